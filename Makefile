@@ -1,0 +1,44 @@
+PYTHON ?= python3
+UV := .tools/bin/uv
+SYNC := $(UV) sync --frozen --no-python-downloads --python $(PYTHON) --compile-bytecode
+
+.PHONY: run test install lint format
+
+run: install
+	.venv/bin/crosshoc serve --demo $(ARGS)
+
+test: .venv/.dev
+	.venv/bin/pytest $(ARGS)
+
+install: .venv/.installed
+
+lint: .venv/.dev node_modules/.package-lock.json
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+	.venv/bin/djade --check $$(find templates -name '*.html')
+	.venv/bin/crosshoc makemigrations --check --dry-run
+	npm run --silent check
+
+format: .venv/.dev node_modules/.package-lock.json
+	.venv/bin/ruff format .
+	.venv/bin/ruff check --fix .
+	-.venv/bin/djade $$(find templates -name '*.html')
+	npm run --silent format
+
+$(UV):
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Crosshoc needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet --disable-pip-version-check 'uv>=0.13,<0.14'
+
+.venv/.installed: pyproject.toml uv.lock | $(UV)
+	$(SYNC) --no-dev --inexact
+	@touch $@
+
+.venv/.dev: pyproject.toml uv.lock | $(UV)
+	$(SYNC)
+	@touch $@ .venv/.installed
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci
