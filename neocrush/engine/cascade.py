@@ -1,0 +1,108 @@
+"""Resolving one swap, step by step, until the board is at rest."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from neocrush.engine import powers
+from neocrush.engine.board import (
+    BOMB,
+    CELLS,
+    COLUMN_LIGHTNING,
+    RAINBOW,
+    ROW_LIGHTNING,
+    SIZE,
+    Board,
+    Cell,
+    Gem,
+    position,
+    power_of,
+    swapped,
+)
+from neocrush.engine.runs import find_matches, is_synergy
+
+MAX_STEPS = 50
+CELL_POINTS = 10
+POWER_GEM_POINTS = 50
+FORGE_POINTS = {ROW_LIGHTNING: 40, COLUMN_LIGHTNING: 40, BOMB: 80, RAINBOW: 150}
+
+Refill: TypeAlias = Callable[[int], Gem]
+"""Draws the next gem for a column."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    cleared: list[Cell]
+    fired: dict[Cell, Gem]
+    forged: dict[Cell, Gem]
+    points: int
+    refill: list[list[Gem]]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "cleared": [position(cell) for cell in self.cleared],
+            "fired": _placed(self.fired),
+            "forged": _placed(self.forged),
+            "points": self.points,
+            "refill": [" ".join(gems) for gems in self.refill],
+        }
+
+
+def _placed(gems: dict[Cell, Gem]) -> list[dict[str, Any]]:
+    return [{"at": position(cell), "gem": gem} for cell, gem in sorted(gems.items())]
+
+
+def resolve_swap(
+    board: Board, source: Cell, target: Cell, refill: Refill, *, doubled: bool = False
+) -> tuple[list[Step], Board]:
+    """Return a swap's steps and the board after them. A miss has no steps."""
+    current = swapped(board, source, target)
+    cleared, forged = _first_step(current, source, target)
+    steps: list[Step] = []
+    while cleared and len(steps) < MAX_STEPS:
+        fired = {cell: current[cell] for cell in cleared if power_of(current[cell])}
+        points = _points(cleared, fired, forged) * (len(steps) + 1) * (2 if doubled else 1)
+        current, drawn = _fall(current, cleared, forged, refill)
+        steps.append(Step(sorted(cleared), fired, forged, points, drawn))
+        cleared, forged = _clear_matches(current)
+    return steps, current if steps else board
+
+
+def _first_step(board: Board, source: Cell, target: Cell) -> tuple[set[Cell], dict[Cell, Gem]]:
+    if is_synergy(board[source], board[target]):
+        cells = powers.synergy_cells(board, source, target)
+        return powers.fire(board, cells, spent=(source, target)), {}
+    return _clear_matches(board, swapped_cells=(source, target))
+
+
+def _clear_matches(
+    board: Board, swapped_cells: Collection[Cell] = ()
+) -> tuple[set[Cell], dict[Cell, Gem]]:
+    matches = find_matches(board)
+    forged = {
+        powers.forge_cell(match, swapped_cells): gem
+        for match in matches
+        if (gem := powers.forged_gem(board, match))
+    }
+    return powers.fire(board, (cell for match in matches for cell in match.cells)), forged
+
+
+def _points(cleared: set[Cell], fired: dict[Cell, Gem], forged: dict[Cell, Gem]) -> int:
+    forging = sum(FORGE_POINTS[power_of(gem)] for gem in forged.values())
+    return CELL_POINTS * len(cleared) + POWER_GEM_POINTS * len(fired) + forging
+
+
+def _fall(
+    board: Board, cleared: set[Cell], forged: dict[Cell, Gem], refill: Refill
+) -> tuple[Board, list[list[Gem]]]:
+    gems = list(board)
+    drawn: list[list[Gem]] = [[] for _ in range(SIZE)]
+    for column in {cell % SIZE for cell in cleared}:
+        kept = [
+            forged.get(cell, board[cell])
+            for cell in CELLS[column::SIZE]
+            if cell in forged or cell not in cleared
+        ]
+        drawn[column] = [refill(column) for _ in range(SIZE - len(kept))]
+        gems[column::SIZE] = drawn[column][::-1] + kept
+    return tuple(gems), drawn

@@ -1,0 +1,74 @@
+"""Everything left to chance: the first board, refills and reshuffles, all drawn from the seed."""
+
+from hashlib import blake2b, sha256
+
+from neocrush.engine.board import CELLS, COLOURS, MULTIPLIER, SIZE, TIME, Board, Gem
+from neocrush.engine.runs import find_runs, has_legal_swap, legal_swaps
+
+MIN_OPENING_SWAPS = 3
+SHUFFLE_TRIES = 100
+POWER_GEM_ODDS = 100
+
+
+def seed_hash(seed: str) -> str:
+    return sha256(seed.encode()).hexdigest()
+
+
+class Stream:
+    """Numbers from a keyed hash, so that those already seen tell nothing of those to come."""
+
+    def __init__(self, seed: str, name: str, drawn: int = 0) -> None:
+        self._key = seed.encode()
+        self._name = name
+        self.drawn = drawn
+
+    def below(self, limit: int) -> int:
+        message = f"{self._name}:{self.drawn}".encode()
+        self.drawn += 1
+        return int.from_bytes(blake2b(message, key=self._key, digest_size=8).digest()) % limit
+
+
+def draw_gem(stream: Stream, *, timed: bool) -> Gem:
+    rarity, colour = divmod(stream.below(POWER_GEM_ODDS * len(COLOURS)), len(COLOURS))
+    if rarity == 0:
+        return COLOURS[colour] + MULTIPLIER
+    if rarity == 1 and timed:
+        return COLOURS[colour] + TIME
+    return COLOURS[colour]
+
+
+def deal(stream: Stream) -> Board:
+    """Deal plain gems with no run and a choice of opening swaps."""
+    while True:
+        board = _deal_without_runs(stream)
+        if len(legal_swaps(board)) >= MIN_OPENING_SWAPS:
+            return board
+
+
+def _deal_without_runs(stream: Stream) -> Board:
+    gems: list[Gem] = []
+    for cell in CELLS:
+        allowed = COLOURS
+        if cell % SIZE >= 2 and gems[-1] == gems[-2]:
+            allowed = allowed.replace(gems[-1], "")
+        if cell // SIZE >= 2 and gems[-SIZE] == gems[-2 * SIZE]:
+            allowed = allowed.replace(gems[-SIZE], "")
+        gems.append(allowed[stream.below(len(allowed))])
+    return tuple(gems)
+
+
+def reshuffle(board: Board, stream: Stream) -> Board:
+    """Rearrange the same gems into a playable board, or deal anew if they will not have it."""
+    for _ in range(SHUFFLE_TRIES):
+        board = _shuffled(board, stream)
+        if not find_runs(board) and has_legal_swap(board):
+            return board
+    return deal(stream)
+
+
+def _shuffled(board: Board, stream: Stream) -> Board:
+    gems = list(board)
+    for last in reversed(CELLS[1:]):
+        other = stream.below(last + 1)
+        gems[last], gems[other] = gems[other], gems[last]
+    return tuple(gems)

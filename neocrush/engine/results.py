@@ -1,0 +1,20 @@
+"""Judging finished play: the perfect game, ranks, and the pace beyond which staff take a look."""
+
+from collections.abc import Sequence
+
+MAX_LEGAL_MOVES_PER_SECOND = 2
+PERFECT_GAME_MOVES = 10
+
+
+def perfect_bonus(score: int, *, legal_moves: int, swaps: int) -> int:
+    """Return what a game that was played to its end earns on top."""
+    return score // 10 if legal_moves == swaps >= PERFECT_GAME_MOVES else 0
+
+
+def ranks(results: Sequence[tuple[bool, int]]) -> list[int]:
+    """Rank `(played on, score)` pairs. Equals share a rank; whoever resigned comes last."""
+    return [1 + sum(other > result for other in results) for result in results]
+
+
+def is_past_pace(legal_moves: int, played_ms: int) -> bool:
+    return legal_moves * 1000 > MAX_LEGAL_MOVES_PER_SECOND * played_ms

@@ -1,0 +1,105 @@
+"""Finding runs and matches, and the swaps that would make one."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from neocrush.engine.board import (
+    BLASTS,
+    CELLS,
+    COLOURS,
+    RAINBOW,
+    SIZE,
+    Board,
+    Cell,
+    Gem,
+    colours_of,
+    on_board,
+    power_of,
+)
+
+# Every row and then every column, end to end with a gap after each, so that one pass of a
+# regular expression finds all runs. The gap is the character after the 64 colours.
+_LINES = [CELLS[start : start + SIZE] for start in CELLS[::SIZE]]
+_LINES += [CELLS[column::SIZE] for column in range(SIZE)]
+_READING_ORDER = [cell for line in _LINES for cell in (*line, len(CELLS))]
+_RUN = re.compile(rf"([{COLOURS}])\1\1+")
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    cells: tuple[Cell, ...]
+
+    @property
+    def is_row(self) -> bool:
+        return self.cells[1] - self.cells[0] == 1
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """Runs that share a cell."""
+
+    runs: tuple[Run, ...]
+    cells: frozenset[Cell]
+
+
+def find_runs(board: Board) -> list[Run]:
+    colours = colours_of(board) + " "
+    lines = "".join([colours[cell] for cell in _READING_ORDER])
+    return [Run(tuple(_READING_ORDER[run.start() : run.end()])) for run in _RUN.finditer(lines)]
+
+
+def find_matches(board: Board) -> list[Match]:
+    matches: list[Match] = []
+    for run in find_runs(board):
+        joined = Match((run,), frozenset(run.cells))
+        for crossed in [match for match in matches if match.cells & joined.cells]:
+            matches.remove(crossed)
+            joined = Match(crossed.runs + joined.runs, crossed.cells | joined.cells)
+        matches.append(joined)
+    return matches
+
+
+def is_synergy(first: Gem, second: Gem) -> bool:
+    return RAINBOW in (first, second) or {power_of(first), power_of(second)} <= BLASTS
+
+
+def _neighbours(cell: Cell) -> list[Cell]:
+    row, column = divmod(cell, SIZE)
+    around = [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)]
+    return [r * SIZE + c for r, c in around if on_board(r, c)]
+
+
+def _near_runs() -> Iterator[tuple[Cell, Cell, Cell, Cell]]:
+    """Yield every way to complete three in a line: two that stay, one that moves, and its gap."""
+    for line in _LINES:
+        for start in range(SIZE - 2):
+            three = line[start : start + 3]
+            for gap in three:
+                first, second = (cell for cell in three if cell != gap)
+                for mover in _neighbours(gap):
+                    if mover not in three:
+                        yield first, second, mover, gap
+
+
+_NEAR_RUNS = tuple(_near_runs())
+_EDGES = tuple((cell, other) for cell in CELLS for other in _neighbours(cell) if cell < other)
+
+
+def _legal_swaps(board: Board) -> Iterator[tuple[Cell, Cell]]:
+    colours = colours_of(board)
+    for first, second, mover, gap in _NEAR_RUNS:
+        if colours[first] == colours[second] == colours[mover]:
+            yield min(mover, gap), max(mover, gap)
+    for cell, other in _EDGES:
+        if is_synergy(board[cell], board[other]):
+            yield cell, other
+
+
+def legal_swaps(board: Board) -> list[tuple[Cell, Cell]]:
+    """List each legal swap of a board at rest once, lower cell first."""
+    return sorted(set(_legal_swaps(board)))
+
+
+def has_legal_swap(board: Board) -> bool:
+    return next(_legal_swaps(board), None) is not None
