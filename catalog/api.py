@@ -1,0 +1,108 @@
+from datetime import date
+
+from django.conf import settings
+from django.db.models import prefetch_related_objects
+from django.http import HttpRequest
+from ninja import Router
+
+from catalog.browse import listing
+from catalog.browse.overview import Overview, overview_for
+from catalog.browse.query import API_READERS, PAGE_SIZE, CatalogQuery, read_values
+from catalog.covers import cover_of, picture_of
+from catalog.models import Game, Precision
+from catalog.similar import similar_games
+from catalog.views import open_game
+from crosshoc_site.accounts.authentication import ANYONE, member_or_none
+from crosshoc_site.common.errors import BadInput, NotSignedIn
+from crosshoc_site.common.schemas import Output
+
+router = Router(tags=["games"], auth=ANYONE)
+
+
+class GameOut(Output):
+    id: int
+    title: str
+    genres: list[str]
+    platforms: list[str]
+    year: int | None
+    rating: float | None
+    monthly_price_cents: int
+    url: str
+    cover_url: str
+    is_sample: bool
+
+
+class GameList(Output):
+    games: list[GameOut]
+    total: int
+    page: int
+    pages: int
+
+
+class GameDetail(GameOut):
+    description: str
+    developers: list[str]
+    release_date: date | None
+    release_precision: Precision | None
+    screenshots: list[str]
+    review_count: int
+    review_average: float | None
+    similar: list[GameOut]
+
+
+def _absolute(url: str) -> str:
+    return settings.SITE_URL + url if url.startswith("/") else url
+
+
+def _summaries(games: list[Game], overview: Overview) -> list[GameOut]:
+    prefetch_related_objects(games, "platforms")
+    return [
+        GameOut(
+            id=game.pk,
+            title=game.title,
+            genres=[genre.name for genre in overview.genres_of(game)],
+            platforms=[platform.name for platform in game.platforms.all()],
+            year=game.year,
+            rating=float(game.rating) if game.rating else None,
+            monthly_price_cents=game.monthly_price * 100,
+            url=game.get_absolute_url(),
+            cover_url=_absolute(cover_of(game, overview.genres_of(game)).url),
+            is_sample=game.is_sample,
+        )
+        for game in games
+    ]
+
+
+# The catalog reads its own parameters, in any letter case, so they are only described here.
+_PARAMETERS = [{"in": "query", "name": name, "schema": {"type": "string"}} for name in API_READERS]
+
+
+@router.get("/games", response=GameList, openapi_extra={"parameters": _PARAMETERS})
+def list_games(request: HttpRequest) -> GameList:
+    values, dropped = read_values(request.GET, API_READERS)
+    if dropped:
+        raise BadInput.in_fields({bad.name: [bad.advice] for bad in dropped})
+    limit = values.pop("limit", PAGE_SIZE)
+    query, user, overview = CatalogQuery(**values), member_or_none(request), overview_for(request)
+    if query.mine and not user:
+        raise NotSignedIn("Sign in to list your own games.")
+    page = listing.page_of(listing.find_games(query, overview, user), query.page, limit)
+    games = _summaries(page.games, overview)
+    return GameList(games=games, total=page.total, page=page.number, pages=page.count)
+
+
+@router.get("/games/{game_id}", response=GameDetail)
+def get_game(request: HttpRequest, game_id: int) -> GameDetail:
+    game = open_game(request, game_id)
+    summary, *similar = _summaries([game, *similar_games(game)], overview_for(request))
+    return GameDetail(
+        **dict(summary),
+        description=game.description,
+        developers=[developer.name for developer in game.developers.all()],
+        release_date=game.released_on,
+        release_precision=Precision(game.release_precision) if game.released_on else None,
+        screenshots=[_absolute(picture_of(shot).large) for shot in game.screenshots.all()],
+        review_count=game.review_count,
+        review_average=float(game.review_average) if game.review_average else None,
+        similar=similar,
+    )

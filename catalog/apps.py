@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+from crosshoc_site.common import jobs
+
+
+class CatalogConfig(AppConfig):
+    name = "catalog"
+
+    def ready(self) -> None:
+        from catalog.services import reprice_for_new_year
+
+        jobs.every(jobs.MINUTE, reprice_for_new_year)

@@ -1,0 +1,88 @@
+"""The sidebar's links into the catalog."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils import timezone
+
+from catalog import scenes
+from catalog.browse.controls import RANGES, SECTIONS, metric_name
+from catalog.browse.overview import Overview
+from catalog.browse.query import EVERYTHING, CatalogQuery
+from catalog.covers import Picture
+from catalog.models import Genre
+
+GENRES_IN_VIEW = 7
+
+
+@dataclass(frozen=True)
+class Entry:
+    label: str
+    url: str
+    is_current: bool
+    icon: str = ""
+    picture: str = ""
+    count: int | None = None
+
+
+def navigation(overview: Overview, query: CatalogQuery | None) -> dict[str, Any]:
+    """`query` is the list being shown, or None on any other page."""
+
+    def entry(label: str, name: str, value: str, **extras: Any) -> Entry:
+        is_current = query is not None and getattr(query, name) == value
+        return Entry(label, EVERYTHING.but(**{name: value}).url, is_current, **extras)
+
+    last_year = str(timezone.localdate().year - 1)
+    genres = _genre_entries(overview, query)
+    return {
+        "sections": [
+            Entry(
+                "Discover", "/", bool(query and query.without("sort") == EVERYTHING), icon="compass"
+            ),
+            entry(SECTIONS["new"], "section", "new", icon="sparkles", count=overview.new_count),
+            entry(SECTIONS["top"], "section", "top", icon="trophy", count=overview.top_count),
+            entry(SECTIONS["genres"], "section", "genres", icon="layout-grid"),
+        ],
+        "wishlist": entry("Wishlist", "mine", "wishlist", icon="heart"),
+        "releases": _group(
+            entry(RANGES["30d"], "range", "30d", icon="star"),
+            entry(RANGES["week"], "range", "week", icon="flame"),
+            entry(RANGES["next"], "range", "next", icon="fast-forward"),
+            entry(RANGES["calendar"], "range", "calendar", icon="calendar-days"),
+        ),
+        "charts": _group(
+            entry(metric_name("year"), "metric", "year", icon="medal"),
+            entry(metric_name(last_year), "metric", last_year, icon="trending-up"),
+            entry(metric_name("all-time"), "metric", "all-time", icon="crown"),
+        ),
+        "genres": genres[:GENRES_IN_VIEW],
+        "more_genres": _group(*genres[GENRES_IN_VIEW:]),
+    }
+
+
+def _group(*entries: Entry) -> dict[str, Any]:
+    return {"entries": entries, "holds_current": any(entry.is_current for entry in entries)}
+
+
+def _genre_entries(overview: Overview, query: CatalogQuery | None) -> list[Entry]:
+    chosen = [overview.genre_named(name) for name in query.genre] if query else []
+    return [
+        Entry(
+            genre.name,
+            genre_url(genre),
+            genre in chosen,
+            picture=_thumbnail(genre),
+            count=count,
+        )
+        for genre, count in overview.counted_genres
+    ]
+
+
+def genre_url(genre: Genre) -> str:
+    return EVERYTHING.but(genre=(genre.slug,)).url
+
+
+def _thumbnail(genre: Genre) -> str:
+    # Two pairs of genres share a scene, and are told apart by its palette.
+    palette = 1 if genre.slug in ("arcade", "casual") else 0
+    return Picture.of_scene(scenes.picture_for(genre.slug, palette)).small

@@ -1,0 +1,48 @@
+"""The stretches of time that `section=new` and `range` stand for. Both ends are included."""
+
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
+from django.db.models import Q
+
+from catalog.models import Badge, Game, Precision
+
+NEW_FOR_DAYS = 90
+
+
+def _last(days: int, today: date) -> tuple[date, date]:
+    return today - timedelta(days), today
+
+
+def _week(day: date) -> tuple[date, date]:
+    monday = day - timedelta(day.weekday())
+    return monday, monday + timedelta(6)
+
+
+def new_releases(today: date) -> Q:
+    return Q(release_key__range=_last(NEW_FOR_DAYS, today)) | Q(badge=Badge.NEW)
+
+
+def is_new(game: Game, today: date) -> bool:
+    first, last = _last(NEW_FOR_DAYS, today)
+    return first <= game.release_key <= last or game.badge == Badge.NEW
+
+
+def released_in(name: str, month: date | None, today: date) -> Q:
+    if name == "30d":
+        return Q(release_key__range=_last(30, today))
+    if name == "calendar":
+        first = month or today.replace(day=1)
+        return Q(
+            release_key__range=(first, first + relativedelta(day=31)),
+            release_precision__in=[Precision.DAY, Precision.MONTH],
+        )
+    week = _week(today + timedelta(7 if name == "next" else 0))
+    return Q(release_key__range=week, release_precision=Precision.DAY)
+
+
+def released_between(first_year: int | None, last_year: int | None) -> Q:
+    return Q(
+        released_on__isnull=False,
+        release_key__range=(date(first_year or 1, 1, 1), date(last_year or 9999, 12, 31)),
+    )

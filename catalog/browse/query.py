@@ -1,0 +1,179 @@
+"""A catalog address as a value. Pages and the API read their parameters through `parse`."""
+
+import re
+from dataclasses import dataclass, fields, replace
+from datetime import date
+from decimal import Decimal
+from typing import Any, Self
+from urllib.parse import urlencode
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+
+PAGE_SIZE = 24
+MAX_REPEATS = 20
+
+SORTS = {
+    "relevance": "Relevance",
+    "date-added": "Date added",
+    "name": "Name",
+    "release-date": "Release date",
+    "popularity": "Popularity",
+    "average-rating": "Average rating",
+    "price": "Price",
+}
+OLDER_SORTS = {
+    "featured": "relevance",
+    "title": "name",
+    "year-desc": "release-date",
+    "rating": "average-rating",
+}
+
+
+@dataclass(frozen=True)
+class CatalogQuery:
+    """Each field is the parameter of the same name."""
+
+    section: str = "all"
+    range: str = ""
+    month: date | None = None
+    metric: str = ""
+    mine: str = ""
+    q: str = ""
+    genre: tuple[str, ...] = ()
+    match: str = "any"
+    exclude: tuple[str, ...] = ()
+    platform: tuple[str, ...] = ()
+    developer: tuple[str, ...] = ()
+    year_min: int | None = None
+    year_max: int | None = None
+    rating_min: Decimal | None = None
+    price_max: Decimal | None = None
+    adult: bool = False
+    sort: str = "relevance"
+    page: int = 1
+
+    def but(self, **changes: Any) -> Self:
+        """Another list starts on its first page."""
+        return replace(self, **{"page": 1, **changes})
+
+    def without(self, *names: str) -> Self:
+        return self.but(**{name: getattr(EVERYTHING, name) for name in names})
+
+    @property
+    def parameters(self) -> list[tuple[str, str]]:
+        pairs = []
+        for field in fields(self):
+            value = getattr(self, field.name)
+            if value != field.default:
+                values = value if isinstance(value, tuple) else [value]
+                pairs += [(field.name, _written(each)) for each in values]
+        return pairs
+
+    @property
+    def url(self) -> str:
+        return f"/?{urlencode(self.parameters)}".removesuffix("?")
+
+
+EVERYTHING = CatalogQuery()
+
+
+def _written(value: object) -> str:
+    if isinstance(value, date):
+        return f"{value.year:04}-{value.month:02}"
+    if isinstance(value, Decimal):
+        return f"{value.normalize():f}"
+    return "1" if value is True else str(value)
+
+
+class Word(forms.Field):
+    """One of some words, or of other words for them."""
+
+    def __init__(self, *words: str, synonyms: dict[str, Any] | None = None) -> None:
+        super().__init__()
+        self.meanings = {word: word for word in words} | (synonyms or {})
+        self.advice = f"Use one of: {', '.join(words or self.meanings)}."
+
+    def to_python(self, value: Any) -> Any:
+        if value.lower() not in self.meanings:
+            raise ValidationError(self.advice)
+        return self.meanings[value.lower()]
+
+
+class Metric(Word):
+    def __init__(self) -> None:
+        super().__init__("year", "all-time")
+        self.advice = "Use year, all-time, or a year such as 2025."
+
+    def to_python(self, value: Any) -> Any:
+        return value if re.fullmatch("[12][0-9]{3}", value) else super().to_python(value)
+
+
+class Month(forms.Field):
+    def to_python(self, value: Any) -> date:
+        if not (found := re.fullmatch("([12][0-9]{3})-(0?[1-9]|1[0-2])", value)):
+            raise ValidationError("Write a month like 2026-11.")
+        return date(int(found[1]), int(found[2]), 1)
+
+
+_NAME = forms.CharField(max_length=200)
+_YEAR = forms.IntegerField(min_value=1, max_value=9999)
+_REPEATABLE = {"genre", "exclude", "platform", "developer"}
+READERS: dict[str, forms.Field] = {
+    "section": Word("all", "new", "top", "genres"),
+    "range": Word("30d", "week", "next", "calendar"),
+    "month": Month(),
+    "metric": Metric(),
+    "mine": Word("deck", "wishlist"),
+    "q": _NAME,
+    "genre": _NAME,
+    "match": Word("any", "all"),
+    "exclude": _NAME,
+    "platform": _NAME,
+    "developer": _NAME,
+    "year_min": _YEAR,
+    "year_max": _YEAR,
+    "rating_min": forms.DecimalField(min_value=0, max_value=10, decimal_places=4),
+    "price_max": forms.DecimalField(min_value=0, max_value=10**6, decimal_places=4),
+    "adult": Word(synonyms={"1": True, "0": False}),
+    "sort": Word(*SORTS, synonyms=OLDER_SORTS),
+    "page": forms.IntegerField(min_value=1, max_value=10**9),
+}
+API_READERS = READERS | {"limit": forms.IntegerField(min_value=1, max_value=100)}
+
+
+@dataclass(frozen=True)
+class BadValue:
+    name: str
+    value: str
+    advice: str
+
+
+def read_values(
+    parameters: QueryDict, readers: dict[str, forms.Field]
+) -> tuple[dict[str, Any], list[BadValue]]:
+    """Read the known parameters, and list the values that had to be dropped."""
+    values: dict[str, Any] = {}
+    dropped = []
+    for written_name, texts in parameters.lists():
+        name = written_name.lower()
+        for text in filter(None, map(str.strip, texts if name in readers else [])):
+            try:
+                values[name] = _add(values.get(name), name, readers[name].clean(text))
+            except ValidationError as error:
+                dropped.append(BadValue(name, text, error.messages[0]))
+    return values, dropped
+
+
+def _add(earlier: tuple[str, ...] | None, name: str, value: Any) -> Any:
+    if name not in _REPEATABLE:
+        return value
+    if len(earlier or ()) == MAX_REPEATS:
+        raise ValidationError(f"Give {MAX_REPEATS} of these at most.")
+    return tuple(dict.fromkeys([*(earlier or ()), value]))
+
+
+def parse(parameters: QueryDict) -> tuple[CatalogQuery, list[BadValue]]:
+    values, dropped = read_values(parameters, READERS)
+    return CatalogQuery(**values), dropped

@@ -1,0 +1,1 @@
+"""Importing a curator's file. importer.py joins the stages, and docs/importing.md has the rules."""

@@ -1,0 +1,153 @@
+"""Recognising columns by their usual names, and checking them by their values."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from catalog.importing import scores, values
+from catalog.importing.delimited import Table
+from catalog.importing.report import Refused, Report
+from catalog.text import search_key
+
+# English, French, German and Spanish names, the likelier first. Where a file has several of one
+# field, a later column fills the gaps of an earlier one.
+NAMES = {
+    "title": "title, game title, game name, name, game, games, titre, nom, jeu, nom du jeu, titel, "
+    "spiel, spieltitel, titulo, nombre, juego",
+    "id": "steam appid, appid, game id, igdb id, rawg id, id",
+    "released": "release date, released, first release date, original release date, date released, "
+    "release, launch date, date, date de sortie, sortie, erscheinungsdatum, veroffentlichung, "
+    "veroffentlichungsdatum, datum, fecha de lanzamiento, lanzamiento, fecha, release year, "
+    "year of release, year, annee, annee de sortie, erscheinungsjahr, jahr, ano",
+    "genres": "genres, genre, game genre, category, genero, generos, categorie, kategorie",
+    "tags": "tags, tag, keywords, themes, mots cles, schlagworter, etiquetas",
+    "platforms": "platforms, platform, console, consoles, system, systems, plateforme, "
+    "plateformes, plattform, plattformen, konsole, plataforma, plataformas, consola",
+    "developers": "developers, developer, studio, team, developpeur, developpeurs, entwickler, "
+    "desarrollador, desarrolladora, desarrolladores, estudio",
+    "publisher": "publisher, publishers, editeur, herausgeber, verlag, editor, distribuidora",
+    "description": "description, description raw, about the game, summary, detailed description, "
+    "about, overview, synopsis, short description, resume, beschreibung, descripcion",
+    "critic_score": "metascore, metacritic, metacritic score, critic score, critics score, "
+    "critic rating, aggregated rating, note presse, kritikerwertung, nota de la critica",
+    "user_score": "user score, user rating, user review, score, rating, total rating, "
+    "average rating, stars, note, note des joueurs, wertung, bewertung, nutzerwertung, "
+    "puntuacion, valoracion, nota, calificacion",
+    "popularity": "popularity, owners, estimated owners, plays, recommendations, ratings count, "
+    "user count, times listed, popularite, beliebtheit, popularidad",
+    "age_rating": "age rating, esrb, esrb rating, pegi, usk, classification, altersfreigabe, "
+    "clasificacion",
+    "players": "number of players, players, joueurs, spieler, jugadores",
+    "adult": "adult, is adult, nsfw",
+    "cover_url": "cover, cover url, header image, background image, image, image url, thumbnail, "
+    "jaquette, bild, portada, imagen",
+    "screenshots": "screenshots, short screenshots, captures, capturas",
+}
+_KNOWN = {
+    search_key(name): (field, rank)
+    for field, names in NAMES.items()
+    for rank, name in enumerate(names.split(","))
+}
+_UNIT = re.compile(r"\(.*?\)|\[.*?\]|(/|out of|sur|von|sobre) ?\d+\s*$", re.IGNORECASE)
+_AGE_RATING = re.compile(
+    r"(ec|e|e10\+?|k-a|t|m|ao|rp|everyone.*|teen|mature.*|adults only.*|(pegi|usk).*|\d+\+)",
+    re.IGNORECASE,
+)
+_PEGI_AGES = {"3", "7", "12", "16", "18"}
+# A title alone is also what a list of people or products has.
+_TITLES_OF_ANYTHING = {"name", "nom", "nombre"}
+_FIELDS_OF_GAMES = {"genres", "platforms", "developers", "publisher", "critic_score"}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    index: int
+    cells: list[str]
+
+
+def _meaning(name: str, chosen: Mapping[str, str]) -> tuple[str, int] | None:
+    for field, wanted in chosen.items():
+        if search_key(wanted) == search_key(name) and wanted:
+            return field, -1
+    known = _KNOWN.get(search_key(_UNIT.sub("", name[:100])))
+    return known if known and known[0] not in chosen else None
+
+
+def rate_header(cells: list[str], chosen: Mapping[str, str]) -> int:
+    fields = [meaning[0] for cell in cells if (meaning := _meaning(cell, chosen))]
+    return len(fields) if "title" in fields else 0
+
+
+def recognise(table: Table, chosen: Mapping[str, str], report: Report) -> dict[str, list[Column]]:
+    """Return each field's columns. `chosen` maps fields to the columns that the curator named."""
+    _check_choices(table.header, chosen)
+    meanings = [(_meaning(name, chosen), index) for index, name in enumerate(table.header)]
+    found = defaultdict(list)
+    for (field, _), index in sorted((meaning, index) for meaning, index in meanings if meaning):
+        cells = [row.cells[index] if index < len(row.cells) else "" for row in table.rows]
+        column = Column(table.header[index].strip(), index, cells)
+        if checked := field if field in chosen else _judge(field, column, report):
+            found[checked].append(column)
+    del found["title"][1:]
+    _check_is_game_list(table, found, chosen)
+    _describe(table, found, report)
+    return dict(found)
+
+
+def _check_choices(header: list[str], chosen: Mapping[str, str]) -> None:
+    for field, name in chosen.items():
+        if field not in NAMES:
+            raise Refused(f"There is no field {field!r}. Use one of: {', '.join(NAMES)}.")
+        if name and search_key(name) not in map(search_key, header):
+            raise Refused(f"There is no column {name!r}. The file has: {', '.join(header)}.")
+
+
+def _judge(field: str, column: Column, report: Report) -> str:
+    """Return the field that the column's values bear out, if any."""
+    if field not in ("id", "critic_score", "user_score"):
+        return field
+    filled = [text for cell in column.cells if (text := values.scalar(cell))]
+    if field == "id":
+        if _is_row_counter(filled) and search_key(column.name) == "id":
+            report.notes.append(f"{column.name!r} only counts the rows, so it is no id.")
+            return ""
+        return field
+    ages = sum(bool(_AGE_RATING.fullmatch(text)) for text in filled)
+    if 2 * ages > len(filled) or {"3", "7"} < {"3", "7", *filled} <= _PEGI_AGES:
+        return "age_rating"
+    return field if 2 * sum(map(scores.is_score, filled)) >= len(filled) else ""
+
+
+def _is_row_counter(cells: list[str]) -> bool:
+    """Numbers from 0 or 1 without many gaps, as a counter leaves when rows are sorted or cut."""
+    if not cells or not all(re.fullmatch(r"[0-9]{1,9}(\.0)?", cell) for cell in cells):
+        return False
+    numbers = {int(cell.removesuffix(".0")) for cell in cells}
+    return len(numbers) == len(cells) and min(numbers) <= 1 and max(numbers) <= 1.1 * len(cells) + 1
+
+
+def _check_is_game_list(
+    table: Table, found: dict[str, list[Column]], chosen: Mapping[str, str]
+) -> None:
+    if not table.rows:
+        raise Refused("The file has a header, but no rows that can be read.")
+    title = found["title"][0].name
+    has_other_columns = sum(bool(name.strip()) for name in table.header) > 1
+    says_games = found.keys() & _FIELDS_OF_GAMES or len(found.keys() - {"title", "id"}) > 1
+    is_vague = search_key(title) in _TITLES_OF_ANYTHING and "title" not in chosen
+    if is_vague and has_other_columns and not says_games:
+        raise Refused(
+            f"This does not look like a list of games; its columns are {', '.join(table.header)}. "
+            f"If it is one, add --map title={title}."
+        )
+
+
+def _describe(table: Table, found: dict[str, list[Column]], report: Report) -> None:
+    used = sorted((c.index, c.name, field) for field, columns in found.items() for c in columns)
+    report.notes.append("Columns: " + ", ".join(f"{name} → {field}" for _, name, field in used))
+    indexes = {index for index, _, _ in used}
+    unused = [n.strip() or "(unnamed)" for i, n in enumerate(table.header) if i not in indexes]
+    if unused:
+        report.notes.append("Not used: " + ", ".join(unused))

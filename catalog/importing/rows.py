@@ -1,0 +1,145 @@
+"""From a table's cells to what each row says about a game."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cache, partial
+from hashlib import blake2b
+from typing import Any
+
+from catalog.importing import dates, scores, values
+from catalog.importing.columns import Column
+from catalog.importing.delimited import Table
+from catalog.importing.report import BadCell, Problem, Report
+from catalog.models import Game
+from catalog.models.games import MAX_TITLE_LENGTH
+from catalog.text import slug_of, title_key
+
+_TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "average"}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    title: str
+    id: str = ""
+    released: dates.Release | None = None
+    genres: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    platforms: tuple[str, ...] = ()
+    developers: tuple[str, ...] = ()
+    publisher: str = ""
+    description: str = ""
+    critic_score: Decimal | None = None
+    user_score: Decimal | None = None
+    popularity: int = 0
+    age_rating: str = ""
+    players: str = ""
+    adult: bool = False
+    cover_url: str = ""
+    screenshots: tuple[str, ...] = ()
+
+    @property
+    def year(self) -> int | None:
+        return self.released.first_day.year if self.released else None
+
+    def fingerprint(self, source: str) -> str:
+        labels = [sorted(map(slug_of, names)) for names in (self.platforms, self.developers)]
+        identity = (source, self.id) if self.id else (title_key(self.title), self.year, *labels)
+        return blake2b(ascii(identity).encode(), digest_size=16).hexdigest()
+
+
+def _title(cell: str) -> str:
+    title = values.line(cell)
+    # Spreadsheets put an apostrophe before text that would otherwise be a formula.
+    title = re.sub("^'(?=[=+@-])", "", title)
+    return "" if title.lower() in values.NO_VALUE else title
+
+
+def _fitting(field: str, read: Callable[[str], str]) -> Callable[[str], str]:
+    limit = getattr(Game._meta.get_field(field), "max_length", 0)
+
+    def read_fitting(cell: str) -> str:
+        if len(text := read(cell)) > limit:
+            raise BadCell(f"is longer than {limit} characters")
+        return text
+
+    return read_fitting
+
+
+def _names(cell: str) -> tuple[str, ...]:
+    return tuple(values.names(cell))
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "title": _title,
+    "id": lambda cell: values.scalar(cell).removesuffix(".0"),
+    "genres": _names,
+    "tags": _names,
+    "platforms": _names,
+    "developers": _names,
+    "publisher": _fitting("publisher", lambda cell: ", ".join(values.names(cell))),
+    "description": values.paragraphs,
+    "popularity": values.count,
+    "age_rating": _fitting("age_rating", values.scalar),
+    "players": _fitting("players", values.scalar),
+    "adult": values.flag,
+    "cover_url": values.address,
+    "screenshots": lambda cell: tuple(values.addresses(cell)),
+}
+
+
+def _reader(
+    field: str, column: Column, day_first: bool | None, report: Report
+) -> Callable[[str], Any]:
+    if field.endswith("_score"):
+        scale = scores.judge_scale(column.name, column.cells)
+        report.notes.append(f"Scores in {column.name!r} are read as out of {scale}.")
+        return partial(scores.score, scale=scale)
+    if field == "released":
+        if day_first is None:
+            day_first = dates.judge_day_first(column.name, column.cells)
+        if day_first is not None:
+            first = "day" if day_first else "month"
+            report.notes.append(f"Dates in {column.name!r} are read with the {first} first.")
+        return partial(dates.release, day_first=bool(day_first))
+    return _READERS[field]
+
+
+def read_rows(
+    table: Table, columns: dict[str, list[Column]], *, day_first: bool | None, report: Report
+) -> list[Row]:
+    facts: list[dict[str, Any]] = [{"line": row.number} for row in table.rows]
+    for field, candidates in columns.items():
+        for column in candidates:
+            # Cells repeat a great deal, and equal ones then also share their memory.
+            read = cache(_reader(field, column, day_first, report))
+            for known, cell in zip(facts, column.cells, strict=True):
+                if field not in known and (value := _attempt(read, cell, column, known, report)):
+                    known[field] = value
+    return [Row(**known) for known in facts if _is_a_game(known, known is facts[-1], report)]
+
+
+def _attempt(
+    read: Callable[[str], Any], cell: str, column: Column, known: dict[str, Any], report: Report
+) -> Any:
+    try:
+        return read(cell)
+    except BadCell as error:
+        reason = f"{column.name}: {cell.strip()[:60]!r} {error}; left unknown"
+        report.problems.append(Problem(known["line"], reason))
+        return None
+
+
+def _is_a_game(known: dict[str, Any], is_last: bool, report: Report) -> bool:
+    title = known.get("title", "")
+    if not title_key(title):
+        report.skip(known["line"], "there is no title")
+    elif len(title) > MAX_TITLE_LENGTH:
+        report.skip(known["line"], f"the title is longer than {MAX_TITLE_LENGTH} characters")
+    elif is_last and title.lower().rstrip(":") in _TOTALS and "released" not in known:
+        report.skip(known["line"], "it totals the table")
+    else:
+        return True
+    return False

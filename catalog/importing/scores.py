@@ -1,0 +1,51 @@
+"""Scores out of 5, 10 or 100, brought to our scale of 1 to 10."""
+
+import re
+from decimal import ROUND_HALF_UP, Decimal
+
+from catalog.importing import values
+from catalog.importing.report import BadCell
+
+SCALES = (5, 10, 100)
+# A few slips of the keyboard must not change the scale of a whole column.
+SHARE_THAT_MUST_FIT = 0.9
+
+_SCORE = re.compile(r"([+-]?\d{1,9}(?:[.,]\d{1,20})?) ?(?:(%)|(?:/|out of) ?(5|10|20|100)|stars?)?")
+_SCALE_IN_NAME = re.compile(r"(?:/|-|–|out of|sur|von|sobre) ?(5|10|20|100)\b", re.IGNORECASE)
+
+
+def is_score(text: str) -> bool:
+    return _SCORE.fullmatch(text.lower()) is not None
+
+
+def _read(text: str) -> tuple[Decimal, int | None]:
+    """Return the number, and the scale if the cell states its own."""
+    if not (found := _SCORE.fullmatch(text.lower())):
+        raise BadCell("is not a score")
+    own_scale = "100" if found[2] else found[3]
+    return Decimal(found[1].replace(",", ".")), int(own_scale) if own_scale else None
+
+
+def judge_scale(column_name: str, cells: list[str]) -> int:
+    if stated := _SCALE_IN_NAME.search(column_name):
+        return int(stated[1])
+    read = [_read(text) for text in map(values.scalar, cells) if is_score(text)]
+    numbers = [number for number, own in read if not own and 0 < number <= SCALES[-1]]
+    if not numbers:
+        return next((own for _, own in read if own), 10)
+    needed = SHARE_THAT_MUST_FIT * len(numbers)
+    return next(scale for scale in SCALES if sum(n <= scale for n in numbers) >= needed)
+
+
+def score(cell: str, scale: int) -> Decimal | None:
+    if not (text := values.scalar(cell)):
+        return None
+    number, own_scale = _read(text)
+    scale = own_scale or scale
+    if not 0 <= number <= scale:
+        raise BadCell(f"is not a score out of {scale}")
+    return stored(max(number * 10 / scale, Decimal(1))) if number else None
+
+
+def stored(rating: Decimal) -> Decimal:
+    return rating.quantize(Decimal("0.01"), ROUND_HALF_UP)

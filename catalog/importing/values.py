@@ -1,0 +1,169 @@
+"""Reading one cell as text, a list, a count or an address."""
+
+import ast
+import html
+import json
+import re
+import unicodedata
+import warnings
+from decimal import Decimal
+from typing import Any
+
+import nh3
+from django.core.exceptions import ValidationError
+from ftfy import fix_encoding
+
+from catalog.importing.report import BadCell
+from catalog.models.games import MAX_URL_LENGTH, https_only
+from catalog.text import fold
+
+MAX_COUNT = 2**31 - 1
+MAX_STRUCTURE_CHARACTERS = 100_000
+
+NO_VALUE = {
+    "",
+    "na",
+    "n/a",
+    "#n/a",
+    "n.a.",
+    "null",
+    "nan",
+    "tbd",
+    "tba",
+    "-",
+    "--",
+    "–",
+    "—",
+    "\\n",
+}
+# Any of these could be a game's title, though.
+_UNKNOWN = NO_VALUE | {"none", "unknown", "tbc", "?", "coming soon", "to be announced", "k.a."}
+# Joiners stay: they shape emoji and Persian and Indic words.
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+    "\ud800-\udfff]|(?<=[ -\u024f])[\u200c\u200d]"
+)
+_ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w+);")
+_TAG = re.compile(r"</?(p|br|div|h\d|ul|ol|li|b|i|u|em|strong|a|span|img|script)\b", re.IGNORECASE)
+_BREAK = re.compile(r"<(?=/?(p|br|div|h\d|ul|ol|li|tr)\b)", re.IGNORECASE)
+# Some exports end a list with Python's quoting of its last item: Action u"Beat-Em-Up".
+_QUOTED_ITEM = re.compile(r'\s+u"([^"]*)"')
+_COMPANY_FORM = re.compile(
+    r"(inc|incorporated|llc|llp|ltd|ltda|limited|lda|co|coltd|corp|gmbh|sa|sas|sarl|sl|srl|sro"
+    r"|spa|ab|as|oy|bv|kk|yk|pty|ptyltd|plc|jr)"
+)
+_NAME_KEYS = ("name", "description", "platform", "path_full", "image", "url")
+_SCALAR_KEYS = ("date", "score", "total", "name", "url")
+_COUNT = re.compile(r"(\d[\d.,' ]{0,20}?) ?([kmb])?\+?(?: ?(?:\.\.|-|–).*)?")
+_MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
+
+
+def _visible(cell: str) -> str:
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", fix_encoding(cell))
+    return _INVISIBLE.sub("", cell)
+
+
+def line(cell: str) -> str:
+    """Clean a cell into one line of text."""
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
+    return " ".join(_visible(text).split())
+
+
+def _structure(cell: str) -> Any:
+    """Return the list or dict that a cell spells out in JSON or Python, or None."""
+    text = cell.strip()
+    if text[:1] + text[-1:] not in ("[]", "{}") or len(text) > MAX_STRUCTURE_CHARACTERS:
+        return None
+    for parse in (json.loads, ast.literal_eval):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return parse(text)
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+def scalar(cell: str) -> str:
+    """Return a cell's single value, or "" if it is unknown."""
+    if isinstance(structure := _structure(cell), dict):
+        cell = str(next((structure[key] for key in _SCALAR_KEYS if key in structure), ""))
+    text = line(cell)
+    return "" if text.lower() in _UNKNOWN else text
+
+
+def _items(value: Any) -> list[str]:
+    if isinstance(value, list | tuple | set):
+        return [name for item in value for name in _items(item)]
+    if isinstance(value, dict):
+        if key := next((key for key in _NAME_KEYS if key in value), None):
+            return _items(value[key])
+        return [str(name).title() for name, is_on in value.items() if is_on is True]
+    # A bare number is some other site's id, and no name.
+    return [value] if isinstance(value, str) else []
+
+
+def names(cell: str) -> list[str]:
+    structure = _structure(cell)
+    parts = _items(structure) if structure is not None else _split(cell)
+    return list(dict.fromkeys(filter(None, map(scalar, parts))))
+
+
+def _split(cell: str) -> list[str]:
+    parts: list[str] = []
+    for part in re.split("[,;|]", line(_QUOTED_ITEM.sub(r",\1", cell))):
+        if parts and _COMPANY_FORM.fullmatch(re.sub(r"[. ]", "", part.lower())):
+            parts[-1] += "," + part
+        else:
+            parts.append(part)
+    return parts
+
+
+def paragraphs(cell: str) -> str:
+    if _TAG.search(cell):
+        cell = html.unescape(nh3.clean(_BREAK.sub("\n<", " ".join(cell.split())), tags=set()))
+    text = "\n\n".join(filter(None, map(line, cell.splitlines())))
+    return "" if text.lower() in _UNKNOWN else text
+
+
+def count(cell: str) -> int | None:
+    """Read 1,200 or 3.9K, or the lower end of a range."""
+    if not (text := scalar(cell)):
+        return None
+    if not (found := _COUNT.fullmatch(text.lower())):
+        raise BadCell("is not a number")
+    digits, multiple = found[1], found[2]
+    if not multiple:
+        digits = re.sub(r"[.,' ](?=\d{3}(?!\d))", "", digits)
+    if not re.fullmatch(r"\d+([.,]\d+)?", digits):
+        raise BadCell("is not a number")
+    return min(round(Decimal(digits.replace(",", ".")) * _MULTIPLES.get(multiple, 1)), MAX_COUNT)
+
+
+def flag(cell: str) -> bool:
+    word = fold(scalar(cell))
+    if word in ("1", "true", "yes", "y", "x", "oui", "vrai", "ja", "wahr", "si", "verdadero"):
+        return True
+    if word not in ("", "0", "false", "no", "n", "non", "faux", "nein", "falsch", "falso"):
+        raise BadCell("is neither yes nor no")
+    return False
+
+
+def address(cell: str) -> str:
+    """Addresses are kept for browsers to show, and never fetched."""
+    url = scalar(cell)
+    url = f"https:{url}" if url.startswith("//") else url
+    if len(url) > MAX_URL_LENGTH:
+        raise BadCell("is too long for an address")
+    try:
+        if url:
+            https_only(url)
+    except ValidationError as error:
+        raise BadCell("is not an https address") from error
+    return url
+
+
+def addresses(cell: str) -> list[str]:
+    structure = _structure(cell)
+    split = re.split(r"[\s,;|]+(?=https?://|//)", cell)
+    return list(filter(None, map(address, split if structure is None else _items(structure))))

@@ -1,0 +1,89 @@
+from argparse import ArgumentTypeError
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import IntegrityError
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from catalog.importing.importer import Options, import_games
+from catalog.importing.report import Refused, Report
+from catalog.text import slug_of
+
+
+def field_and_column(text: str) -> tuple[str, str]:
+    field, equals, column = text.partition("=")
+    if not equals:
+        raise ArgumentTypeError("write it as FIELD=COLUMN, such as title=Spielname")
+    return field.strip().lower(), column.strip()
+
+
+class Command(BaseCommand):
+    help = "Adds the games in a CSV or TSV file to the catalog. Running it again is harmless."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--dry-run", action="store_true", help="report, but change nothing")
+        parser.add_argument("--draft", action="store_true", help="add new games as drafts")
+        parser.add_argument(
+            "--map",
+            action="append",
+            default=[],
+            type=field_and_column,
+            metavar="FIELD=COLUMN",
+            help="name a column that is not recognised; with no column, leave the field out",
+        )
+        parser.add_argument("--source", help="whose list this is; the file's name by default")
+        order = parser.add_mutually_exclusive_group()
+        order.add_argument(
+            "--day-first", action="store_const", const=True, help="01/02/2024 is 1 February"
+        )
+        order.add_argument(
+            "--month-first",
+            action="store_const",
+            const=False,
+            dest="day_first",
+            help="01/02/2024 is 2 January",
+        )
+
+    def handle(self, *, file: Path, dry_run: bool, **flags: Any) -> None:
+        options = Options(
+            source=slug_of(flags["source"] or file.stem) or "file",
+            mapping=dict(flags["map"]),
+            day_first=flags["day_first"],
+            draft=flags["draft"],
+            dry_run=dry_run,
+        )
+        try:
+            report = _import_with_progress(file.read_bytes(), options)
+        except OSError as error:
+            raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
+        except Refused as refusal:
+            raise CommandError(f"{refusal} Nothing was changed.") from refusal
+        except IntegrityError as error:
+            message = "The catalog changed under this import. Run it again to finish it."
+            raise CommandError(message) from error
+        self._print(report, dry_run=dry_run)
+
+    def _print(self, report: Report, *, dry_run: bool) -> None:
+        for note in report.notes:
+            self.stdout.write(note)
+        for problem in report.problems:
+            self.stdout.write(f"Line {problem.line}: {problem.reason}.")
+        self.stdout.write(
+            f"{report.rows:,} rows: {report.added:,} games added, {report.updated:,} updated, "
+            f"{report.unchanged:,} unchanged; {report.merged:,} rows merged into those, "
+            f"{report.skipped:,} skipped."
+        )
+        if dry_run:
+            self.stdout.write("This was a dry run, so nothing was changed.")
+
+
+def _import_with_progress(data: bytes, options: Options) -> Report:
+    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
+    with Progress(*columns, console=Console(stderr=True), refresh_per_second=5) as progress:
+        task = progress.add_task("Importing", total=None)
+        return import_games(
+            data, options, lambda done, total: progress.update(task, completed=done, total=total)
+        )

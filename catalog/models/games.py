@@ -1,0 +1,256 @@
+from datetime import date
+from decimal import Decimal
+from typing import Self
+
+from django.conf import settings
+from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+
+from catalog.models.fields import SortKeyField
+from catalog.models.labels import Developer, Genre, Platform, Tag
+from catalog.scenes import SCENE_CHOICES
+from crosshoc_site.accounts.models import User
+
+MAX_TITLE_LENGTH = 250
+MAX_URL_LENGTH = 1000
+MIN_REVIEWS_FOR_TOP = 3
+
+https_only = URLValidator(["https"], message="Enter an address that starts with https://.")
+
+
+class Status(models.TextChoices):
+    DRAFT = "draft"
+    PUBLISHED = "published"
+    ARCHIVED = "archived"
+
+
+class Badge(models.TextChoices):
+    TRENDING = "trending", "Trending"
+    TOP_RATED = "top-rated", "Top Rated"
+    EDITORS_PICK = "editors-pick", "Editor's Pick"
+    NEW = "new", "New"
+
+
+class Precision(models.TextChoices):
+    DAY = "day"
+    MONTH = "month"
+    QUARTER = "quarter"
+    YEAR = "year"
+
+
+def genre_key(genre_id: int) -> str:
+    return f",{genre_id},"
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def listed(self, *, adult: bool = False) -> Self:
+        games = self.filter(status=Status.PUBLISHED)
+        return games if adult else games.filter(is_adult=False)
+
+    def open_to(self, user: User | None) -> Self:
+        """Games whose page opens. An archived one does, because leases of it may be running."""
+        if user and user.is_staff:
+            return self.all()
+        games = self.exclude(status=Status.DRAFT)
+        return games if user and user.shows_adult_games else games.filter(is_adult=False)
+
+    def in_any_genre(self, genre_ids: list[int]) -> Self:
+        conditions = [Q(genre_keys__contains=genre_key(genre_id)) for genre_id in genre_ids]
+        return self.filter(Q(*conditions, _connector=Q.OR)) if conditions else self.none()
+
+    def fit_for_top(self) -> Self:
+        return self.filter(
+            Q(imported_score__isnull=False) | Q(review_count__gte=MIN_REVIEWS_FOR_TOP)
+        )
+
+
+class Game(models.Model):
+    title = models.CharField(max_length=MAX_TITLE_LENGTH)
+    tagline = models.CharField(max_length=200, blank=True, help_text="One line for the banner.")
+    description = models.TextField(blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PUBLISHED)
+    badge = models.CharField(max_length=12, choices=Badge, blank=True)
+    featured_position = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="The banner shows the four lowest numbers."
+    )
+    is_adult = models.BooleanField("adult", default=False)
+    is_sample = models.BooleanField("sample", default=False, editable=False)
+
+    released_on = models.DateField(
+        null=True, blank=True, help_text="For a month, quarter or year, its first day."
+    )
+    release_precision = models.CharField(max_length=7, choices=Precision, default=Precision.DAY)
+    genres = models.ManyToManyField(Genre, through="GameGenre", related_name="games")
+    platforms = models.ManyToManyField(Platform, blank=True, related_name="games")
+    developers = models.ManyToManyField(Developer, blank=True, related_name="games")
+    tags = models.ManyToManyField(Tag, blank=True, related_name="games")
+    publisher = models.CharField(max_length=200, blank=True)
+    age_rating = models.CharField(max_length=30, blank=True)
+    players = models.CharField(max_length=60, blank=True)
+
+    cover = models.ImageField(upload_to="covers", blank=True)
+    cover_url = models.URLField(
+        "cover address", max_length=MAX_URL_LENGTH, blank=True, validators=[https_only]
+    )
+    scene = models.CharField(
+        max_length=20,
+        choices=SCENE_CHOICES,
+        blank=True,
+        help_text="The stand-in for a missing cover. Left empty, it follows the genre.",
+    )
+
+    imported_score = models.DecimalField(
+        max_digits=4,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(10)],
+        help_text="From 1 to 10. It weighs as much as five members' ratings.",
+    )
+    imported_popularity = models.PositiveIntegerField(default=0)
+    imported_from = models.CharField(max_length=100, blank=True, editable=False)
+    edited_fields = models.JSONField(default=list, editable=False)
+    created_at = models.DateTimeField("added", default=timezone.now, editable=False)
+
+    # Pushed down by the features that own them, through services.set_figures.
+    review_count = models.PositiveIntegerField(default=0, editable=False)
+    review_sum = models.PositiveIntegerField(default=0, editable=False)
+    lease_count = models.PositiveIntegerField(default=0, editable=False)
+    wish_count = models.PositiveIntegerField(default=0, editable=False)
+
+    # Stored so that lists need no joins; derived.py works them out. None is ever null, so the
+    # unknown sorts last on every database.
+    slug = models.CharField(max_length=100, editable=False)
+    title_key = models.TextField(editable=False)
+    search_key = models.TextField(editable=False)
+    sort_key = SortKeyField(editable=False)
+    release_key = models.DateField(default=date.min, editable=False)
+    genre_keys = models.TextField(default=",", editable=False)
+    rating_tenths = models.PositiveSmallIntegerField(default=0, editable=False)
+    popularity = models.BigIntegerField(default=0, editable=False)
+    monthly_price = models.PositiveSmallIntegerField(default=0, editable=False)
+    shuffle_key = models.GeneratedField(
+        expression=F("id") * 37 % 101, output_field=models.SmallIntegerField(), db_persist=True
+    )
+
+    objects = GameQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["shuffle_key", "id"], name="game_by_shuffle"),
+            models.Index(fields=["-created_at", "-id"], name="game_by_date_added"),
+            models.Index(fields=["sort_key", "id"], name="game_by_name"),
+            models.Index(fields=["-release_key", "id"], name="game_by_release"),
+            models.Index(fields=["-popularity", "-rating_tenths", "id"], name="game_by_popularity"),
+            models.Index(fields=["-rating_tenths", "id"], name="game_by_rating"),
+            models.Index(fields=["monthly_price", "id"], name="game_by_price"),
+            models.Index(fields=["title_key"], name="game_by_title_key"),
+            models.Index(
+                fields=["featured_position", "id"],
+                condition=Q(featured_position__isnull=False),
+                name="game_featured",
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(imported_score__range=(1, 10)), name="imported_score_1_to_10"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.year})" if self.year else self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.pk, self.slug])
+
+    @property
+    def genre_ids(self) -> list[int]:
+        return parse_genre_keys(self.genre_keys)
+
+    @property
+    def rating(self) -> Decimal | None:
+        return Decimal(self.rating_tenths).scaleb(-1) if self.rating_tenths else None
+
+    @property
+    def review_average(self) -> Decimal | None:
+        if not self.review_count:
+            return None
+        return Decimal(rounded_tenths(self.review_sum, self.review_count)).scaleb(-1)
+
+    @property
+    def year(self) -> int | None:
+        return self.released_on.year if self.released_on else None
+
+    @property
+    def is_upcoming(self) -> bool:
+        return self.released_on is not None and self.released_on > timezone.localdate()
+
+    @property
+    def release_text(self) -> str:
+        """The release date, no more exact than it is known."""
+        if self.released_on is None:
+            return ""
+        if self.release_precision == Precision.QUARTER:
+            return f"Q{(self.released_on.month + 2) // 3} {self.released_on.year}"
+        formats: dict[str, str] = {Precision.MONTH: "M Y", Precision.YEAR: "Y"}
+        return format_date(self.released_on, formats.get(self.release_precision, "j M Y"))
+
+
+def parse_genre_keys(genre_keys: str) -> list[int]:
+    return [int(key) for key in genre_keys.split(",") if key]
+
+
+def rounded_tenths(total: Decimal | int, count: int) -> int:
+    """Divide exactly, and round halves up."""
+    return int((total * 20 + count) // (count * 2))
+
+
+class GameGenre(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="genre_links", db_index=False)
+    genre = models.ForeignKey(Genre, models.PROTECT, related_name="game_links")
+    position = models.PositiveSmallIntegerField(default=0, help_text="The first sets the price.")
+
+    class Meta:
+        ordering = ["position", "id"]
+        verbose_name = "genre"
+        constraints = [models.UniqueConstraint(fields=["game", "genre"], name="genre_once_a_game")]
+
+    def __str__(self) -> str:
+        return str(self.genre)
+
+
+class Screenshot(models.Model):
+    game = models.ForeignKey(Game, models.CASCADE, related_name="screenshots")
+    position = models.PositiveSmallIntegerField(default=0)
+    image = models.ImageField(upload_to="screenshots", blank=True)
+    url = models.URLField(
+        "or an address", max_length=MAX_URL_LENGTH, blank=True, validators=[https_only]
+    )
+    # Only the demo's fictional games show scenes as screenshots.
+    scene = models.CharField(max_length=20, blank=True, editable=False)
+
+    class Meta:
+        ordering = ["position", "id"]
+        constraints = [
+            models.CheckConstraint(condition=~Q(image="", url="", scene=""), name="shows_something")
+        ]
+
+    def __str__(self) -> str:
+        return f"Screenshot {self.position}"
+
+
+class Wish(models.Model):
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="wishes")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="wishes")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "wishes"
+        constraints = [models.UniqueConstraint(fields=["user", "game"], name="wish_once")]
+
+    def __str__(self) -> str:
+        return f"{self.user} wishes for {self.game}"

@@ -1,0 +1,73 @@
+"""The names that games are filed under."""
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator
+from django.db import models
+
+from catalog.text import slug_of
+
+MAX_LABEL_LENGTH = 100
+
+
+class Label(models.Model):
+    name = models.CharField(max_length=MAX_LABEL_LENGTH)
+    slug = models.CharField(max_length=100, unique=True, editable=False)
+
+    class Meta:
+        abstract = True
+        ordering = ["slug"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        """Give a new label its slug. A renamed one keeps it, so that shared links go on working."""
+        slug = slug_of(self.name)
+        if self.name and not slug:
+            raise ValidationError({"name": "A name needs a letter or a digit."})
+        if type(self)._default_manager.filter(slug=slug).exclude(pk=self.pk).exists():
+            raise ValidationError({"name": "That name exists already."})
+        self.slug = self.slug or slug
+
+
+class Genre(Label):
+    price = models.PositiveSmallIntegerField(
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(999)],
+        help_text="In dollars. A month costs about 35% of it. A game's first priced genre decides.",
+    )
+    hue = models.PositiveSmallIntegerField(
+        default=250, validators=[MaxValueValidator(359)], help_text="The badge's colour, 0 to 359."
+    )
+
+
+class GenreAlias(models.Model):
+    word = models.CharField(
+        max_length=MAX_LABEL_LENGTH,
+        help_text="As an imported file writes it. For two genres, add the word twice.",
+    )
+    genre = models.ForeignKey(Genre, models.CASCADE, related_name="aliases")
+    position = models.PositiveSmallIntegerField(
+        default=0, help_text="Orders the genres of a word that gives several."
+    )
+
+    class Meta:
+        ordering = ["word", "position", "id"]
+        verbose_name_plural = "genre aliases"
+        constraints = [models.UniqueConstraint("word", "genre", name="alias_once_per_genre")]
+
+    def __str__(self) -> str:
+        return self.word
+
+
+class Platform(Label):
+    pass
+
+
+class Developer(Label):
+    pass
+
+
+class Tag(Label):
+    pass

@@ -1,0 +1,46 @@
+"""The lease box: the choice that an address or a form holds, and what it costs."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.http import HttpRequest, QueryDict
+
+from catalog.models import Game
+from crosshoc_site.accounts.authentication import member_or_none
+from crosshoc_site.common.errors import BadInput, WrongState
+from deck import quotes
+from deck.settlement import covered_until
+
+
+def read_choice(data: QueryDict) -> tuple[int, int]:
+    try:
+        months = int(data.get("months", quotes.DEFAULT_MONTHS))
+        return months, int(data.get("copies", quotes.DEFAULT_COPIES))
+    except ValueError as error:
+        raise BadInput("Months and copies are whole numbers.") from error
+
+
+def url_with_choice(game: Game, months: int, copies: int) -> str:
+    return f"{game.get_absolute_url()}?{urlencode({'months': months, 'copies': copies})}#lease"
+
+
+def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
+    user = member_or_none(request)
+    context: dict[str, Any] = {
+        "game": game,
+        "terms": quotes.DISCOUNT_PERCENT.items(),
+        "copy_counts": quotes.COPIES,
+        "covered_until": user and covered_until(user.pk, game.pk),
+        "can_pay": settings.TEST_PAYMENTS,
+    }
+    try:
+        context["quote"] = quotes.quote_for(game, *read_choice(request.GET))
+    except BadInput as refusal:
+        context["quote"] = quotes.quote_for(game, quotes.DEFAULT_MONTHS, quotes.DEFAULT_COPIES)
+        context["problem"] = refusal.message
+    try:
+        quotes.check_can_be_leased(game)
+    except WrongState as refusal:
+        context["obstacle"] = refusal.message
+    return context
