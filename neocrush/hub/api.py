@@ -1,0 +1,85 @@
+from typing import Annotated, Literal
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Query, Router
+
+from crosshoc_site.accounts.authentication import ANYONE, member_or_none
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import BadInput
+from crosshoc_site.common.schemas import Output, Time
+from neocrush.competition import leaderboards
+from neocrush.hub import figures
+from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
+from neocrush.matches.schemas import GameOut, game_out
+
+router = Router(tags=["neo crush"], auth=ANYONE)
+
+
+class EntryOut(Output):
+    rank: int
+    user_id: int
+    name: str
+    avatar_url: str
+    score: int
+
+
+class LeaderboardOut(Output):
+    entries: list[EntryOut]
+
+
+class StatsOut(Output):
+    total_games: int
+    total_score: int
+    high_score: int
+    average_score: int
+    gems_matched: int
+    combos_created: int
+    win_streak: int
+    best_win_streak: int
+    rating: int
+    last_played: Time | None
+
+
+class HistoryOut(Output):
+    games: list[GameOut]
+
+
+@router.get("/leaderboard", response=LeaderboardOut)
+def get_leaderboard(
+    request: HttpRequest,
+    timeframe: leaderboards.Timeframe = "all",
+    limit: Annotated[int, Query(ge=1, le=100)] = 50,
+    by: Literal["total", "best"] = "total",
+    seconds: Annotated[
+        int, Query(alias="timeLimit", ge=MIN_SECONDS, le=MAX_SECONDS)
+    ] = DEFAULT_SECONDS,
+) -> LeaderboardOut:
+    if request.GET.get("club"):
+        raise BadInput.in_field("club", "This site has no clubs.")
+    board = leaderboards.best_in(seconds) if by == "best" else leaderboards.TOTAL
+    entries = [
+        EntryOut(
+            rank=entry.rank,
+            user_id=entry.user.pk,
+            name=entry.user.username,
+            avatar_url=entry.user.avatar_url,
+            score=entry.score,
+        )
+        for entry in leaderboards.leaders(board, timeframe, limit)
+    ]
+    return LeaderboardOut(entries=entries)
+
+
+@router.get("/stats/{user_id}", response=StatsOut)
+def get_stats(request: HttpRequest, user_id: int) -> StatsOut:
+    return StatsOut.model_validate(figures.stats_of(get_object_or_404(User, pk=user_id)))
+
+
+@router.get("/games/history/{user_id}", response=HistoryOut)
+def get_history(
+    request: HttpRequest, user_id: int, limit: Annotated[int, Query(ge=1, le=100)] = 20
+) -> HistoryOut:
+    viewer = member_or_none(request)
+    games = figures.history_of(get_object_or_404(User, pk=user_id), viewer)[:limit]
+    return HistoryOut(games=[game_out(game, viewer.pk if viewer else None) for game in games])

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class MatchesConfig(AppConfig):
+    name = "neocrush.matches"
+    verbose_name = "Neo Crush"

@@ -1,0 +1,56 @@
+"""A seat's state in the engine, rebuilt from its moves and remembered between them."""
+
+import threading
+from collections import OrderedDict
+from functools import partial
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+
+from neocrush.engine import player as engine
+from neocrush.engine.board import format_board
+from neocrush.matches.models import Seat
+
+REMEMBERED_SEATS = 5_000
+
+# Moves are only ever added, so any committed state is a valid place to replay from.
+_remembered: OrderedDict[tuple[UUID, int], engine.Player] = OrderedDict()
+_lock = threading.Lock()
+
+
+def player_after(seat: Seat, seq: int) -> engine.Player:
+    """Return the seat's state after its first `seq` swaps."""
+    player = _remembered.get((seat.game_id, seat.pk))
+    if player is None or player.seq > seq:
+        player = engine.begin(seat.game.setup)
+    if player.seq == seq:
+        return player
+    missing = seat.moves.filter(seq__gt=player.seq, seq__lte=seq).order_by("seq")
+    return engine.replay(player, (move.swap for move in missing))
+
+
+def remember_on_commit(seat: Seat, player: engine.Player) -> None:
+    transaction.on_commit(partial(_remember, (seat.game_id, seat.pk), player))
+
+
+def _remember(key: tuple[UUID, int], player: engine.Player) -> None:
+    with _lock:
+        _remembered[key] = player
+        _remembered.move_to_end(key)
+        if len(_remembered) > REMEMBERED_SEATS:
+            _remembered.popitem(last=False)
+
+
+def seat_columns(player: engine.Player) -> dict[str, Any]:
+    """The part of a player's state that a seat keeps a copy of."""
+    return {
+        "board": format_board(player.board),
+        "seq": player.seq,
+        "running_score": player.score,
+        "legal_moves": player.legal_moves,
+        "gems_matched": player.gems_matched,
+        "combos_created": player.combos_created,
+        "power_ups_used": player.power_ups_used,
+        "doubled_moves": player.doubled_moves,
+    }

@@ -1,0 +1,169 @@
+"""A game as the API and the socket show it. Load it `with_seats()`."""
+
+from datetime import datetime
+from typing import Any, Literal
+from uuid import UUID
+
+from django.utils import timezone
+
+from crosshoc_site.common.schemas import Output, Time
+from neocrush.engine import results
+from neocrush.engine.board import format_board, parse_board, position
+from neocrush.engine.player import Outcome
+from neocrush.engine.runs import legal_swaps
+from neocrush.matches.models import Ending, Game, Seat, Status
+
+SwapCells = list[list[int]]
+
+
+class PlayerOut(Output):
+    user_id: int | None
+    name: str
+    avatar_url: str
+    score: int
+    rank: int
+    seq: int
+    gems_matched: int
+    combos_created: int
+    power_ups_used: int
+    perfect_bonus: int
+    ends_at: Time | None
+    ending: str | None
+
+
+class YouOut(Output):
+    seq: int
+    score: int
+    board: list[str] | None
+    ends_at: Time | None
+    doubled_moves: int
+    held: bool
+    hint: SwapCells | None
+
+
+class GameOut(Output):
+    id: UUID
+    game_type: str
+    mode: str
+    status: str
+    max_players: int
+    time_limit: int
+    private: bool
+    hints: bool
+    host_id: int | None
+    starts_at: Time | None
+    paused_at: Time | None
+    finished_at: Time | None
+    server_time: Time
+    version: int
+    seed_hash: str
+    seed: str | None
+    url: str
+    players: list[PlayerOut]
+    you: YouOut | None
+
+
+class MoveOut(Output):
+    type: Literal["move"] = "move"
+    user_id: int | None
+    seq: int
+    legal: bool
+    steps: list[dict[str, Any]]
+    bonus: int
+    score: int
+    board: list[str]
+    reshuffled: bool
+    ends_at: Time | None
+    streak: int
+    doubled_moves: int
+    hint: SwapCells | None
+
+
+def ranked(game: Game) -> list[tuple[int, Seat]]:
+    """The seats with their ranks, best first."""
+    seats = list(game.seats.all())
+    ranks = results.ranks([(seat.ending != Ending.RESIGNED, seat.score) for seat in seats])
+    return sorted(zip(ranks, seats, strict=True), key=lambda pair: pair[0])
+
+
+def players_of(game: Game) -> list[PlayerOut]:
+    return [
+        PlayerOut(
+            user_id=seat.user_id,
+            name=seat.name,
+            avatar_url=seat.avatar_url,
+            score=seat.score,
+            rank=rank,
+            seq=seat.seq,
+            gems_matched=seat.gems_matched,
+            combos_created=seat.combos_created,
+            power_ups_used=seat.power_ups_used,
+            perfect_bonus=seat.perfect_bonus,
+            ends_at=seat.ends_at,
+            ending=seat.ending or None,
+        )
+        for rank, seat in ranked(game)
+    ]
+
+
+def _hint(game: Game, rows: list[str] | None) -> SwapCells | None:
+    if not (game.hints and rows):
+        return None
+    return [position(cell) for cell in legal_swaps(parse_board(rows))[0]]
+
+
+def own_view(game: Game, seat: Seat | None) -> YouOut | None:
+    if seat is None or seat.board is None:
+        return None
+    board = None if game.status == Status.PAUSED else seat.board
+    return YouOut(
+        seq=seat.seq,
+        score=seat.score,
+        board=board,
+        ends_at=seat.ends_at,
+        doubled_moves=seat.doubled_moves,
+        held=seat.is_held,
+        hint=_hint(game, board),
+    )
+
+
+def game_out(game: Game, viewer_id: int | None) -> GameOut:
+    return GameOut(
+        id=game.pk,
+        game_type=game.game_type,
+        mode=game.mode,
+        status=game.status,
+        max_players=game.max_players,
+        time_limit=game.time_limit,
+        private=game.private,
+        hints=game.hints,
+        host_id=game.host_id,
+        starts_at=game.starts_at,
+        paused_at=game.paused_at,
+        finished_at=game.finished_at,
+        server_time=timezone.now(),
+        version=game.version,
+        seed_hash=game.seed_hash,
+        seed=game.seed if game.is_over else None,
+        url=game.get_absolute_url(),
+        players=players_of(game),
+        you=own_view(game, game.seat_of(viewer_id)),
+    )
+
+
+def move_out(seat: Seat, outcome: Outcome, ends_at: datetime | None) -> MoveOut:
+    player, board = outcome.player, format_board(outcome.player.board)
+    return MoveOut(
+        user_id=seat.user_id,
+        seq=player.seq,
+        legal=outcome.legal,
+        steps=[step.as_json() for step in outcome.steps],
+        bonus=outcome.bonus,
+        score=player.score,
+        board=board,
+        reshuffled=outcome.reshuffled,
+        ends_at=ends_at,
+        streak=player.streak,
+        doubled_moves=player.doubled_moves,
+        hint=_hint(seat.game, board),
+    )

@@ -1,0 +1,128 @@
+"""Recording swaps: the one path by which a score changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+
+from crosshoc_site.common.errors import NotFound, Refusal, TooMany, WrongState
+from neocrush.engine import player as engine
+from neocrush.engine.board import Cell
+from neocrush.matches import clock, progress
+from neocrush.matches.announcements import announce_scores
+from neocrush.matches.models import Game, Move, Seat, Status
+from neocrush.matches.schemas import MoveOut, move_out
+from neocrush.matches.services import NO_SUCH_GAME, own_seat
+
+
+@dataclass(frozen=True)
+class SwapRequest:
+    game_id: UUID
+    user_id: int
+    seq: int
+    source: Cell
+    target: Cell
+    arrived_at: datetime
+
+
+class AlreadyRecorded(WrongState):
+    """Answer with `repeat_answer`, which may replay a whole game and so takes no lock."""
+
+
+def record_swaps(requests: Sequence[SwapRequest]) -> list[MoveOut | Refusal]:
+    """Judge and store any number of swaps in one transaction, and answer each.
+
+    The games are locked and read afresh, so a swap is either in a game's result or refused.
+    """
+    with transaction.atomic():
+        games = Game.objects.locked().with_seats().filter(pk__in={r.game_id for r in requests})
+        batch = _Batch({game.pk: game for game in games})
+        answers = [batch.attempt(request) for request in requests]
+        batch.store()
+    return answers
+
+
+def record_swap(request: SwapRequest) -> MoveOut:
+    [answer] = record_swaps([request])
+    if isinstance(answer, AlreadyRecorded):
+        return repeat_answer(request)
+    if isinstance(answer, Refusal):
+        raise answer
+    return answer
+
+
+def repeat_answer(request: SwapRequest) -> MoveOut:
+    move = Move.objects.select_related("seat__game").get(
+        seat__game=request.game_id, seat__user=request.user_id, seq=request.seq
+    )
+    if (move.source, move.target) != (request.source, request.target):
+        raise _bad_seq(move.seat, f"Swap {request.seq} was a different one.")
+    outcome = engine.play(progress.player_after(move.seat, move.seq - 1), move.swap)
+    return move_out(move.seat, outcome, move.seat.ends_at)
+
+
+def _bad_seq(seat: Seat, problem: str) -> Refusal:
+    return WrongState(f"{problem} Your next seq is {seat.seq + 1}.", code="bad_seq")
+
+
+class _Batch:
+    def __init__(self, games: dict[UUID, Game]) -> None:
+        self._games = games
+        self._players: dict[Seat, engine.Player] = {}
+        self._moves: list[Move] = []
+
+    def attempt(self, request: SwapRequest) -> MoveOut | Refusal:
+        try:
+            return self._play(self._seat_for(request), request)
+        except Refusal as refusal:
+            return refusal
+
+    def _seat_for(self, request: SwapRequest) -> Seat:
+        if not (game := self._games.get(request.game_id)):
+            raise NotFound(NO_SUCH_GAME)
+        seat = own_seat(game, request.user_id)
+        if 1 <= request.seq <= seat.seq and game.status != Status.PAUSED:
+            raise AlreadyRecorded("That swap is recorded already.")
+        if game.status != Status.ACTIVE or not seat.is_playing_at(request.arrived_at):
+            raise WrongState("Your clock is not running.", code="not_playing")
+        if request.seq != seat.seq + 1:
+            raise _bad_seq(seat, "That swap is out of order.")
+        return seat
+
+    def _play(self, seat: Seat, request: SwapRequest) -> MoveOut:
+        before = self._players.get(seat) or progress.player_after(seat, seat.seq)
+        # Two processes' clocks may differ a little, and the log must not run backwards.
+        at_ms = max(seat.game.play_ms(request.arrived_at), before.last_swap_ms)
+        if settings.RATE_LIMITS and before.is_too_fast(at_ms):
+            raise TooMany("That is more than four swaps a second.", code="too_fast")
+        swap = engine.Swap(request.source, request.target, at_ms)
+        outcome = engine.play(before, swap)
+        self._players[seat] = outcome.player
+        self._moves.append(Move(seat=seat, seq=request.seq, **swap._asdict()))
+        if seat.ends_at:
+            seat.ends_at += timedelta(milliseconds=outcome.player.extra_ms - before.extra_ms)
+        for column, value in progress.seat_columns(outcome.player).items():
+            setattr(seat, column, value)
+        return move_out(seat, outcome, seat.ends_at)
+
+    def store(self) -> None:
+        """Three statements, however many swaps: an upsert is the quickest bulk update there is."""
+        if not self._moves:
+            return
+        games = {seat.game for seat in self._players}
+        for game in games:
+            game.version, game.due_at = game.version + 1, clock.end_is_due(game)
+            announce_scores(game)
+        for seat, player in self._players.items():
+            progress.remember_on_commit(seat, player)
+        columns = [*progress.seat_columns(player), "ends_at"]
+        Move.objects.bulk_create(self._moves)
+        Seat.objects.bulk_create(
+            self._players, update_conflicts=True, unique_fields=["id"], update_fields=columns
+        )
+        Game.objects.bulk_create(
+            games, update_conflicts=True, unique_fields=["id"], update_fields=["version", "due_at"]
+        )

@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+
+from crosshoc_site.common import jobs
+
+TICK_SECONDS = 0.1
+
+
+class PlayConfig(AppConfig):
+    name = "neocrush.play"
+
+    def ready(self) -> None:
+        from neocrush.matches.clock import advance_due_games
+        from neocrush.play.settle import settle_finished_games
+
+        jobs.every(TICK_SECONDS, advance_due_games)
+        jobs.every(TICK_SECONDS, settle_finished_games)

@@ -1,0 +1,56 @@
+"""What clients may send. docs/api.md describes the messages both ways."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+from uuid import UUID
+
+from pydantic import Field, TypeAdapter, ValidationError
+
+from crosshoc_site.common.errors import BadInput, Refusal
+from crosshoc_site.common.schemas import Input
+from neocrush.engine.board import BadSwap, swap_cells
+from neocrush.matches.swaps import SwapRequest
+
+Position = Annotated[list[int], Field(min_length=2, max_length=2)]
+
+
+class SwapIn(Input):
+    seq: int
+    source: Position = Field(alias="from")
+    target: Position = Field(alias="to")
+
+    def request(self, game_id: UUID, user_id: int, arrived_at: datetime) -> SwapRequest:
+        try:
+            source, target = swap_cells(self.source, self.target)
+        except BadSwap as error:
+            raise BadInput(str(error), code="bad_swap") from error
+        return SwapRequest(game_id, user_id, self.seq, source, target, arrived_at)
+
+
+class SwapMessage(SwapIn):
+    type: Literal["swap"]
+
+
+class SyncMessage(Input):
+    type: Literal["sync"]
+
+
+_MESSAGE: TypeAdapter[SwapMessage | SyncMessage] = TypeAdapter(
+    Annotated[SwapMessage | SyncMessage, Field(discriminator="type")]
+)
+
+
+def read_message(text: str | None) -> SwapMessage | SyncMessage:
+    try:
+        return _MESSAGE.validate_json(text or "")
+    except ValidationError as error:
+        problem = error.errors()[0]
+        if len(problem["loc"]) > 1:
+            advice = f"{problem['loc'][1]}: {problem['msg']}."
+        else:
+            advice = 'Send a JSON object as text, with the type "swap" or "sync".'
+        raise BadInput(advice, code="bad_message") from error
+
+
+def error_message(refusal: Refusal) -> dict[str, Any]:
+    return {"type": "error", "code": refusal.code, "message": refusal.message}

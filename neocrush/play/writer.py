@@ -1,0 +1,64 @@
+"""Commits the swaps of all of a process's sockets together."""
+
+import asyncio
+import logging
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import close_old_connections
+
+from crosshoc_site.common.errors import Refusal, Unavailable
+from neocrush.matches.schemas import MoveOut
+from neocrush.matches.swaps import SwapRequest, record_swaps
+
+logger = logging.getLogger(__name__)
+
+MAX_BATCH = 200
+
+
+class Writer:
+    """While one batch commits the next gathers, so nothing waits on a timer.
+
+    The writer has a thread, and therefore a database connection, that pages cannot occupy.
+    """
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "move-writer")
+        self._waiting: list[tuple[SwapRequest, asyncio.Future[MoveOut | Refusal]]] = []
+        self._draining: asyncio.Task[None] | None = None
+
+    async def record(self, request: SwapRequest) -> MoveOut | Refusal:
+        answer: asyncio.Future[MoveOut | Refusal] = asyncio.get_running_loop().create_future()
+        self._waiting.append((request, answer))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return await answer
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
+            requests = [request for request, _ in batch]
+            answers = await asyncio.wrap_future(self._thread.submit(commit, requests))
+            for (_, future), answer in zip(batch, answers, strict=True):
+                if not future.cancelled():
+                    future.set_result(answer)
+
+
+def commit(requests: list[SwapRequest]) -> list[MoveOut | Refusal]:
+    """A failed batch is tried again singly, so that one bad swap cannot cost the others theirs."""
+    try:
+        return record_swaps(requests)
+    except Exception:
+        close_old_connections()
+    return [_commit_alone(request) for request in requests]
+
+
+def _commit_alone(request: SwapRequest) -> MoveOut | Refusal:
+    try:
+        return record_swaps([request])[0]
+    except Exception:
+        logger.exception("A swap in game %s was not stored", request.game_id)
+        close_old_connections()
+        return Unavailable("That swap could not be stored. Send it again.")
+
+
+writer = Writer()
