@@ -1,0 +1,4 @@
+from crosshoc_site.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,95 @@
+from allauth.account.adapter import get_adapter
+from allauth.core import ratelimit
+from django.contrib import auth
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError
+from django.http import HttpRequest
+from ninja import Router, Status
+
+from crosshoc_site.accounts import tokens
+from crosshoc_site.accounts.authentication import MemberRequest
+from crosshoc_site.accounts.forms import JUST_TAKEN, SignupForm
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import BadInput, NotSignedIn, TooMany
+from crosshoc_site.common.forms import problems_of
+from crosshoc_site.common.schemas import Input, Output, Text
+
+router = Router(tags=["auth"])
+
+TOO_MANY = "Too many attempts. Try again in a few minutes."
+
+
+class Registration(Input):
+    username: Text
+    email: Text
+    password: Text
+
+
+class Credentials(Input):
+    email: Text = ""
+    username: Text = ""
+    password: Text
+
+
+class UserOut(Output):
+    id: int
+    username: str
+    email: str
+    avatar_url: str
+
+
+class SignedIn(Output):
+    token: str
+    user: UserOut
+
+
+def _signed_in(user: User) -> SignedIn:
+    return SignedIn(token=tokens.issue(user), user=UserOut.model_validate(user))
+
+
+def _limit(request: HttpRequest, action: str) -> None:
+    """Count against the same limits as the sign-up and sign-in pages."""
+    if not ratelimit.consume(request, action=action):
+        raise TooMany(TOO_MANY)
+
+
+@router.post("/register", auth=None, response={201: SignedIn})
+def register(request: HttpRequest, body: Registration) -> Status[SignedIn]:
+    _limit(request, "signup")
+    form = SignupForm({"username": body.username, "email": body.email, "password1": body.password})
+    if not form.is_valid():
+        problems = problems_of(form).items()
+        raise BadInput.in_fields({name.removesuffix("1"): found for name, found in problems})
+    try:
+        return Status(201, _signed_in(form.save(request)))
+    except IntegrityError as error:
+        raise BadInput(JUST_TAKEN) from error
+
+
+@router.post("/login", auth=None, response=SignedIn)
+def login(request: HttpRequest, body: Credentials) -> SignedIn:
+    if not (body.email or body.username):
+        raise BadInput.in_field("username", "Send a username or an email.")
+    _limit(request, "login")
+    name = {"email": body.email} if body.email else {"username": body.username}
+    try:
+        user = get_adapter().authenticate(request, password=body.password, **name)
+    except ValidationError as error:
+        raise TooMany(TOO_MANY) from error
+    if not isinstance(user, User) or not user.is_active:
+        raise NotSignedIn("That name and password do not match.", code="bad_credentials")
+    return _signed_in(user)
+
+
+@router.get("/me", response=UserOut)
+def me(request: MemberRequest) -> UserOut:
+    return UserOut.model_validate(request.user)
+
+
+@router.post("/logout", response={204: None})
+def logout(request: MemberRequest) -> Status[None]:
+    if token := tokens.from_header(request.headers.get("Authorization", "")):
+        tokens.revoke(token)
+    else:
+        auth.logout(request)
+    return Status(204, None)

@@ -1,0 +1,64 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.db.models.functions import Lower
+from django.templatetags.static import static
+
+MAX_USERNAME_LENGTH = 30
+
+
+class Mascot(models.TextChoices):
+    CAT = "cat"
+    RABBIT = "rabbit"
+    ROBOT = "robot"
+    BEAR = "bear"
+    IMP = "imp"
+    FROG = "frog"
+    KING = "king"
+    OWL = "owl"
+
+
+def mascot_url(mascot: str) -> str:
+    return static(f"img/avatars/{mascot}.svg")
+
+
+class User(AbstractUser):
+    avatar = models.ImageField(upload_to="avatars", blank=True)
+    mascot = models.CharField(max_length=10, choices=Mascot, blank=True)
+    shows_adult_games = models.BooleanField(default=False)
+    is_sample = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                Lower("username"),
+                name="username_unique_in_any_case",
+                violation_error_message="That username is taken.",
+            ),
+            models.UniqueConstraint(
+                Lower("email"),
+                condition=~models.Q(email=""),
+                name="email_unique_in_any_case",
+                violation_error_message="That mail address already has an account.",
+            ),
+        ]
+
+    @property
+    def current_mascot(self) -> str:
+        return self.mascot or Mascot.values[self.pk % len(Mascot)]
+
+    @property
+    def avatar_url(self) -> str:
+        return self.avatar.url if self.avatar else mascot_url(self.current_mascot)
+
+
+class ApiToken(models.Model):
+    """Only a hash is kept, so a copy of the database signs nobody in."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    # Ties the token to the password that it was issued under, as Django does for sessions.
+    password_stamp = models.CharField(max_length=128)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Token of {self.user}"

@@ -1,0 +1,30 @@
+from django.core.files.uploadedfile import UploadedFile
+from django.db import IntegrityError, transaction
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import BadInput
+
+
+def update_profile(
+    user: User,
+    *,
+    username: str,
+    mascot: str,
+    picture: UploadedFile[bytes] | None,
+    shows_adult_games: bool,
+) -> None:
+    """A new picture wins over a mascot, and a chosen mascot replaces the old picture."""
+    old_picture = user.avatar.name
+    user.username, user.shows_adult_games = username, shows_adult_games
+    if picture:
+        user.avatar = picture
+    elif mascot:
+        user.mascot, user.avatar = mascot, ""
+    try:
+        with transaction.atomic():
+            user.save(update_fields=["username", "mascot", "avatar", "shows_adult_games"])
+    except IntegrityError as error:
+        user.refresh_from_db()
+        raise BadInput.in_field("username", "That username is taken.") from error
+    if old_picture and old_picture != user.avatar.name:
+        user.avatar.storage.delete(old_picture)

@@ -1,0 +1,102 @@
+"""The API's root: its routers, and the one shape that every error takes."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.db import OperationalError
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+
+from catalog.api import router as catalog_router
+from crosshoc_site.accounts.api import router as accounts_router
+from crosshoc_site.accounts.authentication import MEMBER
+from crosshoc_site.common import errors
+from deck.api import router as deck_router
+from neocrush.hub.api import router as figures_router
+from neocrush.play.api import router as play_router
+
+logger = logging.getLogger(__name__)
+
+api = NinjaAPI(title="Crosshoc API", version="1", urls_namespace="api", auth=MEMBER)
+api.add_router("/auth", accounts_router)
+api.add_router("", catalog_router)
+api.add_router("", deck_router)
+api.add_router("/neo-crush", figures_router)
+api.add_router("/neo-crush", play_router)
+
+
+def error_response(refusal: errors.Refusal) -> HttpResponse:
+    return JsonResponse({"error": refusal.as_json()}, status=refusal.status)
+
+
+@csrf_exempt
+def unknown_route(request: HttpRequest) -> HttpResponse:
+    return error_response(errors.NotFound("There is no such route; /api/docs lists them."))
+
+
+def _invalid_fields(error: ValidationError) -> errors.Refusal:
+    fields: dict[str, list[str]] = {}
+    for problem in error.errors:
+        # A location is where the value was sent, then for a body its argument, then the field.
+        source, *path = problem["loc"]
+        name = path[1 if source == "body" else 0 :][:1] or [source]
+        fields.setdefault(str(name[0]), []).append(problem["msg"])
+    return errors.BadInput.in_fields(fields)
+
+
+def _ninja_refusal(error: HttpError) -> errors.Refusal:
+    if error.status_code == 403:
+        return errors.NotAllowed("Send the CSRF token with the cookie, or use a Bearer token.")
+    return errors.BadInput("The body is not valid JSON.")
+
+
+def _database_down(error: OperationalError) -> errors.Refusal:
+    logger.error("The database failed an API request", exc_info=error)
+    return errors.Unavailable("The database is not answering. Try again shortly.")
+
+
+REFUSALS: dict[type[Exception], Callable[[Any], errors.Refusal]] = {
+    errors.Refusal: lambda error: error,
+    ValidationError: _invalid_fields,
+    HttpError: _ninja_refusal,
+    OperationalError: _database_down,
+    AuthenticationError: lambda _: errors.NotSignedIn("Sign in, or send a valid Bearer token."),
+    Http404: lambda _: errors.NotFound("There is nothing at this address."),
+    RequestDataTooBig: lambda _: errors.BadInput("The body is too large."),
+    TooManyFieldsSent: lambda _: errors.BadInput("There are too many parameters."),
+}
+
+
+def _handle(request: HttpRequest, error: Any) -> HttpResponse:
+    for kind in type(error).__mro__:
+        if kind in REFUSALS:
+            return error_response(REFUSALS[kind](error))
+    if settings.DEBUG:
+        raise error
+    logger.error("An API request failed: %s", request.path, exc_info=error)
+    return error_response(errors.Refusal("Something went wrong on our side."))
+
+
+for _kind in [*REFUSALS, Exception]:
+    api.add_exception_handler(_kind, _handle)
+
+
+def explain_wrong_method(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware, because django-ninja answers a 405 in plain text before any handler runs."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if response.status_code != 405 or not request.path.startswith("/api/"):
+            return response
+        explained = error_response(errors.WrongMethod(f"This route takes {response['Allow']}."))
+        explained["Allow"] = response["Allow"]
+        return explained
+
+    return middleware

@@ -1,0 +1,49 @@
+"""The `crosshoc` command, which is also `manage.py`."""
+
+import os
+import sys
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command, execute_from_command_line
+from django.db import OperationalError, connection
+
+from crosshoc_site.server import options
+
+# These manage the schema themselves, or never open the database.
+NEEDS_NO_TABLES = {
+    "check",
+    "collectstatic",
+    "dbshell",
+    "diffsettings",
+    "findstatic",
+    "help",
+    "makemigrations",
+    "migrate",
+    "serve",
+    "showmigrations",
+    "sqlmigrate",
+    "squashmigrations",
+    "version",
+}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "crosshoc_site.settings")
+    command, *arguments = sys.argv[1:] or ["help"]
+    if command == "serve":
+        options.export_to_environment(arguments)
+    try:
+        django.setup()
+        if _needs_tables(command, arguments) and not connection.introspection.table_names():
+            call_command("migrate", verbosity=0)
+        execute_from_command_line(["crosshoc", *sys.argv[1:]])
+    except ImproperlyConfigured as error:
+        sys.exit(f"crosshoc: {error}")
+    except OperationalError as error:
+        sys.exit(f"crosshoc: the database did not answer: {str(error).splitlines()[0]}")
+
+
+def _needs_tables(command: str, arguments: list[str]) -> bool:
+    asks_for_help = command.startswith("-") or {"-h", "--help"} & set(arguments)
+    return not asks_for_help and command not in NEEDS_NO_TABLES

@@ -1,0 +1,90 @@
+"""Publishing to sockets.
+
+Each process has one hub, which hands events straight to its own sockets and, with Redis, relays
+them to the other processes. Events are hints: any may be lost, and clients ask again.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from operator import itemgetter
+from typing import TypeAlias
+
+from channels.layers import get_channel_layer
+from django.db import transaction
+
+from crosshoc_site.common.relay import Event, Relay
+
+Listener: TypeAlias = Callable[[Event], None]
+
+COALESCE_SECONDS = 0.08
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._relay: Relay | None = None
+        self._listeners: dict[str, set[Listener]] = {}
+        self._held: dict[str, Event] = {}
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            if layer := get_channel_layer("relay"):
+                self._relay = Relay(layer, self._deliver)
+                await stack.enter_async_context(self._relay.running())
+            self._loop = asyncio.get_running_loop()
+            try:
+                yield
+            finally:
+                self._loop = self._relay = None
+
+    async def subscribe(self, topic: str, listener: Listener) -> None:
+        self._listeners.setdefault(topic, set()).add(listener)
+        if self._relay:
+            await self._relay.follow(topic)
+
+    async def unsubscribe(self, topic: str, listener: Listener) -> None:
+        listeners = self._listeners.get(topic, set())
+        listeners.discard(listener)
+        if not listeners:
+            self._listeners.pop(topic, None)
+            if self._relay:
+                await self._relay.unfollow(topic)
+
+    def publish(self, topic: str, event: Event, *, coalesce: bool = False) -> None:
+        """Publish from any thread. Of events that `coalesce`, a burst sends its highest `version`.
+
+        A process that serves no sockets, such as a command, publishes nothing.
+        """
+        if self._loop:
+            self._loop.call_soon_threadsafe(self._hold if coalesce else self._send, topic, event)
+
+    def _hold(self, topic: str, event: Event) -> None:
+        if topic not in self._held:
+            asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._release, topic)
+        # Threads may publish out of order.
+        self._held[topic] = max(event, self._held.get(topic, event), key=itemgetter("version"))
+
+    def _release(self, topic: str) -> None:
+        if held := self._held.pop(topic, None):
+            self._send(topic, held)
+
+    def _send(self, topic: str, event: Event) -> None:
+        # What is held is older, and must not arrive after this.
+        self._release(topic)
+        self._deliver(topic, event)
+        if self._relay:
+            self._relay.forward(topic, event)
+
+    def _deliver(self, topic: str, event: Event) -> None:
+        for listener in self._listeners.get(topic, ()):
+            listener(event)
+
+
+hub = Hub()
+
+
+def publish_on_commit(topic: str, event: Event, *, coalesce: bool = False) -> None:
+    transaction.on_commit(partial(hub.publish, topic, event, coalesce=coalesce))

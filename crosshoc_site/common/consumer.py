@@ -1,0 +1,69 @@
+"""A socket consumer that listens to one topic of the hub."""
+
+import asyncio
+import json
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+
+from crosshoc_site.common.broadcast import hub
+from crosshoc_site.common.relay import Event
+
+MAX_UNSENT_MESSAGES = 256
+TRY_AGAIN_LATER = 1013
+
+
+class TopicConsumer(AsyncWebsocketConsumer):
+    """Messages leave in order through a bounded queue, so a slow reader delays only itself."""
+
+    # An alias that no layer has: the hub subscribes once a process, not once a socket.
+    channel_layer_alias = "none"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._topic = ""
+        self._outbox: asyncio.Queue[str] = asyncio.Queue(MAX_UNSENT_MESSAGES)
+        self._sender: asyncio.Task[None] | None = None
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            if self._sender:
+                self._sender.cancel()
+            if self._topic:
+                await hub.unsubscribe(self._topic, self.on_event)
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would first hop to a thread to check database connections, for every message.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def listen_to(self, topic: str) -> None:
+        self._topic = topic
+        await hub.subscribe(topic, self.on_event)
+
+    def on_event(self, event: Event) -> None:
+        raise NotImplementedError
+
+    async def open_with(self, greeting: dict[str, Any]) -> None:
+        """Accept the socket. The greeting goes ahead of whatever has been queued meanwhile."""
+        await self.accept()
+        self._sender = asyncio.create_task(self._send_queued(json.dumps(greeting)))
+
+    def queue(self, message: dict[str, Any]) -> None:
+        try:
+            self._outbox.put_nowait(json.dumps(message))
+        except asyncio.QueueFull:
+            if self._sender and self._sender.get_name() != "closing":
+                self._sender.cancel()
+                self._sender = asyncio.create_task(self.close(TRY_AGAIN_LATER), name="closing")
+
+    async def _send_queued(self, text: str) -> None:
+        try:
+            while True:
+                await self.send(text)
+                text = await self._outbox.get()
+        except (OSError, RuntimeError):
+            # The peer has gone; the disconnect that follows does the tidying up.
+            return

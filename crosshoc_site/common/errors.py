@@ -1,0 +1,77 @@
+"""Refusals: what a service raises when it will not do something, in words fit to show.
+
+Pages show the message, and the API and the socket send the code with it.
+"""
+
+from typing import Any, Self
+
+
+class Refusal(Exception):
+    status = 500
+    code = "server_error"
+
+    def __init__(
+        self, message: str, *, code: str = "", fields: dict[str, list[str]] | None = None
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.code = code or self.code
+        self.fields = fields or {}
+
+    def as_json(self) -> dict[str, Any]:
+        body = {"code": self.code, "message": self.message}
+        return body | {"fields": self.fields} if self.fields else dict(body)
+
+
+class NotSignedIn(Refusal):
+    status = 401
+    code = "not_signed_in"
+
+
+class NotAllowed(Refusal):
+    status = 403
+    code = "not_allowed"
+
+
+class NotFound(Refusal):
+    status = 404
+    code = "not_found"
+
+
+class WrongMethod(Refusal):
+    status = 405
+    code = "wrong_method"
+
+
+class WrongState(Refusal):
+    status = 409
+    code = "wrong_state"
+
+
+class TooLarge(Refusal):
+    status = 413
+    code = "too_large"
+
+
+class BadInput(Refusal):
+    status = 422
+    code = "bad_input"
+
+    @classmethod
+    def in_fields(cls, fields: dict[str, list[str]]) -> Self:
+        summary = "; ".join(f"{name}: {problems[0]}" for name, problems in fields.items())
+        return cls(summary, fields=fields)
+
+    @classmethod
+    def in_field(cls, name: str, problem: str) -> Self:
+        return cls(problem, fields={name: [problem]})
+
+
+class TooMany(Refusal):
+    status = 429
+    code = "too_many"
+
+
+class Unavailable(Refusal):
+    status = 503
+    code = "unavailable"

@@ -1,0 +1,16 @@
+"""Lets a command tell whether a server is using the same data folder."""
+
+import time
+
+from django.conf import settings
+
+BEAT_SECONDS = 5.0
+
+
+def beat() -> None:
+    (settings.DATA_DIR / "heartbeat").touch()
+
+
+def is_server_running() -> bool:
+    path = settings.DATA_DIR / "heartbeat"
+    return path.exists() and time.time() - path.stat().st_mtime < 2 * BEAT_SECONDS

@@ -1,0 +1,44 @@
+"""Building blocks for the API's bodies."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer
+from pydantic.alias_generators import to_camel
+
+
+def iso_time(moment: datetime | None) -> str | None:
+    if moment is None:
+        return None
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("Null characters are not allowed.")
+    return text
+
+
+Text = Annotated[str, Field(max_length=1000), AfterValidator(_storable)]
+Time = Annotated[datetime, PlainSerializer(iso_time, return_type=str)]
+MAX_ID = 2**63 - 1
+
+
+class Input(BaseModel):
+    """A body that is sent to us. It is strict: `true` and `"3"` are no numbers."""
+
+    model_config = ConfigDict(alias_generator=to_camel, strict=True)
+
+
+class Output(BaseModel):
+    """A body that we send: snake_case in Python and camelCase on the wire."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        from_attributes=True,
+    )
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")

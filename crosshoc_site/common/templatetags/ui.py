@@ -1,0 +1,36 @@
+"""Small pieces that every template may use without loading them."""
+
+from decimal import Decimal
+
+from django import template
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>',
+        static("img/icons.svg"),
+        name,
+    )
+
+
+@register.simple_tag
+def stars(rating: Decimal | int) -> SafeString:
+    """Draw a rating out of ten as five stars, to the nearest half."""
+    halves = int(rating + Decimal("0.5"))
+    return format_html(
+        '<span class="stars" style="--halves:{}" role="img" aria-label="{} out of 10"></span>',
+        halves,
+        rating,
+    )
+
+
+@register.filter
+def dollars(cents: int) -> str:
+    whole, rest = divmod(cents, 100)
+    return f"${whole:,}.{rest:02}" if rest else f"${whole:,}"

@@ -1,0 +1,13 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from crosshoc_site.demo.removal import remove_demo
+
+
+class Command(BaseCommand):
+    help = "Deletes the sample games, reviews and logins and all test leases, and nothing else."
+
+    def handle(self, **options: Any) -> None:
+        removed = ", ".join(f"{count} {kind}" for kind, count in remove_demo().items())
+        self.stdout.write(f"Removed {removed}.")

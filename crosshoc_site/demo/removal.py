@@ -1,0 +1,73 @@
+"""Deleting the samples and test leases, and nothing else."""
+
+from django.db import transaction
+from django.db.models import Model, QuerySet
+
+from catalog import services as catalog
+from catalog.models import Developer, Game, Platform, Status, Wish
+from crosshoc_site.accounts.models import User
+from crosshoc_site.demo.models import DemoState
+from deck.models import Lease, Order, Payment, Provider
+from deck.settlement import recount_leases
+from reviews.models import Review
+from reviews.services import recount_reviews
+
+
+@transaction.atomic
+def remove_demo() -> dict[str, int]:
+    """Return how many of each kind went."""
+    removed = {
+        "test leases": _remove_test_orders(),
+        "sample reviews": _remove_reviews(),
+        "sample games": _remove_games(),
+        "sample accounts": _remove_accounts(),
+    }
+    DemoState.objects.all().delete()
+    catalog.catalog_changed()
+    return removed
+
+
+def _delete(rows: QuerySet[Model]) -> int:
+    """Count the rows themselves, without what goes with them."""
+    return rows.delete()[1].get(rows.model._meta.label, 0)
+
+
+def _remove_test_orders() -> int:
+    leases = Lease.objects.filter(line__order__provider=Provider.TEST)
+    game_ids = sorted(set(leases.values_list("game_id", flat=True)))
+    count = _delete(leases)
+    Payment.objects.filter(order__provider=Provider.TEST).delete()
+    Order.objects.filter(provider=Provider.TEST).delete()
+    for game_id in game_ids:
+        recount_leases(game_id)
+    return count
+
+
+def _remove_reviews() -> int:
+    reviews = Review.objects.filter(user__is_sample=True)
+    game_ids = sorted(set(reviews.values_list("game_id", flat=True)))
+    count = _delete(reviews)
+    for game_id in game_ids:
+        recount_reviews(game_id)
+    return count
+
+
+def _remove_games() -> int:
+    samples = Game.objects.filter(is_sample=True)
+    studios = list(Developer.objects.filter(games__in=samples).values_list("pk", flat=True))
+    platforms = list(Platform.objects.filter(games__in=samples).values_list("pk", flat=True))
+    count = _delete(samples.filter(order_lines=None))
+    # Those that are left were ordered with real money, and must stay on record.
+    samples.update(status=Status.ARCHIVED)
+    Developer.objects.filter(pk__in=studios, games=None).delete()
+    Platform.objects.filter(pk__in=platforms, games=None).delete()
+    return count
+
+
+def _remove_accounts() -> int:
+    for wish in Wish.objects.filter(user__is_sample=True).select_related("user"):
+        catalog.set_wish(wish.user, wish.game_id, wished=False)
+    samples = User.objects.filter(is_sample=True)
+    count = _delete(samples.filter(orders=None))
+    samples.update(is_active=False)
+    return count

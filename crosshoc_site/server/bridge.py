@@ -1,0 +1,76 @@
+"""Serves HTTP through Django's WSGI handler, which costs far less a request than its ASGI one."""
+
+import json
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from a2wsgi import WSGIMiddleware
+from django.conf import settings
+
+from crosshoc_site.common.asgi import Message, Receive, Scope, Send
+from crosshoc_site.common.errors import TooLarge
+
+PAGE_THREADS = 10
+CHUNK_BYTES = 2**16
+IN_MEMORY_BYTES = 2**20
+# Responses are buffered this far, so that a stalled download does not hold a page thread.
+RESPONSE_CHUNKS = 512
+
+
+class ClientLeft(Exception):
+    pass
+
+
+class PageBridge:
+    """Takes in each body whole before a page thread is given to it.
+
+    A slow upload then holds no thread, and a chunked one gets the Content-Length that Django needs.
+    """
+
+    def __init__(self, wsgi_application: Any) -> None:
+        self._pages: Any = WSGIMiddleware(
+            wsgi_application, workers=PAGE_THREADS, send_queue_size=RESPONSE_CHUNKS
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        with SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
+            try:
+                size = await _spool(receive, body)
+            except ClientLeft:
+                return
+            except TooLarge as refusal:
+                await _refuse(send, refusal)
+                return
+
+            async def replay() -> Message:
+                chunk = body.read(CHUNK_BYTES)
+                return {"type": "http.request", "body": chunk, "more_body": body.tell() < size}
+
+            await self._pages(_with_length(scope, size), replay, send)
+
+
+async def _spool(receive: Receive, body: IO[bytes]) -> int:
+    size, more = 0, True
+    while more:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientLeft
+        size += body.write(message.get("body", b""))
+        if size > settings.MAX_BODY_BYTES:
+            raise TooLarge(f"A request may hold {settings.MAX_BODY_BYTES // 2**20} MB at most.")
+        more = message.get("more_body", False)
+    body.seek(0)
+    return size
+
+
+def _with_length(scope: Scope, size: int) -> Scope:
+    framing = {b"content-length", b"transfer-encoding"}
+    headers = [(name, value) for name, value in scope["headers"] if name not in framing]
+    return {**scope, "headers": [*headers, (b"content-length", str(size).encode())]}
+
+
+async def _refuse(send: Send, refusal: TooLarge) -> None:
+    headers = [(b"content-type", b"application/json"), (b"connection", b"close")]
+    body = json.dumps({"error": refusal.as_json()}).encode()
+    await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
+    await send({"type": "http.response.body", "body": body})

@@ -1,0 +1,21 @@
+from typing import Any
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.routing import URLRouter
+from channels.sessions import CookieMiddleware
+from django.urls import path, re_path
+
+from neocrush.play.consumer import GameConsumer
+
+
+class NoSuchSocket(AsyncWebsocketConsumer):
+    async def connect(self) -> None:
+        await self.close()
+
+
+# Typed loosely, because Django's path() is declared for views alone.
+game: Any = GameConsumer.as_asgi()
+nothing: Any = NoSuchSocket.as_asgi()
+routes: list[Any] = [path("ws/neo-crush/games/<uuid:game_id>", game), re_path("", nothing)]
+
+sockets = CookieMiddleware(URLRouter(routes))

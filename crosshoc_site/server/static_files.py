@@ -1,0 +1,24 @@
+from hashlib import sha256
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from django.core.management import call_command
+
+
+def collect_if_changed() -> None:
+    """Hash and compress the static files, unless that has been done for these very files."""
+    stamp = settings.STATIC_ROOT / ".fingerprint"
+    fingerprint = _fingerprint()
+    if not stamp.exists() or stamp.read_text() != fingerprint:
+        call_command("collectstatic", interactive=False, verbosity=0)
+        stamp.write_text(fingerprint)
+
+
+def _fingerprint() -> str:
+    digest = sha256()
+    for finder in get_finders():
+        for name, storage in finder.list([]):
+            details = Path(storage.path(name)).stat()
+            digest.update(f"{name}:{details.st_size}:{details.st_mtime_ns}".encode())
+    return digest.hexdigest()

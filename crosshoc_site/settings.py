@@ -1,0 +1,207 @@
+"""Every setting, read from the environment. docs/running.md lists the variables."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from csp.constants import NONE, SELF, UNSAFE_INLINE
+from django.core.exceptions import ImproperlyConfigured
+from django.http.request import split_domain_port
+
+from crosshoc_site import environment as env
+
+# Lets annotations such as ModelAdmin[Game] run.
+django_stubs_ext.monkeypatch()
+
+DEBUG = env.switch("CROSSHOC_DEBUG", default=False)
+DATA_DIR = env.data_dir()
+ASSETS_DIR = env.ASSETS_DIR
+SECRET_KEY = env.text("CROSSHOC_SECRET_KEY") or env.secret_key(DATA_DIR)
+RATE_LIMITS = env.switch("CROSSHOC_RATE_LIMITS", default=True)
+DEMO = env.switch("CROSSHOC_DEMO", default=False)
+
+TEST_PAYMENTS = DEMO or env.switch("CROSSHOC_TEST_PAYMENTS", default=False)
+STRIPE_SECRET_KEY = env.text("STRIPE_SECRET_KEY")
+if TEST_PAYMENTS and STRIPE_SECRET_KEY.startswith(("sk_live_", "rk_live_")):
+    raise ImproperlyConfigured(
+        "Test payments give leases away, so they cannot run beside a live Stripe key. "
+        "Drop --demo and CROSSHOC_TEST_PAYMENTS, or unset STRIPE_SECRET_KEY."
+    )
+
+INSTALLED_APPS = [
+    "crosshoc_site",
+    "crosshoc_site.common",
+    "crosshoc_site.accounts",
+    "crosshoc_site.support",
+    "crosshoc_site.demo",
+    "catalog",
+    "deck",
+    "reviews",
+    "neocrush.matches",
+    "neocrush.competition",
+    "neocrush.play",
+    "neocrush.hub",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "django_tasks_db",
+    "ninja",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "crosshoc_site.import_map.allow_import_map",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "crosshoc_site.api.explain_wrong_method",
+]
+
+ROOT_URLCONF = "crosshoc_site.urls"
+FORM_RENDERER = "crosshoc_site.common.forms.FormRenderer"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["crosshoc_site.common.templatetags.ui"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "crosshoc_site.shell.shell",
+            ],
+        },
+    }
+]
+
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+USE_I18N = False
+
+# Addresses and headers
+
+SITE_URL = env.site_url()
+ALLOWED_HOSTS = [split_domain_port(urlsplit(SITE_URL).netloc)[0], "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SESSION_COOKIE_SECURE else 0
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "script-src": [SELF],
+        # Hues, star fills and bar widths arrive as custom properties in style attributes.
+        "style-src-attr": [UNSAFE_INLINE],
+        # Imported games keep their covers' https addresses.
+        "img-src": [SELF, "https:", "data:"],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "object-src": [NONE],
+    }
+}
+MAX_BODY_BYTES = 32 * 2**20
+
+# Storage
+
+DATABASES = {"default": env.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+REDIS_URL = env.text("REDIS_URL")
+_MEMORY_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+_REDIS_CACHE = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+CACHES = {
+    "default": _REDIS_CACHE if REDIS_URL else _MEMORY_CACHE,
+    # For values whose key holds a version from the database, and so can never be stale.
+    "local": _MEMORY_CACHE | {"LOCATION": "local"},
+}
+# Only carries broadcasts between processes, so a single process needs none.
+CHANNEL_LAYERS: dict[str, Any] = {}
+if REDIS_URL:
+    CHANNEL_LAYERS["relay"] = {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL]},
+    }
+
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+MEDIA_URL = "/media/"
+MEDIA_ROOT = DATA_DIR / "uploads"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+}
+
+# Mail is queued with the change that causes it; the task worker hands it to EMAIL_URL.
+
+_mail = env.mail()
+EMAIL_BACKEND = "crosshoc_site.common.mail.QueueBackend"
+EMAIL_DELIVERY_BACKEND = _mail["EMAIL_BACKEND"]
+EMAIL_HOST = _mail["EMAIL_HOST"] or "localhost"
+EMAIL_PORT = _mail["EMAIL_PORT"] or 25
+EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"] or ""
+EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"] or ""
+EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
+EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
+EMAIL_FILE_PATH = "/" + _mail["EMAIL_FILE_PATH"].lstrip("/")
+EMAIL_TIMEOUT = 30
+DEFAULT_FROM_EMAIL = env.text("CROSSHOC_FROM_EMAIL", "Crosshoc <crosshoc@localhost>")
+
+# Accounts
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword"]
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "/"
+ACCOUNT_ADAPTER = "crosshoc_site.accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "login": "crosshoc_site.accounts.forms.LoginForm",
+    "signup": "crosshoc_site.accounts.forms.SignupForm",
+}
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_RATE_LIMITS: dict[str, str] | bool = {} if RATE_LIMITS else False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        # A 404 or a refused form is the visitor's business, not the operator's.
+        "django.request": {"level": "ERROR"},
+        "django_tasks_db": {"level": "ERROR"},
+    },
+}

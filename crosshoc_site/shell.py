@@ -1,0 +1,66 @@
+"""What surrounds every page: the theme, the sidebar's state and the demo notice."""
+
+from functools import cache
+from typing import Any
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+
+from catalog.browse.overview import overview_for
+from crosshoc_site.import_map import import_map
+from deck.models import Lease
+
+# Each display choice is a cookie, so the first paint is already right. The first value is the
+# default. static/js/widgets/display-choice.js sets the same cookies without a round trip.
+DISPLAY_CHOICES = {"theme": ("dark", "light"), "sidebar": ("open", "rail")}
+ONE_YEAR = 365 * 24 * 60 * 60
+
+
+def shell(request: HttpRequest) -> dict[str, Any]:
+    """The context processor. Templates call what they use, so the rest costs no query."""
+
+    @cache
+    def active_leases() -> int:
+        user = request.user
+        return Lease.objects.filter(user=user).active().count() if user.is_authenticated else 0
+
+    return {
+        "display": {name: _chosen(request, name) for name in DISPLAY_CHOICES},
+        "overview": lambda: overview_for(request),
+        "active_leases": active_leases,
+        "import_map": import_map,
+        "come_back": _come_back(request),
+        "test_payments": settings.TEST_PAYMENTS,
+        "mail_goes_to_console": ".console." in settings.EMAIL_DELIVERY_BACKEND,
+    }
+
+
+def _come_back(request: HttpRequest) -> str:
+    """The query that makes a sign-in link return here, or on to where an account page leads."""
+    is_account_page = request.path.startswith("/accounts/")
+    target = request.GET.get("next") if is_account_page else request.get_full_path()
+    return f"?{urlencode({'next': target})}" if target else ""
+
+
+def _chosen(request: HttpRequest, name: str) -> str:
+    value = request.COOKIES.get(name, "")
+    return value if value in DISPLAY_CHOICES[name] else DISPLAY_CHOICES[name][0]
+
+
+# No token, because a forged request could only flip the theme, and a token would make every
+# anonymous page personal.
+@csrf_exempt
+@require_POST
+def toggle_display(request: HttpRequest) -> HttpResponse:
+    back = request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(back, allowed_hosts={request.get_host()})
+    response = HttpResponseRedirect(back if is_ours else "/")
+    name = request.POST.get("toggle", "")
+    if name in DISPLAY_CHOICES:
+        other = next(value for value in DISPLAY_CHOICES[name] if value != _chosen(request, name))
+        response.set_cookie(name, other, max_age=ONE_YEAR, samesite="Lax")
+    return response

@@ -1,0 +1,17 @@
+from django.contrib import admin
+from django.http import HttpRequest
+
+from crosshoc_site.support.models import Feedback
+
+
+@admin.register(Feedback)
+class FeedbackAdmin(admin.ModelAdmin[Feedback]):
+    list_display = ["__str__", "topic", "user", "created_at", "is_handled"]
+    list_editable = ["is_handled"]
+    list_filter = ["is_handled", "topic"]
+    list_select_related = ["user"]
+    readonly_fields = ["user", "topic", "message", "email", "created_at"]
+    search_fields = ["message", "email"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False

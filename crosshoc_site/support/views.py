@@ -1,0 +1,29 @@
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from crosshoc_site.accounts.authentication import member_or_none
+from crosshoc_site.support.models import Feedback
+
+
+class FeedbackForm(forms.ModelForm[Feedback]):
+    class Meta:
+        model = Feedback
+        fields = ["topic", "message", "email"]
+        widgets = {"message": forms.Textarea({"rows": 6})}
+
+
+def support(request: HttpRequest) -> HttpResponse:
+    return render(request, "support/support.html")
+
+
+def feedback(request: HttpRequest) -> HttpResponse:
+    member = member_or_none(request)
+    draft = Feedback(user=member, email=member.email if member else "")
+    form = FeedbackForm(request.POST if request.method == "POST" else None, instance=draft)
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Thank you. Your message has reached the staff.")
+        return redirect("feedback")
+    return render(request, "support/feedback.html", {"form": form})

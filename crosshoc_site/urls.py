@@ -1,0 +1,23 @@
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path, re_path
+
+from crosshoc_site import api, shell, views
+
+# Staff sign in where everyone does, under the same limits.
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+admin.site.site_header = admin.site.site_title = "Crosshoc admin"
+
+urlpatterns = [
+    path("", include("catalog.urls")),
+    path("", include("deck.urls")),
+    path("", include("neocrush.hub.urls")),
+    path("", include("crosshoc_site.support.urls")),
+    path("accounts/", include("crosshoc_site.accounts.urls")),
+    path("admin/", admin.site.urls),
+    path("api/", api.api.urls),
+    re_path(r"^api/", api.unknown_route),
+    path("display", shell.toggle_display, name="toggle_display"),
+    path("healthz", views.healthz),
+    re_path(r"^media/(?P<path>[\w/-]+\.webp)$", views.upload),
+]
