@@ -1,0 +1,198 @@
+import { create } from "../dom.js";
+import { indexOf, offsetOf, positionOf, SIZE } from "./cells.js";
+import { Effects } from "./effects.js";
+import { drawGem, gemOf, nameOf } from "./gems.js";
+import { Motion } from "./motion.js";
+
+/** @import { Position } from "./cells.js" */
+/**
+ * One step of a move, as the server worked it out.
+ * @typedef {object} Step
+ * @property {Position[]} cleared
+ * @property {{at: Position, gem: string}[]} fired
+ * @property {{at: Position, gem: string}[]} forged
+ * @property {number} points
+ * @property {string[]} refill For each column, its new gems with the lowest first.
+ */
+
+const SWAP_MS = 160;
+const CLEAR_MS = 220;
+const FALL_MS = 120;
+const FALL_MS_A_ROW = 40;
+const COLUMNS_APART_MS = 15;
+const SQUASH_MS = 90;
+const REST_MS = 60;
+const RESHUFFLE_MS = 420;
+
+/** Draws a board and plays the steps that it is given. It knows no rules and no network. */
+export class BoardView {
+  motion = new Motion();
+  effects = new Effects(this.motion);
+  grid = create("div", { role: "grid", "aria-label": "Neo Crush board" });
+  /** @type {HTMLElement[]} */
+  cells = [];
+  /** @type {(HTMLElement | undefined)[]} */
+  #gems = [];
+  #layer = create("div", { class: "gems", "aria-hidden": "true" });
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    for (let row = 0; row < SIZE; row++) {
+      const line = this.grid.appendChild(create("div", { role: "row" }));
+      for (let column = 0; column < SIZE; column++) {
+        const shade = (row + column) % 2 ? "odd" : "";
+        this.cells.push(line.appendChild(create("div", { role: "gridcell", class: shade })));
+      }
+    }
+    root.append(this.grid, this.#layer, this.effects.layer);
+  }
+
+  /** @param {Position} position */
+  gemAt(position) {
+    return this.#gems[indexOf(position)];
+  }
+
+  /**
+   * Makes the board equal to `rows`, touching only the gems that differ. Null empties it.
+   * @param {string[] | null} rows
+   */
+  show(rows) {
+    const wanted = rows?.join(" ").split(" ") ?? [];
+    this.cells.forEach((cell, index) => {
+      const [gem, present] = [wanted[index], this.#gems[index]];
+      if (present && gemOf(present) !== gem) this.#take(index)?.remove();
+      if (gem && !this.#gems[index]) this.#put(drawGem(gem), positionOf(index));
+      cell.ariaLabel = gem ? nameOf(gem) : "empty";
+    });
+  }
+
+  /** @param {number} index */
+  #take(index) {
+    const element = this.#gems[index];
+    this.#gems[index] = undefined;
+    return element;
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Position} position
+   */
+  #put(element, position) {
+    this.#gems[indexOf(position)] = element;
+    element.style.translate = offsetOf(position);
+    if (!element.isConnected) this.#layer.append(element);
+    return element;
+  }
+
+  /**
+   * @param {HTMLElement | undefined} element
+   * @param {Position} from
+   * @param {Position} to
+   * @param {{duration: number, delay?: number, easing: string}} timing
+   */
+  #move(element, from, to, timing) {
+    if (!element) return;
+    this.motion.animate(this.#put(element, to), { translate: [from, to].map(offsetOf) }, timing);
+  }
+
+  /**
+   * @param {Position} from
+   * @param {Position} to
+   */
+  async swap(from, to) {
+    const [mover, other] = [this.#take(indexOf(from)), this.#take(indexOf(to))];
+    const timing = { duration: SWAP_MS, easing: "ease-in-out" };
+    this.#move(mover, from, to, timing);
+    this.#move(other, to, from, timing);
+    await this.motion.wait(SWAP_MS);
+  }
+
+  /** @param {Step} step */
+  async play(step) {
+    await this.#clear(step);
+    const falls = step.refill.map((gems, column) =>
+      this.#fall(column, gems ? gems.split(" ") : []),
+    );
+    await this.motion.wait(Math.max(...falls) + REST_MS);
+  }
+
+  /** @param {Step} step */
+  async #clear(step) {
+    const cleared = step.cleared.flatMap((at) => {
+      const element = this.#take(indexOf(at));
+      return element ? [{ at, element, gem: gemOf(element) }] : [];
+    });
+    const swell = [{ scale: 1 }, { scale: 1.15, offset: 60 / CLEAR_MS }, { scale: 0 }];
+    for (const { element } of cleared) {
+      this.motion.animate(
+        element,
+        swell,
+        { duration: CLEAR_MS, fill: "both" },
+        { opacity: [1, 0] },
+      );
+    }
+    this.effects.shatter(cleared);
+    for (const fired of step.fired) this.effects.fire(fired, cleared);
+    const size = Math.min(4 + step.points / 120, 9);
+    this.effects.float(`+${step.points.toLocaleString("en")}`, centreOf(step.cleared), size);
+    for (const { at, gem } of step.forged) {
+      const timing = { duration: CLEAR_MS, delay: 60, easing: "ease-out" };
+      this.motion.animate(this.#put(drawGem(gem), at), { scale: [0, 1.3, 1] }, timing);
+    }
+    await this.motion.wait(CLEAR_MS);
+    for (const { element } of cleared) element.remove();
+  }
+
+  /**
+   * Closes a column's gaps, drops its new gems in, and returns how long that takes.
+   * @param {number} column
+   * @param {string[]} refill
+   */
+  #fall(column, refill) {
+    const stack = [];
+    for (let row = SIZE - 1; row >= 0; row--) {
+      const element = this.gemAt([row, column]);
+      if (element) stack.push({ element, row });
+    }
+    stack.push(...refill.map((gem, drawn) => ({ element: drawGem(gem), row: -1 - drawn })));
+    const landings = stack.map(({ element, row }, height) => {
+      const target = SIZE - 1 - height;
+      if (target === row) return 0;
+      const delay = column * COLUMNS_APART_MS;
+      const duration = FALL_MS + FALL_MS_A_ROW * (target - row);
+      this.#move(element, [row, column], [target, column], { duration, delay, easing: "ease-in" });
+      const squash = { transform: ["none", "translateY(5%) scale(1.08, 0.88)", "none"] };
+      this.motion.animate(element, squash, { duration: SQUASH_MS, delay: delay + duration }, {});
+      return delay + duration;
+    });
+    return Math.max(0, ...landings);
+  }
+
+  /**
+   * Gathers the gems in the middle and throws them out to their new places.
+   * @param {string[]} rows
+   */
+  async reshuffle(rows) {
+    const middle = /** @type {Position} */ ([(SIZE - 1) / 2, (SIZE - 1) / 2]);
+    this.effects.float("Reshuffle", middle, 8);
+    this.show(null);
+    this.show(rows);
+    this.#gems.forEach((element, index) => {
+      this.#move(element, middle, positionOf(index), {
+        duration: RESHUFFLE_MS,
+        easing: "ease-out",
+      });
+    });
+    await this.motion.wait(RESHUFFLE_MS);
+  }
+}
+
+/**
+ * @param {Position[]} positions
+ * @returns {Position}
+ */
+function centreOf(positions) {
+  /** @param {0 | 1} axis */
+  const mean = (axis) => positions.reduce((sum, at) => sum + at[axis], 0) / positions.length;
+  return [mean(0), mean(1)];
+}

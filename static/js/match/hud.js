@@ -1,0 +1,104 @@
+import { find, prefersReducedMotion, setText } from "../dom.js";
+import { minutesAndSeconds, number, ordinal } from "./format.js";
+
+/** @import { MatchState } from "./state.js" */
+
+const COUNT_UP_MS = 700;
+const COMBO_FADES_MS = 3000;
+const URGENT_MS = 10_000;
+const COMBO_WORDS = [
+  "Make a chain",
+  "Match!",
+  "Double!",
+  "Sweet chain!",
+  "Blazing chain!",
+  "Unstoppable!",
+];
+
+/** The figures around the board: score, combo and clock. */
+export class Hud {
+  #shownScore = 0;
+  #counting = 0;
+  #comboTimer = 0;
+  #extraTimer = 0;
+  #msLeft = Infinity;
+
+  /** @param {number} personalBest */
+  constructor(personalBest) {
+    this.personalBest = personalBest;
+    if (personalBest) setText(find("#best"), number(personalBest));
+  }
+
+  /** @param {number} score */
+  showScore(score) {
+    cancelAnimationFrame(this.#counting);
+    const [from, began] = [this.#shownScore, performance.now()];
+    const isInstant = prefersReducedMotion() || document.hidden;
+    const count = () => {
+      const done = isInstant ? 1 : Math.min((performance.now() - began) / COUNT_UP_MS, 1);
+      this.#shownScore = score - (score - from) * (1 - done) ** 3;
+      setText(find("#score"), number(this.#shownScore));
+      if (done < 1) this.#counting = requestAnimationFrame(count);
+    };
+    count();
+    const share = this.personalBest ? Math.min(score / this.personalBest, 1) : 0;
+    find("#best-bar").style.setProperty("--filled", `${100 * share}%`);
+  }
+
+  /** @param {number} steps */
+  showCombo(steps) {
+    setText(find("#combo"), `×${Math.max(steps, 1)}`);
+    setText(find("#combo-word"), COMBO_WORDS[Math.min(steps, COMBO_WORDS.length - 1)]);
+    document.querySelectorAll(".combo-ring .part").forEach((part, index) => {
+      part.classList.toggle("lit", index < steps);
+    });
+    clearTimeout(this.#comboTimer);
+    if (steps) this.#comboTimer = setTimeout(() => this.showCombo(0), COMBO_FADES_MS);
+  }
+
+  /** @param {number} moves */
+  showDoubled(moves) {
+    const pill = find("#doubled");
+    pill.hidden = !moves;
+    setText(pill, `×2 for ${moves} ${moves === 1 ? "move" : "moves"}`);
+  }
+
+  /**
+   * A watcher is shown the leader's figures.
+   * @param {MatchState} state
+   */
+  showPlayers({ me, players, isSolo, game }) {
+    const shown = me ?? players[0];
+    setText(find("#gems"), number(shown.gemsMatched));
+    setText(find("#combos"), number(shown.combosCreated));
+    setText(find("#specials"), number(shown.powerUpsUsed));
+    setText(find("#score-label"), me ? "Your score" : "Top score");
+    const isRanked = me && !isSolo && game.status !== "waiting";
+    setText(find("#own-rank"), isRanked ? `${ordinal(me.rank)} of ${players.length}` : "");
+    const count = `${players.length} ${players.length === 1 ? "player" : "players"}`;
+    setText(find("#player-count"), isSolo ? minutesAndSeconds(game.timeLimit * 1000) : count);
+    if (!me) this.showScore(shown.score);
+  }
+
+  /** @param {MatchState} state */
+  showClock({ msLeft, game, phase }) {
+    setText(find("#time-left"), minutesAndSeconds(msLeft));
+    const share = Math.min(msLeft / (game.timeLimit * 1000), 1);
+    find("#time-bar").style.translate = `${100 * (share - 1)}%`;
+    find("#clock").classList.toggle("urgent", game.status === "active" && msLeft <= URGENT_MS);
+    if (phase === "playing" && msLeft > this.#msLeft + 2000) this.#showExtraTime();
+    this.#msLeft = msLeft;
+  }
+
+  #showExtraTime() {
+    const pill = find("#extra-time");
+    pill.hidden = false;
+    clearTimeout(this.#extraTimer);
+    this.#extraTimer = setTimeout(() => pill.setAttribute("hidden", ""), 2000);
+  }
+
+  /** @param {string} text For screen readers. */
+  announce(text) {
+    find("#commentary").textContent = text;
+  }
+}

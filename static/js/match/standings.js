@@ -1,0 +1,79 @@
+import { find, prefersReducedMotion, setText } from "../dom.js";
+import { number } from "./format.js";
+
+/** @import { Player } from "../net/messages.js" */
+
+const SLIDE_MS = 300;
+
+/** A list of players whose rows slide to their new places. */
+export class Standings {
+  /** @type {Map<number | string, HTMLElement>} */
+  #rows = new Map();
+  #list;
+
+  /** @param {HTMLElement} list */
+  constructor(list) {
+    this.#list = list;
+  }
+
+  /**
+   * @param {Player[]} players Best first.
+   * @param {Player | undefined} me
+   */
+  show(players, me) {
+    const best = Math.max(1, ...players.map((player) => player.score));
+    const rows = players.map((player, index) => {
+      const row = this.#rowFor(player.userId ?? `former ${index}`);
+      fill(row, player, best, player === me);
+      return row;
+    });
+    const present = [...this.#list.children];
+    if (rows.length !== present.length || rows.some((row, index) => row !== present[index])) {
+      this.#reorder(rows);
+    }
+  }
+
+  /** @param {number | string} key */
+  #rowFor(key) {
+    let row = this.#rows.get(key);
+    if (!row) {
+      const template = /** @type {HTMLTemplateElement} */ (find("#standing-row"));
+      row = find("li", /** @type {DocumentFragment} */ (template.content.cloneNode(true)));
+      row.style.setProperty("--seat", String(this.#rows.size));
+      this.#rows.set(key, row);
+    }
+    return row;
+  }
+
+  /** @param {HTMLElement[]} rows */
+  #reorder(rows) {
+    const before = rows.map((row) => this.#list.contains(row) && row.getBoundingClientRect());
+    this.#list.replaceChildren(...rows);
+    if (prefersReducedMotion()) return;
+    rows.forEach((row, index) => {
+      const [old, now] = [before[index], row.getBoundingClientRect()];
+      if (!old) return;
+      const translate = [`${old.left - now.left}px ${old.top - now.top}px`, "0 0"];
+      row.animate({ translate }, { duration: SLIDE_MS, easing: "ease-in-out" });
+    });
+  }
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {Player} player
+ * @param {number} best
+ * @param {boolean} isOwn
+ */
+function fill(row, player, best, isOwn) {
+  const hasResigned = player.ending === "resigned";
+  row.classList.toggle("own", isOwn);
+  row.classList.toggle("first", player.rank === 1);
+  row.classList.toggle("resigned", hasResigned);
+  setText(find(".place", row), String(player.rank));
+  setText(find(".name", row), `${isOwn ? "You" : player.name}${hasResigned ? " (left)" : ""}`);
+  setText(find(".points", row), number(player.score));
+  find(".bar", row).style.setProperty("--filled", `${(100 * player.score) / best}%`);
+  const avatar = find(".avatar", row);
+  if (avatar.getAttribute("src") !== player.avatarUrl) avatar.setAttribute("src", player.avatarUrl);
+}
