@@ -16,7 +16,7 @@ from crosshoc_site.accounts.authentication import ANYONE, member_or_none
 from crosshoc_site.common.errors import BadInput, NotSignedIn
 from crosshoc_site.common.schemas import Output
 
-router = Router(tags=["games"], auth=ANYONE)
+router = Router(tags=["games"], by_alias=True, auth=ANYONE)
 
 
 class GameOut(Output):

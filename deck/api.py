@@ -14,7 +14,7 @@ from deck import checkout, quotes
 from deck.models import Lease
 from deck.settlement import covered_until
 
-router = Router(tags=["deck"])
+router = Router(tags=["deck"], by_alias=True)
 
 
 class QuoteOut(Output):

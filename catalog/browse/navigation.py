@@ -12,7 +12,7 @@ from catalog.browse.query import EVERYTHING, CatalogQuery
 from catalog.covers import Picture
 from catalog.models import Genre
 
-GENRES_IN_VIEW = 7
+GENRES_IN_VIEW = 8
 
 
 @dataclass(frozen=True)

@@ -96,10 +96,13 @@ def recognise(table: Table, chosen: Mapping[str, str], report: Report) -> dict[s
     return dict(found)
 
 
+def check_fields(chosen: Mapping[str, str]) -> None:
+    for field in chosen.keys() - NAMES:
+        raise Refused(f"There is no field {field!r}. Use one of: {', '.join(NAMES)}.")
+
+
 def _check_choices(header: list[str], chosen: Mapping[str, str]) -> None:
-    for field, name in chosen.items():
-        if field not in NAMES:
-            raise Refused(f"There is no field {field!r}. Use one of: {', '.join(NAMES)}.")
+    for name in chosen.values():
         if name and search_key(name) not in map(search_key, header):
             raise Refused(f"There is no column {name!r}. The file has: {', '.join(header)}.")
 

@@ -53,6 +53,7 @@ def import_games(
 
 
 def _read(data: bytes, options: Options, report: Report) -> list[Row]:
+    columns.check_fields(options.mapping)
     table = read_table(data, partial(columns.rate_header, chosen=options.mapping), report)
     found = columns.recognise(table, options.mapping, report)
     rows = read_rows(table, found, day_first=options.day_first, report=report)

@@ -19,7 +19,9 @@ MAX_TITLE_LENGTH = 250
 MAX_URL_LENGTH = 1000
 MIN_REVIEWS_FOR_TOP = 3
 
-https_only = URLValidator(["https"], message="Enter an address that starts with https://.")
+https_only = URLValidator(
+    ["https"], message="Enter an address that starts with https://.", code="not_https"
+)
 
 
 class Status(models.TextChoices):

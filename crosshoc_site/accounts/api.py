@@ -14,7 +14,7 @@ from crosshoc_site.common.errors import BadInput, NotSignedIn, TooMany
 from crosshoc_site.common.forms import problems_of
 from crosshoc_site.common.schemas import Input, Output, Text
 
-router = Router(tags=["auth"])
+router = Router(tags=["auth"], by_alias=True)
 
 TOO_MANY = "Too many attempts. Try again in a few minutes."
 

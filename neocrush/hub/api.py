@@ -13,7 +13,7 @@ from neocrush.hub import figures
 from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
 from neocrush.matches.schemas import GameOut, game_out
 
-router = Router(tags=["neo crush"], auth=ANYONE)
+router = Router(tags=["neo crush"], by_alias=True, auth=ANYONE)
 
 
 class EntryOut(Output):

@@ -18,7 +18,7 @@ from neocrush.matches.schemas import GameOut, MoveOut, game_out
 from neocrush.play.protocol import SwapIn
 from neocrush.play.settle import settle
 
-router = Router(tags=["neo crush"])
+router = Router(tags=["neo crush"], by_alias=True)
 
 MODES = {"quick_play": "practice", "multiplayer": "battle"}
 

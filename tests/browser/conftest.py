@@ -1,0 +1,79 @@
+import shutil
+from uuid import uuid4
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.factories import PASSWORD
+from tests.servers import shared_server
+
+BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
+DESKTOP = {"viewport": {"width": 1440, "height": 900}}
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=20_000)
+
+
+# For this package only: while Playwright runs, Django refuses queries from the same thread.
+@pytest.fixture(scope="package")
+def browser():
+    if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
+        pytest.skip(
+            "the browser tests need Chromium or Chrome on PATH. On Debian: apt install chromium; "
+            "elsewhere, see https://www.chromium.org/getting-involved/download-chromium/"
+        )
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=path)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    with shared_server(tmp_path_factory.mktemp("browser"), "--demo") as running:
+        yield running
+
+
+@pytest.fixture
+def new_page(browser, server):
+    """Each page is another person's browser. Any error in its console fails the test."""
+    contexts, errors = [], []
+
+    def new_page(device=DESKTOP, **options):
+        contexts.append(browser.new_context(base_url=server.url, **device, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.on("console", lambda message: errors.extend(_faults(message)))
+        return page
+
+    yield new_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def _faults(message):
+    # Tests cut the network on purpose, which Chromium and htmx both log.
+    is_our_doing = any(sign in message.text for sign in ("net::ERR_", "htmx:"))
+    return [message.text] if message.type == "error" and not is_our_doing else []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+def sign_up(page):
+    """Fill in the sign-up page that is open, and return the new username."""
+    name = f"p{uuid4().hex[:8]}"
+    page.get_by_label("Username", exact=True).fill(name)
+    page.get_by_label("Email").fill(f"{name}@example.org")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Create my account").click()
+    expect(page.get_by_text(f"Signed in as {name}")).to_be_visible()
+    return name
+
+
+def become_member(page):
+    page.goto("/accounts/signup/")
+    return sign_up(page)

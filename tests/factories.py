@@ -1,0 +1,76 @@
+import json
+from io import BytesIO
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from PIL import Image
+
+from catalog import services
+from catalog.labels import find_or_create
+from catalog.models import Developer, Game, Genre, Platform
+from crosshoc_site.accounts import tokens
+from crosshoc_site.accounts.models import User
+from deck import checkout, settlement
+from deck.gateways import trial
+from reviews.models import Review
+from reviews.services import recount_reviews
+
+PASSWORD = "plum-lantern-42"
+
+
+def make_user(name, **fields):
+    return User.objects.create_user(name, f"{name}@example.org", PASSWORD, **fields)
+
+
+def make_game(title="Quest", genres=(), platforms=(), developers=(), **fields):
+    game = Game.objects.create(title=title, **fields)
+    for position, name in enumerate(genres):
+        game.genre_links.create(genre=Genre.objects.get(name=name), position=position)
+    game.platforms.set(find_or_create(Platform, platforms).values())
+    game.developers.set(find_or_create(Developer, developers).values())
+    services.refresh_game(game.pk)
+    return Game.objects.get(pk=game.pk)
+
+
+def add_reviews(game, *ratings, **fields):
+    for rating in ratings:
+        author = make_user(f"reviewer{User.objects.count()}")
+        Review.objects.create(game=game, user=author, rating=rating, **fields)
+    recount_reviews(game.pk)
+    game.refresh_from_db()
+
+
+def buy(user, game, months=3, copies=1):
+    order = checkout.place_order(user, game, months, copies)
+    trial.pay(order)
+    settlement.sync(order.pk)
+    return user.leases.get(line__order=order)
+
+
+def picture_file(size=(600, 400), **save_options):
+    data = BytesIO()
+    Image.new("RGB", size, "teal").save(data, "JPEG", **save_options)
+    return SimpleUploadedFile("picture.jpg", data.getvalue(), "image/jpeg")
+
+
+class Api:
+    """Calls the API as an outside program would: with a token, and no cookie or CSRF token."""
+
+    def __init__(self, user=None):
+        headers = {"Authorization": f"Bearer {tokens.issue(user)}"} if user else {}
+        self.client = Client(enforce_csrf_checks=True, headers=headers)
+
+    def get(self, path, status=200):
+        return self._body(self.client.get(f"/api{path}"), status)
+
+    def post(self, path, body=None, status=200, **headers):
+        data = body if isinstance(body, bytes) else json.dumps(body or {})
+        response = self.client.post(f"/api{path}", data, "application/json", headers=headers)
+        return self._body(response, status)
+
+    @staticmethod
+    def _body(response, status):
+        assert response.status_code == status, response.content
+        if status == 204:
+            return None
+        return response.json()["error"] if status >= 400 else response.json()

@@ -1,0 +1,65 @@
+import re
+import socket
+from uuid import uuid4
+
+import httpx
+import pytest
+
+from tests.servers import Site, new_site
+
+
+@pytest.fixture
+def site(tmp_path):
+    with new_site(tmp_path) as empty:
+        yield empty
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "said"),
+    [
+        (["import_games", "games.csv"], 0, "1 games added"),
+        (["remove_demo"], 0, "0 sample games"),
+        (["verify_game", uuid4()], 1, "There is no game"),
+        (["createsuperuser", "--noinput", "--username=a", "--email=a@example.org"], 0, "created"),
+    ],
+    ids=["import_games", "remove_demo", "verify_game", "createsuperuser"],
+)
+def test_commands_work_on_an_empty_data_folder(site, arguments, status, said):
+    (site.folder / "games.csv").write_text("title\nMoss\n")
+    result = site.run(*arguments)
+    assert (result.returncode, said in result.stdout + result.stderr) == (status, True), result
+
+
+def test_serve_says_how_to_get_in_at_each_stage(site):
+    with site.serve() as plain:
+        assert "createsuperuser" in plain.output
+        assert httpx.get(f"{plain.url}/api/games", trust_env=False).json()["total"] == 0
+    with site.serve("--demo") as first:
+        username, password = re.search(r"staff +(\S+) +(\w+)", first.output).groups()
+        login = {"username": username, "password": password}
+        assert httpx.post(f"{first.url}/api/auth/login", json=login, trust_env=False).is_success
+    with site.serve("--demo") as second:
+        assert f"changepassword {username}" in second.output
+        assert password not in second.output
+
+
+@pytest.mark.parametrize(
+    ("flags", "environment", "advice"),
+    [
+        (["--workers", "2"], {"REDIS_URL": ""}, "needs both DATABASE_URL and REDIS_URL"),
+        (["--demo"], {"STRIPE_SECRET_KEY": "sk_live_example"}, "live Stripe key"),
+        ([], {"CROSSHOC_SITE_URL": "example.org"}, "write it like https://"),
+        ([], {"CROSSHOC_RATE_LIMITS": "maybe"}, "set it to on or off"),
+        ([], {"DATABASE_URL": "mysql://db"}, "must start with postgres://"),
+    ],
+)
+def test_a_wrong_start_stops_with_one_line(tmp_path, flags, environment, advice):
+    result = Site(tmp_path, environment).run("serve", *flags)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert advice in result.stderr
+
+
+def test_a_taken_port_stops_the_start(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        result = Site(tmp_path, {}).run("serve", "--port", taken.getsockname()[1])
+    assert (result.returncode, "Choose another --port" in result.stderr) == (1, True)

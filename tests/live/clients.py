@@ -1,0 +1,75 @@
+"""An outside program, talking to a real server."""
+
+import json
+from contextlib import contextmanager
+from uuid import uuid4
+
+import httpx
+from websockets.sync.client import connect
+
+from tests import boards
+from tests.factories import PASSWORD
+
+
+class Program:
+    def __init__(self, server):
+        self.server, self.name, self.headers = server, f"p{uuid4().hex[:8]}", {}
+        account = {"username": self.name, "email": f"{self.name}@example.org", "password": PASSWORD}
+        self.headers = {
+            "Authorization": f"Bearer {self.call('POST', '/auth/register', account)['token']}"
+        }
+
+    def call(self, method, path, body=None):
+        url = f"{self.server.url}/api{path}"
+        response = httpx.request(
+            method, url, json=body, headers=self.headers, trust_env=False, timeout=30
+        )
+        assert response.is_success, response.text
+        return response.json()
+
+    def create(self, game_type="quick_play", **options):
+        return self.call("POST", "/neo-crush/games", {"gameType": game_type, **options})["id"]
+
+    def do(self, game_id, action, body=None):
+        return self.call("POST", f"/neo-crush/games/{game_id}/{action}", body)
+
+    def game(self, game_id):
+        return self.call("GET", f"/neo-crush/games/{game_id}")
+
+    def socket(self, game_id):
+        return open_socket(self.server, game_id, self.headers)
+
+
+@contextmanager
+def open_socket(server, game_id, headers=None):
+    url = f"ws://127.0.0.1:{server.port}/ws/neo-crush/games/{game_id}"
+    with connect(url, additional_headers=headers, proxy=None, open_timeout=30) as connection:
+        yield Socket(connection)
+
+
+class Socket:
+    def __init__(self, connection):
+        self.connection = connection
+        self.game = self._receive()["game"]
+
+    def _receive(self):
+        return json.loads(self.connection.recv(30))
+
+    def send(self, message):
+        self.connection.send(message if isinstance(message, str | bytes) else json.dumps(message))
+
+    def next(self, kind, where=lambda message: True):
+        while not ((message := self._receive())["type"] == kind and where(message)):
+            assert message["type"] != "error", message
+        self.game = message.get("game", self.game)
+        return message
+
+    def swap(self):
+        you = self.game["you"]
+        self.send({"type": "swap", "seq": you["seq"] + 1, **boards.legal_swap(you["board"])})
+        move = self.next("move")
+        you.update(seq=move["seq"], board=move["board"])
+        return move
+
+    def sees_score(self, score):
+        return self.next("leaderboard", lambda m: score in [p["score"] for p in m["players"]])

@@ -1,0 +1,56 @@
+import re
+import socket
+from contextlib import ExitStack
+
+import httpx
+import pytest
+
+from tests.live.clients import Program
+from tests.servers import eventually
+
+
+@pytest.fixture
+def http(server):
+    with httpx.Client(base_url=server.url, trust_env=False, timeout=30) as client:
+        yield client
+
+
+def test_a_chunked_body_arrives_whole(http):
+    chunks = iter([b'{"username": "nobody",', b' "password": "wrong"}'])
+    assert http.post("/api/auth/login", content=chunks).json()["error"]["code"] == "bad_credentials"
+
+
+def test_stalled_uploads_hold_up_no_page(server, http):
+    with ExitStack() as stack:
+        for _ in range(30):
+            upload = stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+            upload.sendall(
+                b"POST /feedback HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\nx"
+            )
+        assert http.get("/").status_code == 200
+
+
+def test_a_body_past_the_limit_is_refused(server):
+    size = 32 * 2**20 + 1
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as upload:
+        upload.sendall(
+            f"POST /feedback HTTP/1.1\r\nHost: localhost\r\nContent-Length: {size}\r\n\r\n".encode()
+        )
+        upload.sendall(bytes(size))
+        assert upload.recv(12) == b"HTTP/1.1 413"
+
+
+def test_static_files_are_hashed_compressed_and_kept(http):
+    response = http.get(re.search(r"/static/css/base\.\w+\.css", http.get("/").text)[0])
+    assert response.headers["Content-Encoding"] == "gzip"
+    assert "immutable" in response.headers["Cache-Control"]
+
+
+def test_reset_mail_reaches_the_console_through_the_worker(server, http):
+    email = f"{Program(server).name}@example.org"
+    token = http.get("/accounts/password/reset/").cookies["csrftoken"]
+    http.post("/accounts/password/reset/", data={"email": email, "csrfmiddlewaretoken": token})
+    link = eventually(
+        lambda: re.search(rf"{server.url}/accounts/password/reset/key/\S+", server.output)
+    )
+    assert "password1" in http.get(link[0], follow_redirects=True).text

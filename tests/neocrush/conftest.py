@@ -1,0 +1,83 @@
+import pytest
+
+from neocrush.matches.clock import advance_due_games
+from neocrush.matches.models import Game
+from neocrush.play.settle import settle_finished_games
+from tests import boards
+from tests.factories import Api
+
+GAMES = "/neo-crush/games"
+
+
+class Table:
+    """One game as one player's program sees it."""
+
+    def __init__(self, api, game_id, clock):
+        self.api, self.id, self.clock, self.path = api, game_id, clock, f"{GAMES}/{game_id}"
+
+    @property
+    def game(self):
+        return self.api.get(self.path)
+
+    def do(self, action, body=None, status=200):
+        return self.api.post(f"{self.path}/{action}", body, status)
+
+    def swap(self, find=boards.legal_swap, status=200):
+        you = self.game["you"]
+        return self.do("moves", {"seq": you["seq"] + 1, **find(you["board"])}, status)
+
+    def play(self, moves):
+        for _ in range(moves):
+            self.clock.shift(1)
+            answer = self.swap()
+        return answer
+
+
+@pytest.fixture
+def wait(clock):
+    """Let time pass, and the ticker do its round."""
+
+    def wait(seconds):
+        clock.shift(seconds)
+        advance_due_games()
+        settle_finished_games()
+
+    return wait
+
+
+@pytest.fixture(autouse=True)
+def _known_seed(monkeypatch):
+    """The first twelve moves on this seed clear no time gem."""
+    monkeypatch.setattr("neocrush.matches.services.secrets.token_hex", lambda _: "5e" * 32)
+
+
+@pytest.fixture
+def new_game(clock):
+    def new_game(user, game_type="quick_play", **options):
+        api = Api(user)
+        return Table(api, api.post(GAMES, {"gameType": game_type, **options}, 201)["id"], clock)
+
+    return new_game
+
+
+@pytest.fixture
+def view(clock):
+    return lambda table, user=None: Table(Api(user), table.id, clock)
+
+
+@pytest.fixture
+def solo(new_game, member):
+    return new_game(member)
+
+
+@pytest.fixture
+def new_battle(new_game, view, wait, member, friend):
+    def new_battle(**options):
+        mine = new_game(member, "multiplayer", maxPlayers=2, **options)
+        theirs = view(mine, friend)
+        theirs.do("join")
+        wait(3)
+        assert Game.objects.get(pk=mine.id).status == "active"
+        return mine, theirs
+
+    return new_battle

@@ -1,0 +1,110 @@
+"""Simultaneous calls from real threads, each with a database connection of its own."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from crosshoc_site.common.errors import Refusal
+from deck import checkout, settlement
+from deck.gateways import trial
+from deck.models import Lease, Order, Payment
+from neocrush.competition.models import PlayerStats, Standing
+from neocrush.engine.board import parse_board
+from neocrush.engine.runs import legal_swaps
+from neocrush.matches import clock, services
+from neocrush.matches.models import Game, Move, Seat
+from neocrush.matches.swaps import SwapRequest, record_swap
+from neocrush.matches.verification import discrepancies
+from neocrush.play.settle import settle, settle_finished_games
+from tests.factories import make_game, make_user
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def together(*calls):
+    """Return each call's result, or its refusal."""
+    barrier = threading.Barrier(len(calls))
+
+    def run(call):
+        connection.ensure_connection()
+        barrier.wait()
+        try:
+            return call()
+        except Refusal as refusal:
+            return refusal
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return list(pool.map(run, calls))
+
+
+def first_swap(game, user):
+    cells = legal_swaps(parse_board(game.seat_of(user.pk).board))[0]
+    return SwapRequest(game.pk, user.pk, 1, *cells, timezone.now())
+
+
+def test_many_join_the_last_seat_and_one_gets_it(member):
+    game = services.open_battle(member, time_limit=60, max_players=2)
+    answers = together(*(partial(services.join, game.pk, make_user(f"p{n}")) for n in range(8)))
+    assert sum(isinstance(answer, Game) for answer in answers) == 1
+    assert Seat.objects.count() == 2
+
+
+def test_one_swap_from_many_tabs_is_applied_once_and_answered_alike(member):
+    request = first_swap(services.start_practice(member, time_limit=60), member)
+    answers = together(*[partial(record_swap, request)] * 6)
+    assert len({answer.model_dump_json() for answer in answers}) == Move.objects.count() == 1
+
+
+def test_an_acknowledged_swap_is_always_in_the_result(member):
+    def end_and_settle():
+        clock.advance_due_games()
+        settle_finished_games()
+
+    acknowledged = 0
+    for _ in range(15):
+        game = services.start_practice(member, time_limit=60)
+        Game.objects.filter(pk=game.pk).update(due_at=timezone.now() - timedelta(seconds=1))
+        answer, *_ = together(
+            partial(record_swap, first_swap(game, member)), end_and_settle, end_and_settle
+        )
+        acknowledged += 0 if isinstance(answer, Refusal) else answer.score
+        Game.objects.filter(pk=game.pk, status="active").update(due_at=timezone.now())
+        end_and_settle()
+        assert discrepancies(Game.objects.get(pk=game.pk)) == []
+    assert PlayerStats.objects.values_list("total_games", "total_score").get() == (15, acknowledged)
+
+
+def test_one_players_games_settle_together_without_losing_a_point(member, settings):
+    settings.RATE_LIMITS = False
+    games = [services.start_practice(member, time_limit=60) for _ in range(4)]
+    total = sum(record_swap(first_swap(game, member)).score for game in games)
+    Game.objects.update(due_at=timezone.now())
+    clock.advance_due_games()
+    together(*(partial(settle, game.pk) for game in games * 2))
+    assert Standing.objects.get(board="total", period="all").score == total
+
+
+def test_a_double_click_places_one_order_and_racing_syncs_grant_one_lease(member):
+    together(*[partial(checkout.place_order, member, make_game(), 3, 1)] * 5)
+    order = Order.objects.get()
+    trial.pay(order)
+    together(*[partial(settlement.sync, order.pk)] * 5)
+    assert (Payment.objects.count(), Lease.objects.count()) == (1, 1)
+
+
+def test_leases_of_one_game_paid_together_never_overlap(member):
+    game = make_game()
+    orders = [checkout.place_order(member, game, months, 1) for months in (1, 3, 6, 12)]
+    for order in orders:
+        trial.pay(order)
+    together(*(partial(settlement.sync, order.pk) for order in orders))
+    leases = list(Lease.objects.order_by("starts_at"))
+    assert [lease.starts_at for lease in leases[1:]] == [lease.ends_at for lease in leases[:-1]]
+    assert len(leases) == 4

@@ -1,0 +1,81 @@
+from datetime import date
+
+import pytest
+from django.contrib.auth import authenticate
+from django.core.management import call_command
+from django.utils import timezone
+from pytest_django.asserts import assertContains, assertNotContains
+
+from catalog import services as catalog
+from catalog.models import Developer, Game, Genre
+from crosshoc_site.accounts.models import User
+from crosshoc_site.demo import services as demo
+from deck.models import Order
+from neocrush.matches.services import start_practice
+from reviews.models import Review
+from tests.factories import Api, add_reviews, buy, make_game, make_user
+
+pytestmark = pytest.mark.usefixtures("db", "clock")
+
+
+def test_the_demo_is_78_labelled_games_in_every_genre(client):
+    member, staff = demo.prepare()
+    games = Game.objects.prefetch_related("screenshots")
+    for field in ("title", "description", "scene"):
+        assert len({getattr(game, field) for game in games}) == len(games) == 78
+    assert {game.genre_ids[0] for game in games} == set(Genre.objects.values_list("pk", flat=True))
+    assert {
+        len({shot.scene for shot in game.screenshots.all()} - {game.scene}) for game in games
+    } == {5}
+    assert set(Review.objects.values_list("is_sample", "game__is_sample")) == {(True, True)}
+    assert not authenticate(username=member.username, password=member.password).is_staff
+    assert authenticate(username=staff.username, password=staff.password).is_staff
+    page = client.get(games[0].get_absolute_url())
+    assertContains(page, "This is a demo")
+    assertContains(page, "Sample review")
+    assert (demo.prepare(), Game.objects.count()) == ([], 78)
+
+
+def test_no_section_is_ever_empty(clock):
+    demo.prepare()
+    # A Sunday, a new year's first day, a Monday, a leap day and a leap year's last day.
+    for day in map(
+        date.fromisoformat, ["2026-11-22", "2027-01-01", "2027-03-01", "2028-02-29", "2028-12-31"]
+    ):
+        clock.move_to(day)
+        demo.keep_dates_current()
+        queries = [f"section={name}" for name in ("new", "top", "genres")]
+        queries += [f"range={name}" for name in ("30d", "week", "next", "calendar")]
+        queries += [f"metric={name}" for name in ("year", day.year - 1, "all-time")]
+        assert [query for query in queries if not Api().get(f"/games?{query}")["total"]] == []
+        assert not Review.objects.filter(created_at__date__gt=timezone.localdate()).exists()
+
+
+def test_a_site_with_games_gets_no_samples_and_no_logins():
+    make_game()
+    assert (demo.prepare(), Game.objects.count(), User.objects.count()) == ([], 1, 0)
+
+
+def test_a_members_name_is_never_taken_over():
+    real = make_user("Demo")
+    assert demo.prepare()[0].username == "demo-2"
+    assert not User.objects.get(pk=real.pk).is_sample
+
+
+def test_remove_demo_deletes_the_samples_and_test_leases_and_nothing_else(member, client):
+    demo.prepare()
+    login = User.objects.get(username="demo")
+    real = make_game("Real", developers=["Kiln & Key"])
+    add_reviews(real, 8)
+    buy(member, real)
+    buy(login, Game.objects.get(title="Ashen Crown"))
+    catalog.set_wish(login, real.pk, wished=True)
+    played = start_practice(login, time_limit=60)
+
+    call_command("remove_demo")
+
+    assert list(Game.objects.values_list("title", "popularity")) == [("Real", 3)]
+    assert list(Developer.objects.values_list("name", flat=True)) == ["Kiln & Key"]
+    assert (User.objects.count(), Review.objects.count(), Order.objects.count()) == (2, 1, 0)
+    assert Api().get(f"/neo-crush/games/{played.pk}")["players"][0]["name"] == "Former member"
+    assertNotContains(client.get("/"), "This is a demo")

@@ -1,0 +1,54 @@
+import re
+
+import pytest
+from pytest_django.asserts import assertContains
+
+from crosshoc_site.support.models import Feedback
+
+pytestmark = pytest.mark.django_db
+
+
+def test_feedback_reaches_the_staff(member_client, staff_client, member):
+    response = member_client.post(
+        "/feedback", {"topic": "idea", "message": "<b>Kites"}, follow=True
+    )
+    assertContains(response, "has reached the staff")
+    assert Feedback.objects.get().user == member
+    assertContains(staff_client.get("/admin/support/feedback/"), "&lt;b&gt;Kites")
+
+
+def test_wrong_feedback_keeps_what_was_typed(client):
+    response = client.post("/feedback", {"topic": "idea", "message": "Kites", "email": "no"})
+    assertContains(response, "Enter a valid email address")
+    assertContains(response, "Kites")
+
+
+def test_display_choices_work_without_script_and_never_lead_away(client):
+    response = client.post(
+        "/display", {"toggle": "theme"}, headers={"Referer": "https://example.org/"}
+    )
+    assert response.url == "/"
+    assertContains(client.get("/"), 'data-theme="light"')
+
+
+@pytest.mark.parametrize(
+    "path", ["/nothing", "/media/a.webp", "/media/../secret-key", f"/media/{'a' * 300}.webp"]
+)
+def test_a_missing_page_is_a_styled_404(client, path):
+    assertContains(client.get(path), "Back to the store", status_code=404)
+
+
+def test_the_policy_allows_no_inline_script_but_the_import_map(client):
+    policy = client.get("/")["Content-Security-Policy"]
+    assert re.search(r"script-src 'self' 'sha256-[\w+/=]+'(;|$)", policy)
+
+
+def test_every_icon_in_use_is_in_the_sprite(settings):
+    root = settings.ASSETS_DIR
+    sources = [*root.glob("templates/**/*.html"), *root.glob("catalog/**/*.py")]
+    used = {
+        name for path in sources for name in re.findall(r'icon[ =]"([\w-]+)"', path.read_text())
+    }
+    assert used == set(
+        re.findall(r'<symbol id="([\w-]+)"', (root / "static/img/icons.svg").read_text())
+    )
