@@ -1,5 +1,6 @@
 """A game's monthly price, in whole dollars."""
 
+from collections.abc import Iterable
 from datetime import date
 
 MIN_PRICE = 12
@@ -9,16 +10,11 @@ EVEN_ID_SUPPLEMENT = 2
 MONTHLY_PERCENT = 35
 
 
-def recent_since(today: date) -> date:
-    return date(today.year - 1, 1, 1)
-
-
-def genre_price(prices: list[int | None]) -> int:
-    """Pick from the prices of a game's genres, in the game's order."""
-    return next((price for price in prices if price is not None), DEFAULT_GENRE_PRICE)
-
-
-def monthly_price(base: int, *, is_recent: bool, has_even_id: bool) -> int:
-    recency = 0 if is_recent else -OLDER_GAME_REDUCTION
-    parity = EVEN_ID_SUPPLEMENT if has_even_id else 0
+def monthly_price(
+    genre_prices: Iterable[int | None], released_on: date, game_id: int, today: date
+) -> int:
+    """`genre_prices` are in the game's own order, and an unknown date is `date.min`."""
+    base = next((price for price in genre_prices if price is not None), DEFAULT_GENRE_PRICE)
+    recency = 0 if released_on.year >= today.year - 1 else -OLDER_GAME_REDUCTION
+    parity = 0 if game_id % 2 else EVEN_ID_SUPPLEMENT
     return max(MIN_PRICE, (base + recency + parity) * MONTHLY_PERCENT // 100)

@@ -2,18 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import product
 from uuid import uuid4
 
 from django.db import transaction
-from django.db.models import Case, F, Q, QuerySet, When
-from django.db.models.lookups import Exact
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from catalog import derived, pricing
 from catalog.models import CatalogState, Game, Genre
 from catalog.models.games import parse_genre_keys
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
 
 
 def catalog_changed() -> None:
@@ -56,40 +55,22 @@ def set_wish(user: User, game_id: int, *, wished: bool) -> None:
 
 def current_monthly_price(game: Game) -> int:
     """Work the price out afresh. Quotes use this, and never the stored column."""
-    prices = list(game.genre_links.values_list("genre__price", flat=True))
-    return pricing.monthly_price(
-        pricing.genre_price(prices),
-        is_recent=game.release_key >= pricing.recent_since(timezone.localdate()),
-        has_even_id=game.pk % 2 == 0,
-    )
+    prices = game.genre_links.values_list("genre__price", flat=True)
+    return pricing.monthly_price(prices, game.release_key, game.pk, timezone.localdate())
 
 
 def reprice(games: QuerySet[Game]) -> None:
-    """Store the games' monthly prices, with one UPDATE for each genre price among them."""
-    prices = dict(Genre.objects.values_list("id", "price"))
-    keys_by_base = defaultdict(list)
-    for keys in games.order_by().values_list("genre_keys", flat=True).distinct():
-        base = pricing.genre_price([prices.get(genre_id) for genre_id in parse_genre_keys(keys)])
-        keys_by_base[base].append(keys)
-    for base, key_sets in keys_by_base.items():
-        price = _price_by_age_and_id(base)
-        games.filter(genre_keys__in=key_sets).exclude(monthly_price=price).update(
-            monthly_price=price
-        )
-
-
-def _price_by_age_and_id(base: int) -> Case:
-    recent = Q(release_key__gte=pricing.recent_since(timezone.localdate()))
-    even = Q(Exact(F("id") % 2, 0))
-    return Case(
-        *(
-            When(
-                (recent if is_recent else ~recent) & (even if is_even else ~even),
-                then=pricing.monthly_price(base, is_recent=is_recent, has_even_id=is_even),
-            )
-            for is_recent, is_even in product([True, False], repeat=2)
-        )
-    )
+    """Store the games' monthly prices, writing only those that have changed."""
+    genre_prices, today = dict(Genre.objects.values_list("id", "price")), timezone.localdate()
+    changed = defaultdict(list)
+    facts = games.values_list("id", "genre_keys", "release_key", "monthly_price")
+    for game_id, genre_keys, released_on, stored_price in facts.iterator():
+        prices = map(genre_prices.get, parse_genre_keys(genre_keys))
+        if (price := pricing.monthly_price(prices, released_on, game_id, today)) != stored_price:
+            changed[price].append(game_id)
+    for price, game_ids in changed.items():
+        for some in batches(game_ids, IDS_A_STATEMENT):
+            Game.objects.filter(pk__in=some).update(monthly_price=price)
 
 
 @transaction.atomic

@@ -10,17 +10,20 @@ from django.db import connection, transaction
 from catalog.importing import columns
 from catalog.importing.changes import LABEL_FIELDS, GenreWords, plan_change
 from catalog.importing.delimited import read_table
-from catalog.importing.matching import batches, group_rows
+from catalog.importing.matching import group_rows
 from catalog.importing.merging import Group
 from catalog.importing.report import Refused, Report
 from catalog.importing.rows import Row, read_rows
 from catalog.importing.storing import store
 from catalog.models import Game, Status
+from crosshoc_site.common.batches import batches
 from crosshoc_site.common.heartbeat import is_server_running
 
 GAMES_A_BATCH = 500
 # SQLite has one writer at a time, and a Neo Crush move has to wait for the batch that holds it.
 GAMES_A_POLITE_BATCH = 80
+# A waiting writer tries again at least every 25 ms, so it gets in during a rest this long.
+POLITE_REST_SECONDS = 0.03
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,10 @@ def import_games(
     genre_words = GenreWords()
     is_polite = connection.vendor == "sqlite" and is_server_running()
     for batch in batches(groups, GAMES_A_POLITE_BATCH if is_polite else GAMES_A_BATCH):
-        began = time.monotonic()
         _import_batch(batch, options, genre_words, report)
         on_progress(report.added + report.updated + report.unchanged, len(groups))
         if is_polite:
-            time.sleep(time.monotonic() - began)
+            time.sleep(POLITE_REST_SECONDS)
     if report.added and not options.dry_run:
         _update_planner_statistics()
     report.problems.sort()

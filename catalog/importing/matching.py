@@ -1,9 +1,7 @@
 """Setting a file's rows beside the games that the catalog already has."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import TypeVar
 
 from django.db.models import QuerySet
 
@@ -11,14 +9,7 @@ from catalog.importing.merging import Group, merge, studio_key
 from catalog.importing.rows import Row
 from catalog.models import Game, ImportedRow
 from catalog.text import title_key
-
-T = TypeVar("T")
-
-LOOKUPS_AT_ONCE = 500
-
-
-def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
+from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
 
 
 def group_rows(rows: list[Row], source: str) -> list[Group]:
@@ -45,7 +36,7 @@ def group_rows(rows: list[Row], source: str) -> list[Group]:
 def _claim_known_rows(units: dict[str, Group]) -> dict[int, Group]:
     """Take out the rows that an earlier import has seen, and give them to their games."""
     stored: dict[int, Group] = {}
-    for fingerprints in batches(list(units), LOOKUPS_AT_ONCE):
+    for fingerprints in batches(list(units), IDS_A_STATEMENT):
         known = ImportedRow.objects.filter(pk__in=fingerprints).values_list("pk", "game_id")
         for fingerprint, game_id in known:
             stored.setdefault(game_id, Group(game_id)).absorb(units.pop(fingerprint))
@@ -55,7 +46,7 @@ def _claim_known_rows(units: dict[str, Group]) -> dict[int, Group]:
 def _add_stored_namesakes(
     by_title: dict[str, list[Group]], stored: dict[int, Group], source: str
 ) -> None:
-    for keys in batches(list(by_title), LOOKUPS_AT_ONCE):
+    for keys in batches(list(by_title), IDS_A_STATEMENT):
         # A real game never becomes one of the demo's, whatever its title.
         games = Game.objects.filter(title_key__in=keys, is_sample=False).order_by("id")
         for game in _with_history(games):

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests import boards
 from tests.browser.conftest import PHONE, become_member, sign_up
+from tests.servers import eventually
 
 # What is drawn where, read from the gems' own places on the screen.
 DRAWN = """() => {
@@ -70,6 +71,7 @@ class Seat:
 
     def at_rest(self, seq):
         """Wait for the animation, and check that the page agrees with the server."""
+        eventually(lambda: self.you["seq"] >= seq)
         expect(self.page.get_by_role("grid")).to_have_attribute("aria-busy", "false")
         you = self.you
         assert you["seq"] == seq
