@@ -1,5 +1,6 @@
 """The `crosshoc` command, which is also `manage.py`."""
 
+import io
 import os
 import sys
 
@@ -30,6 +31,9 @@ NEEDS_NO_TABLES = {
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "crosshoc_site.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Reports quote titles, which a terminal's encoding may not hold.
+        sys.stdout.reconfigure(errors="backslashreplace")
     command, *arguments = sys.argv[1:] or ["help"]
     if command == "serve":
         options.export_to_environment(arguments)

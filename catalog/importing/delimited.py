@@ -15,6 +15,7 @@ MAX_CELL_CHARACTERS = 2**24
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff")
+_TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|average):?")
 _JSON = re.compile(r'\s*(\[\s*[{\]]|\{\s*")')
 
 
@@ -46,6 +47,9 @@ def read_table(data: bytes, rate_header: Callable[[list[str]], int], report: Rep
         if row.number > header.number and row.cells != header.cells
     ]
     report.rows = len(rows)
+    # Taken out now, or its sums would sway the judging of each column's scale.
+    while rows and _is_footer(rows[-1], header):
+        report.skip(rows.pop().number, "this is the table's footer")
     return Table(header.cells, [row for row in rows if _is_sound(row, header, report)])
 
 
@@ -115,6 +119,13 @@ def _find_header(lines: list[str], rate: Callable[[list[str]], int]) -> tuple[st
             "If this is a list of games, name the column with --map title=COLUMN."
         )
     return delimiter, header
+
+
+def _is_footer(row: Line, header: Line) -> bool:
+    filled = [cell.strip() for cell in row.cells if cell.strip()]
+    if not filled or filled == ["```"]:
+        return True
+    return len(filled) < len(header.cells) and bool(_TOTAL.fullmatch(filled[0].lower()))
 
 
 def _is_sound(row: Line, header: Line, report: Report) -> bool:

@@ -16,8 +16,6 @@ from catalog.models import Game
 from catalog.models.games import MAX_TITLE_LENGTH
 from catalog.text import slug_of, title_key
 
-_TOTALS = {"total", "totals", "grand total", "sum", "summe", "gesamt", "average"}
-
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -51,7 +49,7 @@ class Row:
 
 
 def _title(cell: str) -> str:
-    title = values.line(cell)
+    title = values.line(values.without_html(cell))
     # Spreadsheets put an apostrophe before text that would otherwise be a formula.
     title = re.sub("^'(?=[=+@-])", "", title)
     return "" if title.lower() in values.NO_VALUE else title
@@ -118,7 +116,7 @@ def read_rows(
             for known, cell in zip(facts, column.cells, strict=True):
                 if field not in known and (value := _attempt(read, cell, column, known, report)):
                     known[field] = value
-    return [Row(**known) for known in facts if _is_a_game(known, known is facts[-1], report)]
+    return [Row(**known) for known in facts if _is_a_game(known, report)]
 
 
 def _attempt(
@@ -132,14 +130,12 @@ def _attempt(
         return None
 
 
-def _is_a_game(known: dict[str, Any], is_last: bool, report: Report) -> bool:
+def _is_a_game(known: dict[str, Any], report: Report) -> bool:
     title = known.get("title", "")
     if not title_key(title):
         report.skip(known["line"], "there is no title")
     elif len(title) > MAX_TITLE_LENGTH:
         report.skip(known["line"], f"the title is longer than {MAX_TITLE_LENGTH} characters")
-    elif is_last and title.lower().rstrip(":") in _TOTALS and "released" not in known:
-        report.skip(known["line"], "it totals the table")
     else:
         return True
     return False

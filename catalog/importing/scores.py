@@ -10,7 +10,9 @@ SCALES = (5, 10, 100)
 # A few slips of the keyboard must not change the scale of a whole column.
 SHARE_THAT_MUST_FIT = 0.9
 
-_SCORE = re.compile(r"([+-]?\d{1,9}(?:[.,]\d{1,20})?) ?(?:(%)|(?:/|out of) ?(5|10|20|100)|stars?)?")
+_SCORE = re.compile(
+    r"([+-]?\d{1,9}(?:[.,]\d{1,20})?(?:e[+-]?\d\d?)?) ?(?:(%)|(?:/|out of) ?(5|10|20|100)|stars?)?"
+)
 _SCALE_IN_NAME = re.compile(r"(?:/|-|–|out of|sur|von|sobre) ?(5|10|20|100)\b", re.IGNORECASE)
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import nh3
 from django.core.exceptions import ValidationError
 from ftfy import fix_encoding
+from ftfy.fixes import remove_terminal_escapes
 
 from catalog.importing.report import BadCell
 from catalog.models.games import MAX_URL_LENGTH, https_only
@@ -61,7 +62,7 @@ _MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
 def _visible(cell: str) -> str:
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", fix_encoding(cell))
-    return _INVISIBLE.sub("", cell)
+    return _INVISIBLE.sub("", remove_terminal_escapes(cell))
 
 
 def line(cell: str) -> str:
@@ -119,10 +120,14 @@ def _split(cell: str) -> list[str]:
     return parts
 
 
+def without_html(cell: str) -> str:
+    if not _TAG.search(cell):
+        return cell
+    return html.unescape(nh3.clean(_BREAK.sub("\n<", " ".join(cell.split())), tags=set()))
+
+
 def paragraphs(cell: str) -> str:
-    if _TAG.search(cell):
-        cell = html.unescape(nh3.clean(_BREAK.sub("\n<", " ".join(cell.split())), tags=set()))
-    text = "\n\n".join(filter(None, map(line, cell.splitlines())))
+    text = "\n\n".join(filter(None, map(line, without_html(cell).splitlines())))
     return "" if text.lower() in _UNKNOWN else text
 
 

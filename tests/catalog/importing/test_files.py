@@ -23,6 +23,7 @@ def stored():
     [
         PLAIN.encode("utf-8-sig"),
         PLAIN.encode("utf-16"),
+        PLAIN.replace("Moss", "<b>\x1b[31mMoss\x1b[0m</b>").replace("8.5", "8.5E+00").encode(),
         PLAIN.encode("utf-16-be"),
         PLAIN.encode("cp1252"),
         PLAIN.encode().decode("cp1252").encode(),
@@ -37,6 +38,12 @@ def stored():
 )
 def test_one_list_however_it_was_saved(load, data):
     assert load(data).problems == []
+    assert stored() == EXPECTED
+
+
+@pytest.mark.parametrize("footer", ["Total,,15.5", "```"])
+def test_a_footer_is_no_game_and_sways_no_scale(load, footer):
+    assert load(f"{PLAIN}{footer}\n").skipped == 1
     assert stored() == EXPECTED
 
 
