@@ -1,3 +1,4 @@
+import math
 import uuid
 from datetime import timedelta
 from typing import Self
@@ -150,6 +151,10 @@ class Lease(models.Model):
     @property
     def is_ending_soon(self) -> bool:
         return self.status == "active" and self.ends_at - timezone.now() <= ENDING_SOON
+
+    @property
+    def days_left(self) -> int:
+        return math.ceil((self.ends_at - timezone.now()) / timedelta(days=1))
 
     @property
     def percent_left(self) -> int:

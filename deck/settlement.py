@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from catalog import services as catalog
+from crosshoc_site.common import jobs
 from deck import gateways
 from deck.checkout import lock_member
 from deck.gateways.base import Session
@@ -31,8 +32,7 @@ def sync(order_id: UUID) -> Order:
 
 def sync_unfinished_orders() -> None:
     """Settle the orders whose buyers never came back from the checkout."""
-    for order_id in Order.objects.filter(status__in=UNFINISHED).values_list("pk", flat=True):
-        sync(order_id)
+    jobs.for_each(Order.objects.filter(status__in=UNFINISHED).values_list("pk", flat=True), sync)
 
 
 def _advance(order: Order, session: Session | None) -> None:

@@ -1,15 +1,17 @@
 """What time does to a game: it begins, its clocks run out, an idle one is closed.
 
-Deadlines are rows, not timers, so they hold with nobody connected and across restarts. Every
-function but `advance_due_games` takes a locked game with its seats.
+Deadlines are rows, not timers, so they hold with nobody connected and across restarts. A function
+that takes a game needs it locked, with its seats.
 """
 
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
+from crosshoc_site.common import jobs
 from neocrush.engine import player as engine
 from neocrush.engine import results
 from neocrush.engine.board import format_board
@@ -85,7 +87,9 @@ def catch_up(game: Game, now: datetime) -> None:
 
 def advance_due_games() -> None:
     due = Game.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
-    for game_id in due.values_list("pk", flat=True):
-        with transaction.atomic():
-            for game in Game.objects.locked().with_seats().filter(pk=game_id):
-                catch_up(game, timezone.now())
+    jobs.for_each(due.values_list("pk", flat=True), _advance)
+
+
+@transaction.atomic
+def _advance(game_id: UUID) -> None:
+    catch_up(Game.objects.locked().with_seats().get(pk=game_id), timezone.now())

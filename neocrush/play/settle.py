@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from crosshoc_site.common import jobs
 from neocrush.competition import services as competition
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.models import Game, Seat
@@ -20,8 +21,7 @@ def settle(game_id: UUID) -> None:
 
 def settle_finished_games() -> None:
     unsettled = Game.objects.filter(needs_settling=True).order_by("finished_at")
-    for game_id in unsettled.values_list("pk", flat=True):
-        settle(game_id)
+    jobs.for_each(unsettled.values_list("pk", flat=True), settle)
 
 
 @transaction.atomic

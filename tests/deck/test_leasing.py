@@ -168,7 +168,7 @@ def test_the_lease_box_starts_at_three_months_of_one_copy(client):
 def test_my_deck_empty_then_ending_soon_then_ended(member, game, member_client, clock):
     assertContains(member_client.get("/deck"), "Your Deck is empty")
     lease = buy(member, game, months=1)
-    for days, text in [(25, "ending-soon"), (6, "Lease again")]:
+    for days, text in [(25, '"ending-soon"><b>5 days left'), (6, "Lease again")]:
         clock.shift(days * 24 * 60 * 60)
         member_client.force_login(member)
         assertContains(member_client.get("/deck"), text)

@@ -1,6 +1,7 @@
 from hashlib import sha256
 
 import pytest
+from django.db.models import F
 
 from neocrush.matches.models import Game
 from tests.neocrush.conftest import GAMES
@@ -95,6 +96,14 @@ def test_a_room_closes_when_empty_or_long_idle(new_game, wait, member):
     idle = new_game(member, "multiplayer")
     wait(2 * 60 * 60)
     assert idle.game["status"] == "cancelled"
+
+
+def test_a_game_that_cannot_begin_holds_up_no_other(new_game, solo, member, wait):
+    broken = Game.objects.filter(pk=new_game(member, "multiplayer").id)
+    broken.update(rules_version=99, starts_at=F("created_at"), due_at=F("created_at"))
+    with pytest.raises(ExceptionGroup):
+        wait(130)
+    assert solo.game["status"] == "completed"
 
 
 def test_anyone_may_watch_a_public_game_but_sees_no_board(new_battle, view, stranger):

@@ -7,8 +7,9 @@ from django.utils import timezone
 from crosshoc_site.common.errors import NotFound
 from neocrush.engine.board import swap_cells
 from neocrush.matches import progress
-from neocrush.matches.models import Move
+from neocrush.matches.models import Game, Move
 from neocrush.matches.swaps import SwapRequest, record_swaps
+from neocrush.play import writer
 from tests import boards
 
 
@@ -133,6 +134,18 @@ def test_a_batch_answers_each_swap_in_a_fixed_number_of_queries(
     with django_assert_num_queries(7):
         answers = record_swaps(requests)
     assert [answer.seq for answer in answers if not isinstance(answer, NotFound)] == [1, 1, 1]
+
+
+def test_a_swap_that_cannot_be_stored_costs_the_rest_of_its_batch_nothing(
+    new_game, solo, member, monkeypatch
+):
+    # The test's own transaction lives on this connection.
+    monkeypatch.setattr(writer, "close_old_connections", lambda: None)
+    broken = new_game(member)
+    requests = [request_for(broken, member), request_for(solo, member)]
+    Game.objects.filter(pk=broken.id).update(rules_version=99)
+    refused, answered = writer.commit(requests)
+    assert (refused.code, answered.seq, Move.objects.count()) == ("unavailable", 1, 1)
 
 
 def test_a_process_that_missed_some_moves_catches_up(solo, django_capture_on_commit_callbacks):

@@ -133,7 +133,7 @@ export class BoardView {
     }
     this.effects.shatter(cleared);
     for (const fired of step.fired) this.effects.fire(fired, cleared);
-    const size = Math.min(4 + step.points / 120, 9);
+    const size = Math.min(5 + step.points / 100, 9);
     this.effects.float(`+${step.points.toLocaleString("en")}`, centreOf(step.cleared), size);
     for (const { at, gem } of step.forged) {
       const timing = { duration: CLEAR_MS, delay: 60, easing: "ease-out" };
