@@ -83,6 +83,8 @@ def test_an_acknowledged_swap_is_always_in_the_result(member):
 
 def test_one_players_games_settle_together_without_losing_a_point(member, settings):
     settings.RATE_LIMITS = False
+    # Inserting the first row would itself make the others wait.
+    PlayerStats.objects.create(user=member)
     games = [services.start_practice(member, time_limit=60) for _ in range(4)]
     total = sum(record_swap(first_swap(game, member)).score for game in games)
     Game.objects.update(due_at=timezone.now())
