@@ -9,6 +9,7 @@ from django.utils.html import format_html
 from catalog import services, text
 from catalog.covers import picture_of
 from catalog.models import Developer, Game, GameGenre, Genre, GenreAlias, Platform, Screenshot, Tag
+from catalog.models.games import LAST_POSITION
 from crosshoc_site.common.images import PictureField
 
 PICTURE_SIZE = (1600, 900)
@@ -18,7 +19,27 @@ def _address_field(**options: Any) -> forms.Field:
     return forms.URLField(assume_scheme="https", required=False, **options)
 
 
-class ScreenshotForm(forms.ModelForm[Screenshot]):
+class PositionedForm(forms.ModelForm[Any]):
+    position = forms.IntegerField(
+        min_value=0, max_value=9999, required=False, help_text="Lowest first; empty for last."
+    )
+
+    def clean_position(self) -> int:
+        position: int | None = self.cleaned_data["position"]
+        return LAST_POSITION if position is None else position
+
+
+class ReinsertsInlineRows:
+    """Lets two rows trade values, which saving them one by one would make clash on the way."""
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        rows = formset.save(commit=False)
+        formset.model.objects.filter(pk__in=[r.pk for r in rows + formset.deleted_objects]).delete()
+        for row in rows:
+            row.save()
+
+
+class ScreenshotForm(PositionedForm):
     image = PictureField(size=PICTURE_SIZE, required=False)
     url = _address_field(label="Or an address")
 
@@ -44,6 +65,7 @@ class ScreenshotInline(admin.TabularInline[Screenshot, Game]):
 
 class GenreInline(admin.TabularInline[GameGenre, Game]):
     model = GameGenre
+    form = PositionedForm
     extra = 1
 
 
@@ -53,7 +75,7 @@ class GameForm(forms.ModelForm[Game]):
 
 
 @admin.register(Game)
-class GameAdmin(admin.ModelAdmin[Game]):
+class GameAdmin(ReinsertsInlineRows, admin.ModelAdmin[Game]):
     form = GameForm
     inlines = [GenreInline, ScreenshotInline]
     list_display = ["title", "released_on", "status", "badge", "price", "rating", "is_sample"]
@@ -111,7 +133,7 @@ class AliasInline(admin.TabularInline[GenreAlias, Genre]):
 
 
 @admin.register(Genre)
-class GenreAdmin(admin.ModelAdmin[Genre]):
+class GenreAdmin(ReinsertsInlineRows, admin.ModelAdmin[Genre]):
     inlines = [AliasInline]
     list_display = ["name", "price", "hue"]
     list_editable = ["price"]

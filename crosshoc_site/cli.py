@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -25,7 +26,6 @@ NEEDS_NO_TABLES = {
     "showmigrations",
     "sqlmigrate",
     "squashmigrations",
-    "version",
 }
 
 
@@ -35,6 +35,9 @@ def main() -> None:
         # Reports quote titles, which a terminal's encoding may not hold.
         sys.stdout.reconfigure(errors="backslashreplace")
     command, *arguments = sys.argv[1:] or ["help"]
+    if command in ("version", "--version"):
+        sys.stdout.write(f"Crosshoc {version('crosshoc')}, on Django {django.__version__}\n")
+        return
     if command == "serve":
         options.export_to_environment(arguments)
     try:

@@ -33,7 +33,7 @@ def shell(request: HttpRequest) -> dict[str, Any]:
         "overview": lambda: overview_for(request),
         "active_leases": active_leases,
         "import_map": import_map,
-        "come_back": _come_back(request),
+        "come_back": lambda: _come_back(request),
         "test_payments": settings.TEST_PAYMENTS,
         "mail_goes_to_console": ".console." in settings.EMAIL_DELIVERY_BACKEND,
     }
@@ -41,8 +41,10 @@ def shell(request: HttpRequest) -> dict[str, Any]:
 
 def _come_back(request: HttpRequest) -> str:
     """The query that makes a sign-in link return here, or on to where an account page leads."""
-    is_account_page = request.path.startswith("/accounts/")
-    target = request.GET.get("next") if is_account_page else request.get_full_path()
+    if request.path.startswith("/accounts/"):
+        target = request.POST.get("next") or request.GET.get("next")
+    else:
+        target = request.get_full_path()
     return f"?{urlencode({'next': target})}" if target else ""
 
 

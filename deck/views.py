@@ -1,3 +1,4 @@
+from urllib.parse import urldefrag
 from uuid import UUID
 
 from django.conf import settings
@@ -8,6 +9,7 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import replace_url
 
 from catalog.cards import CardMaker
 from catalog.views import open_game
@@ -36,9 +38,13 @@ def my_deck(request: MemberRequest) -> HttpResponse:
 
 @require_safe
 def quote(request: HttpRequest, game_id: int) -> HttpResponse:
-    context = lease_box_context(request, open_game(request, game_id))
+    game = open_game(request, game_id)
+    context = lease_box_context(request, game)
     status = 422 if "problem" in context else 200
-    return render(request, "deck/breakdown.html", context, status=status)
+    response = render(request, "deck/breakdown.html", context, status=status)
+    # With the choice in the address, a reload or going back from the checkout keeps it.
+    chosen = url_with_choice(game, context["quote"].months, context["quote"].copies)
+    return replace_url(response, urldefrag(chosen).url)
 
 
 @require_POST

@@ -6,9 +6,9 @@ from decimal import ROUND_HALF_UP, Decimal
 from catalog.importing import values
 from catalog.importing.report import BadCell
 
-SCALES = (5, 10, 100)
-# A few slips of the keyboard must not change the scale of a whole column.
-SHARE_THAT_MUST_FIT = 0.9
+# A slip of the keyboard must not change the scale of a whole column, so these are not 100%.
+SHARE_OVER_10_FOR_100 = 0.5
+SHARE_UP_TO_5_FOR_5 = 0.9
 
 _SCORE = re.compile(
     r"([+-]?\d{1,9}(?:[.,]\d{1,20})?(?:e[+-]?\d\d?)?) ?(?:(%)|(?:/|out of) ?(5|10|20|100)|stars?)?"
@@ -32,11 +32,13 @@ def judge_scale(column_name: str, cells: list[str]) -> int:
     if stated := _SCALE_IN_NAME.search(column_name):
         return int(stated[1])
     read = [_read(text) for text in map(values.scalar, cells) if is_score(text)]
-    numbers = [number for number, own in read if not own and 0 < number <= SCALES[-1]]
+    numbers = [number for number, own in read if not own and 0 < number <= 100]
     if not numbers:
         return next((own for _, own in read if own), 10)
-    needed = SHARE_THAT_MUST_FIT * len(numbers)
-    return next(scale for scale in SCALES if sum(n <= scale for n in numbers) >= needed)
+    small = [number for number in numbers if number <= 10]
+    if len(numbers) - len(small) >= SHARE_OVER_10_FOR_100 * len(numbers):
+        return 100
+    return 5 if sum(number <= 5 for number in small) >= SHARE_UP_TO_5_FOR_5 * len(small) else 10
 
 
 def score(cell: str, scale: int) -> Decimal | None:

@@ -6,10 +6,8 @@ from catalog import derived, services
 from catalog.importing.changes import LABEL_FIELDS, Change
 from catalog.labels import find_or_create
 from catalog.models import Game, GameGenre, ImportedRow, Screenshot
+from catalog.models.games import LAST_POSITION
 from catalog.text import slug_of
-
-# After any position that staff are likely to have given.
-FIRST_ADDED_POSITION = 100
 
 
 def store(changes: list[Change], source: str) -> None:
@@ -36,7 +34,7 @@ def store(changes: list[Change], source: str) -> None:
 def _derive(change: Change) -> list[GameGenre]:
     game, present = change.game, change.game.genre_ids
     derived.derive(game, [*present, *change.genre_ids])
-    first = FIRST_ADDED_POSITION + len(present) if present else 0
+    first = LAST_POSITION + len(present) if present else 0
     return [
         GameGenre(game=game, genre_id=genre_id, position=position)
         for position, genre_id in enumerate(change.genre_ids, first)

@@ -15,10 +15,9 @@ from ftfy import fix_encoding
 from ftfy.fixes import remove_terminal_escapes
 
 from catalog.importing.report import BadCell
-from catalog.models.games import MAX_URL_LENGTH, https_only
+from catalog.models.games import MAX_IMPORTED_POPULARITY, MAX_URL_LENGTH, https_only
 from catalog.text import fold
 
-MAX_COUNT = 2**31 - 1
 MAX_STRUCTURE_CHARACTERS = 100_000
 
 NO_VALUE = {
@@ -142,7 +141,8 @@ def count(cell: str) -> int | None:
         digits = re.sub(r"[.,' ](?=\d{3}(?!\d))", "", digits)
     if not re.fullmatch(r"\d+([.,]\d+)?", digits):
         raise BadCell("is not a number")
-    return min(round(Decimal(digits.replace(",", ".")) * _MULTIPLES.get(multiple, 1)), MAX_COUNT)
+    number = Decimal(digits.replace(",", ".")) * _MULTIPLES.get(multiple, 1)
+    return min(round(number), MAX_IMPORTED_POPULARITY)
 
 
 def flag(cell: str) -> bool:

@@ -317,7 +317,12 @@ class Migration(migrations.Migration):
                         ],
                     ),
                 ),
-                ("imported_popularity", models.PositiveIntegerField(default=0)),
+                (
+                    "imported_popularity",
+                    models.PositiveIntegerField(
+                        default=0, validators=[django.core.validators.MaxValueValidator(2147483647)]
+                    ),
+                ),
                 ("imported_from", models.CharField(blank=True, editable=False, max_length=100)),
                 ("edited_fields", models.JSONField(default=list, editable=False)),
                 (
@@ -418,7 +423,7 @@ class Migration(migrations.Migration):
                 (
                     "word",
                     models.CharField(
-                        help_text="As an imported file writes it. For two genres, add the word twice.",
+                        help_text="As an imported file writes it. A word may be listed under several genres.",
                         max_length=100,
                     ),
                 ),
@@ -546,7 +551,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="genrealias",
             constraint=models.UniqueConstraint(
-                models.F("word"), models.F("genre"), name="alias_once_per_genre"
+                fields=("word", "genre"), name="alias_once_per_genre"
             ),
         ),
         migrations.AddConstraint(

@@ -17,7 +17,10 @@ from crosshoc_site.accounts.models import User
 
 MAX_TITLE_LENGTH = 250
 MAX_URL_LENGTH = 1000
+MAX_IMPORTED_POPULARITY = 2**31 - 1
 MIN_REVIEWS_FOR_TOP = 3
+# After any position that staff are likely to have given.
+LAST_POSITION = 100
 
 https_only = URLValidator(
     ["https"], message="Enter an address that starts with https://.", code="not_https"
@@ -113,7 +116,9 @@ class Game(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(10)],
         help_text="From 1 to 10. It weighs as much as five members' ratings.",
     )
-    imported_popularity = models.PositiveIntegerField(default=0)
+    imported_popularity = models.PositiveIntegerField(
+        default=0, validators=[MaxValueValidator(MAX_IMPORTED_POPULARITY)]
+    )
     imported_from = models.CharField(max_length=100, blank=True, editable=False)
     edited_fields = models.JSONField(default=list, editable=False)
     created_at = models.DateTimeField("added", default=timezone.now, editable=False)

@@ -45,7 +45,7 @@ class Genre(Label):
 class GenreAlias(models.Model):
     word = models.CharField(
         max_length=MAX_LABEL_LENGTH,
-        help_text="As an imported file writes it. For two genres, add the word twice.",
+        help_text="As an imported file writes it. A word may be listed under several genres.",
     )
     genre = models.ForeignKey(Genre, models.CASCADE, related_name="aliases")
     position = models.PositiveSmallIntegerField(
@@ -55,7 +55,9 @@ class GenreAlias(models.Model):
     class Meta:
         ordering = ["word", "position", "id"]
         verbose_name_plural = "genre aliases"
-        constraints = [models.UniqueConstraint("word", "genre", name="alias_once_per_genre")]
+        constraints = [
+            models.UniqueConstraint(fields=["word", "genre"], name="alias_once_per_genre")
+        ]
 
     def __str__(self) -> str:
         return self.word

@@ -1,4 +1,3 @@
-from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -8,10 +7,8 @@ from django.http import HttpRequest
 
 from crosshoc_site.accounts.models import MAX_USERNAME_LENGTH
 
-
-def _on_site(url: str) -> str:
-    """Links in mail lead to the site's own address, whatever host the request named."""
-    return settings.SITE_URL + urlsplit(url).path
+# The session's note of what a member was doing when they asked for a new password.
+AFTER_RESET = "after_password_reset"
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -23,7 +20,8 @@ class AccountAdapter(DefaultAccountAdapter):
         return super().clean_username(username, shallow)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
-        return _on_site(super().get_reset_password_from_key_url(key))
+        """The link leads to the site's own address, whatever host the request named."""
+        return settings.SITE_URL + urlsplit(super().get_reset_password_from_key_url(key)).path
 
-    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
-        return _on_site(super().get_email_confirmation_url(request, emailconfirmation))
+    def get_login_redirect_url(self, request: HttpRequest) -> str:
+        return request.session.pop(AFTER_RESET, None) or super().get_login_redirect_url(request)

@@ -1,14 +1,25 @@
+from typing import Any
+
+from allauth.account.admin import EmailAddress  # type: ignore[attr-defined]
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.http import HttpRequest
 
+from crosshoc_site.accounts import services
 from crosshoc_site.accounts.models import User
+
+# An address is edited on its user, which keeps the two tables in step.
+admin.site.unregister(EmailAddress)
 
 
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User]):
     list_display = ["username", "email", "is_staff", "is_active", "is_sample", "date_joined"]
     list_filter = ["is_staff", "is_active", "is_sample"]
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        services.set_email(obj, obj.email)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         # Deleting here would leave a member's ratings and wishes in the games' figures.

@@ -44,16 +44,24 @@ class ProfileForm(forms.Form):
         return str(get_adapter().clean_username(username, shallow=is_own))
 
 
-def _drop_placeholders(form: forms.BaseForm) -> None:
-    """They only repeat the labels."""
-    for field in form.fields.values():
-        field.widget.attrs.pop("placeholder", None)
+class EmailForm(forms.Form):
+    email = forms.EmailField(label="New address", max_length=254)
+    password = forms.CharField(
+        strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(data)
+        self.user = user
+
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")
 
 
 class LoginForm(allauth_forms.LoginForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _drop_placeholders(self)
         self.fields["login"].label = "Username or email"
         # The page has its own link, which keeps the way back.
         self.fields["password"].help_text = ""
@@ -62,7 +70,6 @@ class LoginForm(allauth_forms.LoginForm):
 class SignupForm(allauth_forms.SignupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        _drop_placeholders(self)
         self.fields["password1"].help_text = "At least 8 characters, and nothing too common."
 
     @transaction.atomic

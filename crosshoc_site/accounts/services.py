@@ -1,8 +1,21 @@
+from allauth.account.models import EmailAddress
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput
+
+
+def set_email(user: User, email: str) -> None:
+    """Change the address here and in allauth's own table, where signing in looks first."""
+    try:
+        with transaction.atomic():
+            User.objects.filter(pk=user.pk).update(email=email.lower())
+            EmailAddress.objects.filter(user=user).exclude(email=email.lower()).delete()
+            if email:
+                EmailAddress.objects.get_or_create(user=user, email=email.lower(), primary=True)
+    except IntegrityError as error:
+        raise BadInput.in_field("email", "That mail address already has an account.") from error
 
 
 def update_profile(

@@ -1,15 +1,18 @@
 from typing import Any
 
 from allauth.account import views as allauth_views
+from allauth.decorators import rate_limit
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from crosshoc_site.accounts import services
+from crosshoc_site.accounts.adapter import AFTER_RESET
 from crosshoc_site.accounts.authentication import MemberRequest
-from crosshoc_site.accounts.forms import JUST_TAKEN, ProfileForm
+from crosshoc_site.accounts.forms import JUST_TAKEN, EmailForm, ProfileForm
 from crosshoc_site.accounts.models import Mascot, mascot_url
 from crosshoc_site.common.errors import BadInput
 
@@ -21,6 +24,29 @@ class SignupView(allauth_views.SignupView):
         except IntegrityError:
             form.add_error(None, JUST_TAKEN)
             return self.form_invalid(form)
+
+
+class PasswordResetView(allauth_views.PasswordResetView):
+    def get_success_url(self) -> str:
+        """Say that mail is on its way. `next` has to wait until its link has been used."""
+        self.request.session[AFTER_RESET] = self.get_next_url()  # type: ignore[no-untyped-call]
+        return reverse("account_reset_password_done")
+
+
+@login_required
+@rate_limit(action="manage_email")  # type: ignore[untyped-decorator]
+def change_email(request: MemberRequest) -> HttpResponse:
+    """In place of allauth's page, which drops an unverified address before it has another."""
+    form = EmailForm(request.user, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            services.set_email(request.user, form.cleaned_data["email"])
+        except BadInput as refusal:
+            form.add_error("email", refusal.message)
+        else:
+            messages.success(request, "Your mail address is changed.")
+            return redirect("profile")
+    return render(request, "account/email.html", {"form": form})
 
 
 @login_required

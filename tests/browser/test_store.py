@@ -94,6 +94,18 @@ def test_coming_back_from_a_game_gives_the_whole_page(page):
     expect(page.locator(".sidebar")).to_be_visible()
 
 
+def test_going_back_from_the_checkout_keeps_the_choice(page):
+    become_member(page)
+    page.goto("/games/1")
+    page.get_by_label("12 months").check()
+    expect(page.locator("#lease-total")).to_have_text("$245")
+    page.get_by_role("button", name="Add to My Deck").click()
+    expect(page.locator("h1")).to_have_text("Test checkout")
+    page.go_back()
+    expect(page.get_by_label("12 months")).to_be_checked()
+    expect(page.locator("#lease-total")).to_have_text("$245")
+
+
 def test_a_list_that_fails_to_load_says_so(page):
     page.goto("/")
     page.context.set_offline(True)

@@ -18,7 +18,6 @@ def game_form(**fields):
         for prefix in ("genre_links", "screenshots")
         for name, count in [("TOTAL_FORMS", 1), ("INITIAL_FORMS", 0)]
     }
-    inlines |= {"genre_links-0-position": 0, "screenshots-0-position": 0}
     defaults = {"title": "Quest", "status": "published", "release_precision": "day"}
     return inlines | defaults | {"imported_popularity": 0} | fields
 
@@ -51,6 +50,7 @@ def test_an_edit_is_remembered_so_that_imports_leave_it(staff_client):
         ({"cover_url": "http://example.org/a.png"}, "starts with https://"),
         ({"screenshots-0-position": 3}, "Upload a picture, or give its address"),
         ({"imported_score": "11"}, "less than or equal to 10"),
+        ({"imported_popularity": 2**63 - 1}, "less than or equal to 2147483647"),
     ],
 )
 def test_a_wrong_entry_is_explained(staff_client, fields, message):
@@ -75,6 +75,25 @@ def test_a_new_genre_price_reprices_its_games(staff_client):
     assert game.monthly_price == 30
     for name in ("rpg", "Role Play"):
         assert staff_client.get(f"/api/games?genre={name}").json()["total"] == 1
+
+
+def test_genres_can_trade_places_and_a_new_one_goes_last(staff_client):
+    game, ids = make_game(genres=["RPG", "Indie"]), dict(Genre.objects.values_list("name", "pk"))
+    form = game_form() | {"genre_links-TOTAL_FORMS": 3, "genre_links-INITIAL_FORMS": 2}
+    for row, (link, name) in enumerate(zip(game.genre_links.all(), ["Indie", "RPG"], strict=True)):
+        values = {"id": link.pk, "genre": ids[name], "position": link.position}
+        form |= {f"genre_links-{row}-{key}": value for key, value in values.items()}
+    form["genre_links-2-genre"] = ids["Casual"]
+    staff_client.post(f"/admin/catalog/game/{game.pk}/change/", form)
+    game.refresh_from_db()
+    assert (game.genre_ids, game.monthly_price) == ([ids["Indie"], ids["RPG"], ids["Casual"]], 12)
+
+
+def test_an_alias_cannot_be_listed_twice_under_one_genre(staff_client):
+    form = {"name": "Horror", "hue": 0, "aliases-TOTAL_FORMS": 2, "aliases-INITIAL_FORMS": 0}
+    for row in (0, 1):
+        form |= {f"aliases-{row}-word": "Scary", f"aliases-{row}-position": 0}
+    assertContains(staff_client.post("/admin/catalog/genre/add/", form), "duplicate")
 
 
 def test_a_genre_cannot_be_added_twice(staff_client):

@@ -18,7 +18,7 @@ def site(tmp_path):
     ("arguments", "status", "said"),
     [
         (["import_games", "games.csv"], 0, "1 games added"),
-        (["remove_demo"], 0, "0 sample games"),
+        (["remove_demo"], 0, "sample games: 0"),
         (["verify_game", uuid4()], 1, "There is no game"),
         (["createsuperuser", "--noinput", "--username=a", "--email=a@example.org"], 0, "created"),
     ],

@@ -91,6 +91,7 @@ def test_one_players_games_settle_together_without_losing_a_point(member, settin
     clock.advance_due_games()
     together(*(partial(settle, game.pk) for game in games * 2))
     assert Standing.objects.get(board="total", period="all").score == total
+    assert PlayerStats.objects.values_list("total_games", "total_score").get() == (4, total)
 
 
 def test_a_double_click_places_one_order_and_racing_syncs_grant_one_lease(member):

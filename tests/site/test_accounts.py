@@ -96,13 +96,41 @@ def test_the_admin_signs_in_through_the_sites_page(client):
 
 
 def test_a_password_is_reset_by_a_link_to_the_sites_own_address(client, member, mailoutbox):
-    client.post("/accounts/password/reset/", {"email": member.email}, headers={"host": "localhost"})
+    form = {"email": member.email, "next": "/deck"}
+    asked = client.post("/accounts/password/reset/", form, headers={"host": "localhost"})
+    assertContains(client.get(asked.url), "Check your mail")
     path = re.search(r"http://127\.0\.0\.1:8000(/\S+)", mailoutbox[0].body)[1]
     form_url = client.get(path).url
-    client.post(form_url, {"password1": "fresh-walnut-7", "password2": "fresh-walnut-7"})
+    done = client.post(form_url, {"password1": "fresh-walnut-7", "password2": "fresh-walnut-7"})
+    assert done.url == "/deck"
     member.refresh_from_db()
     assert member.check_password("fresh-walnut-7")
-    assertContains(Client().get(path, follow=True), "Bad Token")
+    assertContains(Client().get(path, follow=True), "This link no longer works")
+
+
+def test_a_new_mail_address_replaces_the_old_one_everywhere(client, visitor_api):
+    visitor_api.post("/auth/register", NEWCOMER, 201)
+    client.force_login(User.objects.get())
+    client.post("/accounts/email/", {"email": "New@example.org", "password": PASSWORD})
+    signed_in = visitor_api.post("/auth/login", {"email": "new@example.org", "password": PASSWORD})
+    assert signed_in["user"]["email"] == "new@example.org"
+    visitor_api.post("/auth/login", NEWCOMER | {"username": ""}, 401)
+
+
+@pytest.mark.parametrize(
+    ("email", "password", "message"),
+    [
+        ("Friend@example.org", PASSWORD, "already has an account"),
+        ("new@example.org", "wrong", "not your password"),
+    ],
+)
+def test_a_refused_mail_address_leaves_the_old_one(
+    member_client, member, friend, email, password, message
+):
+    response = member_client.post("/accounts/email/", {"email": email, "password": password})
+    assertContains(response, message)
+    member.refresh_from_db()
+    assert member.email == "member@example.org"
 
 
 def test_an_avatar_is_cropped_stripped_and_replaced(member_client, member):

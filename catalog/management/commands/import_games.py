@@ -83,7 +83,9 @@ class Command(BaseCommand):
 def _import_with_progress(data: bytes, options: Options) -> Report:
     columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=5) as progress:
-        task = progress.add_task("Importing", total=None)
+        task = progress.add_task("Importing", visible=False)
         return import_games(
-            data, options, lambda done, total: progress.update(task, completed=done, total=total)
+            data,
+            options,
+            lambda done, total: progress.update(task, completed=done, total=total, visible=True),
         )

@@ -40,7 +40,7 @@ document.addEventListener("htmx:afterSwap", () => {
   if (sidebar?.matches(":popover-open")) sidebar.hidePopover();
 });
 
-document.addEventListener("htmx:pushedIntoHistory", () => {
+document.addEventListener("htmx:afterSettle", () => {
   for (const link of document.querySelectorAll("a[data-comes-back]")) {
     if (link instanceof HTMLAnchorElement) {
       link.search = new URLSearchParams({ next: location.pathname + location.search }).toString();

@@ -115,7 +115,14 @@ def test_the_critics_score_wins_and_a_rating_of_letters_is_an_age(load):
 
 
 @pytest.mark.parametrize(
-    ("scores", "scale", "first"), [("4.5 3", 5, "9"), ("4.5 7", 10, "4.5"), ("45 7", 100, "4.5")]
+    ("scores", "scale", "first"),
+    [
+        ("4.5 3", 5, "9"),
+        ("4.5 7", 10, "4.5"),
+        ("45 7", 100, "4.5"),
+        ("8 11 7", 10, "8"),
+        ("4 45 3", 5, "8"),
+    ],
 )
 def test_the_scale_is_judged_per_column_and_reported(load, scores, scale, first):
     report = load("title,rating\n" + "".join(f"G{n},{s}\n" for n, s in enumerate(scores.split())))

@@ -9,5 +9,5 @@ class Command(BaseCommand):
     help = "Deletes the sample games, reviews and logins and all test leases, and nothing else."
 
     def handle(self, **options: Any) -> None:
-        removed = ", ".join(f"{count} {kind}" for kind, count in remove_demo().items())
-        self.stdout.write(f"Removed {removed}.")
+        for kind, count in remove_demo().items():
+            self.stdout.write(f"Removed {kind}: {count}")
