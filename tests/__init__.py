@@ -1,0 +1,1 @@
+PASSWORD = "plum-lantern-42"

@@ -14,8 +14,7 @@ from deck import checkout, settlement
 from deck.gateways import trial
 from reviews.models import Review
 from reviews.services import recount_reviews
-
-PASSWORD = "plum-lantern-42"
+from tests import PASSWORD
 
 
 def make_user(name, **fields):

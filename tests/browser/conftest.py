@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.factories import PASSWORD
+from tests import PASSWORD
 from tests.servers import shared_server
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]

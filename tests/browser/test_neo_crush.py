@@ -138,6 +138,7 @@ def test_practice_by_mouse_and_keyboard_through_a_miss_a_reload_and_a_pause(new_
     page.get_by_role("button", name="Leave game").click()
     page.get_by_role("button", name="Resign").click()
     expect(page.locator("#result-title")).to_have_text("You resigned")
+    page.reload()
     page.get_by_role("button", name="Play again").click()
     expect(page.get_by_text("Get ready")).to_be_visible()
 

@@ -7,8 +7,7 @@ from uuid import uuid4
 import httpx
 from websockets.sync.client import connect
 
-from tests import boards
-from tests.factories import PASSWORD
+from tests import PASSWORD, boards
 
 
 class Program:

@@ -5,8 +5,7 @@ import httpx
 import pytest
 from websockets.exceptions import InvalidStatus
 
-from tests import boards
-from tests.factories import PASSWORD
+from tests import PASSWORD, boards
 from tests.live.clients import Program, open_socket
 from tests.servers import eventually
 

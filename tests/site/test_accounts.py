@@ -7,7 +7,8 @@ from PIL import Image
 from pytest_django.asserts import assertContains
 
 from crosshoc_site.accounts.models import ApiToken, User
-from tests.factories import PASSWORD, Api, picture_file
+from tests import PASSWORD
+from tests.factories import Api, picture_file
 
 pytestmark = pytest.mark.django_db
 

@@ -1,5 +1,6 @@
 import socket
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -30,8 +31,11 @@ class Command(BaseCommand):
         if workers > 1 and not (settings.REDIS_URL and connection.vendor == "postgresql"):
             raise CommandError("More than one worker needs both DATABASE_URL and REDIS_URL.")
         listener = _listen(host, port)
-        call_command("migrate", verbosity=0)
-        collect_if_changed()
+        # On a first start, compressing the static files takes as long as making the tables.
+        with ThreadPoolExecutor(1) as beside:
+            collecting = beside.submit(collect_if_changed)
+            call_command("migrate", verbosity=0)
+            collecting.result()
         reprice_for_new_year()
         for line in [*_welcome(), "", f"Crosshoc is at {settings.SITE_URL} (Ctrl+C stops it)"]:
             self.stdout.write(line)

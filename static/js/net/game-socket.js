@@ -20,7 +20,7 @@ export class GameSocket {
   #syncedAt = 0;
   #failures = 0;
   #retryAt = 0;
-  #watchdog;
+  #watchdog = 0;
   #url;
   #listener;
 
@@ -31,6 +31,9 @@ export class GameSocket {
   constructor(gameId, listener) {
     this.#url = `${location.origin.replace(/^http/, "ws")}/ws/neo-crush/games/${gameId}`;
     this.#listener = listener;
+  }
+
+  open() {
     this.#watchdog = setInterval(() => this.#check(), CHECK_EVERY_MS);
     this.#connect();
   }

@@ -28,6 +28,7 @@ const leaveDialog = /** @type {HTMLDialogElement} */ (find("#confirm-leave"));
 
 new BoardInput(view, (from, to) => mover.swap(from, to));
 showGame(start.game);
+if (!state.isOver) socket.open();
 
 for (const button of document.querySelectorAll("[data-action]")) {
   button.addEventListener("click", () => perform(button.getAttribute("data-action") ?? ""));
