@@ -76,7 +76,7 @@ class Seat:
         you = self.you
         assert you["seq"] == seq
         expect(self.page.locator("#score")).to_have_text(f"{you['score']:,}")
-        assert self.page.evaluate(DRAWN) == you["board"]
+        assert eventually(lambda: self.page.evaluate(DRAWN) == you["board"])
         return you["score"]
 
 

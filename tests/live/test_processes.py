@@ -34,9 +34,11 @@ def own_redis(port):
 def reaches(watcher, mover):
     score = mover.swap()["score"]
     try:
-        return str(score) in watcher.connection.recv(0.5)
+        while f'"score": {score},' not in watcher.connection.recv(0.5):
+            pass
     except TimeoutError:
         return False
+    return True
 
 
 @pytest.mark.needs_services
