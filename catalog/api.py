@@ -1,19 +1,19 @@
 from datetime import date
 
-from django.conf import settings
 from django.db.models import prefetch_related_objects
 from django.http import HttpRequest
 from ninja import Router
 
-from catalog.browse import listing
+from catalog.browse.listing import Listing
 from catalog.browse.overview import Overview, overview_for
 from catalog.browse.query import API_READERS, PAGE_SIZE, CatalogQuery, read_values
 from catalog.covers import cover_of, picture_of
 from catalog.models import Game, Precision
-from catalog.similar import similar_games
+from catalog.recommending.similar import similar_games
 from catalog.views import open_game
 from crosshoc_site.accounts.authentication import ANYONE, member_or_none
 from crosshoc_site.common.errors import BadInput, NotSignedIn
+from crosshoc_site.common.http import absolute
 from crosshoc_site.common.schemas import Output
 
 router = Router(tags=["games"], by_alias=True, auth=ANYONE)
@@ -37,6 +37,11 @@ class GameList(Output):
     total: int
     page: int
     pages: int
+    corrected_query: str | None
+
+
+class SimilarGame(GameOut):
+    reason: str
 
 
 class GameDetail(GameOut):
@@ -47,11 +52,7 @@ class GameDetail(GameOut):
     screenshots: list[str]
     review_count: int
     review_average: float | None
-    similar: list[GameOut]
-
-
-def _absolute(url: str) -> str:
-    return settings.SITE_URL + url if url.startswith("/") else url
+    similar: list[SimilarGame]
 
 
 def _summaries(games: list[Game], overview: Overview) -> list[GameOut]:
@@ -66,7 +67,7 @@ def _summaries(games: list[Game], overview: Overview) -> list[GameOut]:
             rating=float(game.rating) if game.rating else None,
             monthly_price_cents=game.monthly_price * 100,
             url=game.get_absolute_url(),
-            cover_url=_absolute(cover_of(game, overview.genres_of(game)).url),
+            cover_url=absolute(cover_of(game, overview.genres_of(game)).url),
             is_sample=game.is_sample,
         )
         for game in games
@@ -86,23 +87,33 @@ def list_games(request: HttpRequest) -> GameList:
     query, user, overview = CatalogQuery(**values), member_or_none(request), overview_for(request)
     if query.mine and not user:
         raise NotSignedIn("Sign in to list your own games.")
-    page = listing.page_of(listing.find_games(query, overview, user), query.page, limit)
-    games = _summaries(page.games, overview)
-    return GameList(games=games, total=page.total, page=page.number, pages=page.count)
+    found = Listing(query, overview, user)
+    page = found.page(limit)
+    return GameList(
+        games=_summaries(page.games, overview),
+        total=page.total,
+        page=page.number,
+        pages=page.count,
+        corrected_query=(found.search and found.search.correction) or None,
+    )
 
 
 @router.get("/games/{game_id}", response=GameDetail)
 def get_game(request: HttpRequest, game_id: int) -> GameDetail:
-    game = open_game(request, game_id)
-    summary, *similar = _summaries([game, *similar_games(game)], overview_for(request))
+    game, overview = open_game(request, game_id), overview_for(request)
+    alike = similar_games(game, overview)
+    summary, *similar = _summaries([game, *(each.game for each in alike)], overview)
     return GameDetail(
         **dict(summary),
         description=game.description,
         developers=[developer.name for developer in game.developers.all()],
         release_date=game.released_on,
         release_precision=Precision(game.release_precision) if game.released_on else None,
-        screenshots=[_absolute(picture_of(shot).large) for shot in game.screenshots.all()],
+        screenshots=[absolute(picture_of(shot).large) for shot in game.screenshots.all()],
         review_count=game.review_count,
         review_average=float(game.review_average) if game.review_average else None,
-        similar=similar,
+        similar=[
+            SimilarGame(**dict(other), reason=each.reason)
+            for other, each in zip(similar, alike, strict=True)
+        ],
     )

@@ -10,6 +10,7 @@ from catalog.browse import mine, periods
 from catalog.browse.overview import overview_for
 from catalog.covers import Cover, cover_of
 from catalog.models import Game, Genre, Status
+from catalog.recommending.similar import Recommendation
 from crosshoc_site.accounts.authentication import member_or_none
 
 
@@ -20,6 +21,7 @@ class Card:
     genres: list[Genre]
     cover: Cover
     is_in_deck: bool
+    reason: str = ""
 
     @property
     def flag(self) -> str:
@@ -42,10 +44,13 @@ class CardMaker:
         user = member_or_none(request)
         self._deck = set(mine.GAME_IDS["deck"](user)) if user else set()
 
-    def card(self, game: Game) -> Card:
+    def card(self, game: Game, reason: str = "") -> Card:
         genres = self._overview.genres_of(game)
         cover = cover_of(game, genres)
-        return Card(game, game.get_absolute_url(), genres, cover, game.pk in self._deck)
+        return Card(game, game.get_absolute_url(), genres, cover, game.pk in self._deck, reason)
 
     def cards(self, games: Iterable[Game]) -> list[Card]:
         return [self.card(game) for game in games]
+
+    def recommended(self, recommendations: Iterable[Recommendation]) -> list[Card]:
+        return [self.card(each.game, each.reason) for each in recommendations]

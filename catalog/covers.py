@@ -4,15 +4,17 @@ import math
 import unicodedata
 from dataclasses import dataclass
 
+from django.db.models.fields.files import FieldFile
 from django.templatetags.static import static
 
 from catalog import scenes
 from catalog.models import Game, Genre, Screenshot
+from catalog.pictures import LARGEST, SMALLER_WIDTHS, at_width
 
 # For each lettering, the width of a broad letter in em, and the largest size. Sizes, and the box
 # that a title must fit, are in hundredths of the cover's width.
 METRICS = {
-    "epic": (0.76, 9.0),
+    "epic": (0.8, 9.0),
     "swift": (0.68, 9.0),
     "bold": (0.49, 11.5),
     "playful": (0.56, 10.5),
@@ -30,6 +32,17 @@ SMALLEST_UNBROKEN_WORD = 4.0
 class Picture:
     small: str
     large: str
+    # For an upload, the widths that a browser may choose from.
+    srcset: str = ""
+
+    @classmethod
+    def of(cls, upload: FieldFile, address: str) -> "Picture | None":
+        if not upload:
+            return cls(address, address) if address else None
+        urls = {width: at_width(upload.url, width) for width in SMALLER_WIDTHS}
+        urls[LARGEST[0]] = upload.url
+        srcset = ", ".join(f"{url} {width}w" for width, url in urls.items())
+        return cls(urls[min(urls)], upload.url, srcset)
 
     @classmethod
     def of_scene(cls, name: str) -> "Picture":
@@ -43,7 +56,7 @@ class Cover:
     title: str
     scene: str
     stand_in: Picture
-    own_url: str
+    own: Picture | None
 
     @property
     def lettering(self) -> str:
@@ -51,7 +64,7 @@ class Cover:
 
     @property
     def url(self) -> str:
-        return self.own_url or self.stand_in.large
+        return (self.own or self.stand_in).large
 
     @property
     def title_size(self) -> str:
@@ -75,11 +88,10 @@ def _ems(text: str, letter: float) -> float:
 
 
 def cover_of(game: Game, genres: list[Genre]) -> Cover:
-    name = game.scene or scenes.picture_for(genres[0].slug if genres else "", game.pk)
-    own_url = game.cover.url if game.cover else game.cover_url
-    return Cover(game.title, scenes.scene_of(name), Picture.of_scene(name), own_url)
+    name = game.scene or scenes.picture_for([genre.slug for genre in genres], game.pk)
+    own = Picture.of(game.cover, game.cover_url)
+    return Cover(game.title, scenes.scene_of(name), Picture.of_scene(name), own)
 
 
 def picture_of(screenshot: Screenshot) -> Picture:
-    url = screenshot.image.url if screenshot.image else screenshot.url
-    return Picture(url, url) if url else Picture.of_scene(screenshot.scene)
+    return Picture.of(screenshot.image, screenshot.url) or Picture.of_scene(screenshot.scene)

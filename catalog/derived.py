@@ -1,12 +1,18 @@
 """The columns that are stored for sorting and filtering, worked out from a game's own facts."""
 
+import math
 from collections.abc import Iterable
 from datetime import date
 from decimal import Decimal
 
 from catalog import text
 from catalog.models import Badge, Game
-from catalog.models.games import rounded_tenths
+from catalog.models.games import parse_keys, rounded_tenths
+from catalog.search.names import likeness_key
+from catalog.search.terms import stored_terms
+
+# Raise this with any change to what is derived, and every game is worked out again on upgrading.
+VERSION = 1
 
 IMPORTED_SCORE_WEIGHT = 5
 LEASE_WEIGHT, REVIEW_WEIGHT, WISH_WEIGHT = 5, 3, 2
@@ -17,6 +23,9 @@ BADGE_POPULARITY: dict[str, int] = {
     Badge.NEW: 10,
 }
 
+FAME_A_POINT = 100
+
+FIGURES = ["rating_tenths", "popularity", "fame"]
 FIELDS = [
     "slug",
     "title_key",
@@ -24,21 +33,45 @@ FIELDS = [
     "sort_key",
     "release_key",
     "genre_keys",
-    "rating_tenths",
-    "popularity",
+    "platform_keys",
+    "tag_keys",
+    "credits",
+    "likeness_key",
+    "search_terms",
+    *FIGURES,
 ]
 
 
+def file_under(
+    game: Game, platform_ids: Iterable[int], tag_ids: Iterable[int], studios: Iterable[str]
+) -> None:
+    """Copy the game's labels onto it, ahead of `derive`."""
+    game.platform_keys = _keys(sorted(platform_ids))
+    game.tag_keys = _keys(sorted(tag_ids))
+    game.credits = "\n".join(sorted(studios))
+
+
+def _keys(ids: Iterable[int]) -> str:
+    return "," + "".join(f"{each}," for each in ids)
+
+
 def derive(game: Game, genre_ids: Iterable[int]) -> None:
-    """Set every one of `FIELDS`. The price needs the id as well, and is left to `reprice`."""
+    """Set the rest of `FIELDS`. The price needs the id as well, and is left to `reprice`."""
     game.slug = text.slug_of(game.title) or "game"
     game.title_key = text.title_key(game.title)
     game.search_key = text.search_key(game.title)
     game.sort_key = text.sort_key(game.title)
     game.release_key = game.released_on or date.min
-    game.genre_keys = "," + "".join(f"{genre_id}," for genre_id in genre_ids)
+    game.genre_keys = _keys(genre_ids)
+    game.likeness_key = likeness_key(game.title)
+    game.search_terms = stored_terms(game.names, game.studio_names, game.year)
+    derive_figures(game)
+
+
+def derive_figures(game: Game) -> None:
     game.rating_tenths = _rating_tenths(game)
     game.popularity = _popularity(game)
+    game.fame = round(FAME_A_POINT * _fame(game))
 
 
 def _rating_tenths(game: Game) -> int:
@@ -57,3 +90,16 @@ def _popularity(game: Game) -> int:
         + REVIEW_WEIGHT * game.review_count
         + WISH_WEIGHT * game.wish_count
     )
+
+
+def _fame(game: Game) -> float:
+    """How likely a player is to have heard of the game. Ten times the audience is one point.
+
+    Many lists have scores but no audience. There, critics' praise has to stand in for one.
+    """
+    praise = max(float(game.imported_score or 0) - 5, 0)
+    audience = game.imported_popularity
+    elsewhere = math.log10(audience) + 0.3 * praise if audience else praise
+    here = math.log10(1 + game.popularity - game.imported_popularity)
+    platforms = min(len(parse_keys(game.platform_keys)), 4)
+    return elsewhere + here + 0.02 * game.rating_tenths + 0.15 * platforms

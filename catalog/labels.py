@@ -1,19 +1,55 @@
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
 
-from catalog.models import Label
+from catalog.models import Game, Genre, Label
 from catalog.models.labels import MAX_LABEL_LENGTH
 from catalog.text import slug_of
+from crosshoc_site.common.bulk import insert_rows
+
+
+class Named(NamedTuple):
+    id: int
+    name: str
 
 
 def find_or_create(model: type[Label], names: Iterable[str]) -> dict[str, int]:
-    """Return each name's label id by its slug. Of two spellings, the first one seen stays."""
+    """Return each name's label id by its slug."""
+    return {slug: label.id for slug, label in find_or_create_named(model, names).items()}
+
+
+def find_or_create_named(model: type[Label], names: Iterable[str]) -> dict[str, Named]:
+    """Of two spellings, the first one seen stays."""
     spellings: dict[str, str] = {}
-    for name in names:
+    for name in dict.fromkeys(names):
         if slug := slug_of(name):
             spellings.setdefault(slug, name[:MAX_LABEL_LENGTH])
-    labels = model._default_manager
-    known = labels.filter(slug__in=spellings).values_list("slug", "pk")
-    missing = spellings.keys() - dict(known)
-    new = [model(slug=slug, name=name) for slug, name in spellings.items() if slug in missing]
-    labels.bulk_create(new, ignore_conflicts=True)
-    return dict(known.all() if new else known)
+    known = _stored(model, list(spellings))
+    missing = [(slug, name) for slug, name in spellings.items() if slug not in known]
+    if model is Genre:
+        Genre.objects.bulk_create(
+            [Genre(slug=s, name=n) for s, n in missing], ignore_conflicts=True
+        )
+    else:
+        insert_rows(model, ["slug", "name"], missing, ignore_conflicts=True)
+    return known | _stored(model, [slug for slug, _ in missing])
+
+
+def _stored(model: type[Label], slugs: list[str]) -> dict[str, Named]:
+    if not slugs:
+        return {}
+    found = model._default_manager.filter(slug__among=slugs).values_list("slug", "pk", "name")
+    return {slug: Named(pk, name) for slug, pk, name in found}
+
+
+def links_of(
+    field_name: str, game_ids: Collection[int], column: str
+) -> defaultdict[int, list[Any]]:
+    """One column of each game's genres, platforms, developers or tags."""
+    relation = getattr(Game, field_name)
+    links = relation.through.objects.filter(game__id__among=game_ids)
+    wanted = f"{relation.field.m2m_reverse_field_name()}__{column}"
+    found = defaultdict(list)
+    for game_id, value in links.values_list("game_id", wanted):
+        found[game_id].append(value)
+    return found

@@ -10,11 +10,15 @@ EVEN_ID_SUPPLEMENT = 2
 MONTHLY_PERCENT = 35
 
 
+def is_recent(released_on: date, today: date) -> bool:
+    return released_on.year >= today.year - 1
+
+
 def monthly_price(
     genre_prices: Iterable[int | None], released_on: date, game_id: int, today: date
 ) -> int:
     """`genre_prices` are in the game's own order, and an unknown date is `date.min`."""
     base = next((price for price in genre_prices if price is not None), DEFAULT_GENRE_PRICE)
-    recency = 0 if released_on.year >= today.year - 1 else -OLDER_GAME_REDUCTION
+    recency = 0 if is_recent(released_on, today) else -OLDER_GAME_REDUCTION
     parity = 0 if game_id % 2 else EVEN_ID_SUPPLEMENT
     return max(MIN_PRICE, (base + recency + parity) * MONTHLY_PERCENT // 100)

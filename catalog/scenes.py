@@ -43,8 +43,10 @@ def pictures_of(scenes: list[str]) -> list[str]:
 SCENE_CHOICES = [(picture, picture) for picture in pictures_of(list(LETTERING))]
 
 
-def picture_for(genre_slug: str, number: int) -> str:
-    pictures = pictures_of(GENRE_SCENES.get(genre_slug, list(LETTERING)))
+def picture_for(genre_slugs: list[str], number: int) -> str:
+    """Any of the game's genres will do: half of all games have Action as their first."""
+    fitting = [scene for slug in genre_slugs for scene in GENRE_SCENES.get(slug, [])]
+    pictures = pictures_of(fitting or list(LETTERING))
     return pictures[number % len(pictures)]
 
 

@@ -1,7 +1,7 @@
 """Every write to the catalog goes through here, to keep the stored columns true."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from uuid import uuid4
 
 from django.db import transaction
@@ -10,9 +10,11 @@ from django.utils import timezone
 
 from catalog import derived, pricing
 from catalog.models import CatalogState, Game, Genre
-from catalog.models.games import parse_genre_keys
+from catalog.models.games import parse_keys
+from catalog.refreshing import refresh_keys
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
+from crosshoc_site.common.errors import NotFound
 
 
 def catalog_changed() -> None:
@@ -21,7 +23,9 @@ def catalog_changed() -> None:
 
 
 def lock_game(game_id: int) -> Game:
-    return Game.objects.select_for_update(no_key=True).get(pk=game_id)
+    if not (game := Game.objects.filter(pk=game_id).locked().first()):
+        raise NotFound("That game is no longer in the catalog.")
+    return game
 
 
 @transaction.atomic
@@ -29,9 +33,13 @@ def refresh_game(game_id: int, *, edited_fields: Iterable[str] = ()) -> None:
     """Follow up a change to a game. No import will overwrite the `edited_fields` again."""
     game = lock_game(game_id)
     game.edited_fields = sorted({*game.edited_fields, *edited_fields})
-    derived.derive(game, game.genre_links.values_list("genre_id", flat=True))
-    game.save(update_fields=[*derived.FIELDS, "edited_fields"])
-    reprice(Game.objects.filter(pk=game_id))
+    game.save(update_fields=["edited_fields"])
+    refresh_games([game])
+
+
+def refresh_games(locked_games: Sequence[Game]) -> None:
+    refresh_keys(locked_games)
+    reprice(Game.objects.filter(pk__among=[game.pk for game in locked_games]))
     catalog_changed()
 
 
@@ -39,8 +47,8 @@ def set_figures(locked_game: Game, **figures: int) -> None:
     """Store counts of reviews, leases or wishes. Take `lock_game` before counting them."""
     for name, value in figures.items():
         setattr(locked_game, name, value)
-    derived.derive(locked_game, locked_game.genre_ids)
-    locked_game.save(update_fields=[*figures, "rating_tenths", "popularity"])
+    derived.derive_figures(locked_game)
+    locked_game.save(update_fields=[*figures, *derived.FIGURES])
 
 
 @transaction.atomic
@@ -65,7 +73,7 @@ def reprice(games: QuerySet[Game]) -> None:
     changed = defaultdict(list)
     facts = games.values_list("id", "genre_keys", "release_key", "monthly_price")
     for game_id, genre_keys, released_on, stored_price in facts.iterator():
-        prices = map(genre_prices.get, parse_genre_keys(genre_keys))
+        prices = map(genre_prices.get, parse_keys(genre_keys))
         if (price := pricing.monthly_price(prices, released_on, game_id, today)) != stored_price:
             changed[price].append(game_id)
     for price, game_ids in changed.items():

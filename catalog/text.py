@@ -6,7 +6,7 @@ from functools import lru_cache
 
 MAX_KEY_LENGTH = 300
 # Genres, platforms and studios come up again and again, in imports and in addresses.
-REMEMBERED_NAMES = 4096
+REMEMBERED_NAMES = 16_384
 
 _TRADE_MARKS = re.compile("[™®©℠]")
 # Only after a Latin letter: elsewhere, as in й or が, the mark makes another letter.
@@ -16,11 +16,16 @@ _LOOKALIKES = str.maketrans(
     | {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"}
 )
 _LEADING_ARTICLE = re.compile(r"^(the|an?) (?=\S)")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _NUMBER = re.compile("[0-9]+")
+_GENERIC_WORDS = {"co", "corp", "corporation", "entertainment", "games", "gmbh", "inc"}
+_GENERIC_WORDS |= {"interactive", "llc", "ltd", "software", "studio", "studios", "the"}
 
 
 def fold(text: str) -> str:
     """Drop case, accents and trade marks."""
+    if text.isascii():
+        return text.lower()
     text = _TRADE_MARKS.sub("", text).casefold().translate(_LOOKALIKES)
     text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
     return unicodedata.normalize("NFC", text)
@@ -28,6 +33,8 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Split folded text at spaces and punctuation, keeping "man's" one word."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower().replace("'", ""))
     kept = (
         character if unicodedata.category(character)[0] in "LMN" else " "
         for character in fold(text).replace("'", "")
@@ -40,6 +47,7 @@ def slug_of(name: str) -> str:
     return "-".join(words(name))[:100].strip("-")
 
 
+@lru_cache(REMEMBERED_NAMES)
 def title_key(title: str) -> str:
     """Titles with equal keys are the same title."""
     return "".join(fold(title).split())[:MAX_KEY_LENGTH]
@@ -48,6 +56,12 @@ def title_key(title: str) -> str:
 @lru_cache(REMEMBERED_NAMES)
 def search_key(text: str) -> str:
     return "".join(words(text))[:MAX_KEY_LENGTH]
+
+
+@lru_cache(REMEMBERED_NAMES)
+def studio_key(name: str) -> str:
+    """Equal for "Valve" and "Valve Software, Inc."."""
+    return "".join(word for word in words(name) if word not in _GENERIC_WORDS) or slug_of(name)
 
 
 def sort_key(title: str) -> str:

@@ -1,11 +1,13 @@
 from django.urls import path
 
-from catalog import views
+from catalog.views import games, lists
 
 urlpatterns = [
-    path("", views.browse, name="browse"),
-    path("games/<int:game_id>", views.game_page),
-    path("games/<int:game_id>/", views.game_page),
-    path("games/<int:game_id>/<str:slug>", views.game_page, name="game"),
-    path("wishlist/<int:game_id>", views.wish, name="wish"),
+    path("", lists.browse, name="browse"),
+    path("search/suggestions", lists.suggestions, name="suggestions"),
+    path("for-you", lists.for_you, name="for_you"),
+    path("games/<int:game_id>", games.game_page),
+    path("games/<int:game_id>/", games.game_page),
+    path("games/<int:game_id>/<str:slug>", games.game_page, name="game"),
+    path("wishlist/<int:game_id>", games.wish, name="wish"),
 ]

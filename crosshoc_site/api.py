@@ -19,6 +19,7 @@ from crosshoc_site.common import errors
 from deck.api import router as deck_router
 from neocrush.hub.api import router as figures_router
 from neocrush.play.api import router as play_router
+from reviews.api import router as reviews_router
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +27,7 @@ api = NinjaAPI(title="Crosshoc API", version="1", urls_namespace="api", auth=MEM
 api.add_router("/auth", accounts_router)
 api.add_router("", catalog_router)
 api.add_router("", deck_router)
+api.add_router("", reviews_router)
 api.add_router("/neo-crush", figures_router)
 api.add_router("/neo-crush", play_router)
 

@@ -7,8 +7,8 @@ from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command, execute_from_command_line
-from django.db import OperationalError, connection
+from django.core.management import execute_from_command_line
+from django.db import OperationalError
 
 from crosshoc_site.server import options
 
@@ -42,8 +42,10 @@ def main() -> None:
         options.export_to_environment(arguments)
     try:
         django.setup()
-        if _needs_tables(command, arguments) and not connection.introspection.table_names():
-            call_command("migrate", verbosity=0)
+        if _needs_tables(command, arguments):
+            from crosshoc_site.upgrade import upgrade
+
+            upgrade()
         execute_from_command_line(["crosshoc", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(f"crosshoc: {error}")

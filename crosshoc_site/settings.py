@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "django.forms",
     "allauth",
@@ -130,7 +131,7 @@ _REDIS_CACHE = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCAT
 CACHES = {
     "default": _REDIS_CACHE if REDIS_URL else _MEMORY_CACHE,
     # For values whose key holds a version from the database, and so can never be stale.
-    "local": _MEMORY_CACHE | {"LOCATION": "local"},
+    "local": _MEMORY_CACHE | {"LOCATION": "local", "OPTIONS": {"MAX_ENTRIES": 5000}},
 }
 # Only carries broadcasts between processes, so a single process needs none.
 CHANNEL_LAYERS: dict[str, Any] = {}
@@ -140,7 +141,9 @@ if REDIS_URL:
         "CONFIG": {"hosts": [REDIS_URL]},
     }
 
-TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
+TASKS = {
+    "default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "imports"]}
+}
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"

@@ -33,6 +33,7 @@ def shell(request: HttpRequest) -> dict[str, Any]:
         "overview": lambda: overview_for(request),
         "active_leases": active_leases,
         "import_map": import_map,
+        "here": request.get_full_path,
         "come_back": lambda: _come_back(request),
         "test_payments": settings.TEST_PAYMENTS,
         "mail_goes_to_console": ".console." in settings.EMAIL_DELIVERY_BACKEND,

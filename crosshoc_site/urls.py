@@ -2,7 +2,7 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path, re_path
 
-from crosshoc_site import api, shell, views
+from crosshoc_site import api, dashboard, shell, views
 
 # Staff sign in where everyone does, under the same limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -11,8 +11,11 @@ admin.site.site_header = admin.site.site_title = "Crosshoc admin"
 urlpatterns = [
     path("", include("catalog.urls")),
     path("", include("deck.urls")),
+    path("", include("reviews.urls")),
     path("", include("neocrush.hub.urls")),
     path("", include("crosshoc_site.support.urls")),
+    path("", include("crosshoc_site.sitemaps")),
+    path("dashboard", dashboard.dashboard, name="dashboard"),
     path("accounts/", include("crosshoc_site.accounts.urls")),
     path("admin/", admin.site.urls),
     path("api/", api.api.urls),

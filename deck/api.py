@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from ninja import Header, Query, Router, Status
 
+from catalog.merging import current_id
 from catalog.views import open_game
 from crosshoc_site.accounts.authentication import ANYONE, MemberRequest
 from crosshoc_site.common.errors import BadInput
@@ -122,6 +123,7 @@ def order_lease(
 @router.get("/deck/access/{game_id}", response=AccessOut)
 def get_access(request: MemberRequest, game_id: int) -> AccessOut:
     """Whether the caller holds a running lease, and until when, counting those that follow it."""
+    game_id = current_id(game_id)
     if Lease.objects.filter(user=request.user, game__pk=game_id).active().exists():
         return AccessOut(active=True, ends_at=covered_until(request.user.pk, game_id))
     open_game(request, game_id)

@@ -7,11 +7,14 @@ class DeckConfig(AppConfig):
     name = "deck"
 
     def ready(self) -> None:
+        from catalog import merging
         from catalog.browse import mine
-        from deck.models import Lease
+        from catalog.recommending import signs
+        from deck import catalog_ties
         from deck.settlement import sync_unfinished_orders
 
-        mine.GAME_IDS["deck"] = lambda user: (
-            Lease.objects.filter(user=user).active().values_list("game_id", flat=True)
-        )
+        mine.GAME_IDS["deck"] = catalog_ties.games_in_deck
+        signs.TASTES.append(catalog_ties.tastes)
+        signs.ALSO_LEASED.append(catalog_ties.also_leased)
+        merging.MOVERS.append(catalog_ties.move_leases)
         jobs.every(jobs.MINUTE, sync_unfinished_orders)

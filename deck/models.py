@@ -5,7 +5,7 @@ from typing import Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from catalog.models import Game
@@ -116,6 +116,10 @@ class LeaseQuerySet(models.QuerySet["Lease"]):
 
     def not_ended(self) -> Self:
         return self.filter(ends_at__gt=timezone.now())
+
+    def not_extended(self) -> Self:
+        same = Lease.objects.filter(user=OuterRef("user"), game=OuterRef("game"))
+        return self.exclude(Exists(same.filter(ends_at__gt=OuterRef("ends_at"))))
 
 
 class Lease(models.Model):

@@ -1,9 +1,11 @@
 """The words and links around a list: its heading, chips, sort menu and pager."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 from dateutil.relativedelta import relativedelta
 from django.core.paginator import Paginator
@@ -11,8 +13,7 @@ from django.utils import timezone
 
 from catalog.browse.listing import Page
 from catalog.browse.overview import Overview
-from catalog.browse.query import EVERYTHING, SORTS, CatalogQuery
-from catalog.models import Developer, Label, Platform
+from catalog.browse.query import EVERYTHING, LABELS, SORTS, CatalogQuery
 from catalog.text import slug_of
 
 SECTIONS = {"new": "New releases", "top": "Top games", "genres": "Genres"}
@@ -25,6 +26,8 @@ BOUNDS = {
     "rating_min": "Rated {} and up",
     "price_max": "Up to ${}",
 }
+NAMED = ("genre", "exclude", *LABELS)
+GOES_WITH = {"range": ["month", "day"]}
 QUICK_FILTERS: list[tuple[str, str, Any]] = [
     ("New releases", "section", "new"),
     ("Up to $15", "price_max", Decimal(15)),
@@ -39,11 +42,18 @@ class Link:
     is_current: bool = False
 
 
+@dataclass(frozen=True)
+class Filter:
+    name: str
+    label: str
+    without: CatalogQuery
+
+
 def metric_name(metric: str) -> str:
     return METRICS.get(metric) or f"Popular in {metric}"
 
 
-@dataclass(frozen=True)
+@dataclass
 class Controls:
     query: CatalogQuery
     overview: Overview
@@ -59,7 +69,7 @@ class Controls:
         candidates = [
             query.q and "Search results",
             MINE.get(query.mine),
-            query.range == "calendar" and f"{self.month:%B %Y}",
+            query.range == "calendar" and f"{query.calendar_month:%B %Y}",
             RANGES.get(query.range),
             query.metric and metric_name(query.metric),
             SECTIONS.get(query.section),
@@ -68,13 +78,37 @@ class Controls:
         return next((str(candidate) for candidate in candidates if candidate), "Discover")
 
     @property
-    def month(self) -> date:
-        return self.query.month or timezone.localdate().replace(day=1)
+    def title(self) -> str:
+        """Tells this list from any other, in a browser's tab or a link's preview."""
+        heading = self.heading
+        labels = [each.label for each in self.in_force if each.label not in (heading, "Calendar")]
+        sort = self.query.sort != "relevance" and f"by {self.sort_name.lower()}"
+        page = self.query.page > 1 and f"page {self.query.page}"
+        details = ", ".join(filter(None, [*labels, sort or "", page or ""]))
+        return f"{heading}: {details}" if details else heading
+
+    @property
+    def canonical(self) -> CatalogQuery:
+        """One address for all the ways of spelling this list."""
+        query = self.query
+        slugs = {
+            name: tuple(sorted({self._slug(name, value) for value in getattr(query, name)}))
+            for name in NAMED
+        }
+        unused = ["match"] * (len(slugs["genre"]) < 2) + ["month", "day"] * (
+            query.range != "calendar"
+        )
+        return query.without(*unused).but(**slugs, page=query.page)
 
     @property
     def neighbouring_months(self) -> list[Link]:
-        months = [self.month + relativedelta(months=step) for step in (-1, 1)]
-        return [Link(f"{month:%B %Y}", self.query.but(month=month).url) for month in months]
+        months = [self.query.calendar_month + relativedelta(months=step) for step in (-1, 1)]
+        return [Link(f"{m:%B %Y}", self.query.but(month=m, day=None).url) for m in months]
+
+    @property
+    def this_month(self) -> Link:
+        is_shown = self.query.calendar_month == timezone.localdate().replace(day=1)
+        return Link("This month", self.query.without("month", "day").url, is_shown)
 
     @property
     def unknown_genres(self) -> list[str]:
@@ -96,14 +130,8 @@ class Controls:
         return Link("Adult games", self.query.but(adult=not self.query.adult).url, self.query.adult)
 
     @property
-    def genre_options(self) -> list[dict[str, Any]]:
-        chosen = list(map(self.overview.genre_named, self.query.genre))
-        genres = self.overview.genres.values()
-        return [{"genre": genre, "is_chosen": genre in chosen} for genre in genres]
-
-    @property
-    def parameters_besides_genres(self) -> list[tuple[str, str]]:
-        return self.query.without("genre", "match").parameters
+    def panel_url(self) -> str:
+        return f"/?{urlencode([*self.query.but().parameters, ('filters', 'open')])}"
 
     @property
     def sorts(self) -> list[Link]:
@@ -117,39 +145,46 @@ class Controls:
     @property
     def removable_filters(self) -> list[Link]:
         """A link for each filter in force that no quick chip shows, leading to the list without."""
-        query = self.query
-        shown = {name for _, name, value in QUICK_FILTERS if getattr(query, name) == value}
-        written = dict(query.parameters)
+        shown = {name for _, name, value in QUICK_FILTERS if getattr(self.query, name) == value}
+        return [Link(f.label, f.without.url) for f in self.in_force if f.name not in shown]
+
+    @cached_property
+    def in_force(self) -> list[Filter]:
+        query, written = self.query, dict(self.query.parameters)
         labels = {
             "q": query.q and f"“{query.q}”",
             "section": SECTIONS.get(query.section),
             "range": RANGES.get(query.range),
+            "day": query.range == "calendar"
+            and query.day
+            and f"{query.day} {query.calendar_month:%B}",
             "metric": query.metric and metric_name(query.metric),
             "mine": MINE.get(query.mine),
         } | {name: form.format(written[name]) for name, form in BOUNDS.items() if name in written}
-        links = [
-            Link(label, query.without(name, *(["month"] if name == "range" else [])).url)
+        filters = [
+            Filter(name, str(label), query.without(name, *GOES_WITH.get(name, [])))
             for name, label in labels.items()
-            if label and name not in shown
+            if label
         ]
-        return links + self._removable_names()
+        return filters + [each for name in NAMED for each in self._named_filters(name)]
 
-    def _removable_names(self) -> list[Link]:
-        links = []
-        for name in ("genre", "exclude", "platform", "developer"):
-            values = getattr(self.query, name)
-            for value in values:
-                label = str(self._label_named(name, value) or value)
-                others = tuple(other for other in values if other != value)
-                url = self.query.but(**{name: others}).url
-                links.append(Link(f"Not {label}" if name == "exclude" else label, url))
-        return links
+    def _named_filters(self, name: str) -> Iterator[Filter]:
+        values = getattr(self.query, name)
+        names = self._names(name, values) if values else {}
+        for value in values:
+            label = names.get(self._slug(name, value), value)
+            others = self.query.but(**{name: tuple(other for other in values if other != value)})
+            yield Filter(name, f"Not {label}" if name == "exclude" else label, others)
 
-    def _label_named(self, parameter: str, value: str) -> Label | None:
-        if parameter in ("genre", "exclude"):
-            return self.overview.genre_named(value)
-        model = Platform if parameter == "platform" else Developer
-        return model.objects.filter(slug=slug_of(value)).first()
+    def _names(self, name: str, values: tuple[str, ...]) -> dict[str, str]:
+        if name not in LABELS:
+            return {genre.slug: genre.name for genre in self.overview.genres.values()}
+        labels = LABELS[name]._default_manager.filter(slug__in=map(slug_of, values))
+        return dict(labels.values_list("slug", "name"))
+
+    def _slug(self, name: str, value: str) -> str:
+        genre = None if name in LABELS else self.overview.genre_named(value)
+        return genre.slug if genre else slug_of(value) or value
 
 
 def pager(query: CatalogQuery, page: Page) -> dict[str, Any]:

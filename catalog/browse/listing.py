@@ -2,16 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db.models import Q
 from django.utils import timezone
 
 from catalog.browse import mine, periods
 from catalog.browse.overview import TOP_SIZE, Overview
-from catalog.browse.query import CatalogQuery
+from catalog.browse.query import LABELS, CatalogQuery
 from catalog.models import Game, Genre
 from catalog.models.games import GameQuerySet, genre_key
-from catalog.search import closeness, matching
+from catalog.search.finder import Search, search
 from catalog.text import slug_of
 from crosshoc_site.accounts.models import User
 
@@ -38,34 +39,56 @@ class Page:
     count: int
 
 
-def page_of(games: GameQuerySet, number: int, size: int) -> Page:
-    total, start = games.count(), (number - 1) * size
-    found = list(games[start : start + size]) if start < total else []
-    return Page(found, total, number, math.ceil(total / size))
+@dataclass
+class Listing:
+    query: CatalogQuery
+    overview: Overview
+    user: User | None
 
+    @cached_property
+    def listed(self) -> GameQuerySet:
+        may_see_adult = self.user is not None and self.user.shows_adult_games
+        return Game.objects.listed(adult=self.query.adult and may_see_adult)
 
-def find_games(query: CatalogQuery, overview: Overview, user: User | None) -> GameQuerySet:
-    games = Game.objects.listed(adult=query.adult and user is not None and user.shows_adult_games)
-    if query.mine:
-        games = games.filter(pk__in=mine.GAME_IDS[query.mine](user) if user else [])
-    games = _by_genres(games, query, overview).filter(
-        *_by_labels(query), *_by_dates(query), *_by_bounds(query), matching(query.q)
-    )
-    if _is_top(query):
-        best = games.fit_for_top().order_by(*BEST_RATED)[:TOP_SIZE]
-        games = Game.objects.filter(pk__in=best.values("pk"))
-    if query.sort == "relevance" and query.q:
-        return games.order_by(closeness(query.q), *MOST_POPULAR)
-    return games.order_by(*ORDERS.get(query.sort) or _own_order(query))
+    @cached_property
+    def search(self) -> Search | None:
+        return search(self.query.q, self.listed) if self.query.q else None
 
+    def eligible(self, query: CatalogQuery) -> GameQuerySet:
+        """What this list's filters leave, or a variation of them with the same search.
 
-def shelves(
-    games: GameQuerySet, query: CatalogQuery, overview: Overview, size: int
-) -> list[tuple[Genre, list[Game]]]:
-    chosen = [overview.genre_named(name) for name in query.genre]
-    genres = [genre for genre, _ in overview.counted_genres if genre in chosen or not chosen]
-    filled = [(genre, list(games.in_any_genre([genre.pk])[:size])) for genre in genres]
-    return [(genre, found) for genre, found in filled if found]
+        For a top list, that is all that could be in it.
+        """
+        games = self.listed.filter(self.search.condition) if self.search else self.listed.all()
+        if query.mine:
+            games = games.filter(pk__in=mine.GAME_IDS[query.mine](self.user) if self.user else [])
+        games = _by_genres(games, query, self.overview)
+        games = games.filter(*_by_labels(query), *_by_dates(query), *_by_bounds(query))
+        return games.fit_for_top() if query.is_top else games
+
+    def count(self, query: CatalogQuery) -> int:
+        games = self.eligible(query)
+        return (games[:TOP_SIZE] if query.is_top else games).count()
+
+    @cached_property
+    def games(self) -> GameQuerySet:
+        query, games = self.query, self.eligible(self.query)
+        if query.is_top:
+            games = Game.objects.filter(pk__in=games.order_by(*BEST_RATED)[:TOP_SIZE].values("pk"))
+        if query.sort == "relevance" and self.search:
+            return games.order_by(*self.search.order)
+        return games.order_by(*ORDERS.get(query.sort) or _own_order(query))
+
+    def page(self, size: int) -> Page:
+        total, start = self.games.count(), (self.query.page - 1) * size
+        found = list(self.games[start : start + size]) if start < total else []
+        return Page(found, total, self.query.page, math.ceil(total / size))
+
+    def shelves(self, size: int) -> list[tuple[Genre, list[Game]]]:
+        chosen = self.overview.genre_ids(self.query.genre)
+        genres = [g for g, _ in self.overview.counted_genres if g.pk in chosen or not chosen]
+        filled = [(genre, list(self.games.in_any_genre([genre.pk])[:size])) for genre in genres]
+        return [(genre, found) for genre, found in filled if found]
 
 
 def featured_games(count: int = 4) -> list[Game]:
@@ -78,14 +101,10 @@ def featured_games(count: int = 4) -> list[Game]:
     return picks
 
 
-def _is_top(query: CatalogQuery) -> bool:
-    return query.section == "top" or query.metric == "all-time"
-
-
 def _own_order(query: CatalogQuery) -> tuple[str, ...]:
     if query.section == "new":
         return NEWEST
-    if _is_top(query) or query.metric == "year":
+    if query.is_top or query.metric == "year":
         return BEST_RATED
     if query.metric:
         return MOST_POPULAR
@@ -106,11 +125,9 @@ def _by_genres(games: GameQuerySet, query: CatalogQuery, overview: Overview) -> 
 def _by_labels(query: CatalogQuery) -> list[Q]:
     """Subqueries and not joins, so that a game with two of the names is listed once."""
     conditions = []
-    for name, links in [
-        ("platform", Game.platforms.through),
-        ("developer", Game.developers.through),
-    ]:
+    for name in LABELS:
         if names := getattr(query, name):
+            links = getattr(Game, f"{name}s").through
             named = Q(**{f"{name}__slug__in": [slug_of(each) for each in names]})
             conditions.append(Q(pk__in=links._default_manager.filter(named).values("game_id")))
     return conditions
@@ -122,7 +139,7 @@ def _by_dates(query: CatalogQuery) -> list[Q]:
     if query.section == "new":
         conditions.append(periods.new_releases(today))
     if query.range:
-        conditions.append(periods.released_in(query.range, query.month, today))
+        conditions.append(periods.released_in(query.range, query.calendar_month, query.day, today))
     if query.metric not in ("", "all-time"):
         year = today.year if query.metric == "year" else int(query.metric)
         conditions.append(periods.released_between(year, year))

@@ -11,6 +11,7 @@ from catalog.browse.overview import Overview
 from catalog.browse.query import EVERYTHING, CatalogQuery
 from catalog.covers import Picture
 from catalog.models import Genre
+from crosshoc_site.accounts.models import User
 
 GENRES_IN_VIEW = 8
 
@@ -25,7 +26,7 @@ class Entry:
     count: int | None = None
 
 
-def navigation(overview: Overview, query: CatalogQuery | None) -> dict[str, Any]:
+def navigation(overview: Overview, query: CatalogQuery | None, user: User | None) -> dict[str, Any]:
     """`query` is the list being shown, or None on any other page."""
 
     def entry(label: str, name: str, value: str, **extras: Any) -> Entry:
@@ -43,7 +44,10 @@ def navigation(overview: Overview, query: CatalogQuery | None) -> dict[str, Any]
             entry(SECTIONS["top"], "section", "top", icon="trophy", count=overview.top_count),
             entry(SECTIONS["genres"], "section", "genres", icon="layout-grid"),
         ],
-        "wishlist": entry("Wishlist", "mine", "wishlist", icon="heart"),
+        "wishlist": user
+        and Entry(
+            "Wishlist", wishlist_url(user), bool(query and query.mine == "wishlist"), icon="heart"
+        ),
         "releases": _group(
             entry(RANGES["30d"], "range", "30d", icon="star"),
             entry(RANGES["week"], "range", "week", icon="flame"),
@@ -78,6 +82,10 @@ def _genre_entries(overview: Overview, query: CatalogQuery | None) -> list[Entry
     ]
 
 
+def wishlist_url(user: User) -> str:
+    return EVERYTHING.but(mine="wishlist", adult=user.shows_adult_games).url
+
+
 def genre_url(genre: Genre) -> str:
     return EVERYTHING.but(genre=(genre.slug,)).url
 
@@ -85,4 +93,4 @@ def genre_url(genre: Genre) -> str:
 def _thumbnail(genre: Genre) -> str:
     # Two pairs of genres share a scene, and are told apart by its palette.
     palette = 1 if genre.slug in ("arcade", "casual") else 0
-    return Picture.of_scene(scenes.picture_for(genre.slug, palette)).small
+    return Picture.of_scene(scenes.picture_for([genre.slug], palette)).small

@@ -1,8 +1,10 @@
 """The genres and the counts that every page shows, cached until the catalog changes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from uuid import UUID
 
 from django.core.cache import caches
 from django.db.models import Count
@@ -11,7 +13,7 @@ from django.utils import timezone
 
 from catalog.browse import periods
 from catalog.models import CatalogState, Game, Genre
-from catalog.models.games import parse_genre_keys
+from catalog.models.games import parse_keys
 from catalog.text import slug_of
 
 TOP_SIZE = 250
@@ -21,6 +23,7 @@ CACHE_SECONDS = 300
 
 @dataclass(frozen=True)
 class Overview:
+    version: UUID
     genres: dict[int, Genre]
     genre_counts: dict[int, int]
     total: int
@@ -37,17 +40,20 @@ class Overview:
     def genres_of(self, game: Game) -> list[Genre]:
         return [self.genres[genre_id] for genre_id in game.genre_ids if genre_id in self.genres]
 
+    def genre_ids(self, names: Iterable[str]) -> set[int]:
+        return {genre.pk for genre in map(self.genre_named, names) if genre}
+
     def genre_named(self, name: str) -> Genre | None:
         slug = slug_of(name)
         return next((g for g in self.genres.values() if slug in (g.slug, slug_of(g.name))), None)
 
 
 def current_overview() -> Overview:
-    today = timezone.localdate()
-    key = f"overview:{CatalogState.current().version}:{today}"
+    version, today = CatalogState.current().version, timezone.localdate()
+    key = f"overview:{version}:{today}"
     overview: Overview | None = caches["local"].get(key)
     if overview is None:
-        overview = _count(today)
+        overview = _count(version, today)
         caches["local"].set(key, overview, CACHE_SECONDS)
     return overview
 
@@ -60,14 +66,15 @@ def overview_for(request: HttpRequest) -> Overview:
     return overview
 
 
-def _count(today: date) -> Overview:
+def _count(version: UUID, today: date) -> Overview:
     games, genres = Game.objects.listed(), Genre.objects.in_bulk()
     genre_counts, total = dict.fromkeys(genres, 0), 0
     for keys, count in games.values_list("genre_keys").annotate(Count("id")):
         total += count
-        for genre_id in genres.keys() & parse_genre_keys(keys):
+        for genre_id in genres.keys() & parse_keys(keys):
             genre_counts[genre_id] += count
     return Overview(
+        version=version,
         genres=genres,
         genre_counts=genre_counts,
         total=total,

@@ -28,15 +28,14 @@ def is_new(game: Game, today: date) -> bool:
     return first <= game.release_key <= last or game.badge == Badge.NEW
 
 
-def released_in(name: str, month: date | None, today: date) -> Q:
+def released_in(name: str, month: date, day: int | None, today: date) -> Q:
     if name == "30d":
         return Q(release_key__range=_last(30, today))
     if name == "calendar":
-        first = month or today.replace(day=1)
-        return Q(
-            release_key__range=(first, first + relativedelta(day=31)),
-            release_precision__in=[Precision.DAY, Precision.MONTH],
-        )
+        in_month = Q(release_key__range=(month, month + relativedelta(day=31)))
+        if day:
+            return in_month & Q(release_key__day=day, release_precision=Precision.DAY)
+        return in_month & Q(release_precision__in=[Precision.DAY, Precision.MONTH])
     week = _week(today + timedelta(7 if name == "next" else 0))
     return Q(release_key__range=week, release_precision=Precision.DAY)
 

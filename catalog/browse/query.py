@@ -10,10 +10,15 @@ from urllib.parse import urlencode
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
+from django.utils import timezone
+
+from catalog.models import Developer, Label, Platform, Tag
 
 PAGE_SIZE = 24
 MAX_REPEATS = 20
 
+# Each is also, with an s, a field of Game.
+LABELS: dict[str, type[Label]] = {"platform": Platform, "developer": Developer, "tag": Tag}
 SORTS = {
     "relevance": "Relevance",
     "date-added": "Date added",
@@ -38,6 +43,7 @@ class CatalogQuery:
     section: str = "all"
     range: str = ""
     month: date | None = None
+    day: int | None = None
     metric: str = ""
     mine: str = ""
     q: str = ""
@@ -46,6 +52,7 @@ class CatalogQuery:
     exclude: tuple[str, ...] = ()
     platform: tuple[str, ...] = ()
     developer: tuple[str, ...] = ()
+    tag: tuple[str, ...] = ()
     year_min: int | None = None
     year_max: int | None = None
     rating_min: Decimal | None = None
@@ -62,13 +69,21 @@ class CatalogQuery:
         return self.but(**{name: getattr(EVERYTHING, name) for name in names})
 
     @property
+    def is_top(self) -> bool:
+        return self.section == "top" or self.metric == "all-time"
+
+    @property
+    def calendar_month(self) -> date:
+        return self.month or timezone.localdate().replace(day=1)
+
+    @property
     def parameters(self) -> list[tuple[str, str]]:
         pairs = []
         for field in fields(self):
             value = getattr(self, field.name)
             if value != field.default:
                 values = value if isinstance(value, tuple) else [value]
-                pairs += [(field.name, _written(each)) for each in values]
+                pairs += [(field.name, written(each)) for each in values]
         return pairs
 
     @property
@@ -79,7 +94,7 @@ class CatalogQuery:
 EVERYTHING = CatalogQuery()
 
 
-def _written(value: object) -> str:
+def written(value: object) -> str:
     if isinstance(value, date):
         return f"{value.year:04}-{value.month:02}"
     if isinstance(value, Decimal):
@@ -119,11 +134,12 @@ class Month(forms.Field):
 
 _NAME = forms.CharField(max_length=200)
 _YEAR = forms.IntegerField(min_value=1, max_value=9999)
-_REPEATABLE = {"genre", "exclude", "platform", "developer"}
+_REPEATABLE = {"genre", "exclude", *LABELS}
 READERS: dict[str, forms.Field] = {
     "section": Word("all", "new", "top", "genres"),
     "range": Word("30d", "week", "next", "calendar"),
     "month": Month(),
+    "day": forms.IntegerField(min_value=1, max_value=31),
     "metric": Metric(),
     "mine": Word("deck", "wishlist"),
     "q": _NAME,
@@ -132,6 +148,7 @@ READERS: dict[str, forms.Field] = {
     "exclude": _NAME,
     "platform": _NAME,
     "developer": _NAME,
+    "tag": _NAME,
     "year_min": _YEAR,
     "year_max": _YEAR,
     "rating_min": forms.DecimalField(min_value=0, max_value=10, decimal_places=4),

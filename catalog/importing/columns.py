@@ -5,16 +5,20 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from catalog.importing import scores, values
-from catalog.importing.delimited import Table
+from catalog.importing import own_files, scores, values
 from catalog.importing.report import Refused, Report
+from catalog.importing.tables import Table
 from catalog.text import search_key
+
+SAMPLED_ROWS = 10
 
 # English, French, German and Spanish names, the likelier first. Where a file has several of one
 # field, a later column fills the gaps of an earlier one.
 NAMES = {
     "title": "title, game title, game name, name, game, games, titre, nom, jeu, nom du jeu, titel, "
     "spiel, spieltitel, titulo, nombre, juego",
+    "other_names": "other names, alternative names, alternate titles, also known as, aliases, "
+    "name original, original title, titre original, originaltitel, titulo original",
     "id": "steam appid, appid, game id, igdb id, rawg id, id",
     "released": "release date, released, first release date, original release date, date released, "
     "release, launch date, date, date de sortie, sortie, erscheinungsdatum, veroffentlichung, "
@@ -29,6 +33,7 @@ NAMES = {
     "publisher": "publisher, publishers, editeur, herausgeber, verlag, editor, distribuidora",
     "description": "description, description raw, about the game, summary, detailed description, "
     "about, overview, synopsis, short description, resume, beschreibung, descripcion",
+    "tagline": "tagline, slogan, accroche, eslogan, lema",
     "critic_score": "metascore, metacritic, metacritic score, critic score, critics score, "
     "critic rating, aggregated rating, note presse, kritikerwertung, nota de la critica",
     "user_score": "user score, user rating, user review, score, rating, total rating, "
@@ -54,6 +59,7 @@ _AGE_RATING = re.compile(
     r"(ec|e|e10\+?|k-a|t|m|ao|rp|everyone.*|teen|mature.*|adults only.*|(pegi|usk).*|\d+\+)",
     re.IGNORECASE,
 )
+_LIST_OF_NUMBERS = re.compile(r"\s*\[[\d,\s]+\]\s*")
 _PEGI_AGES = {"3", "7", "12", "16", "18"}
 # A title alone is also what a list of people or products has.
 _TITLES_OF_ANYTHING = {"name", "nom", "nombre"}
@@ -75,6 +81,11 @@ def _meaning(name: str, chosen: Mapping[str, str]) -> tuple[str, int] | None:
     return known if known and known[0] not in chosen else None
 
 
+def _own_meaning(name: str, chosen: Mapping[str, str]) -> tuple[str, int] | None:
+    fields = [field for field, column in own_files.COLUMNS.items() if column == name]
+    return (fields[0], 0) if fields and fields[0] not in chosen else _meaning(name, chosen)
+
+
 def rate_header(cells: list[str], chosen: Mapping[str, str]) -> int:
     fields = [meaning[0] for cell in cells if (meaning := _meaning(cell, chosen))]
     return len(fields) if "title" in fields else 0
@@ -83,7 +94,8 @@ def rate_header(cells: list[str], chosen: Mapping[str, str]) -> int:
 def recognise(table: Table, chosen: Mapping[str, str], report: Report) -> dict[str, list[Column]]:
     """Return each field's columns. `chosen` maps fields to the columns that the curator named."""
     _check_choices(table.header, chosen)
-    meanings = [(_meaning(name, chosen), index) for index, name in enumerate(table.header)]
+    meaning_of = _own_meaning if own_files.is_own(table.header) else _meaning
+    meanings = [(meaning_of(name, chosen), index) for index, name in enumerate(table.header)]
     found = defaultdict(list)
     for (field, _), index in sorted((meaning, index) for meaning, index in meanings if meaning):
         cells = [row.cells[index] if index < len(row.cells) else "" for row in table.rows]
@@ -91,8 +103,8 @@ def recognise(table: Table, chosen: Mapping[str, str], report: Report) -> dict[s
         if checked := field if field in chosen else _judge(field, column, report):
             found[checked].append(column)
     del found["title"][1:]
-    _check_is_game_list(table, found, chosen)
     _describe(table, found, report)
+    _check_is_game_list(table, found, chosen)
     return dict(found)
 
 
@@ -102,13 +114,21 @@ def check_fields(chosen: Mapping[str, str]) -> None:
 
 
 def _check_choices(header: list[str], chosen: Mapping[str, str]) -> None:
+    named = [search_key(name) for name in chosen.values() if name]
     for name in chosen.values():
+        if named.count(search_key(name)) > 1:
+            raise Refused(f"The column {name!r} is chosen for two fields. It can fill only one.")
         if name and search_key(name) not in map(search_key, header):
             raise Refused(f"There is no column {name!r}. The file has: {', '.join(header)}.")
 
 
 def _judge(field: str, column: Column, report: Report) -> str:
     """Return the field that the column's values bear out, if any."""
+    if field in ("genres", "tags", "platforms", "developers", "publisher") and _holds_ids(column):
+        report.warnings.append(
+            f"{column.name!r} holds another site's ids, not names, so is unused."
+        )
+        return ""
     if field not in ("id", "critic_score", "user_score"):
         return field
     filled = [text for cell in column.cells if (text := values.scalar(cell))]
@@ -121,6 +141,11 @@ def _judge(field: str, column: Column, report: Report) -> str:
     if 2 * ages > len(filled) or {"3", "7"} < {"3", "7", *filled} <= _PEGI_AGES:
         return "age_rating"
     return field if 2 * sum(map(scores.is_score, filled)) >= len(filled) else ""
+
+
+def _holds_ids(column: Column) -> bool:
+    filled = [cell for cell in column.cells[:1000] if cell.strip(" []")]
+    return bool(filled) and all(_LIST_OF_NUMBERS.fullmatch(cell) for cell in filled)
 
 
 def _is_row_counter(cells: list[str]) -> bool:
@@ -142,15 +167,13 @@ def _check_is_game_list(
     is_vague = search_key(title) in _TITLES_OF_ANYTHING and "title" not in chosen
     if is_vague and has_other_columns and not says_games:
         raise Refused(
-            f"This does not look like a list of games; its columns are {', '.join(table.header)}. "
-            f"If it is one, add --map title={title}."
+            f"This does not look like a list of games; its columns are {', '.join(table.header)}.",
+            flags=f"If it is one, add --map title={title}.",
         )
 
 
 def _describe(table: Table, found: dict[str, list[Column]], report: Report) -> None:
-    used = sorted((c.index, c.name, field) for field, columns in found.items() for c in columns)
-    report.notes.append("Columns: " + ", ".join(f"{name} → {field}" for _, name, field in used))
-    indexes = {index for index, _, _ in used}
-    unused = [n.strip() or "(unnamed)" for i, n in enumerate(table.header) if i not in indexes]
-    if unused:
-        report.notes.append("Not used: " + ", ".join(unused))
+    report.columns = {field: [column.name for column in each] for field, each in found.items()}
+    for row in reversed(table.rows[:SAMPLED_ROWS]):
+        cells = zip(table.header, map(values.line, row.cells), strict=False)
+        report.samples |= {name: cell[:80] for name, cell in cells if cell}

@@ -14,6 +14,7 @@ from catalog.models import Precision
 from catalog.text import fold
 
 YEARS = range(1950, 2101)
+MONTHS_IN: dict[str, int] = {Precision.MONTH: 1, Precision.QUARTER: 3, Precision.YEAR: 12}
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 # How each month's name begins in French, German, Spanish and Russian, once folded.
@@ -42,14 +43,21 @@ class Release(NamedTuple):
 
     @property
     def last_day(self) -> date:
-        months: dict[str, int] = {Precision.MONTH: 1, Precision.QUARTER: 3, Precision.YEAR: 12}
-        if self.precision not in months:
+        if self.precision not in MONTHS_IN:
             return self.first_day
-        return self.first_day + relativedelta(months=months[self.precision], days=-1)
+        return self.first_day + relativedelta(months=MONTHS_IN[self.precision], days=-1)
+
+
+def first_day_of_period(day: date, precision: str) -> date:
+    if not (months := MONTHS_IN.get(precision)):
+        return day
+    return date(day.year, day.month - (day.month - 1) % months, 1)
 
 
 def earliest(releases: list[Release]) -> Release | None:
     """A day within a year is taken as knowing more, and not as later than that year."""
+    if len(releases) == 1:
+        return releases[0]
     return min(releases, key=lambda r: (r.last_day, -r.first_day.toordinal()), default=None)
 
 
@@ -61,8 +69,8 @@ def judge_day_first(column_name: str, cells: list[str]) -> bool | None:
     doubtful = [f[0] for f in numeric if int(f[1]) != int(f[2]) and max(int(f[1]), int(f[2])) <= 12]
     if doubtful and day_first == month_first:
         raise Refused(
-            f"Dates in {column_name!r} such as {doubtful[0]} can be read two ways. "
-            "Add --day-first or --month-first."
+            f"Dates in {column_name!r} such as {doubtful[0]} can be read two ways.",
+            flags="Add --day-first or --month-first.",
         )
     return day_first > month_first if day_first or month_first else None
 

@@ -1,27 +1,34 @@
 """An import from start to end. The whole file is read and judged before anything is written."""
 
+import gc
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import PurePath
 
-from django.db import connection, transaction
+from django.db import IntegrityError, connection, transaction
 
-from catalog.importing import columns
-from catalog.importing.changes import LABEL_FIELDS, GenreWords, plan_change
-from catalog.importing.delimited import read_table
+from catalog import duplicates
+from catalog.importing import columns, own_files, storing
+from catalog.importing.changes import Change
+from catalog.importing.files import read_table
 from catalog.importing.matching import group_rows
 from catalog.importing.merging import Group
-from catalog.importing.report import Refused, Report
+from catalog.importing.planning import Planner
+from catalog.importing.report import Interrupted, Refused, Report
 from catalog.importing.rows import Row, read_rows
-from catalog.importing.storing import store
-from catalog.models import Game, Status
+from catalog.importing.tally import Tally
+from catalog.labels import find_or_create
+from catalog.models import Genre
+from catalog.text import slug_of
 from crosshoc_site.common.batches import batches
 from crosshoc_site.common.heartbeat import is_server_running
 
-GAMES_A_BATCH = 500
+GAMES_A_BATCH = 2000
 # SQLite has one writer at a time, and a Neo Crush move has to wait for the batch that holds it.
-GAMES_A_POLITE_BATCH = 80
+GAMES_A_POLITE_BATCH = 300
 # A waiting writer tries again at least every 25 ms, so it gets in during a rest this long.
 POLITE_REST_SECONDS = 0.03
 
@@ -33,30 +40,57 @@ class Options:
     day_first: bool | None = None
     draft: bool = False
     dry_run: bool = False
+    sheet: str = ""
 
 
+def source_name(given: str | None, file_name: str) -> str:
+    name = slug_of(given or PurePath(file_name).stem) or "file"
+    # That name is for files that turn out to be our own exports, whatever they are called.
+    return f"{name}-file" if name == own_files.SOURCE else name
+
+
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """At its usual pace, the collector spends a fifth of an import going over the same rows."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_seldom()
 def import_games(
-    data: bytes, options: Options, on_progress: Callable[[int, int], object] = lambda *_: None
+    data: bytes,
+    options: Options,
+    on_progress: Callable[[int, int], object] = lambda *_: None,
+    report: Report | None = None,
 ) -> Report:
-    """Each batch commits by itself, so an interrupted import is finished by running it again."""
-    report = Report()
-    groups = group_rows(_read(data, options, report), options.source)
-    genre_words = GenreWords()
-    is_polite = connection.vendor == "sqlite" and is_server_running()
-    for batch in batches(groups, GAMES_A_POLITE_BATCH if is_polite else GAMES_A_BATCH):
-        _import_batch(batch, options, genre_words, report)
-        on_progress(report.added + report.updated + report.unchanged, len(groups))
-        if is_polite:
-            time.sleep(POLITE_REST_SECONDS)
-    if report.added and not options.dry_run:
-        _update_planner_statistics()
+    """Each batch commits by itself, so an interrupted import is finished by running it again.
+
+    Pass a `report` to learn what had been read of a file that is then refused.
+    """
+    report = report or Report()
+    rows = _read(data, options, report)
+    if own_files.is_own(report.header):
+        options = replace(options, source=own_files.SOURCE)
+        if not options.dry_run:
+            find_or_create(Genre, (name for row in rows for name in row.genres))
+    report.source = options.source
+    _import_groups(group_rows(rows, options.source), options, report, on_progress)
+    if not options.dry_run:
+        report.possible_duplicates = duplicates.look_for_duplicates()
+        if report.added:
+            _update_planner_statistics()
     report.problems.sort()
     return report
 
 
 def _read(data: bytes, options: Options, report: Report) -> list[Row]:
     columns.check_fields(options.mapping)
-    table = read_table(data, partial(columns.rate_header, chosen=options.mapping), report)
+    rate = partial(columns.rate_header, chosen=options.mapping)
+    table = read_table(data, rate, options.sheet, report)
     found = columns.recognise(table, options.mapping, report)
     rows = read_rows(table, found, day_first=options.day_first, report=report)
     if not rows:
@@ -64,31 +98,45 @@ def _read(data: bytes, options: Options, report: Report) -> list[Row]:
     return rows
 
 
-@transaction.atomic
-def _import_batch(
-    groups: Sequence[Group], options: Options, genre_words: GenreWords, report: Report
+def _import_groups(
+    groups: list[Group], options: Options, report: Report, on_progress: Callable[[int, int], object]
 ) -> None:
-    # Locked and read afresh, in case staff have edited a game since it was matched.
-    known = Game.objects.filter(pk__in=[group.game_id for group in groups if group.game_id])
-    locked = known.select_for_update(no_key=True).order_by("id")
-    stored = {game.pk: game for game in locked.prefetch_related(*LABEL_FIELDS, "screenshots")}
-    status = Status.DRAFT if options.draft else Status.PUBLISHED
-    changes = []
-    for group in groups:
-        game = stored.get(group.game_id or 0) or Game(status=status, imported_from=options.source)
-        changes.append(plan_change(game, group.rows, options.source, genre_words))
-        if not game.pk:
-            report.added += 1
-        elif changes[-1].changes_anything:
-            report.updated += 1
-        else:
-            report.unchanged += 1
-    if not options.dry_run:
-        store(changes, options.source)
+    planner, tally = Planner(options.source, as_drafts=options.draft), Tally(report)
+    is_polite = connection.vendor == "sqlite" and is_server_running()
+    for batch in batches(groups, GAMES_A_POLITE_BATCH if is_polite else GAMES_A_BATCH):
+        changes = planner.plan(batch)
+        if not options.dry_run:
+            changes = _write(changes, planner)
+        tally.add(changes)
+        on_progress(report.added + report.updated + report.unchanged, len(groups))
+        if is_polite and not options.dry_run:
+            time.sleep(POLITE_REST_SECONDS)
+    tally.finish()
+
+
+def _write(planned: list[Change], planner: Planner) -> list[Change]:
+    """Return the changes as they turned out, since staff may have edited a game meanwhile."""
+    new = [change for change in planned if change.is_new]
+    same = [change for change in planned if not change.is_new and not change.changed_fields]
+    again = [Group(c.game.pk, c.rows) for c in planned if not c.is_new and c.changed_fields]
+    try:
+        prepared = storing.prepare(new)
+        with transaction.atomic():
+            updates = planner.plan(again, lock=True)
+            storing.store(prepared + storing.prepare([c for c in updates if c.changed_fields]))
+            storing.record_rows(new + same + updates, planner.source)
+    except IntegrityError as error:
+        raise Interrupted(
+            "The catalog changed under this import. Run it again to finish it."
+        ) from error
+    return new + updates + same
 
 
 def _update_planner_statistics() -> None:
-    with connection.cursor() as cursor:
+    with transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            # A rough picture now; autovacuum takes the full one later.
+            cursor.execute("SET LOCAL default_statistics_target = 10")
         for table in connection.introspection.table_names(cursor):
             if table.startswith("catalog_"):
                 cursor.execute(f"ANALYZE {connection.ops.quote_name(table)}")

@@ -2,14 +2,19 @@
 
 from collections import defaultdict
 from itertools import product
+from uuid import UUID
 
 from django.db.models import QuerySet
 
-from catalog.importing.merging import Group, merge, studio_key
+from catalog.importing import own_files
+from catalog.importing.merging import Group, merge
 from catalog.importing.rows import Row
-from catalog.models import Game, ImportedRow
-from catalog.text import title_key
+from catalog.labels import links_of
+from catalog.models import FormerGame, Game, ImportedRow
+from catalog.text import studio_key, title_key
 from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
+
+KEYS_A_STATEMENT = 5000
 
 
 def group_rows(rows: list[Row], source: str) -> list[Group]:
@@ -22,6 +27,8 @@ def group_rows(rows: list[Row], source: str) -> list[Group]:
         else:
             units[fingerprint] = Group.of(row)
     stored = _claim_known_rows(units)
+    if source == own_files.SOURCE:
+        _claim_own_rows(units, stored)
     by_title = defaultdict(list)
     for unit in units.values():
         by_title[title_key(unit.rows[0].title)].append(unit)
@@ -36,36 +43,50 @@ def group_rows(rows: list[Row], source: str) -> list[Group]:
 def _claim_known_rows(units: dict[str, Group]) -> dict[int, Group]:
     """Take out the rows that an earlier import has seen, and give them to their games."""
     stored: dict[int, Group] = {}
-    for fingerprints in batches(list(units), IDS_A_STATEMENT):
-        known = ImportedRow.objects.filter(pk__in=fingerprints).values_list("pk", "game_id")
+    for fingerprints in batches(list(units), KEYS_A_STATEMENT):
+        known = ImportedRow.objects.filter(pk__among=fingerprints).values_list("pk", "game_id")
         for fingerprint, game_id in known:
             stored.setdefault(game_id, Group(game_id)).absorb(units.pop(fingerprint))
     return stored
 
 
+def _claim_own_rows(units: dict[str, Group], stored: dict[int, Group]) -> None:
+    """Take out the rows that were exported from games that are here, or were merged here."""
+    by_uid = {UUID(unit.rows[0].id): key for key, unit in units.items() if unit.rows[0].id}
+    for uids in batches(list(by_uid), IDS_A_STATEMENT):
+        present = Game.objects.filter(uid__in=uids).values_list("uid", "id")
+        former = FormerGame.objects.filter(uid__in=uids).values_list("uid", "game_id")
+        for uid, game_id in [*present, *former]:
+            stored.setdefault(game_id, Group(game_id)).absorb(units.pop(by_uid[uid]))
+
+
 def _add_stored_namesakes(
     by_title: dict[str, list[Group]], stored: dict[int, Group], source: str
 ) -> None:
-    for keys in batches(list(by_title), IDS_A_STATEMENT):
+    for keys in batches(list(by_title), KEYS_A_STATEMENT):
         # A real game never becomes one of the demo's, whatever its title.
-        games = Game.objects.filter(title_key__in=keys, is_sample=False).order_by("id")
-        for game in _with_history(games):
-            group = stored.setdefault(game.pk, Group(game.pk))
-            group.absorb(_as_group(game, source))
-            by_title[game.title_key].append(group)
+        games = Game.objects.filter(title_key__among=keys, is_sample=False).order_by("id")
+        for key, group in _as_groups(games, source):
+            known = stored.setdefault(group.game_id or 0, Group(group.game_id))
+            known.absorb(group)
+            by_title[key].append(known)
 
 
-def _with_history(games: QuerySet[Game]) -> QuerySet[Game]:
-    wanted = games.only("title_key", "released_on")
-    return wanted.prefetch_related("platforms", "developers", "imported_rows")
-
-
-def _as_group(game: Game, source: str) -> Group:
-    earlier_rows = game.imported_rows.all()
-    platforms = [platform.slug for platform in game.platforms.all()]
-    studios = [studio_key(developer.name) for developer in game.developers.all()]
-    return Group(
-        years=set(filter(None, [game.year, *(row.year for row in earlier_rows)])),
-        credits=set(product(platforms, studios)),
-        has_source_id=any(row.source == source for row in earlier_rows),
-    )
+def _as_groups(games: QuerySet[Game], source: str) -> list[tuple[str, Group]]:
+    facts = list(games.values_list("id", "title_key", "released_on", "credits"))
+    if not facts:
+        return []
+    platforms = links_of("platforms", [pk for pk, *_ in facts], "slug")
+    groups = {
+        pk: Group(
+            pk,
+            years={released.year} if released else set(),
+            credits=set(product(platforms[pk], map(studio_key, studios.splitlines()))),
+        )
+        for pk, _, released, studios in facts
+    }
+    earlier_rows = ImportedRow.objects.filter(game__id__among=list(groups))
+    for game_id, row_source, year in earlier_rows.values_list("game_id", "source", "year"):
+        groups[game_id].years |= {year} if year else set()
+        groups[game_id].has_source_id |= row_source == source
+    return [(key, groups[pk]) for pk, key, *_ in facts]

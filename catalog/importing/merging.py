@@ -5,19 +5,12 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from catalog.importing.rows import Row
-from catalog.text import slug_of, words
+from catalog.text import slug_of, studio_key
 
 MAX_YEARS_APART = 2
-# "Valve" and "Valve Software, Inc." are not different developers.
-_GENERIC_WORDS = {"co", "corp", "corporation", "entertainment", "games", "gmbh", "inc"}
-_GENERIC_WORDS |= {"interactive", "llc", "ltd", "software", "studio", "studios", "the"}
 
 
-def studio_key(name: str) -> str:
-    return "".join(word for word in words(name) if word not in _GENERIC_WORDS) or slug_of(name)
-
-
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Group:
     """One game: some rows, a stored game, or both."""
 
@@ -55,6 +48,8 @@ class Group:
 
 def merge(groups: list[Group]) -> list[Group]:
     """Join the groups of one title that are the same game."""
+    if len(groups) == 1:
+        return groups
     dated = [game for chain in _chains([g for g in groups if g.years]) for game in _join(chain)]
     undated: list[Group] = []
     for group in sorted((g for g in groups if not g.years), key=lambda g: g.game_id is None):

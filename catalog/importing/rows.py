@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache, partial
 from hashlib import blake2b
-from typing import Any
+from typing import Any, NamedTuple
 
-from catalog.importing import dates, scores, values
+from catalog.importing import dates, own_files, scores, values
 from catalog.importing.columns import Column
-from catalog.importing.delimited import Table
 from catalog.importing.report import BadCell, Problem, Report
+from catalog.importing.tables import Table
 from catalog.models import Game
 from catalog.models.games import MAX_TITLE_LENGTH
 from catalog.text import slug_of, title_key
 
 
-@dataclass(frozen=True, slots=True)
-class Row:
+class Row(NamedTuple):
     line: int
     title: str
     id: str = ""
@@ -34,9 +32,17 @@ class Row:
     popularity: int = 0
     age_rating: str = ""
     players: str = ""
-    adult: bool = False
+    adult: bool | None = None
     cover_url: str = ""
     screenshots: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+    tagline: str = ""
+    # Only Crosshoc's own exports have these.
+    status: str = ""
+    badge: str = ""
+    featured_position: int | None = None
+    scene: str = ""
+    sample: bool = False
 
     @property
     def year(self) -> int | None:
@@ -49,10 +55,14 @@ class Row:
 
 
 def _title(cell: str) -> str:
-    title = values.line(values.without_html(cell))
+    title = values.line(values.without_html(values.title_in(cell)))
     # Spreadsheets put an apostrophe before text that would otherwise be a formula.
     title = re.sub("^'(?=[=+@-])", "", title)
     return "" if title.lower() in values.NO_VALUE else title
+
+
+_KNOWN_WHEN_FALSE = ("adult", "featured_position")
+_LIMITED = ("tagline", "publisher", "age_rating", "players")
 
 
 def _fitting(field: str, read: Callable[[str], str]) -> Callable[[str], str]:
@@ -73,15 +83,17 @@ def _names(cell: str) -> tuple[str, ...]:
 _READERS: dict[str, Callable[[str], Any]] = {
     "title": _title,
     "id": lambda cell: values.scalar(cell).removesuffix(".0"),
+    "other_names": lambda cell: tuple(values.other_titles(cell)),
+    "tagline": values.scalar,
     "genres": _names,
     "tags": _names,
     "platforms": _names,
     "developers": _names,
-    "publisher": _fitting("publisher", lambda cell: ", ".join(values.names(cell))),
+    "publisher": lambda cell: ", ".join(values.names(cell)),
     "description": values.paragraphs,
     "popularity": values.count,
-    "age_rating": _fitting("age_rating", values.scalar),
-    "players": _fitting("players", values.scalar),
+    "age_rating": values.scalar,
+    "players": values.scalar,
     "adult": values.flag,
     "cover_url": values.address,
     "screenshots": lambda cell: tuple(values.addresses(cell)),
@@ -102,7 +114,9 @@ def _reader(
             first = "day" if day_first else "month"
             report.notes.append(f"Dates in {column.name!r} are read with the {first} first.")
         return partial(dates.release, day_first=bool(day_first))
-    return _READERS[field]
+    is_own = own_files.is_own(report.header) and field in own_files.READERS
+    read = own_files.READERS[field] if is_own else _READERS[field]
+    return _fitting(field, read) if field in _LIMITED else read
 
 
 def read_rows(
@@ -114,8 +128,10 @@ def read_rows(
             # Cells repeat a great deal, and equal ones then also share their memory.
             read = cache(_reader(field, column, day_first, report))
             for known, cell in zip(facts, column.cells, strict=True):
-                if field not in known and (value := _attempt(read, cell, column, known, report)):
-                    known[field] = value
+                if field not in known:
+                    value = _attempt(read, cell, column, known, report)
+                    if value or (field in _KNOWN_WHEN_FALSE and value is not None):
+                        known[field] = value
     return [Row(**known) for known in facts if _is_a_game(known, report)]
 
 

@@ -1,67 +1,114 @@
-"""Writing planned changes, a few statements for a whole batch."""
+"""Writing planned changes, a few statements for a whole batch.
 
+`prepare` does the slow part and needs no transaction, so `store` holds its locks only briefly.
+"""
+
+from dataclasses import dataclass
 from typing import Any
 
-from catalog import derived, services
-from catalog.importing.changes import LABEL_FIELDS, Change
-from catalog.labels import find_or_create
-from catalog.models import Game, GameGenre, ImportedRow, Screenshot
-from catalog.models.games import LAST_POSITION
+from django.utils import timezone
+
+from catalog import derived, pricing, services
+from catalog.importing.changes import Change
+from catalog.importing.own_files import SCENE_PREFIX
+from catalog.importing.stored import LABEL_FIELDS
+from catalog.labels import Named, find_or_create_named
+from catalog.models import Game, GameGenre, Genre, ImportedRow, Screenshot
+from catalog.models.games import LAST_POSITION, parse_keys
+from catalog.search.spelling import remember_words
 from catalog.text import slug_of
+from crosshoc_site.common import bulk
 
 
-def store(changes: list[Change], source: str) -> None:
-    changed = [change for change in changes if change.changes_anything]
-    genre_links = [link for change in changed for link in _derive(change)]
-    for change in changed:
-        if change.game.pk:
-            change.game.save(update_fields=[*change.fields, *derived.FIELDS])
-    Game.objects.bulk_create([change.game for change in changed if not change.game.pk])
-    GameGenre.objects.bulk_create(genre_links)
-    for field_name in LABEL_FIELDS:
-        _link_labels(changed, field_name)
-    Screenshot.objects.bulk_create(
-        Screenshot(game=change.game, url=url, position=position)
-        for change in changed
-        for position, url in enumerate(change.screenshots)
-    )
-    _record_rows(changes, source)
-    if changed:
-        services.reprice(Game.objects.filter(pk__in=[change.game.pk for change in changed]))
-        services.catalog_changed()
+@dataclass(slots=True)
+class Prepared:
+    change: Change
+    labels: dict[str, set[Named]]
+    first_genre_position: int
+
+    @property
+    def game(self) -> Game:
+        return self.change.game
 
 
-def _derive(change: Change) -> list[GameGenre]:
+def prepare(changes: list[Change]) -> list[Prepared]:
+    """Labels and words are added here already. Should the rest fail, they do no harm."""
+    known = {
+        name: find_or_create_named(
+            getattr(Game, name).rel.model, (each for c in changes for each in c.labels[name])
+        )
+        for name in LABEL_FIELDS
+    }
+    prepared = [_derive(change, known) for change in changes]
+    remember_words(change.game for change in changes)
+    return prepared
+
+
+def _derive(change: Change, known: dict[str, dict[str, Named]]) -> Prepared:
     game, present = change.game, change.game.genre_ids
-    derived.derive(game, [*present, *change.genre_ids])
-    first = LAST_POSITION + len(present) if present else 0
-    return [
-        GameGenre(game=game, genre_id=genre_id, position=position)
-        for position, genre_id in enumerate(change.genre_ids, first)
-    ]
-
-
-def _link_labels(changes: list[Change], field_name: str) -> None:
-    relation: Any = getattr(Game, field_name)
-    model, column = relation.rel.model, relation.field.m2m_reverse_name()
-    ids = find_or_create(model, (name for change in changes for name in change.labels[field_name]))
-    relation.through.objects.bulk_create(
-        relation.through(game_id=change.game.pk, **{column: label_id})
-        for change in changes
-        for label_id in {ids[slug_of(name)] for name in change.labels[field_name]}
+    added = {name: {known[name][slug_of(each)] for each in change.labels[name]} for name in known}
+    derived.file_under(
+        game,
+        parse_keys(game.platform_keys) + [label.id for label in added["platforms"]],
+        parse_keys(game.tag_keys) + [label.id for label in added["tags"]],
+        game.studio_names + [label.name for label in added["developers"]],
     )
+    derived.derive(game, [*present, *change.genre_ids])
+    return Prepared(change, added, LAST_POSITION + len(present) if present else 0)
 
 
-def _record_rows(changes: list[Change], source: str) -> None:
+def store(prepared: list[Prepared]) -> None:
+    if not prepared:
+        return
+    _store_games([each.change for each in prepared])
+    genre_links = [
+        (each.game.pk, genre_id, position)
+        for each in prepared
+        for position, genre_id in enumerate(each.change.genre_ids, each.first_genre_position)
+    ]
+    bulk.insert_rows(GameGenre, ["game", "genre", "position"], genre_links)
+    for name in LABEL_FIELDS:
+        relation: Any = getattr(Game, name)
+        links = [(each.game.pk, label.id) for each in prepared for label in each.labels[name]]
+        bulk.insert_rows(relation.through, ["game", relation.field.m2m_reverse_field_name()], links)
+    screenshots = [
+        (each.game.pk, position, "", *_address_and_scene(shown))
+        for each in prepared
+        for position, shown in enumerate(each.change.screenshots)
+    ]
+    bulk.insert_rows(Screenshot, ["game", "position", "image", "url", "scene"], screenshots)
+    services.catalog_changed()
+
+
+def _address_and_scene(shown: str) -> tuple[str, str]:
+    return ("", shown.removeprefix(SCENE_PREFIX)) if shown.startswith(SCENE_PREFIX) else (shown, "")
+
+
+def _store_games(changes: list[Change]) -> None:
+    new = [change.game for change in changes if change.is_new]
+    for game, game_id in zip(new, bulk.reserve_ids(Game, len(new)), strict=True):
+        game.pk = game_id
+    genre_prices, today = dict(Genre.objects.values_list("id", "price")), timezone.localdate()
+    for game in (change.game for change in changes):
+        prices = map(genre_prices.get, game.genre_ids)
+        game.monthly_price = pricing.monthly_price(prices, game.release_key, game.pk, today)
+    bulk.insert_objects(Game, new)
+    if known := [change for change in changes if not change.is_new]:
+        names = {name for change in known for name in change.fields}
+        columns = [*names, *derived.FIELDS, "monthly_price"]
+        bulk.update_objects(Game, [change.game for change in known], columns)
+
+
+def record_rows(changes: list[Change], source: str) -> None:
     """Raises IntegrityError if another import is storing the same rows."""
     records = {
         row.fingerprint(source): (change.game.pk, source if row.id else "", row.year)
         for change in changes
         for row in change.rows
     }
-    known = set(ImportedRow.objects.filter(pk__in=records).values_list("pk", "game_id"))
-    ImportedRow.objects.bulk_create(
-        ImportedRow(fingerprint=fingerprint, game_id=game_id, source=row_source, year=year)
-        for fingerprint, (game_id, row_source, year) in records.items()
-        if (fingerprint, game_id) not in known
-    )
+    game_ids = [change.game.pk for change in changes if not change.is_new]
+    known = set(ImportedRow.objects.filter(game__in=game_ids).values_list("pk", flat=True))
+    rows = [
+        (fingerprint, *facts) for fingerprint, facts in records.items() if fingerprint not in known
+    ]
+    bulk.insert_rows(ImportedRow, ["fingerprint", "game", "source", "year"], rows)

@@ -59,6 +59,8 @@ _MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
 def _visible(cell: str) -> str:
+    if cell.isascii() and cell.isprintable():
+        return cell
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", fix_encoding(cell))
     return _INVISIBLE.sub("", remove_terminal_escapes(cell))
@@ -66,7 +68,7 @@ def _visible(cell: str) -> str:
 
 def line(cell: str) -> str:
     """Clean a cell into one line of text."""
-    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell) if "&" in cell else cell
     return " ".join(_visible(text).split())
 
 
@@ -98,7 +100,9 @@ def _items(value: Any) -> list[str]:
     if isinstance(value, dict):
         if key := next((key for key in _NAME_KEYS if key in value), None):
             return _items(value[key])
-        return [str(name).title() for name, is_on in value.items() if is_on is True]
+        # Grouvee's shape is {"Action": {"url": …}}, and Steam's {"windows": true}.
+        described = [str(name) for name, about in value.items() if isinstance(about, dict)]
+        return described + [str(name).title() for name, is_on in value.items() if is_on is True]
     # A bare number is some other site's id, and no name.
     return [value] if isinstance(value, str) else []
 
@@ -107,6 +111,23 @@ def names(cell: str) -> list[str]:
     structure = _structure(cell)
     parts = _items(structure) if structure is not None else _split(cell)
     return list(dict.fromkeys(filter(None, map(scalar, parts))))
+
+
+def other_titles(cell: str) -> list[str]:
+    """Titles have commas of their own, so only semicolons, bars and line breaks part them."""
+    structure = _structure(cell)
+    parts = _items(structure) if structure is not None else re.split(r"[;|\n]", cell)
+    return list(dict.fromkeys(filter(None, map(scalar, parts))))
+
+
+def title_in(cell: str) -> str:
+    """A title may come as {"name": …} or {"en": …}. "[1]" and "{}" could be titles themselves."""
+    if not isinstance(structure := _structure(cell), dict | list) or not structure:
+        return cell
+    if isinstance(structure, dict):
+        preferred = [structure.get(key) for key in ("name", "en", "english", "rendered")]
+        structure = [*preferred, *structure.values()]
+    return next((each for each in structure if isinstance(each, str)), cell)
 
 
 def _split(cell: str) -> list[str]:
@@ -145,11 +166,12 @@ def count(cell: str) -> int | None:
     return min(round(number), MAX_IMPORTED_POPULARITY)
 
 
-def flag(cell: str) -> bool:
-    word = fold(scalar(cell))
+def flag(cell: str) -> bool | None:
+    if not (word := fold(scalar(cell))):
+        return None
     if word in ("1", "true", "yes", "y", "x", "oui", "vrai", "ja", "wahr", "si", "verdadero"):
         return True
-    if word not in ("", "0", "false", "no", "n", "non", "faux", "nein", "falsch", "falso"):
+    if word not in ("0", "false", "no", "n", "non", "faux", "nein", "falsch", "falso"):
         raise BadCell("is neither yes nor no")
     return False
 

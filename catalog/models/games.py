@@ -1,3 +1,4 @@
+import uuid
 from datetime import date
 from decimal import Decimal
 from typing import Self
@@ -12,6 +13,7 @@ from django.utils.dateformat import format as format_date
 
 from catalog.models.fields import SortKeyField
 from catalog.models.labels import Developer, Genre, Platform, Tag
+from catalog.pictures import picture_storage
 from catalog.scenes import SCENE_CHOICES
 from crosshoc_site.accounts.models import User
 
@@ -67,6 +69,10 @@ class GameQuerySet(models.QuerySet["Game"]):
         conditions = [Q(genre_keys__contains=genre_key(genre_id)) for genre_id in genre_ids]
         return self.filter(Q(*conditions, _connector=Q.OR)) if conditions else self.none()
 
+    def locked(self) -> Self:
+        """In id order, so that two transactions cannot wait for each other."""
+        return self.select_for_update(no_key=True).order_by("id")
+
     def fit_for_top(self) -> Self:
         return self.filter(
             Q(imported_score__isnull=False) | Q(review_count__gte=MIN_REVIEWS_FOR_TOP)
@@ -75,6 +81,9 @@ class GameQuerySet(models.QuerySet["Game"]):
 
 class Game(models.Model):
     title = models.CharField(max_length=MAX_TITLE_LENGTH)
+    other_names = models.TextField(
+        blank=True, max_length=2000, help_text="One a line. Search finds the game by these too."
+    )
     tagline = models.CharField(max_length=200, blank=True, help_text="One line for the banner.")
     description = models.TextField(blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.PUBLISHED)
@@ -97,7 +106,7 @@ class Game(models.Model):
     age_rating = models.CharField(max_length=30, blank=True)
     players = models.CharField(max_length=60, blank=True)
 
-    cover = models.ImageField(upload_to="covers", blank=True)
+    cover = models.ImageField(upload_to="covers", storage=picture_storage, blank=True)
     cover_url = models.URLField(
         "cover address", max_length=MAX_URL_LENGTH, blank=True, validators=[https_only]
     )
@@ -120,6 +129,8 @@ class Game(models.Model):
         default=0, validators=[MaxValueValidator(MAX_IMPORTED_POPULARITY)]
     )
     imported_from = models.CharField(max_length=100, blank=True, editable=False)
+    # Unlike the id, it travels with an export, and names the same game on another site.
+    uid = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
     edited_fields = models.JSONField(default=list, editable=False)
     created_at = models.DateTimeField("added", default=timezone.now, editable=False)
 
@@ -134,11 +145,17 @@ class Game(models.Model):
     slug = models.CharField(max_length=100, editable=False)
     title_key = models.TextField(editable=False)
     search_key = models.TextField(editable=False)
+    likeness_key = SortKeyField(default="", editable=False)
+    search_terms = models.TextField(default="", editable=False)
+    credits = models.TextField(default="", editable=False)
     sort_key = SortKeyField(editable=False)
     release_key = models.DateField(default=date.min, editable=False)
     genre_keys = models.TextField(default=",", editable=False)
+    platform_keys = models.TextField(default=",", editable=False)
+    tag_keys = models.TextField(default=",", editable=False)
     rating_tenths = models.PositiveSmallIntegerField(default=0, editable=False)
     popularity = models.BigIntegerField(default=0, editable=False)
+    fame = models.PositiveSmallIntegerField(default=0, editable=False)
     monthly_price = models.PositiveSmallIntegerField(default=0, editable=False)
     shuffle_key = models.GeneratedField(
         expression=F("id") * 37 % 101, output_field=models.SmallIntegerField(), db_persist=True
@@ -176,7 +193,15 @@ class Game(models.Model):
 
     @property
     def genre_ids(self) -> list[int]:
-        return parse_genre_keys(self.genre_keys)
+        return parse_keys(self.genre_keys)
+
+    @property
+    def names(self) -> list[str]:
+        return [self.title, *self.other_names.splitlines()]
+
+    @property
+    def studio_names(self) -> list[str]:
+        return self.credits.splitlines()
 
     @property
     def rating(self) -> Decimal | None:
@@ -197,6 +222,16 @@ class Game(models.Model):
         return self.released_on is not None and self.released_on > timezone.localdate()
 
     @property
+    def release_in_iso(self) -> str:
+        """ISO 8601 has no quarters, so one is given as its year."""
+        lengths: dict[str, int] = {
+            Precision.DAY: len("2026-11-18"),
+            Precision.MONTH: len("2026-11"),
+        }
+        written = self.released_on.isoformat() if self.released_on else ""
+        return written[: lengths.get(self.release_precision, len("2026"))]
+
+    @property
     def release_text(self) -> str:
         """The release date, no more exact than it is known."""
         if self.released_on is None:
@@ -207,8 +242,8 @@ class Game(models.Model):
         return format_date(self.released_on, formats.get(self.release_precision, "j M Y"))
 
 
-def parse_genre_keys(genre_keys: str) -> list[int]:
-    return [int(key) for key in genre_keys.split(",") if key]
+def parse_keys(keys: str) -> list[int]:
+    return [int(key) for key in keys.split(",") if key]
 
 
 def rounded_tenths(total: Decimal | int, count: int) -> int:
@@ -233,7 +268,7 @@ class GameGenre(models.Model):
 class Screenshot(models.Model):
     game = models.ForeignKey(Game, models.CASCADE, related_name="screenshots")
     position = models.PositiveSmallIntegerField(default=0)
-    image = models.ImageField(upload_to="screenshots", blank=True)
+    image = models.ImageField(upload_to="screenshots", storage=picture_storage, blank=True)
     url = models.URLField(
         "or an address", max_length=MAX_URL_LENGTH, blank=True, validators=[https_only]
     )

@@ -7,6 +7,8 @@ from django.db import models
 from catalog.text import slug_of
 
 MAX_LABEL_LENGTH = 100
+# Other sites' words for "no particular kind". They are kept, but make no two games alike.
+EMPTY_TAGS = ("general", "miscellaneous", "misc", "other")
 
 
 class Label(models.Model):

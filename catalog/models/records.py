@@ -4,7 +4,11 @@ import uuid
 
 from django.db import models
 
+from catalog.models.fields import SortKeyField
 from catalog.models.games import Game
+
+MAX_WORD_LENGTH = 24
+ENDING_LENGTH = 3
 
 
 class CatalogState(models.Model):
@@ -12,6 +16,7 @@ class CatalogState(models.Model):
 
     version = models.UUIDField(default=uuid.uuid4)
     priced_for_year = models.PositiveSmallIntegerField(default=0)
+    keys_version = models.PositiveSmallIntegerField(default=0)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_catalog_state")]
@@ -36,3 +41,47 @@ class ImportedRow(models.Model):
 
     def __str__(self) -> str:
         return self.fingerprint
+
+
+class SearchWord(models.Model):
+    """A word of some game's name or studio, which typos are corrected to."""
+
+    word = SortKeyField(primary_key=True)
+    ending = SortKeyField()
+
+    class Meta:
+        indexes = [models.Index(fields=["ending"], name="word_by_ending")]
+
+    def __str__(self) -> str:
+        return self.word
+
+
+class PossibleDuplicate(models.Model):
+    """Two games that an import kept apart, but that look like one."""
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    other = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    # Kept, so that the next import does not raise the pair again.
+    is_dismissed = models.BooleanField("different games", default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["game", "other"], name="pair_once"),
+            models.CheckConstraint(
+                condition=models.Q(game__lt=models.F("other")), name="pair_in_order"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.game} and {self.other}"
+
+
+class FormerGame(models.Model):
+    """The ids of a game that was merged into another, which old links and exports still use."""
+
+    id = models.BigIntegerField(primary_key=True)
+    uid = models.UUIDField(unique=True)
+    game = models.ForeignKey(Game, models.CASCADE, related_name="former_games")
+
+    def __str__(self) -> str:
+        return f"Game {self.pk}"

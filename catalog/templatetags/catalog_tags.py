@@ -6,13 +6,17 @@ from catalog.browse import navigation
 from catalog.browse.overview import overview_for
 from catalog.browse.query import EVERYTHING
 from catalog.models import Genre
+from crosshoc_site.accounts.authentication import member_or_none
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
 def catalog_navigation(context: template.RequestContext) -> dict[str, Any]:
-    return navigation.navigation(overview_for(context.request), context.get("query"))
+    request = context.request
+    return navigation.navigation(
+        overview_for(request), context.get("query"), member_or_none(request)
+    )
 
 
 @register.filter

@@ -3,6 +3,8 @@ from typing import Any
 from allauth.account.admin import EmailAddress  # type: ignore[attr-defined]
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from crosshoc_site.accounts import services
@@ -15,7 +17,19 @@ admin.site.unregister(EmailAddress)
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User]):
     list_display = ["username", "email", "is_staff", "is_active", "is_sample", "date_joined"]
-    list_filter = ["is_staff", "is_active", "is_sample"]
+    list_filter = ["is_staff", "is_active", "is_sample", "groups"]
+    actions = ["make_curators"]
+
+    @admin.action(description="Make curators", permissions=["change"])
+    def make_curators(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        """The group alone opens no door: the admin also asks for staff status."""
+        if not (curators := Group.objects.filter(name="Curator").first()):
+            self.message_user(request, "There is no group called Curator any more.", "error")
+            return
+        for user in users:
+            user.groups.add(curators)
+            self.log_change(request, user, "Made a curator.")
+        self.message_user(request, f"New curators: {users.update(is_staff=True)}.")
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

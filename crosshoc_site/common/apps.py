@@ -1,6 +1,8 @@
 from django.apps import AppConfig
+from django.db.models import CharField, IntegerField, TextField
 
 from crosshoc_site.common import heartbeat, jobs
+from crosshoc_site.common.lookups import Among
 
 
 class CommonConfig(AppConfig):
@@ -9,5 +11,7 @@ class CommonConfig(AppConfig):
     def ready(self) -> None:
         from crosshoc_site.common.task_upkeep import tidy_tasks
 
+        for field in (CharField, IntegerField, TextField):
+            field.register_lookup(Among)
         jobs.every(jobs.MINUTE, tidy_tasks)
         jobs.every(heartbeat.BEAT_SECONDS, heartbeat.beat)

@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 
 MAX_UPLOAD_MB = 10
 MAX_MEGAPIXELS = 50
+TOO_MANY_PIXELS = f"A picture may have {MAX_MEGAPIXELS} megapixels at most."
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "AVIF"]
 
 
@@ -20,7 +21,7 @@ class PictureField(forms.FileField):
         super().__init__(**kwargs)
         self.size = size
         self.crop = crop
-        self.widget.attrs["accept"] = "image/*"
+        self.widget.attrs |= {"accept": "image/*", "data-max-mb": MAX_UPLOAD_MB}
 
     def to_python(self, data: Any) -> Any:
         upload = super().to_python(data)
@@ -30,18 +31,24 @@ class PictureField(forms.FileField):
             raise forms.ValidationError(f"A picture may be {MAX_UPLOAD_MB} MB at most.")
         try:
             return self._encode(data)
-        except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
+        except Image.DecompressionBombError as error:
+            raise forms.ValidationError(TOO_MANY_PIXELS) from error
+        except (OSError, SyntaxError, ValueError) as error:
             message = "That file is no picture that we can read. Use JPEG, PNG, WebP, GIF or AVIF."
             raise forms.ValidationError(message) from error
 
     def _encode(self, upload: UploadedFile[bytes]) -> SimpleUploadedFile:
         with Image.open(upload, formats=FORMATS) as original:
             if original.width * original.height > MAX_MEGAPIXELS * 10**6:
-                raise forms.ValidationError(f"A picture may have {MAX_MEGAPIXELS} megapixels.")
+                raise forms.ValidationError(TOO_MANY_PIXELS)
             picture = ImageOps.exif_transpose(original).convert("RGBA")
         if self.crop:
             picture = ImageOps.fit(picture, self.size)
         picture.thumbnail(self.size)
-        encoded = BytesIO()
-        picture.save(encoded, "WEBP", quality=85)
-        return SimpleUploadedFile(f"{uuid4().hex}.webp", encoded.getvalue(), "image/webp")
+        return SimpleUploadedFile(f"{uuid4().hex}.webp", as_webp(picture), "image/webp")
+
+
+def as_webp(picture: Image.Image) -> bytes:
+    encoded = BytesIO()
+    picture.save(encoded, "WEBP", quality=85)
+    return encoded.getvalue()

@@ -1,5 +1,6 @@
 """Building blocks for the API's bodies."""
 
+import re
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
@@ -13,13 +14,13 @@ def iso_time(moment: datetime | None) -> str | None:
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def _storable(text: str) -> str:
-    if "\0" in text:
-        raise ValueError("Null characters are not allowed.")
+def storable(text: str) -> str:
+    if re.search("[\0\ud800-\udfff]", text):
+        raise ValueError("Null characters and lone surrogates are not allowed.")
     return text
 
 
-Text = Annotated[str, Field(max_length=1000), AfterValidator(_storable)]
+Text = Annotated[str, Field(max_length=1000), AfterValidator(storable)]
 Time = Annotated[datetime, PlainSerializer(iso_time, return_type=str)]
 MAX_ID = 2**63 - 1
 

@@ -9,8 +9,8 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.demo.models import DemoState
 from deck.models import Lease, Order, Payment, Provider
 from deck.settlement import recount_leases
-from reviews.models import Review
-from reviews.services import recount_reviews
+from reviews.models import Review, Vote
+from reviews.services import recount_reviews, recount_votes
 
 
 @transaction.atomic
@@ -47,6 +47,9 @@ def _remove_reviews() -> int:
     reviews = Review.objects.filter(user__is_sample=True)
     game_ids = sorted(set(reviews.values_list("game_id", flat=True)))
     count = _delete(reviews)
+    for vote in Vote.objects.filter(user__is_sample=True).select_related("review"):
+        vote.delete()
+        recount_votes(vote.review)
     for game_id in game_ids:
         recount_reviews(game_id)
     return count

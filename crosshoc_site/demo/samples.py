@@ -4,6 +4,7 @@ import tomllib
 from datetime import date, timedelta
 from random import Random
 from typing import Any
+from uuid import NAMESPACE_URL, uuid5
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
@@ -52,8 +53,9 @@ def create_samples(today: date) -> None:
     entries = read_fixture("demo-games.toml")["game"]
     templates = read_fixture("demo-reviews.toml")
     reviewers = [_reviewer(number) for number in range(1, REVIEWERS + 1)]
-    for entry in entries:
-        game = _create_game(entry, today)
+    games = [_create_game(entry, today) for entry in entries]
+    catalog.refresh_games(games)
+    for game, entry in zip(games, entries, strict=True):
         if not game.is_upcoming:
             Review.objects.bulk_create(_reviews(game, entry, reviewers, templates))
             recount_reviews(game.pk)
@@ -77,6 +79,8 @@ def _create_game(entry: dict[str, Any], today: date) -> Game:
         featured_position=entry.get("featured"),
         released_on=today + timedelta(entry["released"]),
         is_sample=True,
+        # The same on every site, so that one demo's export adds no second set to another.
+        uid=uuid5(NAMESPACE_URL, f"crosshoc:sample:{entry['title']}"),
     )
     # Staff may have deleted a genre before the demo was first asked for.
     genres = Genre.objects.in_bulk(map(slug_of, entry["genres"]), field_name="slug")
@@ -91,7 +95,6 @@ def _create_game(entry: dict[str, Any], today: date) -> Game:
         Screenshot(game=game, scene=picture, position=position)
         for position, picture in enumerate(_related_pictures(game.scene))
     )
-    catalog.refresh_game(game.pk)
     return game
 
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from catalog import services as catalog
 from catalog.models import Game
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common.bulk import update_objects
 from crosshoc_site.demo.models import DemoState
 from crosshoc_site.demo.samples import create_samples, free_username
 from reviews.models import Review
@@ -61,7 +62,9 @@ def keep_dates_current() -> None:
             return
         passed = today - state.dated_for
         Review.objects.filter(is_sample=True).update(created_at=F("created_at") + passed)
-        for game in Game.objects.filter(is_sample=True).order_by("id"):
+        games = list(Game.objects.filter(is_sample=True).locked())
+        for game in games:
             if game.released_on and "released_on" not in game.edited_fields:
-                Game.objects.filter(pk=game.pk).update(released_on=game.released_on + passed)
-                catalog.refresh_game(game.pk)
+                game.released_on += passed
+        update_objects(Game, games, ["released_on"])
+        catalog.refresh_games(games)

@@ -7,6 +7,10 @@ import sys
 import threading
 from collections.abc import Callable
 
+from django.db import Error, connection
+from django_tasks_db.models import DBTaskResult
+
+LOOK_EVERY_SECONDS = 0.5
 RESTART_AFTER_SECONDS = 2
 
 
@@ -21,7 +25,10 @@ def stop_when(parent_is_gone: Callable[[], object]) -> None:
 
 
 class TaskWorker:
-    def __init__(self) -> None:
+    """With `on_demand`, the child runs only while tasks wait, and its memory goes with it."""
+
+    def __init__(self, queue: str, *, on_demand: bool = False) -> None:
+        self._queue, self._on_demand = queue, on_demand
         self._stopping = threading.Event()
         self._supervisor = threading.Thread(target=self._supervise, name="worker", daemon=True)
 
@@ -33,10 +40,23 @@ class TaskWorker:
         self._supervisor.join(timeout=10)
 
     def _supervise(self) -> None:
+        while not self._stopping.is_set():
+            has_failed = (not self._on_demand or self._has_work()) and self._run_child()
+            self._stopping.wait(RESTART_AFTER_SECONDS if has_failed else LOOK_EVERY_SECONDS)
+        connection.close()
+
+    def _has_work(self) -> bool:
+        try:
+            return DBTaskResult.objects.ready().filter(queue_name=self._queue).exists()
+        except Error:
+            connection.close()
+            return False
+
+    def _run_child(self) -> int:
         # The child leaves when its standard input closes, which even a killed parent does.
         command = [sys.executable, "-m", "crosshoc_site", "work", "--until-input-ends"]
-        while not self._stopping.is_set():
-            with subprocess.Popen(command, stdin=subprocess.PIPE) as child:
-                while child.poll() is None and not self._stopping.wait(0.5):
-                    pass
-            self._stopping.wait(RESTART_AFTER_SECONDS)
+        command += ["--queue", self._queue, *(["--until-empty"] if self._on_demand else [])]
+        with subprocess.Popen(command, stdin=subprocess.PIPE) as child:
+            while child.poll() is None and not self._stopping.wait(LOOK_EVERY_SECONDS):
+                pass
+        return child.returncode

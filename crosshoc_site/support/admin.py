@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.http import HttpRequest
 
+from crosshoc_site.common.admin import count_as_waiting
 from crosshoc_site.support.models import Feedback
 
 
@@ -9,9 +10,13 @@ class FeedbackAdmin(admin.ModelAdmin[Feedback]):
     list_display = ["__str__", "topic", "user", "created_at", "is_handled"]
     list_editable = ["is_handled"]
     list_filter = ["is_handled", "topic"]
+    ordering = ["is_handled", "-created_at"]
     list_select_related = ["user"]
     readonly_fields = ["user", "topic", "message", "email", "created_at"]
     search_fields = ["message", "email"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+
+count_as_waiting(Feedback, "Feedback to read", "?is_handled__exact=0", is_handled=False)

@@ -4,6 +4,7 @@ from django import template
 
 from catalog.models import Game
 from deck.lease_box import lease_box_context
+from deck.quotes import DISCOUNT_PERCENT, Quote
 
 register = template.Library()
 
@@ -11,3 +12,8 @@ register = template.Library()
 @register.inclusion_tag("deck/lease_box.html", takes_context=True)
 def lease_box(context: template.RequestContext, game: Game) -> dict[str, Any]:
     return lease_box_context(context.request, game) | {"flag": context["card"].flag}
+
+
+@register.simple_tag
+def term_prices(monthly_price: int) -> list[Quote]:
+    return [Quote(monthly_price, months, copies=1) for months in DISCOUNT_PERCENT]

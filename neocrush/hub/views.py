@@ -10,7 +10,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotFound, Refusal
 from crosshoc_site.common.forms import problems_of
 from crosshoc_site.common.http import PageRequest, see_other, sign_in_first
@@ -19,7 +18,7 @@ from neocrush.hub import figures
 from neocrush.hub.forms import BATTLE_SIZES, OFFERED_MINUTES, NewGameForm
 from neocrush.matches import services
 from neocrush.matches.models import DEFAULT_PLAYERS, DEFAULT_SECONDS, Game, Mode, Status
-from neocrush.matches.schemas import game_out, ranked
+from neocrush.matches.schemas import game_out
 
 TIMEFRAMES: dict[leaderboards.Timeframe, str] = {
     "daily": "Today",
@@ -27,7 +26,7 @@ TIMEFRAMES: dict[leaderboards.Timeframe, str] = {
     "monthly": "This month",
     "all": "All time",
 }
-LEADERS_SHOWN, GAMES_SHOWN = 10, 6
+LEADERS_SHOWN = 10
 
 
 @require_safe
@@ -47,21 +46,8 @@ def home(request: HttpRequest) -> HttpResponse:
         "leaders": leaderboards.leaders(leaderboards.TOTAL, timeframe, LEADERS_SHOWN),
     }
     if user := member_or_none(request):
-        context |= _own_figures(user)
+        context |= figures.own_figures(user)
     return render(request, "neocrush/home.html", context)
-
-
-def _own_figures(user: User) -> dict[str, Any]:
-    return {
-        "stats": figures.stats_of(user),
-        "unfinished": figures.unfinished_games_of(user)[:GAMES_SHOWN],
-        "history": [
-            {"game": game, "seat": seat, "rank": rank}
-            for game in figures.history_of(user, user)[:GAMES_SHOWN]
-            for rank, seat in ranked(game)
-            if seat.user_id == user.pk
-        ],
-    }
 
 
 @require_POST

@@ -1,37 +1,30 @@
-from collections import Counter
 from typing import Any
 
 from django import template
-from django.db.models import Count
 
 from catalog.models import Game
-from reviews.models import Review
+from crosshoc_site.accounts.authentication import member_or_none
+from reviews import reading
+from reviews.forms import ReviewForm
+from reviews.views import reviews_url
 
 register = template.Library()
 
-IN_VIEW, BEHIND_MORE = 2, 28
+IN_VIEW = 2
 
 
-@register.inclusion_tag("reviews/game_reviews.html")
-def game_reviews(game: Game) -> dict[str, Any]:
-    if not game.review_count:
-        return {"game": game}
-    reviews = Review.objects.filter(game=game).shown()
-    latest = reviews.select_related("user").order_by("-created_at", "-id")
-    shown = list(latest[: IN_VIEW + BEHIND_MORE])
-    counts = Counter(dict(reviews.values_list("rating").annotate(Count("id"))))
+@register.inclusion_tag("reviews/game_reviews.html", takes_context=True)
+def game_reviews(context: template.RequestContext, game: Game) -> dict[str, Any]:
+    reader = member_or_none(context.request)
+    own = reading.own_review(game, reader)
+    others = reading.reviews_of(game, reader, "helpful").exclude(comment="").exclude(user=reader)
     return {
+        "user": context.request.user,
+        "here": f"{game.get_absolute_url()}#reviews",
         "game": game,
-        "histogram": _histogram(counts),
-        "first": shown[:IN_VIEW],
-        "more": shown[IN_VIEW:],
+        "reviews_url": reviews_url(game),
+        "histogram": reading.histogram(game),
+        "reviews": list(others[:IN_VIEW]) if game.review_count else [],
+        "own": own,
+        "form": ReviewForm.of(own),
     }
-
-
-def _histogram(counts: Counter[int]) -> list[tuple[str, int]]:
-    """One bar for each star, which is two points."""
-    total = counts.total() or 1
-    return [
-        (f"{top - 1}–{top}", round(100 * (counts[top] + counts[top - 1]) / total))
-        for top in range(10, 0, -2)
-    ]

@@ -3,13 +3,11 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
-from django.db import IntegrityError
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from catalog.importing.importer import Options, import_games
-from catalog.importing.report import Refused, Report
-from catalog.text import slug_of
+from catalog.importing.importer import Options, import_games, source_name
+from catalog.importing.report import Interrupted, Refused, Report
 
 
 def field_and_column(text: str) -> tuple[str, str]:
@@ -20,7 +18,7 @@ def field_and_column(text: str) -> tuple[str, str]:
 
 
 class Command(BaseCommand):
-    help = "Adds the games in a CSV or TSV file to the catalog. Running it again is harmless."
+    help = "Adds the games in a CSV, TSV, XLSX or JSON file. Running it again is harmless."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
@@ -35,6 +33,7 @@ class Command(BaseCommand):
             help="name a column that is not recognised; with no column, leave the field out",
         )
         parser.add_argument("--source", help="whose list this is; the file's name by default")
+        parser.add_argument("--sheet", default="", help="which sheet of a workbook to read")
         order = parser.add_mutually_exclusive_group()
         order.add_argument(
             "--day-first", action="store_const", const=True, help="01/02/2024 is 1 February"
@@ -49,11 +48,12 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, dry_run: bool, **flags: Any) -> None:
         options = Options(
-            source=slug_of(flags["source"] or file.stem) or "file",
+            source=source_name(flags["source"], file.name),
             mapping=dict(flags["map"]),
             day_first=flags["day_first"],
             draft=flags["draft"],
             dry_run=dry_run,
+            sheet=flags["sheet"],
         )
         try:
             report = _import_with_progress(file.read_bytes(), options)
@@ -61,21 +61,27 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
         except Refused as refusal:
             raise CommandError(f"{refusal} Nothing was changed.") from refusal
-        except IntegrityError as error:
-            message = "The catalog changed under this import. Run it again to finish it."
-            raise CommandError(message) from error
+        except Interrupted as error:
+            raise CommandError(str(error)) from error
         self._print(report, dry_run=dry_run)
 
     def _print(self, report: Report, *, dry_run: bool) -> None:
-        for note in report.notes:
+        read_as = {name: field for field, names in report.columns.items() for name in names}
+        used = [f"{name} → {read_as[name]}" for name in report.header if name in read_as]
+        self.stdout.write(f"Columns: {', '.join(used)}")
+        if unused := [name for name in report.header if name not in read_as]:
+            self.stdout.write(f"Not used: {', '.join(unused)}")
+        for note in report.notes + report.warnings:
             self.stdout.write(note)
         for problem in report.problems:
-            self.stdout.write(f"Line {problem.line}: {problem.reason}.")
+            self.stdout.write(f"{report.unit} {problem.line}: {problem.reason}.")
         self.stdout.write(
             f"{report.rows:,} rows: {report.added:,} games added, {report.updated:,} updated, "
             f"{report.unchanged:,} unchanged; {report.merged:,} rows merged into those, "
             f"{report.skipped:,} skipped."
         )
+        if report.possible_duplicates:
+            self.stdout.write(f"Possible duplicates in the admin: {report.possible_duplicates:,}.")
         if dry_run:
             self.stdout.write("This was a dry run, so nothing was changed.")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import uvicorn
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
@@ -17,6 +17,7 @@ from crosshoc_site.demo import services as demo_site
 from crosshoc_site.server import options as serve_options
 from crosshoc_site.server.processes import TaskWorker
 from crosshoc_site.server.static_files import collect_if_changed
+from crosshoc_site.upgrade import upgrade
 
 MAX_FRAME_BYTES = 2**20
 
@@ -34,14 +35,18 @@ class Command(BaseCommand):
         # On a first start, compressing the static files takes as long as making the tables.
         with ThreadPoolExecutor(1) as beside:
             collecting = beside.submit(collect_if_changed)
-            call_command("migrate", verbosity=0)
+            upgrade()
             collecting.result()
         reprice_for_new_year()
         for line in [*_welcome(), "", f"Crosshoc is at {settings.SITE_URL} (Ctrl+C stops it)"]:
             self.stdout.write(line)
         self.stdout.flush()
         connection.close()
-        with TaskWorker(), suppress(KeyboardInterrupt):
+        with (
+            TaskWorker("default"),
+            TaskWorker("imports", on_demand=True),
+            suppress(KeyboardInterrupt),
+        ):
             _run(listener, workers)
 
 

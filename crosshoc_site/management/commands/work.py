@@ -8,14 +8,19 @@ from crosshoc_site.server.processes import stop_when
 
 
 class Command(BaseCommand):
-    help = "Runs queued tasks, such as sending mail. `serve` starts one by itself."
+    help = "Runs queued tasks, such as mail and imports. `serve` starts its own workers."
 
     def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--queue", default="*", help="default or imports; both if left out")
+        parser.add_argument("--until-empty", action="store_true", help="stop when no task waits")
         parser.add_argument(
             "--until-input-ends", action="store_true", help="stop when standard input closes"
         )
 
-    def handle(self, *, until_input_ends: bool, **options: Any) -> None:
+    def handle(
+        self, *, queue: str, until_empty: bool, until_input_ends: bool, **options: Any
+    ) -> None:
         if until_input_ends:
             stop_when(lambda: os.read(sys.stdin.fileno(), 1))
-        call_command("db_worker", "--no-reload", "--no-startup-delay", verbosity=0)
+        flags = ["--no-reload", "--no-startup-delay", "--queue-name", queue]
+        call_command("db_worker", *flags, batch=until_empty, verbosity=0)

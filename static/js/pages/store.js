@@ -1,6 +1,11 @@
+import "../widgets/copy-link.js";
 import "../widgets/display-choice.js";
 import "../widgets/featured-games.js";
+import "../widgets/filter-panel.js";
 import "../widgets/picture-gallery.js";
+import "../widgets/pictures.js";
+import "../widgets/search-box.js";
+import "../widgets/upload-limit.js";
 import { showToast } from "../widgets/toast-stack.js";
 
 document.addEventListener("keydown", (event) => {
@@ -11,16 +16,6 @@ document.addEventListener("keydown", (event) => {
     document.getElementById("search-words")?.focus();
   }
 });
-
-// Errors do not bubble, hence the capture. Removing the picture uncovers its stand-in.
-document.addEventListener("error", (event) => dropIfBroken(event.target), { capture: true });
-document.querySelectorAll("[data-has-stand-in]").forEach(dropIfBroken);
-
-/** @param {EventTarget | null} picture */
-function dropIfBroken(picture) {
-  if (!(picture instanceof HTMLImageElement && "hasStandIn" in picture.dataset)) return;
-  if (picture.complete && picture.currentSrc && !picture.naturalWidth) picture.remove();
-}
 
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
   document.addEventListener(failure, () => showToast("That did not load. Please try again."));

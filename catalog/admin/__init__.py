@@ -1,0 +1,3 @@
+from catalog.admin import duplicates, games, imports, labels
+
+__all__ = ["duplicates", "games", "imports", "labels"]

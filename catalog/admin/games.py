@@ -1,0 +1,160 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
+
+from catalog import curating, services
+from catalog.admin import actions, history, merge, price
+from catalog.admin.inlines import GenreInline, ReinsertsInlineRows, ScreenshotInline, address_field
+from catalog.admin.listing import Featured, Lacking, thumbnail
+from catalog.duplicates import look_for_duplicates
+from catalog.importing.dates import YEARS, first_day_of_period
+from catalog.models import Game, GameGenre, Screenshot, Status
+from catalog.pictures import LARGEST
+from catalog.search.finder import everything_matching
+from catalog.uploads import removing_unused_pictures
+from crosshoc_site.common.images import PictureField
+
+ARCHIVE_INSTEAD = "Members have ordered it, so it stays on record. Set its status to Archived."
+
+
+class GameForm(forms.ModelForm[Game]):
+    cover = PictureField(size=LARGEST, required=False)
+    cover_url = address_field(label="Cover address")
+
+    class Meta:
+        widgets = {"other_names": forms.Textarea({"rows": 2})}
+
+    def clean_other_names(self) -> str:
+        names = (" ".join(line.split()) for line in self.cleaned_data["other_names"].splitlines())
+        return "\n".join(dict.fromkeys(filter(None, names)))
+
+    def clean_status(self) -> str:
+        status: str = self.cleaned_data["status"]
+        if status == Status.DRAFT and curating.on_record(Game.objects.filter(pk=self.instance.pk)):
+            raise forms.ValidationError(ARCHIVE_INSTEAD)
+        return status
+
+    def clean(self) -> None:
+        super().clean()
+        if not (day := self.cleaned_data.get("released_on")):
+            return
+        if day.year not in YEARS:
+            self.add_error("released_on", f"Enter a year from {YEARS[0]} to {YEARS[-1]}.")
+        elif {"released_on", "release_precision"} & set(self.changed_data):
+            precision = self.cleaned_data.get("release_precision", "")
+            self.cleaned_data["released_on"] = first_day_of_period(day, precision)
+
+
+@admin.register(Game)
+class GameAdmin(ReinsertsInlineRows, admin.ModelAdmin[Game]):
+    form = GameForm
+    inlines = [GenreInline, ScreenshotInline]
+    actions = actions.ALL
+    list_display = [
+        thumbnail,
+        "title",
+        "released",
+        "status",
+        "badge",
+        "featured",
+        "price",
+        "rating",
+    ]
+    list_display_links = [thumbnail, "title"]
+    list_filter = ["status", Featured, "badge", "is_adult", Lacking, "genres", "platforms"]
+    list_filter += ["imported_from", "is_sample"]
+    list_per_page = 50
+    save_on_top = True
+    search_fields = ["title"]
+    search_help_text = "As on the site: titles, other names, initials and studios."
+    ordering = ["sort_key", "id"]
+    autocomplete_fields = ["platforms", "developers", "tags"]
+    readonly_fields = ["rating", "picture", "imported_from"]
+    fieldsets = [
+        (None, {"fields": ["title", "other_names", "tagline", "description", "status", "rating"]}),
+        ("Release", {"fields": [("released_on", "release_precision"), "publisher", "developers"]}),
+        ("Facts", {"fields": ["platforms", "tags", "players", "age_rating", "is_adult"]}),
+        ("Cover", {"fields": ["picture", "cover", "cover_url", "scene"]}),
+        ("Promotion", {"fields": ["badge", "featured_position"]}),
+        ("From elsewhere", {"fields": ["imported_score", "imported_popularity", "imported_from"]}),
+    ]
+
+    def get_urls(self) -> list[URLPattern]:
+        guarded = self.admin_site.admin_view
+        return [
+            path("merge/", guarded(merge.merge_page), name="catalog_game_merge"),
+            path("price/", guarded(price.preview), name="catalog_game_price"),
+            *super().get_urls(),
+        ]
+
+    @admin.display(description="now")
+    def picture(self, game: Game) -> str:
+        return thumbnail(game) if game.pk else "A scene for its genre, until it has a cover"
+
+    @admin.display(ordering="release_key")
+    def released(self, game: Game) -> str:
+        return game.release_text
+
+    @admin.display(ordering="featured_position")
+    def featured(self, game: Game) -> int | None:
+        return game.featured_position
+
+    @admin.display(description="a month", ordering="monthly_price")
+    def price(self, game: Game) -> str:
+        return f"${game.monthly_price}"
+
+    @admin.display(ordering="rating_tenths")
+    def rating(self, game: Game) -> str:
+        return str(game.rating or "Unrated")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Game], search_term: str
+    ) -> tuple[QuerySet[Game], bool]:
+        words = search_term.replace("\0", "").strip()
+        return queryset.filter(everything_matching(words)) if words else queryset, False
+
+    def changeform_view(
+        self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        game = (
+            self.get_object(request, object_id) if object_id and request.method == "POST" else None
+        )
+        with removing_unused_pictures([game.pk] if game else []):
+            return super().changeform_view(request, object_id, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: Game, form: Any, change: bool) -> None:
+        # Only what was edited, or this would undo a lease or review counted in the meantime.
+        edited = {
+            *form.changed_data,
+            *(["released_on"] * ("release_precision" in form.changed_data)),
+        }
+        columns = {field.name for field in Game._meta.concrete_fields}
+        obj.save(update_fields=columns & edited if change else None)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        lists = {GameGenre: "genres", Screenshot: "screenshots"}
+        edited = [lists[formset.model] for formset in formsets if formset.has_changed()]
+        services.refresh_game(form.instance.pk, edited_fields=[*form.changed_data, *edited])
+        if "title" in form.changed_data:
+            look_for_duplicates(near=Game.objects.get(pk=form.instance.pk))
+
+    def construct_change_message(
+        self, request: HttpRequest, form: Any, formsets: Any, add: bool = False
+    ) -> Any:
+        if add:
+            return super().construct_change_message(request, form, formsets, add)
+        return history.describe(form, formsets)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list each order and lease in the way, which curators may not see."""
+        if held := curating.on_record(Game.objects.filter(pk__in=[game.pk for game in objs])):
+            return [], {}, set(), [f"{game}. {ARCHIVE_INSTEAD}" for game in held]
+        return super().get_deleted_objects(objs, request)
+
+    def delete_model(self, request: HttpRequest, obj: Game) -> None:
+        curating.delete_games([obj.pk])

@@ -1,0 +1,117 @@
+from collections import defaultdict
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from catalog.importing import columns, own_files
+from catalog.importing.importer import Options, source_name
+from catalog.importing.report import Report
+from catalog.models import ImportJob
+
+# A little under what the server takes in one request.
+MAX_UPLOAD_MB = 30
+
+_LABELS = {
+    "id": "The source's own id",
+    "released": "Release date",
+    "critic_score": "Critics' score",
+    "user_score": "Users' score",
+    "cover_url": "Cover address",
+    "screenshots": "Screenshot addresses",
+}
+FIELD_CHOICES = [("", "Not used")] + [
+    (name, _LABELS.get(name, name.replace("_", " ").capitalize())) for name in columns.NAMES
+]
+DATE_ORDERS = [
+    ("", "As the file's dates show"),
+    ("True", "Day first: 01/02 is 1 February"),
+    ("False", "Month first: 01/02 is 2 January"),
+]
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        max_length=255,
+        help_text=f"CSV, TSV, XLSX, JSON or JSON Lines, up to {MAX_UPLOAD_MB} MB.",
+        widget=forms.FileInput({"data-max-mb": MAX_UPLOAD_MB}),
+    )
+
+    def clean_file(self) -> UploadedFile[bytes]:
+        file: UploadedFile[bytes] = self.cleaned_data["file"]
+        if (file.size or 0) > MAX_UPLOAD_MB * 2**20:
+            raise forms.ValidationError(
+                f"That is over {MAX_UPLOAD_MB} MB. Split it, or use import_games."
+            )
+        return file
+
+
+class ReadingForm(forms.Form):
+    """How a file is to be read: a choice for each of its columns, and the other options."""
+
+    day_first = forms.TypedChoiceField(
+        label="Dates",
+        choices=DATE_ORDERS,
+        coerce=lambda chosen: str(chosen) == "True",
+        empty_value=None,
+        required=False,
+    )
+    source = forms.CharField(
+        max_length=100,
+        help_text="Whose list this is. A later file of the same source may correct it.",
+    )
+    draft = forms.BooleanField(label="Add new games as drafts", required=False)
+
+    def __init__(self, job: ImportJob, report: Report, data: Any = None) -> None:
+        super().__init__(data, initial=dict(job.options))
+        self.report, self.earlier = report, Options(**job.options)
+        if len(report.sheets) > 1:
+            sheets = [("", "The likeliest"), *((name, name) for name in report.sheets)]
+            self.fields["sheet"] = forms.ChoiceField(choices=sheets, required=False)
+        self.option_names = list(self.fields)
+        self.header = [] if own_files.is_own(report.header) else report.header
+        read_as = {name: field for field, names in report.columns.items() for name in names}
+        for index, name in enumerate(self.header):
+            self.fields[f"column_{index}"] = forms.ChoiceField(
+                label=name, choices=FIELD_CHOICES, required=False, initial=read_as.get(name, "")
+            )
+
+    @property
+    def column_rows(self) -> list[tuple[forms.BoundField, str]]:
+        samples = self.report.samples
+        return [(self[f"column_{i}"], samples.get(name, "")) for i, name in enumerate(self.header)]
+
+    @property
+    def option_rows(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.option_names]
+
+    @property
+    def reads_differently(self) -> bool:
+        return bool(set(self.changed_data) - {"draft"})
+
+    def clean(self) -> None:
+        self.cleaned_data["mapping"] = {} if "sheet" in self.changed_data else self._mapping()
+
+    def _mapping(self) -> dict[str, str]:
+        """Only what the curator changed, so that the other fields keep all of their columns."""
+        chosen = defaultdict(list)
+        for index, name in enumerate(self.header):
+            chosen[self.cleaned_data.get(f"column_{index}", "")].append(name)
+        mapping = dict(self.earlier.mapping)
+        for field, label in FIELD_CHOICES[1:] if self.header else []:
+            if field == "title" or set(chosen[field]) != set(self.report.columns.get(field, [])):
+                if len(chosen[field]) > 1 or (field == "title" and not chosen[field]):
+                    raise forms.ValidationError(f"Choose one column as “{label}”.")
+                mapping[field] = "".join(chosen[field])
+        return mapping
+
+    @property
+    def options(self) -> Options:
+        chosen = self.cleaned_data
+        return Options(
+            source=source_name(chosen["source"], ""),
+            mapping=chosen["mapping"],
+            day_first=chosen["day_first"],
+            draft=chosen["draft"],
+            sheet=chosen.get("sheet", ""),
+        )

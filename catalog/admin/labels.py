@@ -1,0 +1,77 @@
+from datetime import date
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+from catalog import curating, pricing, services
+from catalog.admin.inlines import ReinsertsInlineRows
+from catalog.models import Developer, Game, Genre, GenreAlias, Label, Platform, Tag
+
+
+class AliasInline(admin.TabularInline[GenreAlias, Genre]):
+    model = GenreAlias
+    extra = 1
+
+
+@admin.register(Genre)
+class GenreAdmin(ReinsertsInlineRows, admin.ModelAdmin[Genre]):
+    inlines = [AliasInline]
+    list_display = ["name", "price", "monthly", "hue"]
+    list_editable = ["price"]
+
+    @admin.display(description="a month, from older to recent games")
+    def monthly(self, genre: Genre) -> str:
+        today = timezone.localdate()
+        least = pricing.monthly_price([genre.price], date.min, 1, today)
+        return f"${least} to ${pricing.monthly_price([genre.price], today, 2, today)}"
+
+    def save_model(self, request: HttpRequest, obj: Genre, form: Any, change: bool) -> None:
+        obj.save()
+        services.genre_changed(obj)
+
+    def delete_model(self, request: HttpRequest, obj: Genre) -> None:
+        self.delete_queryset(request, Genre.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Genre]) -> None:
+        queryset.delete()
+        services.catalog_changed()
+
+
+@admin.register(Developer, Platform, Tag)
+class LabelAdmin(admin.ModelAdmin[Label]):
+    """Games keep a copy of their labels, which has to follow each change here."""
+
+    list_display = ["name", "games"]
+    ordering = ["slug"]
+    search_fields = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Label]:
+        return super().get_queryset(request).annotate(game_count=Count("games"))
+
+    @admin.display(ordering="game_count")
+    def games(self, label: Any) -> str:
+        return f"{label.game_count:,}"
+
+    def _game_ids(self, labels: list[Label]) -> list[int]:
+        games = Game.objects.filter(**{f"{self.opts.model_name}s__in": labels})
+        return list(games.values_list("pk", flat=True).distinct())
+
+    def save_model(self, request: HttpRequest, obj: Label, form: Any, change: bool) -> None:
+        obj.save()
+        curating.labels_changed(self._game_ids([obj]))
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django would list the link to every game, and ask for the right to delete each."""
+        counts = {str(self.opts.verbose_name_plural): len(objs)}
+        return [f"{label}, of {label.game_count:,} games" for label in objs], counts, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Label) -> None:
+        self.delete_queryset(request, self.get_queryset(request).filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Label]) -> None:
+        game_ids = self._game_ids(list(queryset))
+        queryset.delete()
+        curating.labels_changed(game_ids)

@@ -1,0 +1,44 @@
+"""The thumbnails and filters of the admin's list of games."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from catalog.browse.overview import current_overview
+from catalog.covers import cover_of
+from catalog.models import Game
+
+
+@admin.display(description="cover")
+def thumbnail(game: Game) -> str:
+    return render_to_string(
+        "catalog/cover.html", {"cover": cover_of(game, current_overview().genres_of(game))}
+    )
+
+
+class ByCondition(admin.SimpleListFilter):
+    conditions: dict[str, Q]
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, name.capitalize()) for name in self.conditions]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
+        return queryset.filter(self.conditions.get(self.value() or "", Q()))
+
+
+class Featured(ByCondition):
+    title = parameter_name = "featured"
+    conditions = {"yes": Q(featured_position__isnull=False), "no": Q(featured_position=None)}
+
+
+class Lacking(ByCondition):
+    title, parameter_name = "what it lacks", "lacks"
+    conditions = {
+        "genre": Q(genre_keys=","),
+        "cover": Q(cover="", cover_url=""),
+        "description": Q(description=""),
+        "date": Q(released_on=None),
+    }

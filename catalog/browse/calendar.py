@@ -1,0 +1,63 @@
+"""A month of releases, laid out in weeks."""
+
+from calendar import Calendar
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from django.db.models import Count, F, Window
+from django.db.models.functions import RowNumber
+from django.utils import timezone
+
+from catalog.browse.listing import Listing
+from catalog.cards import Card, CardMaker
+from catalog.models import Precision
+
+GAMES_A_DAY = 3
+
+
+@dataclass(frozen=True)
+class Day:
+    date: date
+    is_in_month: bool
+    is_today: bool
+    cards: list[Card]
+    count: int
+    url: str
+
+    @property
+    def more(self) -> int:
+        return self.count - len(self.cards)
+
+
+def month_sheet(listing: Listing, maker: CardMaker) -> dict[str, Any]:
+    """Each day shows its best-known games, and leads to a list of them all."""
+    query, today = listing.query, timezone.localdate()
+    month = query.calendar_month
+    dated = listing.games.filter(release_precision=Precision.DAY).order_by()
+    counts = dict(dated.values_list("release_key").annotate(Count("id")))
+    place = Window(RowNumber(), partition_by=F("release_key"), order_by=["-fame", "id"])
+    cards = defaultdict(list)
+    for game in dated.annotate(place=place).filter(place__lte=GAMES_A_DAY).order_by("place"):
+        cards[game.release_key].append(maker.card(game))
+
+    def day(each: date) -> Day:
+        count, url = counts.get(each, 0), query.but(month=month, day=each.day).url
+        return Day(each, each.month == month.month, each == today, cards[each], count, url)
+
+    weeks = Calendar().monthdatescalendar(month.year, month.month)
+    return {"weeks": [[day(each) for each in week] for week in weeks]}
+
+
+def nearest_month(listing: Listing) -> date | None:
+    """For an empty month, the closest one in which the other filters leave a release."""
+    query = listing.query
+    games = listing.eligible(query.without("range", "month", "day")).filter(
+        released_on__isnull=False, release_precision__in=[Precision.DAY, Precision.MONTH]
+    )
+    days, month = games.values_list("release_key", flat=True), query.calendar_month
+    before = days.filter(release_key__lt=month).order_by("-release_key").first()
+    after = days.filter(release_key__gte=month).order_by("release_key").first()
+    nearest = min(filter(None, [before, after]), key=lambda day: abs(day - month), default=None)
+    return nearest.replace(day=1) if nearest else None

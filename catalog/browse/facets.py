@@ -1,0 +1,170 @@
+"""The filter panel: each choice, with the number of games that it would leave."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Count, Max, Min, Q
+from django.utils import timezone
+
+from catalog.browse.controls import MINE, RANGES
+from catalog.browse.listing import Listing
+from catalog.browse.overview import TOP_SIZE
+from catalog.browse.query import LABELS, written
+from catalog.models import Game, Label, Platform
+from catalog.models.games import GameQuerySet, parse_keys
+from catalog.models.labels import EMPTY_TAGS
+from catalog.text import slug_of
+
+LABELS_OFFERED = 10
+RATINGS = [Decimal(n) for n in (9, 8, 7, 6, 5)]
+PRICES = [Decimal(n) for n in (12, 15, 18, 21, 24)]
+# The panel sets these. It carries any others along unseen.
+IN_PANEL = ["genre", "match", "exclude", *LABELS, "year_min", "year_max", "rating_min", "price_max"]
+IN_PANEL += ["range", "mine"]
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    value: str
+    count: int | None
+    is_chosen: bool
+    is_excluded: bool = False
+
+
+@dataclass
+class Facets:
+    listing: Listing
+    # What has been typed to find a studio or a tag that is not among the commonest.
+    sought: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def carried(self) -> list[tuple[str, str]]:
+        return self.listing.query.without(*IN_PANEL).parameters
+
+    @property
+    def genres(self) -> list[Option]:
+        query, overview = self.listing.query, self.listing.overview
+        wanted, excluded = overview.genre_ids(query.genre), overview.genre_ids(query.exclude)
+        required = wanted if query.match == "all" else set()
+        counts: Counter[int] = Counter()
+        for keys, count in self._grouped("genre_keys", besides=("genre", "exclude")):
+            ids = set(parse_keys(keys))
+            counts.update(
+                {pk: count for pk in ids if required <= ids and not ids & excluded - {pk}}
+            )
+        return [
+            Option(g.name, g.slug, self._capped(counts[pk]), pk in wanted, pk in excluded)
+            for pk, g in overview.genres.items()
+        ]
+
+    @cached_property
+    def platforms(self) -> list[Option]:
+        counts: Counter[int] = Counter()
+        for keys, count in self._grouped("platform_keys", besides=("platform",)):
+            counts.update(dict.fromkeys(parse_keys(keys), count))
+        platforms = Platform.objects.filter(
+            Q(pk__among=counts) | Q(slug__in=self._chosen("platform"))
+        )
+        return self._options("platform", [(p.name, p.slug, counts[p.pk]) for p in platforms])
+
+    @property
+    def developers(self) -> list[Option]:
+        return self._commonest("developer")
+
+    @property
+    def tags(self) -> list[Option]:
+        return self._commonest("tag")
+
+    @property
+    def ratings(self) -> list[Option]:
+        return self._bounds(
+            "rating_min", "rating_tenths", RATINGS, "{} and up", lambda n, b: n > 0 and n >= b * 10
+        )
+
+    @property
+    def prices(self) -> list[Option]:
+        return self._bounds("price_max", "monthly_price", PRICES, "Up to ${}", lambda n, b: n <= b)
+
+    @cached_property
+    def years(self) -> list[int]:
+        query = self.listing.query
+        span = Game.objects.listed().aggregate(first=Min("released_on"), last=Max("released_on"))
+        first, last = ((span[end] or timezone.localdate()).year for end in ("first", "last"))
+        return sorted({*range(first, last + 1), *filter(None, [query.year_min, query.year_max])})[
+            ::-1
+        ]
+
+    @property
+    def ranges(self) -> list[Option]:
+        return self._words("range", RANGES)
+
+    @property
+    def personal(self) -> list[Option]:
+        return self._words("mine", MINE)
+
+    def _others(self, *names: str) -> GameQuerySet:
+        return self.listing.eligible(self.listing.query.without(*names))
+
+    def _grouped(self, column: str, besides: tuple[str, ...]) -> list[tuple[Any, int]]:
+        return list(self._others(*besides).values_list(column).annotate(Count("id")))
+
+    def _capped(self, count: int) -> int:
+        return min(count, TOP_SIZE) if self.listing.query.is_top else count
+
+    def _chosen(self, name: str) -> list[str]:
+        return [slug_of(value) for value in getattr(self.listing.query, name)]
+
+    def _options(self, name: str, counted: list[tuple[str, str, int]]) -> list[Option]:
+        chosen = self._chosen(name)
+        counted = sorted(counted, key=lambda each: (-each[2], each[1]))
+        return [Option(label, slug, self._capped(n), slug in chosen) for label, slug, n in counted]
+
+    def _commonest(self, name: str) -> list[Option]:
+        """The chosen ones, and the commonest of the rest."""
+        model: type[Label] = LABELS[name]
+        is_listed = Q(games__in=self._others(name).values("pk"))
+        labels = model._default_manager.values_list("name", "slug")
+        offered = labels.exclude(slug__in=EMPTY_TAGS).filter(
+            is_listed, slug__contains=slug_of(self.sought.get(name, ""))
+        )
+        counted = [*offered.annotate(n=Count("games")).order_by("-n", "slug")[:LABELS_OFFERED]]
+        if left_out := set(self._chosen(name)) - {slug for _, slug, _ in counted}:
+            counted += labels.filter(slug__in=left_out).annotate(n=Count("games", filter=is_listed))
+        return self._options(name, counted)
+
+    def _bounds(
+        self,
+        name: str,
+        column: str,
+        usual: list[Decimal],
+        label: str,
+        meets: Callable[[int, Decimal], bool],
+    ) -> list[Option]:
+        chosen, counts = getattr(self.listing.query, name), self._grouped(column, besides=(name,))
+        bounds = usual if chosen is None or chosen in usual else [chosen, *usual]
+        return [
+            Option(
+                label.format(written(bound)),
+                written(bound),
+                self._capped(sum(count for value, count in counts if meets(value, bound))),
+                bound == chosen,
+            )
+            for bound in bounds
+        ]
+
+    def _words(self, name: str, labels: dict[str, str]) -> list[Option]:
+        query = self.listing.query
+        return [
+            Option(
+                label,
+                word,
+                self.listing.count(query.but(**{name: word})),
+                word == getattr(query, name),
+            )
+            for word, label in labels.items()
+        ]

@@ -1,0 +1,42 @@
+"""What to offer in place of an empty list."""
+
+from dataclasses import dataclass
+
+from catalog.browse import calendar
+from catalog.browse.controls import Controls
+from catalog.browse.listing import Listing
+from catalog.search.finder import shorter_query
+
+FILTERS_TRIED = 10
+
+
+@dataclass(frozen=True)
+class WayOut:
+    label: str
+    url: str
+    count: int
+
+
+def ways_out(listing: Listing, controls: Controls) -> list[WayOut]:
+    """The smallest changes to the address that would each give some games."""
+    query = listing.query
+    changes = [
+        (f"Drop {f.label}", f.without) for f in controls.in_force[:FILTERS_TRIED] if f.name != "q"
+    ]
+    if query.match == "all" and len(query.genre) > 1:
+        changes.insert(0, ("Any of these genres", query.without("match")))
+    if query.range == "calendar" and (month := calendar.nearest_month(listing)):
+        changes.insert(0, (f"Go to {month:%B %Y}", query.but(month=month, day=None)))
+    found = [WayOut(label, other.url, listing.count(other)) for label, other in changes]
+    ways = [way for way in found if way.count]
+    return ways or _other_searches(listing)
+
+
+def _other_searches(listing: Listing) -> list[WayOut]:
+    if not listing.search:
+        return []
+    query = listing.query
+    words = query.q if listing.search.ranked else shorter_query(query.q, listing.listed)
+    other = Listing(type(query)(q=words, adult=query.adult), listing.overview, listing.user)
+    label = f"Search all games for “{words}”" if words == query.q else f"Search for “{words}”"
+    return [WayOut(label, other.query.url, other.games.count())] if words else []

@@ -1,0 +1,118 @@
+"""Reading XLSX, with each cell as the sheet shows it."""
+
+import re
+import warnings
+import zlib
+from collections.abc import Iterator
+from datetime import date
+from io import BytesIO
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from catalog.importing.report import Problem, Refused, Report
+from catalog.importing.tables import (
+    Header,
+    Line,
+    RateHeader,
+    Table,
+    accept_header,
+    likeliest_header,
+    table_under,
+)
+
+MAX_UNPACKED_MB = 500
+
+_UNREADABLE = (BadZipFile, EOFError, LookupError, OSError, SyntaxError, TypeError, ValueError)
+_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+_LITERAL_IN_FORMAT = re.compile(r'\[.*?\]|".*?"|\\.')
+_NO_RESULT = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+
+
+def read_table(data: bytes, rate: RateHeader, wanted_sheet: str, report: Report) -> Table:
+    # A quarter of a second, which no other process of the site should have to spend.
+    from openpyxl import load_workbook
+
+    report.unit = "Row"
+    try:
+        archive = ZipFile(BytesIO(data))
+        _check_size(archive)
+        # Its warnings are about styles and extensions, which say nothing of the values.
+        with warnings.catch_warnings(action="ignore"):
+            book = load_workbook(BytesIO(data), read_only=True, data_only=True)
+            sheet, header = _choose_sheet(book.worksheets, rate, wanted_sheet, report)
+            report.problems += _formulas_without_results(archive.read(sheet._worksheet_path))
+            return table_under(header, _lines(sheet, len(header.cells)), report)
+    except (*_UNREADABLE, zlib.error) as error:
+        raise Refused("This is no XLSX workbook, or a damaged one. Save it as XLSX.") from error
+
+
+def _check_size(archive: ZipFile) -> None:
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MB * 2**20:
+        raise Refused(f"This workbook unpacks to over {MAX_UNPACKED_MB} MB. Split it, or use CSV.")
+
+
+def _choose_sheet(
+    sheets: list[Any], rate: RateHeader, wanted: str, report: Report
+) -> tuple[Any, Line]:
+    report.sheets = [sheet.title for sheet in sheets]
+    headers: dict[Any, Header] = {
+        sheet: header for sheet in sheets if (header := likeliest_header(_lines(sheet), rate))
+    }
+    allowed = [sheet for sheet in headers if wanted.lower() in ("", sheet.title.lower())]
+    if wanted and not allowed:
+        raise Refused(
+            f"There is no sheet {wanted!r} with rows. There is: {', '.join(report.sheets)}."
+        )
+    chosen = max(
+        allowed, key=lambda s: (headers[s].rating, s.sheet_state == "visible"), default=None
+    )
+    line = accept_header(headers.get(chosen), report)
+    title = getattr(chosen, "title", "")
+    report.notes.append(f"The header is row {line.number} of the sheet {title!r}.")
+    report.warnings += [
+        f"The sheet {sheet.title!r} also looks like a list of games, and was not read. "
+        "Import the file again with that sheet chosen."
+        for sheet, other in headers.items()
+        if other.rating and sheet is not chosen and not wanted
+    ]
+    return chosen, line
+
+
+def _lines(sheet: Any, width: int | None = None) -> Iterator[Line]:
+    # Some programs write a size that is too small, and the rest would be cut off.
+    sheet.reset_dimensions()
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        cells = [_text(cell) for cell in row]
+        if any(cell.strip() for cell in cells):
+            # A remark beside the table shifts no column, as an extra cell in a CSV file would.
+            yield Line(number, cells[:width])
+
+
+def _text(cell: Any) -> str:
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return _ESCAPE.sub(lambda code: chr(int(code[1], 16)), value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, date):
+        return _date_as_shown(value, cell.number_format)
+    if isinstance(value, int | float):
+        return f"{value * 100:.12g}%" if "%" in cell.number_format else f"{value:.15g}"
+    return str(value)
+
+
+def _date_as_shown(day: date, number_format: str) -> str:
+    """A cell that shows "Mar-24" holds 1 March, but knows only the month."""
+    shown = _LITERAL_IN_FORMAT.sub("", number_format).lower()
+    if "y" in shown and "d" not in shown:
+        return f"{day:%Y-%m}" if "m" in shown else f"{day:%Y}"
+    return f"{day:%Y-%m-%d}"
+
+
+def _formulas_without_results(sheet_xml: bytes) -> Iterator[Problem]:
+    for found in _NO_RESULT.finditer(sheet_xml):
+        if b't="str"' not in found[0]:
+            reason = "has a formula that was never worked out; open the file and save it again"
+            yield Problem(int(found[2]), f"column {found[1].decode()} {reason}")

@@ -1,0 +1,1 @@
+"""Games like this one, and games for this member, each with the reason why."""

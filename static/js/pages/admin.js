@@ -1,0 +1,2 @@
+import "../widgets/pictures.js";
+import "../widgets/upload-limit.js";
