@@ -4,6 +4,7 @@ from uuid import uuid4
 
 import pytest
 import time_machine
+from django.contrib.auth.models import Group
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 
@@ -94,4 +95,13 @@ def member_client(member):
 def staff_client(staff):
     client = Client()
     client.force_login(staff)
+    return client
+
+
+@pytest.fixture
+def curator_client(db):
+    curator = make_user("curator", is_staff=True)
+    curator.groups.add(Group.objects.get(name="Curator"))
+    client = Client()
+    client.force_login(curator)
     return client

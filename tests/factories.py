@@ -7,7 +7,7 @@ from PIL import Image
 
 from catalog import services
 from catalog.labels import find_or_create
-from catalog.models import Developer, Game, Genre, Platform
+from catalog.models import Developer, Game, Genre, Platform, Tag
 from crosshoc_site.accounts import tokens
 from crosshoc_site.accounts.models import User
 from deck import checkout, settlement
@@ -21,12 +21,13 @@ def make_user(name, **fields):
     return User.objects.create_user(name, f"{name}@example.org", PASSWORD, **fields)
 
 
-def make_game(title="Quest", genres=(), platforms=(), developers=(), **fields):
+def make_game(title="Quest", genres=(), platforms=(), developers=(), tags=(), **fields):
     game = Game.objects.create(title=title, **fields)
     for position, name in enumerate(genres):
         game.genre_links.create(genre=Genre.objects.get(name=name), position=position)
     game.platforms.set(find_or_create(Platform, platforms).values())
     game.developers.set(find_or_create(Developer, developers).values())
+    game.tags.set(find_or_create(Tag, tags).values())
     services.refresh_game(game.pk)
     return Game.objects.get(pk=game.pk)
 
@@ -66,6 +67,9 @@ class Api:
         data = body if isinstance(body, bytes) else json.dumps(body or {})
         response = self.client.post(f"/api{path}", data, "application/json", headers=headers)
         return self._body(response, status)
+
+    def send(self, method, path, status=204):
+        return self._body(self.client.generic(method, f"/api{path}"), status)
 
     @staticmethod
     def _body(response, status):

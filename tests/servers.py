@@ -62,8 +62,16 @@ class Site:
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
 
     def run(self, *arguments, **environment):
+        return self._run([*CROSSHOC, *map(str, arguments)], environment)
+
+    def python(self, code):
+        """Run code with Django set up, but without the upgrade that every command begins with."""
+        command = [sys.executable, "-c", f"import django; django.setup()\n{code}"]
+        return self._run(command, {"DJANGO_SETTINGS_MODULE": "crosshoc_site.settings"})
+
+    def _run(self, command, environment):
         return subprocess.run(
-            [*CROSSHOC, *map(str, arguments)],
+            command,
             env=self.environment | environment,
             cwd=self.folder,
             capture_output=True,

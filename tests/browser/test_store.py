@@ -51,11 +51,13 @@ def test_back_forward_reload_and_a_pasted_link_give_the_same_page(page, new_page
     page.goto("/")
     page.evaluate("window.neverReloaded = true")
     front = titles(page)
-    page.locator("#genre-button").click()
-    for genre in ("Adventure", "Puzzle"):
-        page.get_by_label(genre, exact=True).check()
-    page.get_by_role("button", name="Show games").click()
+    page.get_by_role("button", name="Filters").click()
+    page.locator("#genre-adventure").check()
+    expect(page).to_have_url("/?genre=adventure")
+    page.locator("#genre-puzzle").check()
     expect(page).to_have_url("/?genre=adventure&genre=puzzle")
+    page.get_by_role("link", name=re.compile(r"Show \d+ games")).click()
+    expect(page.locator("#filters")).to_have_count(0)
     choose_sort(page, "Price")
     first_page = titles(page)
     page.get_by_label("Next page").click()
@@ -76,7 +78,7 @@ def test_back_forward_reload_and_a_pasted_link_give_the_same_page(page, new_page
     other = new_page()
     other.goto(link)
     assert titles(other) == second_page
-    page.evaluate("history.go(-3)")
+    page.evaluate("history.go(-4)")
     expect(page.locator(".card h3")).to_have_text(front)
     expect(page.locator(".hero").first).to_be_visible()
 
@@ -188,6 +190,11 @@ PAGES = [
     "/?section=genres",
     "/?range=calendar&q=x",
     "/games/1",
+    "/games/1/ashen-crown/reviews?write",
+    "/?filters=open&section=top",
+    "/?range=calendar",
+    "/dashboard",
+    "/for-you",
     "/deck",
     "/neo-crush",
     "/support",

@@ -52,7 +52,7 @@ def test_pages_take_a_fixed_number_of_queries(
 ):
     games = [make_game(f"G{n}", ["RPG", "Action"], ["PC"], ["Studio"]) for n in range(count)]
     add_reviews(games[0], *[7] * count)
-    client.get("/")
+    client.get(games[0].get_absolute_url())
     for who, url, queries in [
         (client, "/?genre=rpg", 3),
         (member_client, "/?genre=rpg", 7),

@@ -28,7 +28,7 @@ def test_hidden_reviews_are_neither_counted_nor_shown(client):
     game = make_game()
     add_reviews(game, 10, 9, 2, comment="Seen")
     add_reviews(game, 1, comment="Unseen", is_hidden=True)
-    page = client.get(game.get_absolute_url())
+    page = client.get(f"{game.get_absolute_url()}/reviews")
     assert (game.rating, game.review_count) == (7, 3)
     assertContains(page, "Seen", count=3)
     assertNotContains(page, "Unseen")

@@ -1,0 +1,120 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import PASSWORD
+from tests.browser.conftest import DESKTOP, PHONE, become_member
+
+
+def test_suggestions_are_chosen_by_keyboard(page):
+    page.goto("/support")
+    page.keyboard.press("/")
+    page.keyboard.type("wintr wake")
+    suggestion = page.get_by_role("option").first
+    expect(suggestion).to_contain_text("Winter Wake")
+    expect(suggestion.locator("img")).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("listbox")).to_be_hidden()
+    page.keyboard.press("ArrowDown")
+    expect(suggestion).to_be_visible()
+    page.keyboard.press("ArrowDown")
+    expect(suggestion).to_have_attribute("aria-selected", "true")
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text("Winter Wake")
+
+
+def test_a_suggestion_is_tapped_on_a_phone(new_page):
+    page = new_page(PHONE)
+    page.goto("/")
+    page.locator("#search label").tap()
+    page.keyboard.type("ashen")
+    page.get_by_role("option").first.tap()
+    expect(page.locator("h1")).to_have_text("Ashen Crown")
+    expect(page.locator(".lease-box")).to_have_css("display", "grid")
+
+
+def test_filters_count_live_keep_the_focus_and_make_a_link(new_page, server):
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    page.goto("/?filters=open")
+    page.locator("#genre-rpg").press("Space")
+    expect(page).to_have_url("/?genre=rpg")
+    expect(page.locator("#genre-rpg")).to_be_focused()
+    page.get_by_label("Leave out Adventure").check()
+    expect(page).to_have_url("/?genre=rpg&exclude=adventure")
+    page.get_by_label("Find a studio").fill("kiln")
+    studio = page.locator("#developer-options label")
+    expect(studio).to_have_count(1)
+    promised = int(studio.locator("small").inner_text())
+    studio.click()
+    expect(page.locator(".card")).to_have_count(promised)
+    page.get_by_label("Remove the filter Not Adventure").click()
+    expect(page).to_have_url("/?genre=rpg&developer=kiln-key")
+    page.get_by_label("Copy link").click()
+    expect(page.locator(".toast")).to_contain_text("copied")
+    assert page.evaluate("navigator.clipboard.readText()") == page.url
+    page.get_by_role("button", name="Filters").click()
+    expect(page.locator("#filters")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("device", "scripts"), [(PHONE, True), (DESKTOP, False)], ids=["phone", "no script"]
+)
+def test_a_member_reviews_votes_reports_edits_and_deletes(new_page, device, scripts):
+    page = new_page(device, java_script_enabled=scripts)
+    become_member(page)
+    page.goto("/games/3")
+    page.get_by_text("Write a review").click()
+    page.locator("#write").get_by_label("9", exact=True).check()
+    page.get_by_label("What should other players know?").fill("The whale did it.")
+    page.get_by_label("It has spoilers").check()
+    page.get_by_role("button", name="Publish the review").click()
+    expect(page.get_by_text("The whale did it.")).to_be_hidden()
+    page.locator(".own summary").click()
+    expect(page.get_by_text("The whale did it.")).to_be_visible()
+
+    page.get_by_role("button", name="Helpful").first.click()
+    expect(page.locator("[aria-pressed=true]")).to_have_text(re.compile(r"Helpful · \d"))
+    page.get_by_role("link", name="Report").first.click()
+    page.get_by_label("Spam or advertising").check()
+    page.get_by_role("button", name="Send the report").click()
+    expect(page.get_by_text("Reported")).to_be_visible()
+
+    page.get_by_role("link", name="Edit").click()
+    page.locator("#write").get_by_label("4", exact=True).check()
+    page.get_by_role("button", name="Save the review").click()
+    page.goto("/dashboard")
+    expect(page.locator(".review").get_by_label("4 out of 10")).to_be_visible()
+    page.get_by_role("link", name="Delete").click()
+    page.get_by_role("button", name="Delete it").click()
+    expect(page.locator("#reviews")).to_contain_text("Rate a game on its page")
+
+
+def test_staff_import_a_file_in_the_background_and_see_a_price_preview(page, server):
+    flags = ["--noinput", "--username", "keeper", "--email", "keeper@example.org"]
+    server.site.run("createsuperuser", *flags, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+    page.goto("/admin/")
+    page.locator("[name=login]").fill("keeper")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.keyboard.press("Enter")
+    page.get_by_role("link", name="Import games").click()
+    data = b"title;kind;year\nPeat Bog;RPG;2020\n;RPG;2021\n"
+    page.get_by_label("File").set_input_files(
+        {"name": "bog.csv", "mimeType": "text/csv", "buffer": data}
+    )
+    page.get_by_role("button", name="Upload and preview").click()
+    page.get_by_label("kind").select_option("genres")
+    page.get_by_label("Add new games as drafts").check()
+    page.get_by_role("button", name="Preview again").click()
+    expect(page.get_by_role("row", name="Peat Bog 2020 RPG")).to_be_visible()
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("The import is done")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the problems").click()
+    assert "3,there is no title" in download.value.path().read_text()
+
+    page.get_by_role("link", name="See this source").click()
+    page.get_by_role("link", name="Peat Bog").click()
+    expect(page.locator(".price-preview")).to_contain_text("RPG’s $69")
+    page.locator("#id_genre_links-0-genre").select_option(label="Casual")
+    expect(page.locator(".price-preview")).to_contain_text("$12 a month")

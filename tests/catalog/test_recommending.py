@@ -1,0 +1,100 @@
+import re
+
+import pytest
+from pytest_django.asserts import assertContains
+
+from catalog import services
+from catalog.recommending import similar as similar_module
+from reviews.services import write_review
+from tests.factories import Api, add_reviews, buy, make_game, make_user
+
+pytestmark = pytest.mark.usefixtures("db", "clock")
+
+
+def similar(game):
+    return [(each["title"], each["reason"]) for each in Api().get(f"/games/{game.pk}")["similar"]]
+
+
+def for_you(client):
+    page = client.get("/for-you").text
+    return re.findall(r'<h3><a [^>]*>(.*?)</a>.*?class="reason">(.*?)<', page, re.DOTALL)
+
+
+@pytest.mark.parametrize("compared", [1000, 1], ids=["small catalog", "large catalog"])
+def test_a_studio_and_shared_leases_lift_a_game_and_are_given_as_the_reason(monkeypatch, compared):
+    monkeypatch.setattr(similar_module, "BEST_RATED_COMPARED", compared)
+    game = make_game("Itself", ["RPG"], developers=["Kiln"])
+    make_game("Best", ["RPG"], imported_score=9)
+    make_game("Sibling", ["RPG"], developers=["Kiln"], imported_score=8)
+    make_game("Other genre", ["Puzzle"], developers=["Kiln"], imported_score=10)
+    together = make_game("Together", ["RPG"], imported_score=8)
+    for name in "abc":
+        buy(user := make_user(name), game)
+        buy(user, together)
+    assert similar(game) == [
+        ("Together", "3 members leased both"),
+        ("Sibling", "Also by Kiln"),
+        ("Best", "Also RPG"),
+    ]
+
+
+def test_one_members_leases_are_never_given_away(member):
+    game, other = make_game("Itself", ["RPG"]), make_game("Other", ["RPG"])
+    buy(member, game)
+    buy(member, other)
+    assert similar(game) == [("Other", "Also RPG")]
+
+
+def test_a_rare_tag_counts_for_more_than_a_common_or_empty_one():
+    game = make_game("Itself", ["RPG"], tags=["3D", "Pirates", "General"])
+    make_game("Vague", ["RPG"], tags=["General"], imported_score=8)
+    for number in range(2):
+        make_game(f"Common {number}", ["RPG"], tags=["3D"], imported_score=8)
+    make_game("Rare", ["RPG"], tags=["Pirates"], imported_score=8)
+    assert [similar(game)[place] for place in (0, 3)] == [
+        ("Rare", "Also Pirates and RPG"),
+        ("Vague", "Also RPG"),
+    ]
+
+
+def test_add_ons_come_after_other_games():
+    game = make_game("Itself", ["RPG"])
+    for title, score in [
+        ("Dune", 9),
+        ("Dune: More Sand", 9),
+        ("Itself - Epilogue", 9),
+        ("Moss", 6),
+    ]:
+        make_game(title, ["RPG"], imported_score=score)
+    assert [title for title, _ in similar(game)][:2] == ["Dune", "Moss"]
+
+
+def test_the_cache_follows_ratings_and_edits_at_once():
+    game, first = make_game("Itself", ["RPG"]), make_game("First", ["RPG"], imported_score=8)
+    second = make_game("Second", ["RPG"], imported_score=7)
+    assert [title for title, _ in similar(game)] == ["First", "Second"]
+    add_reviews(second, 10, 10, 10, 10)
+    assert [title for title, _ in similar(game)] == ["Second", "First"]
+    first.genre_links.all().delete()
+    services.refresh_game(first.pk)
+    assert [title for title, _ in similar(game)] == ["Second"]
+
+
+def test_for_you_follows_leases_wishes_and_reviews(member, member_client):
+    assertContains(member_client.get("/for-you"), "games like it appear here")
+    own = {
+        genre: make_game(f"My {genre}", [genre]) for genre in ("RPG", "Puzzle", "Racing", "Sports")
+    }
+    for genre in [*own, "Indie"]:
+        make_game(f"New {genre}", [genre], imported_score=8)
+    make_game("Adult RPG", ["RPG"], is_adult=True)
+    buy(member, own["RPG"])
+    services.set_wish(member, own["Puzzle"].pk, wished=True)
+    write_review(member, own["Racing"].pk, 10, "")
+    buy(member, own["Sports"])
+    write_review(member, own["Sports"].pk, 4, "")
+    assert for_you(member_client) == [
+        ("New Racing", "Because you gave My Racing 10 out of 10"),
+        ("New RPG", "Because you leased My RPG"),
+        ("New Puzzle", "Because you wished for My Puzzle"),
+    ]
