@@ -131,7 +131,7 @@ def _judge(field: str, column: Column, report: Report) -> str:
         return ""
     if field not in ("id", "critic_score", "user_score"):
         return field
-    filled = [text for cell in column.cells if (text := values.scalar(cell))]
+    filled = [text for cell in column.cells if (text := values.figure(cell))]
     if field == "id":
         if _is_row_counter(filled) and search_key(column.name) == "id":
             report.notes.append(f"{column.name!r} only counts the rows, so it is no id.")

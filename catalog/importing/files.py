@@ -10,7 +10,7 @@ from catalog.importing.tables import RateHeader, Table
 _ZIP = b"PK\x03\x04"
 _OLD_OR_LOCKED_EXCEL = b"\xd0\xcf\x11\xe0"
 _NOT_TEXT = (b"%PDF", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff")
-_JSON = re.compile(r'\s*(\[\s*[{\[\]"]|\{\s*["}])')
+_JSON = re.compile(r'(?:\s*(?://|```).*\n){0,20}\s*(\[\s*[{\[\]"]|\{\s*["}])')
 
 
 def read_table(data: bytes, rate: RateHeader, sheet: str, report: Report) -> Table:

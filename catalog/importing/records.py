@@ -15,6 +15,8 @@ _LISTS_OF_A_GAME = {"genres", "tags", "platforms", "developers", "publishers", "
 _LISTS_OF_A_PAGE = ("results", "games", "items", "data")
 _WHOLE_OBJECT_ON_A_LINE = re.compile(r"^\{.*\},? *$", re.MULTILINE)
 _STRING_OR_BRACE = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]', re.DOTALL)
+_SIGN_OF_EXTRAS = re.compile(r"```|(?<![^\s,])//|,\s*[]}]")
+_STRING_OR_EXTRA = re.compile(r'("[^"\\\n]*(?:\\.[^"\\\n]*)*")|(?:```|//).*|,(?=\s*[]}])')
 _BETWEEN_VALUES = re.compile(r"[\s,\x1e\ufeff]*")
 _LINE_END = re.compile(r"\r\n?")
 
@@ -24,7 +26,7 @@ class Record(dict[str, Any]):
 
 
 def read_table(text: str, rate: RateHeader, report: Report) -> Table:
-    values = list(_values(_LINE_END.sub("\n", text), report))
+    values = list(_values(_without_extras(_LINE_END.sub("\n", text)), report))
     found = [record for value in values for record in _records(value, rate, len(values) > 1)]
     if not found:
         raise Refused("This JSON holds no list of games.")
@@ -38,6 +40,13 @@ def read_table(text: str, rate: RateHeader, report: Report) -> Table:
     report.rows += len(found)
     rows = [Line(record.line, [_cell(record.get(name)) for name in names]) for record in found]
     return Table(report.header, rows)
+
+
+def _without_extras(text: str) -> str:
+    """Drop what people leave in JSON that they edit or paste, and keep every line in its place."""
+    if not _SIGN_OF_EXTRAS.search(text):
+        return text
+    return _STRING_OR_EXTRA.sub(lambda found: found[1] or "", text)
 
 
 def _values(text: str, report: Report) -> Iterator[Any]:

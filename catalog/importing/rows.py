@@ -87,7 +87,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "tagline": values.scalar,
     "genres": _names,
     "tags": _names,
-    "platforms": _names,
+    "platforms": lambda cell: tuple(values.platforms(cell)),
     "developers": _names,
     "publisher": lambda cell: ", ".join(values.names(cell)),
     "description": values.paragraphs,

@@ -31,7 +31,7 @@ def _read(text: str) -> tuple[Decimal, int | None]:
 def judge_scale(column_name: str, cells: list[str]) -> int:
     if stated := _SCALE_IN_NAME.search(column_name):
         return int(stated[1])
-    read = [_read(text) for text in map(values.scalar, cells) if is_score(text)]
+    read = [_read(text) for text in map(values.figure, cells) if is_score(text)]
     numbers = [number for number, own in read if not own and 0 < number <= 100]
     if not numbers:
         return next((own for _, own in read if own), 10)
@@ -42,7 +42,7 @@ def judge_scale(column_name: str, cells: list[str]) -> int:
 
 
 def score(cell: str, scale: int) -> Decimal | None:
-    if not (text := values.scalar(cell)):
+    if not (text := values.figure(cell)):
         return None
     number, own_scale = _read(text)
     scale = own_scale or scale

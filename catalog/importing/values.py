@@ -113,6 +113,17 @@ def names(cell: str) -> list[str]:
     return list(dict.fromkeys(filter(None, map(scalar, parts))))
 
 
+def platforms(cell: str) -> list[str]:
+    """PC/PS4 is two platforms, but Xbox Series X/S is one."""
+    parts = (part for name in names(cell) for part in re.split(r"(?<=\w\w) ?/ ?(?=\w\w)", name))
+    return list(dict.fromkeys(parts))
+
+
+def figure(cell: str) -> str:
+    """A number as it would be typed in ASCII, or "" if it is unknown."""
+    return unicodedata.normalize("NFKC", scalar(cell)).lower()
+
+
 def other_titles(cell: str) -> list[str]:
     """Titles have commas of their own, so only semicolons, bars and line breaks part them."""
     structure = _structure(cell)
@@ -132,7 +143,7 @@ def title_in(cell: str) -> str:
 
 def _split(cell: str) -> list[str]:
     parts: list[str] = []
-    for part in re.split("[,;|]", line(_QUOTED_ITEM.sub(r",\1", cell))):
+    for part in re.split("[,;|]", line(_QUOTED_ITEM.sub(r",\1", cell).replace("\n", ";"))):
         if parts and _COMPANY_FORM.fullmatch(re.sub(r"[. ]", "", part.lower())):
             parts[-1] += "," + part
         else:
@@ -153,9 +164,9 @@ def paragraphs(cell: str) -> str:
 
 def count(cell: str) -> int | None:
     """Read 1,200 or 3.9K, or the lower end of a range."""
-    if not (text := scalar(cell)):
+    if not (text := figure(cell)):
         return None
-    if not (found := _COUNT.fullmatch(text.lower())):
+    if not (found := _COUNT.fullmatch(text)):
         raise BadCell("is not a number")
     digits, multiple = found[1], found[2]
     if not multiple:

@@ -39,6 +39,7 @@ def stored(*fields):
         json.dumps({"columns": COLUMNS, "data": [list(game.values()) for game in GAMES]}),
         json.dumps({c: {str(n): game[c] for n, game in enumerate(GAMES)} for c in COLUMNS}),
         LINES,
+        f"```json\n// Mine\n{json.dumps(GAMES, indent=2)[:-2]},\n]\n```",
         f"\ufeff{LINES}\n\n",
         f"[\n{LINES.replace(chr(10), ',' + chr(10))}\n]",
         "\n".join(json.dumps(game, indent=2) for game in GAMES),
@@ -167,3 +168,10 @@ def test_an_interrupted_import_is_finished_by_running_it_again(load, monkeypatch
     report = load(text)
     assert (report.unchanged, report.added) == (2, 3)
     assert stored("developers__name") == [(f"Game {n}", f"Studio {n}") for n in range(5)]
+
+
+def test_lists_typed_by_hand_and_full_width_digits(load):
+    load('title,genres,platforms,score\nA,"Action\nIndie",PC/PS4 / Xbox Series X/S,８．５\n')
+    shown = Api().get("/games")["games"][0]
+    assert (shown["genres"], shown["rating"]) == (["Action", "Indie"], 8.5)
+    assert shown["platforms"] == ["PC", "PS4", "Xbox Series X/S"]
