@@ -15,7 +15,18 @@ from benchmarks.one_user import show
 from tests.servers import CROSSHOC, Site, new_site
 
 # Each copy of a row becomes another game, with a title that sorts and is spelled differently.
-PREFIXES = ["", "Amber", "Bright", "Cobalt", "Distant", "Eastern", "Frozen", "Golden", "Hidden", "Iron"]
+PREFIXES = [
+    "",
+    "Amber",
+    "Bright",
+    "Cobalt",
+    "Distant",
+    "Eastern",
+    "Frozen",
+    "Golden",
+    "Hidden",
+    "Iron",
+]
 
 
 def tenfold(source: Path, title_column: str, target: Path) -> None:

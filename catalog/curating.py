@@ -77,3 +77,16 @@ def labels_changed(game_ids: Sequence[int]) -> None:
     """After a platform, studio or tag of these games has been renamed or deleted."""
     refresh_many(game_ids)
     services.catalog_changed()
+
+
+@transaction.atomic
+def merge_labels(kept: Any, others: Sequence[Any]) -> None:
+    """Make one platform, studio or tag of several spellings."""
+    game_ids = {pk for other in others for pk in other.games.values_list("pk", flat=True)}
+    for some in batches(sorted(game_ids), IDS_A_STATEMENT):
+        kept.games.add(*some)
+    for other in others:
+        other.games.clear()
+    folded = Q(pk__in=[other.pk for other in others]) | Q(merged_into__in=others)
+    type(kept).objects.filter(folded).update(merged_into=kept)
+    labels_changed(list(game_ids))

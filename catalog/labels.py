@@ -2,6 +2,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
+from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
+
 from catalog.models import Game, Genre, Label
 from catalog.models.labels import MAX_LABEL_LENGTH
 from catalog.text import slug_of
@@ -38,7 +41,12 @@ def find_or_create_named(model: type[Label], names: Iterable[str]) -> dict[str, 
 def _stored(model: type[Label], slugs: list[str]) -> dict[str, Named]:
     if not slugs:
         return {}
-    found = model._default_manager.filter(slug__among=slugs).values_list("slug", "pk", "name")
+    labels = model._default_manager.filter(slug__among=slugs).order_by()
+    if model is Genre:
+        found = labels.values_list("slug", "pk", "name")
+    else:
+        in_use = Coalesce("merged_into", "pk"), Coalesce("merged_into__name", "name")
+        found = labels.values_list("slug", *in_use)
     return {slug: Named(pk, name) for slug, pk, name in found}
 
 
@@ -53,3 +61,8 @@ def links_of(
     for game_id, value in links.values_list("game_id", wanted):
         found[game_id].append(value)
     return found
+
+
+def ids_named(model: type[Label], names: Iterable[str]) -> QuerySet[Any]:
+    labels = model._default_manager.filter(slug__in=[slug_of(name) for name in names])
+    return labels.values_list(Coalesce("merged_into", "pk"))

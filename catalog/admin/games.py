@@ -126,6 +126,16 @@ class GameAdmin(ReinsertsInlineRows, admin.ModelAdmin[Game]):
         with removing_unused_pictures([game.pk] if game else []):
             return super().changeform_view(request, object_id, *args, **kwargs)
 
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        if request.FILES:
+            names = ", ".join(file.name or "" for file in request.FILES.dict().values())  # type: ignore[union-attr]
+            self.message_user(
+                request, f"Nothing is saved yet. Choose these again: {names}.", "warning"
+            )
+        return super().render_change_form(request, context, *args, **kwargs)
+
     def save_model(self, request: HttpRequest, obj: Game, form: Any, change: bool) -> None:
         # Only what was edited, or this would undo a lease or review counted in the meantime.
         edited = {

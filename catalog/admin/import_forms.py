@@ -23,6 +23,17 @@ _LABELS = {
 FIELD_CHOICES = [("", "Not used")] + [
     (name, _LABELS.get(name, name.replace("_", " ").capitalize())) for name in columns.NAMES
 ]
+ENCODINGS = [
+    ("", "Unicode or Windows Western"),
+    ("mac-roman", "Macintosh"),
+    ("cp850", "MS-DOS"),
+    ("cp1250", "Windows Central European"),
+    ("cp1251", "Windows Cyrillic"),
+    ("cp932", "Japanese (Shift JIS)"),
+    ("gb18030", "Simplified Chinese"),
+    ("cp950", "Traditional Chinese"),
+    ("cp949", "Korean"),
+]
 DATE_ORDERS = [
     ("", "As the file's dates show"),
     ("True", "Day first: 01/02 is 1 February"),
@@ -60,6 +71,8 @@ class ReadingForm(forms.Form):
         max_length=100,
         help_text="Whose list this is. A later file of the same source may correct it.",
     )
+    encoding = forms.ChoiceField(choices=ENCODINGS, required=False)
+    has_header = forms.BooleanField(label="The first row names the columns", required=False)
     draft = forms.BooleanField(label="Add new games as drafts", required=False)
 
     def __init__(self, job: ImportJob, report: Report, data: Any = None) -> None:
@@ -90,7 +103,8 @@ class ReadingForm(forms.Form):
         return bool(set(self.changed_data) - {"draft"})
 
     def clean(self) -> None:
-        self.cleaned_data["mapping"] = {} if "sheet" in self.changed_data else self._mapping()
+        has_other_columns = {"sheet", "encoding", "has_header"} & set(self.changed_data)
+        self.cleaned_data["mapping"] = {} if has_other_columns else self._mapping()
 
     def _mapping(self) -> dict[str, str]:
         """Only what the curator changed, so that the other fields keep all of their columns."""
@@ -100,9 +114,9 @@ class ReadingForm(forms.Form):
         mapping = dict(self.earlier.mapping)
         for field, label in FIELD_CHOICES[1:] if self.header else []:
             if field == "title" or set(chosen[field]) != set(self.report.columns.get(field, [])):
-                if len(chosen[field]) > 1 or (field == "title" and not chosen[field]):
+                if field == "title" and len(chosen[field]) != 1:
                     raise forms.ValidationError(f"Choose one column as “{label}”.")
-                mapping[field] = "".join(chosen[field])
+                mapping[field] = "\n".join(chosen[field])
         return mapping
 
     @property
@@ -113,5 +127,7 @@ class ReadingForm(forms.Form):
             mapping=chosen["mapping"],
             day_first=chosen["day_first"],
             draft=chosen["draft"],
+            encoding=chosen["encoding"],
+            has_header=chosen["has_header"],
             sheet=chosen.get("sheet", ""),
         )

@@ -2,7 +2,7 @@ from datetime import date
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -44,16 +44,33 @@ class GenreAdmin(ReinsertsInlineRows, admin.ModelAdmin[Genre]):
 class LabelAdmin(admin.ModelAdmin[Label]):
     """Games keep a copy of their labels, which has to follow each change here."""
 
-    list_display = ["name", "games"]
+    list_display = ["name", "number_of_games"]
+    actions = ["merge"]
     ordering = ["slug"]
     search_fields = ["name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Label]:
-        return super().get_queryset(request).annotate(game_count=Count("games"))
+        return (
+            super()
+            .get_queryset(request)
+            .filter(Q(merged_into=None))
+            .annotate(game_count=Count("games"))
+        )
 
     @admin.display(ordering="game_count")
-    def games(self, label: Any) -> str:
+    def number_of_games(self, label: Any) -> str:
         return f"{label.game_count:,}"
+
+    @admin.action(description="Merge, under the name that most games have", permissions=["delete"])
+    def merge(self, request: HttpRequest, labels: QuerySet[Any]) -> None:
+        kept, *others = labels.order_by("-game_count", "id")
+        if not others:
+            self.message_user(request, "Tick two or more to merge.", "error")
+            return
+        curating.merge_labels(kept, others)
+        outcome = f"{', '.join(map(str, others))} now means {kept}, in links and imports too."
+        self.log_change(request, kept, outcome)
+        self.message_user(request, outcome)
 
     def _game_ids(self, labels: list[Label]) -> list[int]:
         games = Game.objects.filter(**{f"{self.opts.model_name}s__in": labels})

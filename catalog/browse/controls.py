@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
-from urllib.parse import urlencode
 
 from dateutil.relativedelta import relativedelta
 from django.core.paginator import Paginator
@@ -67,9 +66,9 @@ class Controls:
         query = self.query
         genres = [genre.name for genre in map(self.overview.genre_named, query.genre) if genre]
         candidates = [
+            query.range == "calendar" and f"{query.calendar_month:%B %Y}",
             query.q and "Search results",
             MINE.get(query.mine),
-            query.range == "calendar" and f"{query.calendar_month:%B %Y}",
             RANGES.get(query.range),
             query.metric and metric_name(query.metric),
             SECTIONS.get(query.section),
@@ -128,10 +127,6 @@ class Controls:
     @property
     def adult_filter(self) -> Link:
         return Link("Adult games", self.query.but(adult=not self.query.adult).url, self.query.adult)
-
-    @property
-    def panel_url(self) -> str:
-        return f"/?{urlencode([*self.query.but().parameters, ('filters', 'open')])}"
 
     @property
     def sorts(self) -> list[Link]:

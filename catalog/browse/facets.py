@@ -14,6 +14,7 @@ from catalog.browse.controls import MINE, RANGES
 from catalog.browse.listing import Listing
 from catalog.browse.overview import TOP_SIZE
 from catalog.browse.query import LABELS, written
+from catalog.labels import ids_named
 from catalog.models import Game, Label, Platform
 from catalog.models.games import GameQuerySet, parse_keys
 from catalog.models.labels import EMPTY_TAGS
@@ -45,6 +46,10 @@ class Facets:
     @property
     def carried(self) -> list[tuple[str, str]]:
         return self.listing.query.without(*IN_PANEL).parameters
+
+    @property
+    def cleared_url(self) -> str:
+        return self.listing.query.without(*IN_PANEL).url_with_panel
 
     @property
     def genres(self) -> list[Option]:
@@ -117,7 +122,9 @@ class Facets:
         return min(count, TOP_SIZE) if self.listing.query.is_top else count
 
     def _chosen(self, name: str) -> list[str]:
-        return [slug_of(value) for value in getattr(self.listing.query, name)]
+        model, names = LABELS[name], getattr(self.listing.query, name)
+        chosen = model._default_manager.filter(pk__in=ids_named(model, names))
+        return list(chosen.values_list("slug", flat=True)) if names else []
 
     def _options(self, name: str, counted: list[tuple[str, str, int]]) -> list[Option]:
         chosen = self._chosen(name)

@@ -10,10 +10,10 @@ from django.utils import timezone
 from catalog.browse import mine, periods
 from catalog.browse.overview import TOP_SIZE, Overview
 from catalog.browse.query import LABELS, CatalogQuery
+from catalog.labels import ids_named
 from catalog.models import Game, Genre
 from catalog.models.games import GameQuerySet, genre_key
 from catalog.search.finder import Search, search
-from catalog.text import slug_of
 from crosshoc_site.accounts.models import User
 
 # Each has an index of its own on Game.
@@ -125,10 +125,10 @@ def _by_genres(games: GameQuerySet, query: CatalogQuery, overview: Overview) -> 
 def _by_labels(query: CatalogQuery) -> list[Q]:
     """Subqueries and not joins, so that a game with two of the names is listed once."""
     conditions = []
-    for name in LABELS:
+    for name, model in LABELS.items():
         if names := getattr(query, name):
             links = getattr(Game, f"{name}s").through
-            named = Q(**{f"{name}__slug__in": [slug_of(each) for each in names]})
+            named = Q(**{f"{name}__in": ids_named(model, names)})
             conditions.append(Q(pk__in=links._default_manager.filter(named).values("game_id")))
     return conditions
 

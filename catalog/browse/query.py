@@ -90,6 +90,10 @@ class CatalogQuery:
     def url(self) -> str:
         return f"/?{urlencode(self.parameters)}".removesuffix("?")
 
+    @property
+    def url_with_panel(self) -> str:
+        return f"/?{urlencode([*self.parameters, ('filters', 'open')])}"
+
 
 EVERYTHING = CatalogQuery()
 

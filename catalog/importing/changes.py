@@ -46,6 +46,7 @@ class Change:
     game: Game
     rows: list[Row]
     is_new: bool
+    former_title: str
     fields: list[str] = field(default_factory=list)
     genre_ids: list[int] = field(default_factory=list)
     labels: dict[str, list[str]] = field(default_factory=dict)
@@ -63,7 +64,7 @@ def plan_change(
     game: Game, lists: Lists, rows: list[Row], source: str, genre_words: GenreWords
 ) -> Change:
     """Set the game's new values on it, unsaved. What staff have edited is left alone."""
-    change = Change(game, rows, is_new=not game.pk)
+    change = Change(game, rows, is_new=not game.pk, former_title=game.title)
     for name, value in _new_values(game, rows, source).items():
         if getattr(game, name) != value and _may_change(change, name):
             setattr(game, name, value)

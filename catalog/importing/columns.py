@@ -16,7 +16,8 @@ SAMPLED_ROWS = 10
 # field, a later column fills the gaps of an earlier one.
 NAMES = {
     "title": "title, game title, game name, name, game, games, titre, nom, jeu, nom du jeu, titel, "
-    "spiel, spieltitel, titulo, nombre, juego",
+    "spiel, spieltitel, spielname, name des spiels, titre du jeu, titulo, nombre, juego, "
+    "nombre del juego, titulo del juego, video game",
     "other_names": "other names, alternative names, alternate titles, also known as, aliases, "
     "name original, original title, titre original, originaltitel, titulo original",
     "id": "steam appid, appid, game id, igdb id, rawg id, id",
@@ -49,6 +50,8 @@ NAMES = {
     "jaquette, bild, portada, imagen",
     "screenshots": "screenshots, short screenshots, captures, capturas",
 }
+# Several columns of these, such as "Genre 1" and "Genre 2", make one list.
+ADDING_UP = ("genres", "tags", "platforms", "developers")
 _KNOWN = {
     search_key(name): (field, rank)
     for field, names in NAMES.items()
@@ -75,9 +78,11 @@ class Column:
 
 def _meaning(name: str, chosen: Mapping[str, str]) -> tuple[str, int] | None:
     for field, wanted in chosen.items():
-        if search_key(wanted) == search_key(name) and wanted:
+        if search_key(name) in map(search_key, wanted.splitlines()):
             return field, -1
-    known = _KNOWN.get(search_key(_UNIT.sub("", name[:100])))
+    key = search_key(_UNIT.sub("", name[:100]))
+    numbered = _KNOWN.get(key.rstrip("0123456789"))
+    known = numbered if numbered and numbered[0] in ADDING_UP else _KNOWN.get(key)
     return known if known and known[0] not in chosen else None
 
 
@@ -104,6 +109,7 @@ def recognise(table: Table, chosen: Mapping[str, str], report: Report) -> dict[s
             found[checked].append(column)
     del found["title"][1:]
     _describe(table, found, report)
+    _check_has_titles(table, found, report)
     _check_is_game_list(table, found, chosen)
     return dict(found)
 
@@ -114,8 +120,9 @@ def check_fields(chosen: Mapping[str, str]) -> None:
 
 
 def _check_choices(header: list[str], chosen: Mapping[str, str]) -> None:
-    named = [search_key(name) for name in chosen.values() if name]
-    for name in chosen.values():
+    names = [name for each in chosen.values() for name in each.splitlines()]
+    named = list(map(search_key, names))
+    for name in names:
         if named.count(search_key(name)) > 1:
             raise Refused(f"The column {name!r} is chosen for two fields. It can fill only one.")
         if name and search_key(name) not in map(search_key, header):
@@ -154,6 +161,15 @@ def _is_row_counter(cells: list[str]) -> bool:
         return False
     numbers = {int(cell.removesuffix(".0")) for cell in cells}
     return len(numbers) == len(cells) and min(numbers) <= 1 and max(numbers) <= 1.1 * len(cells) + 1
+
+
+def _check_has_titles(table: Table, found: dict[str, list[Column]], report: Report) -> None:
+    if not found["title"]:
+        cells = ", ".join(repr(cell[:30]) for cell in table.header[:12])
+        raise Refused(
+            f"No column holds titles; {report.unit.lower()} {table.header_line} has {cells}.",
+            flags="If this is a list of games, add --map title=COLUMN, or --no-header.",
+        )
 
 
 def _check_is_game_list(

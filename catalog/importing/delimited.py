@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from catalog.importing.report import Report
 from catalog.importing.tables import (
+    Hints,
     Line,
-    RateHeader,
     Table,
     accept_header,
     likeliest_header,
@@ -16,22 +16,27 @@ from catalog.importing.tables import (
 from crosshoc_site.common.spreadsheets import unguarded
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+UNIT_SEPARATOR = "\x1f"
 MAX_CELL_CHARACTERS = 2**24
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
-def read_table(text: str, rate: RateHeader, report: Report) -> Table:
+def read_table(text: str, hints: Hints, report: Report) -> Table:
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     lines = _LINE.findall(text)
     headers = {
         delimiter: header
         for delimiter in DELIMITERS
-        if (header := likeliest_header(_rows(lines, delimiter), rate))
+        if (header := likeliest_header(_rows(lines, delimiter), hints))
     }
     delimiter = max(headers, key=lambda each: headers[each].likelihood, default=",")
     line = accept_header(headers.get(delimiter), report)
-    report.notes.append(f"The header is line {line.number}, split at {DELIMITERS[delimiter]}.")
+    if len(line.cells) == 1:
+        # In a plain list of titles, a comma is part of the title.
+        return table_under(line, _rows(lines, UNIT_SEPARATOR), report)
+    start = f"The header is line {line.number}" if line.number else "There is no header"
+    report.notes.append(f"{start}; cells are split at {DELIMITERS[delimiter]}.")
     return table_under(line, _rows(lines, delimiter), report)
 
 

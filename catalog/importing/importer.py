@@ -19,6 +19,7 @@ from catalog.importing.merging import Group
 from catalog.importing.planning import Planner
 from catalog.importing.report import Interrupted, Refused, Report
 from catalog.importing.rows import Row, read_rows
+from catalog.importing.tables import Hints
 from catalog.importing.tally import Tally
 from catalog.labels import find_or_create
 from catalog.models import Genre
@@ -36,11 +37,14 @@ POLITE_REST_SECONDS = 0.03
 @dataclass(frozen=True)
 class Options:
     source: str
+    # Each field's column, or its columns, one a line.
     mapping: Mapping[str, str] = field(default_factory=dict)
     day_first: bool | None = None
     draft: bool = False
     dry_run: bool = False
     sheet: str = ""
+    encoding: str = ""
+    has_header: bool = True
 
 
 def source_name(given: str | None, file_name: str) -> str:
@@ -89,9 +93,12 @@ def import_games(
 
 def _read(data: bytes, options: Options, report: Report) -> list[Row]:
     columns.check_fields(options.mapping)
-    rate = partial(columns.rate_header, chosen=options.mapping)
-    table = read_table(data, rate, options.sheet, report)
-    found = columns.recognise(table, options.mapping, report)
+    mapping = options.mapping if options.has_header else {"title": "column 1", **options.mapping}
+    rate = partial(columns.rate_header, chosen=mapping)
+    table = read_table(
+        data, Hints(rate, options.sheet, options.encoding, options.has_header), report
+    )
+    found = columns.recognise(table, mapping, report)
     rows = read_rows(table, found, day_first=options.day_first, report=report)
     if not rows:
         raise Refused("No row has a title.")

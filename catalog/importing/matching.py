@@ -5,9 +5,11 @@ from itertools import product
 from uuid import UUID
 
 from django.db.models import QuerySet
+from rapidfuzz import fuzz
 
 from catalog.importing import own_files
 from catalog.importing.merging import Group, merge
+from catalog.importing.report import Refused
 from catalog.importing.rows import Row
 from catalog.labels import links_of
 from catalog.models import FormerGame, Game, ImportedRow
@@ -15,6 +17,7 @@ from catalog.text import studio_key, title_key
 from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
 
 KEYS_A_STATEMENT = 5000
+SAME_TITLE_PERCENT = 60
 
 
 def group_rows(rows: list[Row], source: str) -> list[Group]:
@@ -29,6 +32,8 @@ def group_rows(rows: list[Row], source: str) -> list[Group]:
     stored = _claim_known_rows(units)
     if source == own_files.SOURCE:
         _claim_own_rows(units, stored)
+    else:
+        _check_ids_mean_the_same(stored, source)
     by_title = defaultdict(list)
     for unit in units.values():
         by_title[title_key(unit.rows[0].title)].append(unit)
@@ -48,6 +53,31 @@ def _claim_known_rows(units: dict[str, Group]) -> dict[int, Group]:
         for fingerprint, game_id in known:
             stored.setdefault(game_id, Group(game_id)).absorb(units.pop(fingerprint))
     return stored
+
+
+def _check_ids_mean_the_same(stored: dict[int, Group], source: str) -> None:
+    """Two people's "games.csv" both have a game 7, and one must not replace the other."""
+    rows = {game_id: group.rows[0] for game_id, group in stored.items() if group.rows[0].id}
+    games = Game.objects.filter(pk__among=list(rows)).only("title", "released_on", "edited_fields")
+    compared = (
+        [(g, rows[g.pk]) for g in games.iterator() if "title" not in g.edited_fields]
+        if rows
+        else []
+    )
+    unlike = [
+        (game, row)
+        for game, row in compared
+        if fuzz.partial_ratio(title_key(game.title), title_key(row.title)) < SAME_TITLE_PERCENT
+    ]
+    if 2 * len(unlike) > len(compared) and (
+        len(unlike) > 1 or unlike[0][0].year != unlike[0][1].year
+    ):
+        game, row = unlike[0]
+        raise Refused(
+            f"The source {source!r} has used these ids for other games: {row.id} was "
+            f"{game.title!r}, and is {row.title!r} here. Give this file a source of its own.",
+            flags="That is --source NAME.",
+        )
 
 
 def _claim_own_rows(units: dict[str, Group], stored: dict[int, Group]) -> None:

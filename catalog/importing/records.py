@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from catalog.importing.report import Refused, Report
-from catalog.importing.tables import Header, Line, RateHeader, Table, accept_header
+from catalog.importing.tables import Header, Hints, Line, RateHeader, Table, accept_header
 
 MAX_DEPTH = 6
 
@@ -25,7 +25,8 @@ class Record(dict[str, Any]):
     line = 0
 
 
-def read_table(text: str, rate: RateHeader, report: Report) -> Table:
+def read_table(text: str, hints: Hints, report: Report) -> Table:
+    rate = hints.rate
     values = list(_values(_without_extras(_LINE_END.sub("\n", text)), report))
     found = [record for value in values for record in _records(value, rate, len(values) > 1)]
     if not found:
@@ -39,7 +40,7 @@ def read_table(text: str, rate: RateHeader, report: Report) -> Table:
     accept_header(Header(Line(found[0].line, names), rate(names)), report)
     report.rows += len(found)
     rows = [Line(record.line, [_cell(record.get(name)) for name in names]) for record in found]
-    return Table(report.header, rows)
+    return Table(found[0].line, report.header, rows)
 
 
 def _without_extras(text: str) -> str:

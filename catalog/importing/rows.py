@@ -8,7 +8,7 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from catalog.importing import dates, own_files, scores, values
-from catalog.importing.columns import Column
+from catalog.importing.columns import ADDING_UP, Column
 from catalog.importing.report import BadCell, Problem, Report
 from catalog.importing.tables import Table
 from catalog.models import Game
@@ -132,6 +132,8 @@ def read_rows(
                     value = _attempt(read, cell, column, known, report)
                     if value or (field in _KNOWN_WHEN_FALSE and value is not None):
                         known[field] = value
+                elif field in ADDING_UP:
+                    known[field] += read(cell)
     return [Row(**known) for known in facts if _is_a_game(known, report)]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from catalog.labels import links_of
-from catalog.models import Screenshot
+from catalog.models import Game, Screenshot
 
 LABEL_FIELDS = ("platforms", "developers", "tags")
 
@@ -23,6 +23,9 @@ def lists_of(game_ids: Collection[int]) -> defaultdict[int, Lists]:
     for name in LABEL_FIELDS:
         for game_id, slugs in links_of(name, game_ids, "slug").items():
             found[game_id].slugs[name] = set(slugs)
+        if getattr(Game, name).rel.model.objects.exclude(merged_into=None).exists():
+            for game_id, slugs in links_of(name, game_ids, "other_spellings__slug").items():
+                found[game_id].slugs[name].update(slugs)
     for game_id in Screenshot.objects.filter(game__in=game_ids).values_list("game_id", flat=True):
         found[game_id].has_screenshots = True
     return found

@@ -17,6 +17,16 @@ _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|average):?")
 RateHeader = Callable[[list[str]], int]
 
 
+@dataclass(frozen=True)
+class Hints:
+    """How to find the table in a file."""
+
+    rate: RateHeader
+    sheet: str = ""
+    encoding: str = ""
+    has_header: bool = True
+
+
 @dataclass(frozen=True, slots=True)
 class Line:
     number: int
@@ -26,6 +36,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Table:
+    header_line: int
     header: list[str]
     rows: list[Line]
 
@@ -44,10 +55,11 @@ class Header:
         return self.rating, -self.line.number, len(self.line.cells)
 
 
-def likeliest_header(rows: Iterable[Line], rate: RateHeader) -> Header | None:
-    headers = (
-        Header(row, rate(named(row.cells))) for row in islice(rows, ROWS_SEARCHED_FOR_HEADER)
-    )
+def likeliest_header(rows: Iterable[Line], hints: Hints) -> Header | None:
+    first = list(islice(rows, ROWS_SEARCHED_FOR_HEADER))
+    if not hints.has_header:
+        first = [Line(0, [""] * len(row.cells)) for row in first[:1]]
+    headers = (Header(row, hints.rate(named(row.cells))) for row in first)
     return max(headers, key=lambda header: header.likelihood, default=None)
 
 
@@ -64,12 +76,6 @@ def accept_header(header: Header | None, report: Report) -> Line:
     if header is None:
         raise Refused("The file is empty.")
     report.header = named(header.line.cells)
-    if not header.rating:
-        found = ", ".join(repr(cell[:30]) for cell in header.line.cells[:12])
-        raise Refused(
-            f"No column holds titles; {report.unit.lower()} {header.line.number} has {found}.",
-            flags="If this is a list of games, name the column with --map title=COLUMN.",
-        )
     return header.line
 
 
@@ -79,7 +85,9 @@ def table_under(header: Line, lines: Iterable[Line], report: Report) -> Table:
     # Taken out now, or its sums would sway the judging of each column's scale.
     while rows and _is_footer(rows[-1], header):
         report.skip(rows.pop().number, "this is the table's footer")
-    return Table(named(header.cells), [row for row in rows if _is_sound(row, header, report)])
+    return Table(
+        header.number, named(header.cells), [row for row in rows if _is_sound(row, header, report)]
+    )
 
 
 def _is_footer(row: Line, header: Line) -> bool:

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from catalog.importing.changes import Change
-from catalog.importing.report import Example, Report
+from catalog.importing.report import Example, Problem, Report
 from catalog.models import Game
 
 EXAMPLES_OF_EACH = 12
@@ -32,6 +32,9 @@ class Tally:
                 self._show(change, report.added)
             elif change.changed_fields:
                 report.updated += 1
+                if "title" in change.fields:
+                    renaming = f"its id is that of {change.former_title!r}, which is renamed"
+                    report.problems.append(Problem(change.rows[0].line, renaming))
                 self._show(change, report.updated)
             else:
                 report.unchanged += 1

@@ -55,6 +55,7 @@ _COMPANY_FORM = re.compile(
 _NAME_KEYS = ("name", "description", "platform", "path_full", "image", "url")
 _SCALAR_KEYS = ("date", "score", "total", "name", "url")
 _COUNT = re.compile(r"(\d[\d.,' ]{0,20}?) ?([kmb])?\+?(?: ?(?:\.\.|-|–).*)?")
+_STARS = re.compile("(?=.)([★⭐]{0,5})(½?)☆*")
 _MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
 
 
@@ -115,13 +116,20 @@ def names(cell: str) -> list[str]:
 
 def platforms(cell: str) -> list[str]:
     """PC/PS4 is two platforms, but Xbox Series X/S is one."""
-    parts = (part for name in names(cell) for part in re.split(r"(?<=\w\w) ?/ ?(?=\w\w)", name))
+    parts = (
+        part
+        for name in names(cell.replace("X|S", "X/S"))
+        for part in re.split(r"(?<=\w\w) ?/ ?(?=\w\w)", name)
+    )
     return list(dict.fromkeys(parts))
 
 
 def figure(cell: str) -> str:
     """A number as it would be typed in ASCII, or "" if it is unknown."""
-    return unicodedata.normalize("NFKC", scalar(cell)).lower()
+    text = scalar(cell)
+    if stars := _STARS.fullmatch(text):
+        return f"{len(stars[1]) + 0.5 * bool(stars[2])}/5"
+    return unicodedata.normalize("NFKC", text).lower()
 
 
 def other_titles(cell: str) -> list[str]:

@@ -12,8 +12,8 @@ from zipfile import BadZipFile, ZipFile
 from catalog.importing.report import Problem, Refused, Report
 from catalog.importing.tables import (
     Header,
+    Hints,
     Line,
-    RateHeader,
     Table,
     accept_header,
     likeliest_header,
@@ -25,10 +25,11 @@ MAX_UNPACKED_MB = 500
 _UNREADABLE = (BadZipFile, EOFError, LookupError, OSError, SyntaxError, TypeError, ValueError)
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _LITERAL_IN_FORMAT = re.compile(r'\[.*?\]|".*?"|\\.')
+_MERGED = re.compile(rb'<mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 _NO_RESULT = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
-def read_table(data: bytes, rate: RateHeader, wanted_sheet: str, report: Report) -> Table:
+def read_table(data: bytes, hints: Hints, report: Report) -> Table:
     # A quarter of a second, which no other process of the site should have to spend.
     from openpyxl import load_workbook
 
@@ -39,9 +40,12 @@ def read_table(data: bytes, rate: RateHeader, wanted_sheet: str, report: Report)
         # Its warnings are about styles and extensions, which say nothing of the values.
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(BytesIO(data), read_only=True, data_only=True)
-            sheet, header = _choose_sheet(book.worksheets, rate, wanted_sheet, report)
-            report.problems += _formulas_without_results(archive.read(sheet._worksheet_path))
-            return table_under(header, _lines(sheet, len(header.cells)), report)
+            sheet, header = _choose_sheet(book.worksheets, hints, report)
+            xml = archive.read(sheet._worksheet_path)
+            report.problems += _formulas_without_results(xml)
+            lines = list(_lines(sheet, len(header.cells)))
+            _fill_merged_cells(lines, xml)
+            return table_under(header, lines, report)
     except (*_UNREADABLE, zlib.error) as error:
         raise Refused("This is no XLSX workbook, or a damaged one. Save it as XLSX.") from error
 
@@ -51,12 +55,11 @@ def _check_size(archive: ZipFile) -> None:
         raise Refused(f"This workbook unpacks to over {MAX_UNPACKED_MB} MB. Split it, or use CSV.")
 
 
-def _choose_sheet(
-    sheets: list[Any], rate: RateHeader, wanted: str, report: Report
-) -> tuple[Any, Line]:
+def _choose_sheet(sheets: list[Any], hints: Hints, report: Report) -> tuple[Any, Line]:
+    wanted = hints.sheet
     report.sheets = [sheet.title for sheet in sheets]
     headers: dict[Any, Header] = {
-        sheet: header for sheet in sheets if (header := likeliest_header(_lines(sheet), rate))
+        sheet: header for sheet in sheets if (header := likeliest_header(_lines(sheet), hints))
     }
     allowed = [sheet for sheet in headers if wanted.lower() in ("", sheet.title.lower())]
     if wanted and not allowed:
@@ -68,7 +71,7 @@ def _choose_sheet(
     )
     line = accept_header(headers.get(chosen), report)
     title = getattr(chosen, "title", "")
-    report.notes.append(f"The header is row {line.number} of the sheet {title!r}.")
+    report.notes.append(f"The sheet {title!r} is read, from row {line.number + 1}.")
     report.warnings += [
         f"The sheet {sheet.title!r} also looks like a list of games, and was not read. "
         "Import the file again with that sheet chosen."
@@ -109,6 +112,20 @@ def _date_as_shown(day: date, number_format: str) -> str:
     if "y" in shown and "d" not in shown:
         return f"{day:%Y-%m}" if "m" in shown else f"{day:%Y}"
     return f"{day:%Y-%m-%d}"
+
+
+def _fill_merged_cells(lines: list[Line], sheet_xml: bytes) -> None:
+    """A cell merged down several rows is stored in the first, and meant for them all."""
+    from openpyxl.utils import column_index_from_string
+
+    cells = {line.number: line.cells for line in lines}
+    for letters, first, last in _MERGED.findall(sheet_xml):
+        index = column_index_from_string(letters.decode()) - 1
+        top = cells.get(int(first), [])[index : index + 1]
+        for number in range(int(first) + 1, min(int(last), lines[-1].number) + 1) if top else []:
+            if row := cells.get(number):
+                row += [""] * (index + 1 - len(row))
+                row[index] = top[0]
 
 
 def _formulas_without_results(sheet_xml: bytes) -> Iterator[Problem]:

@@ -65,13 +65,23 @@ class GenreAlias(models.Model):
         return self.word
 
 
-class Platform(Label):
+class MergeableLabel(Label):
+    # A label that was merged stays, so that links and imports that use its name find the other.
+    merged_into = models.ForeignKey(
+        "self", models.CASCADE, null=True, editable=False, related_name="other_spellings"
+    )
+
+    class Meta(Label.Meta):
+        abstract = True
+
+
+class Platform(MergeableLabel):
     pass
 
 
-class Developer(Label):
+class Developer(MergeableLabel):
     pass
 
 
-class Tag(Label):
+class Tag(MergeableLabel):
     pass

@@ -131,7 +131,7 @@ class Judge:
         )[::-1]
         studios = [name for name in self._studios if name in other.credits.splitlines()]
         members = self._leased[other.id]
-        shared = " and ".join([*(self._tags[tag] for tag in tags), *genres][:2])
+        shared = " and ".join([*(self._tags[tag] for tag in tags[:1]), *genres][:2])
         signs = [
             (
                 min(math.log2(members or 1) + 0.5 * bool(members), MOST_FOR_LEASES),

@@ -1,19 +1,18 @@
 """From what was typed to the games that it finds, best first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db.models import Case, IntegerField, Q, TextField, Value, When
 from django.db.models.functions import Cast, Concat, StrIndex
 
 from catalog import text
-from catalog.models import Game
+from catalog.models import Game, Platform
 from catalog.models.games import GameQuerySet
 from catalog.search import readings, spelling
 from catalog.search.database import HasTerms
-from catalog.search.names import likeness_key, words_of_query
+from catalog.search.names import is_digits, likeness_key, words_of_query
 from catalog.search.ranking import Candidate, Ranked, rank
 
 # So many of the best-known matches are ranked by fit as well. The rest follow by fame alone.
@@ -26,15 +25,8 @@ class Search:
 
     condition: Q
     ranked: list[Ranked]
-    words: list[str]
-
-    @cached_property
-    def correction(self) -> str:
-        """The query as it was understood, if that took a correction."""
-        hits = self.ranked[0].fit.hits if self.ranked else []
-        corrected = {h.reading.start: h.reading.terms[0] for h in hits if h.reading.is_correction}
-        words = [corrected.get(index, word) for index, word in enumerate(self.words)]
-        return " ".join(words) if corrected else ""
+    # The query as it was understood, if that took a correction.
+    correction: str = ""
 
     @property
     def best_ids(self) -> list[int]:
@@ -52,17 +44,14 @@ class Search:
 
 
 def search(query: str, games: GameQuerySet) -> Search:
-    """Typos are allowed for only when none of the games matches the query as it stands."""
+    """The query is read more loosely only while none of the games matches it."""
     if not (words := words_of_query(query)):
         # Nothing but symbols, which a title can be too.
-        return Search(Q(title__contains=query), [], [])
-    for question in _ever_looser(words):
-        if candidates := _candidates(query, question, games):
+        return Search(Q(title__contains=query), [])
+    for found in _ever_looser(query, readings.as_typed(words), games):
+        if found.ranked:
             break
-    ranked = rank(query, question, candidates)
-    is_complete = len(candidates) < RANKED
-    found = Q(pk__in=[each.id for each in candidates]) if is_complete else _matching(question)
-    return Search(found, ranked, question.words)
+    return found
 
 
 def everything_matching(query: str) -> Q:
@@ -70,14 +59,45 @@ def everything_matching(query: str) -> Q:
     return search(query, Game.objects.all()).condition
 
 
-def _ever_looser(words: list[str]) -> Iterator[readings.Question]:
-    typed = tried = readings.as_typed(words)
-    yield typed
+def _ever_looser(query: str, typed: readings.Question, games: GameQuerySet) -> Iterator[Search]:
+    yield _answer(query, typed, games)
+    yield from _on_a_platform(typed.words, games)
+    without_typos = readings.loosened(typed, {}, 0)
+    if without_typos != typed:
+        yield _answer(query, without_typos, games)
+    if len(typed.words) > 1 and is_digits(typed.words[-1]):
+        # Players number games whose titles have no number.
+        shorter = " ".join(typed.words[:-1])
+        yield replace(
+            _answer(shorter, readings.as_typed(typed.words[:-1]), games), correction=shorter
+        )
     corrections = spelling.corrections(typed.words)
-    for typos in (1, 2):
-        if (looser := readings.loosened(typed, corrections, typos)) != tried:
-            tried = looser
-            yield looser
+    for typos in (1, 2) if corrections else ():
+        yield _answer(query, readings.loosened(typed, corrections, typos), games)
+
+
+def _on_a_platform(words: list[str], games: GameQuerySet) -> Iterator[Search]:
+    """For a query that ends in a platform's name, as "zelda switch" does."""
+    endings = {"".join(words[start:]): words[:start] for start in range(1, len(words))}
+    for slug, pk, merged_into in (
+        Platform.objects.values_list("slug", "pk", "merged_into") if endings else []
+    ):
+        if rest := endings.get(slug.replace("-", "")):
+            on_it = Q(platform_keys__contains=f",{merged_into or pk},")
+            found = _answer(" ".join(rest), readings.as_typed(rest), games.filter(on_it))
+            yield replace(found, condition=found.condition & on_it)
+
+
+def _answer(query: str, question: readings.Question, games: GameQuerySet) -> Search:
+    ranked = rank(query, question, _candidates(query, question, games))
+    is_complete = len(ranked) < RANKED
+    condition = Q(pk__in=[each.game.id for each in ranked]) if is_complete else _matching(question)
+    hits = ranked[0].fit.hits if ranked else []
+    corrected = {
+        hit.reading.start: hit.reading.terms[0] for hit in hits if hit.reading.is_correction
+    }
+    words = [corrected.get(index, word) for index, word in enumerate(question.words)]
+    return Search(condition, ranked, " ".join(words) if corrected else "")
 
 
 def shorter_query(query: str, games: GameQuerySet) -> str:

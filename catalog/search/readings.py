@@ -15,7 +15,8 @@ SMALL_WORDS = ARTICLES | {"of", "and"}
 
 # Costs, in the points of ranking.py.
 AS_OTHER_NUMERAL = 0.2
-X_AS_TEN = 1.0
+X_AS_TEN = 3.0
+AS_SHORT_YEAR = 0.5
 AS_INITIALS = 1.0
 AS_YEAR = 1.0
 AS_START_OF_NUMBER = 2.0
@@ -43,6 +44,9 @@ class Question:
     readings: list[Reading]
 
     def needs(self, index: int) -> bool:
+        if 0 < index == len(self.words) - 1 and self.words[index] == "1":
+            # The first of a series is seldom numbered.
+            return set(self.words[:index]) <= SMALL_WORDS
         return self.words[index] not in SMALL_WORDS or set(self.words) <= SMALL_WORDS
 
     @property
@@ -69,7 +73,7 @@ def loosened(question: Question, corrections: Corrections, most_typos: int) -> Q
         for other, typos in corrections.get(word, [])
         if typos <= most_typos
     ]
-    if is_digits(words[-1]):
+    if is_digits(words[-1]) and len(words[-1]) > 1:
         start = terms.NUMBER + terms.letters(words[-1])
         readings.append(Reading(len(words) - 1, len(words), (start,), AS_START_OF_NUMBER))
     return Question(words, question.readings + readings)
@@ -92,6 +96,7 @@ def _of_word(word: str) -> Iterator[tuple[tuple[str, ...], float]]:
         yield (terms.number(number),), _cost_as_number(word)
     if number and number in YEARS:
         yield (terms.year(number),), AS_YEAR
+        yield (terms.number(number % 100),), AS_SHORT_YEAR
     if is_digits(word):
         return
     yield (terms.letters(word),), 0

@@ -48,8 +48,9 @@ def browse(request: PageRequest) -> HttpResponse:
     response = render(request, f"catalog/{'swap' if is_swap else 'browse'}.html", context)
     if is_swap and not dropped:
         # Forms send their empty and default fields too, which a link to share can do without.
-        is_same_list = request.htmx.current_url_abs_path == query.url
-        response["HX-Replace-Url" if is_same_list else "HX-Push-Url"] = query.url
+        is_same_list = request.htmx.current_url_abs_path in (query.url, query.url_with_panel)
+        address = query.url_with_panel if context["facets"] else query.url
+        response["HX-Replace-Url" if is_same_list else "HX-Push-Url"] = address
     return response
 
 

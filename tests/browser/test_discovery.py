@@ -38,10 +38,10 @@ def test_filters_count_live_keep_the_focus_and_make_a_link(new_page, server):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
     page.goto("/?filters=open")
     page.locator("#genre-rpg").press("Space")
-    expect(page).to_have_url("/?genre=rpg")
+    expect(page).to_have_url("/?genre=rpg&filters=open")
     expect(page.locator("#genre-rpg")).to_be_focused()
     page.get_by_label("Leave out Adventure").check()
-    expect(page).to_have_url("/?genre=rpg&exclude=adventure")
+    expect(page).to_have_url("/?genre=rpg&exclude=adventure&filters=open")
     page.get_by_label("Find a studio").fill("kiln")
     studio = page.locator("#developer-options label")
     expect(studio).to_have_count(1)
@@ -49,12 +49,27 @@ def test_filters_count_live_keep_the_focus_and_make_a_link(new_page, server):
     studio.click()
     expect(page.locator(".card")).to_have_count(promised)
     page.get_by_label("Remove the filter Not Adventure").click()
-    expect(page).to_have_url("/?genre=rpg&developer=kiln-key")
+    expect(page).to_have_url("/?genre=rpg&developer=kiln-key&filters=open")
     page.get_by_label("Copy link").click()
     expect(page.locator(".toast")).to_contain_text("copied")
-    assert page.evaluate("navigator.clipboard.readText()") == page.url
+    assert page.evaluate("navigator.clipboard.readText()") == page.url.removesuffix("&filters=open")
+    page.go_back()
+    expect(page.get_by_label("Leave out Adventure")).to_be_checked()
     page.get_by_role("button", name="Filters").click()
     expect(page.locator("#filters")).to_have_count(0)
+
+
+def test_typing_survives_a_list_that_arrives_meanwhile(page):
+    page.goto("/")
+    held = []
+    page.route("**/?price_max=15", lambda route: held.append(route))
+    page.get_by_role("link", name="Up to $15").click()
+    page.keyboard.press("/")
+    page.keyboard.type("ash")
+    held[0].continue_()
+    expect(page).to_have_url("/?price_max=15")
+    page.keyboard.type("en")
+    expect(page.get_by_role("searchbox")).to_have_value("ashen")
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 from pytest_django.asserts import assertContains, assertNotContains
 
-from catalog.models import Game, Genre, Screenshot, Tag
+from catalog.importing.importer import Options, import_games
+from catalog.models import Game, Genre, Platform, Screenshot, Tag
 from reviews.models import Review
 from tests.catalog.test_admin import game_form
 from tests.factories import Api, add_reviews, buy, make_game, picture_file
@@ -172,3 +173,22 @@ def flat_png(side):
 def test_an_oversized_or_broken_picture_is_explained(curator_client, make, message):
     form = game_form(cover=SimpleUploadedFile("a.png", make()))
     assertContains(curator_client.post(f"{GAMES}add/", form), message)
+
+
+def test_merged_spellings_of_a_platform_stay_one_in_links_and_imports(curator_client):
+    data = b"title,platform\nA,PS4\nB,PS4\nC,PlayStation 4\n"
+    import_games(data, Options("list"))
+    form = {
+        "action": "merge",
+        "_selected_action": list(Platform.objects.values_list("pk", flat=True)),
+    }
+    listed = curator_client.post("/admin/catalog/platform/", form, follow=True)
+    assertContains(listed, 'field-number_of_games">3<')
+    assert import_games(data + b"D,PlayStation 4", Options("list")).updated == 0
+    games = Api().get("/games?platform=PlayStation 4")["games"]
+    assert [game["platforms"] for game in games] == [["PS4"]] * 4
+
+
+def test_a_refused_form_says_which_uploads_to_choose_again(curator_client):
+    page = curator_client.post(f"{GAMES}add/", game_form(title="", cover=picture_file()))
+    assertContains(page, "Choose these again: picture.jpg")

@@ -113,7 +113,27 @@ def test_numerals_and_letters_are_not_mixed_up(catalog):
     assert found("fable forge 11") == ["Fable Forge XI"]
     assert "Fable Forge XI" not in found("fable forge ii")
     assert found("demon 10 engine") == []
-    assert found("fable forge 1")[0].startswith("Fable Forge X")
+
+
+def test_numbers_that_players_add_or_spell_out_in_full(catalog):
+    for title, year in [("Kickoff 18", 2017), ("Kickoff 19", 2018), ("Kickoff 2004", 2003)]:
+        make_game(title, released_on=date(year, 9, 1))
+    make_game("Mecha Boy 10", imported_score=9)
+    make_game("Mecha Boy X: Mission", imported_score=7)
+    meant = {
+        "gateway 1": "Gateway",
+        "iron kings 4": "Iron Kings",
+        "kickoff 2018": "Kickoff 18",
+        "kickoff 200": "Kickoff 2004",
+        "mecha boy x": "Mecha Boy X: Mission",
+    }
+    assert {query: found(query)[0] for query in meant} == meant
+
+
+def test_a_platform_at_the_end_narrows_the_search():
+    make_game("Zelma", platforms=["Wii"])
+    make_game("Zelma: Wilds", platforms=["PS4", "Wii U"])
+    assert found("zelma ps4") == found("zelma wii u") == ["Zelma: Wilds"]
 
 
 def test_a_year_tells_namesakes_apart():

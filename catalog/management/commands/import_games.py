@@ -34,6 +34,8 @@ class Command(BaseCommand):
         )
         parser.add_argument("--source", help="whose list this is; the file's name by default")
         parser.add_argument("--sheet", default="", help="which sheet of a workbook to read")
+        parser.add_argument("--encoding", default="", help="such as mac-roman or shift-jis")
+        parser.add_argument("--no-header", action="store_true", help="the first row is a game")
         order = parser.add_mutually_exclusive_group()
         order.add_argument(
             "--day-first", action="store_const", const=True, help="01/02/2024 is 1 February"
@@ -49,7 +51,12 @@ class Command(BaseCommand):
     def handle(self, *, file: Path, dry_run: bool, **flags: Any) -> None:
         options = Options(
             source=source_name(flags["source"], file.name),
-            mapping=dict(flags["map"]),
+            mapping={
+                field: "\n".join(c for f, c in flags["map"] if f == field)
+                for field, _ in flags["map"]
+            },
+            encoding=flags["encoding"],
+            has_header=not flags["no_header"],
             day_first=flags["day_first"],
             draft=flags["draft"],
             dry_run=dry_run,

@@ -8,6 +8,9 @@ import "../widgets/search-box.js";
 import "../widgets/upload-limit.js";
 import { showToast } from "../widgets/toast-stack.js";
 
+/** By then htmx listens to the fields that it has swapped in. */
+const SETTLED_MS = 50;
+
 document.addEventListener("keydown", (event) => {
   const isTyping =
     event.target instanceof Element && event.target.matches("input, textarea, select");
@@ -33,6 +36,27 @@ document.addEventListener("htmx:afterSwap", () => {
   for (const id of openGroups) document.getElementById(id)?.setAttribute("open", "");
   const sidebar = document.getElementById("sidebar");
   if (sidebar?.matches(":popover-open")) sidebar.hidePopover();
+});
+
+// A list may arrive while somebody is typing in a field that it replaces.
+/** @type {HTMLInputElement | null} */
+let typedIn = null;
+
+document.addEventListener("htmx:beforeSwap", () => {
+  typedIn = document.querySelector("input[type=search]:focus");
+});
+
+document.addEventListener("htmx:afterSwap", () => {
+  const field = typedIn && document.getElementById(typedIn.id);
+  if (
+    !(typedIn && field instanceof HTMLInputElement) ||
+    field === typedIn ||
+    field.value === typedIn.value.trim()
+  )
+    return;
+  field.value = typedIn.value;
+  field.setSelectionRange(typedIn.selectionStart, typedIn.selectionEnd);
+  setTimeout(() => field.dispatchEvent(new Event("input", { bubbles: true })), SETTLED_MS);
 });
 
 document.addEventListener("htmx:afterSettle", () => {

@@ -175,3 +175,46 @@ def test_lists_typed_by_hand_and_full_width_digits(load):
     shown = Api().get("/games")["games"][0]
     assert (shown["genres"], shown["rating"]) == (["Action", "Indie"], 8.5)
     assert shown["platforms"] == ["PC", "PS4", "Xbox Series X/S"]
+
+
+def test_numbered_columns_add_up_and_stars_are_a_score(load):
+    load("Spielname;Genre 1;Genre 2;Konsole;Wertung\nA;Indie;RPG;Xbox Series X|S;★★★★½\n")
+    shown = Api().get("/games")["games"][0]
+    assert (shown["genres"], shown["platforms"], shown["rating"]) == (
+        ["Indie", "RPG"],
+        ["Xbox Series X/S"],
+        9,
+    )
+
+
+@pytest.mark.parametrize("text", ["Moss\nPapers, Thanks\n", 'Moss,2001\n"Papers, Thanks",2002\n'])
+def test_a_file_without_a_header_keeps_its_first_game(load, text):
+    load(text, has_header=False)
+    assert stored() == [("Moss",), ("Papers, Thanks",)]
+
+
+def test_a_guessed_encoding_is_shown_and_another_can_be_named(load):
+    data = "title\nCafé\n".encode("mac-roman")
+    assert "such as 'CafŽ'" in load(data, dry_run=True).warnings[0]
+    load(data, encoding="mac-roman")
+    assert stored() == [("Café",)]
+
+
+def test_a_cell_merged_down_counts_for_each_row(load):
+    book = Workbook()
+    for row in [["title", "genre"], ["A", "RPG"], ["B"], ["C"]]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.save(data := BytesIO())
+    load(data.getvalue())
+    assert stored("genres__name") == [("A", "RPG"), ("B", "RPG"), ("C", None)]
+
+
+def test_another_list_with_the_same_name_and_ids_overwrites_nothing(load):
+    load("id,title\n7,Moss\n30,Fern\n")
+    with pytest.raises(Refused, match="7 was 'Moss', and is 'Quartz' here"):
+        load("id,title\n7,Quartz\n30,Basalt\n")
+    renamed = load("id,title\n7,Moss\n30,Bracken\n")
+    assert [problem.reason for problem in renamed.problems] == [
+        "its id is that of 'Fern', which is renamed"
+    ]
