@@ -12,6 +12,7 @@ from catalog.models import Game, Platform
 from catalog.models.games import GameQuerySet
 from catalog.search import readings, spelling
 from catalog.search.database import HasTerms
+from catalog.search.fitting import WORD_MISSING
 from catalog.search.names import is_digits, likeness_key, words_of_query
 from catalog.search.ranking import Candidate, Ranked, rank
 
@@ -74,6 +75,10 @@ def _ever_looser(query: str, typed: readings.Question, games: GameQuerySet) -> I
     corrections = spelling.corrections(typed.words)
     for typos in (1, 2) if corrections else ():
         yield _answer(query, readings.loosened(typed, corrections, typos), games)
+    blend = _answer(query, readings.blended(typed), games)
+    # The database found the two starts anywhere, and only neighbours make a blend.
+    whole = [each for each in blend.ranked if each.fit.cost < WORD_MISSING]
+    yield Search(Q(pk__in=[each.game.id for each in whole]), whole)
 
 
 def _on_a_platform(words: list[str], games: GameQuerySet) -> Iterator[Search]:

@@ -29,6 +29,9 @@ _THOUSANDS = re.compile(r"(?<=[0-9]),(?=[0-9]{3})")
 _EDITION = re.compile(
     r"\W+(\(\d{4}\)|goty( edition)?|(the )?(game of the year|[\w'’]+) edition\)?)$", re.IGNORECASE
 )
+_COMPOUND = re.compile(
+    r"(?<=[a-z]{3})(borne?|craft|fall|field|front|lands|shock|side|storm|watch)\b", re.IGNORECASE
+)
 # People type either kana for the other, and leave the dots off ё.
 _ALIKE = {ord("ё"): ord("е")} | {katakana: katakana - 0x60 for katakana in range(0x30A1, 0x30F7)}
 
@@ -113,3 +116,8 @@ def likeness_key(title: str) -> str:
     """Equal for titles that differ only in punctuation, numerals, an article or an edition."""
     plain = _EDITION.sub("", title) if title.lower().endswith(("edition", "goty", ")")) else title
     return read_name(plain or title).key[: text.MAX_KEY_LENGTH]
+
+
+def with_compounds_split(written: str) -> str:
+    """As players see a name when they shorten it: "bf" is Battlefield, and "wc" Warcraft."""
+    return _COMPOUND.sub(r" \1", written)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from catalog import text
 from catalog.derived import FAME_A_POINT
 from catalog.search.fitting import Fit, fit
-from catalog.search.names import read_name
+from catalog.search.names import read_name, with_compounds_split
 from catalog.search.readings import SMALL_WORDS, Question
 
 EXACT = 100.0
@@ -56,6 +56,10 @@ def _judge(query: str, question: Question, game: Candidate) -> Ranked:
     judged = []
     for written in (game.title, *game.other_names.splitlines()):
         found = fit(question, read_name(written), studios, game.year)
+        if (split := with_compounds_split(written)) != written:
+            by_initials = fit(question, read_name(split), studios, game.year)
+            if by_initials.spelled_out_initials and by_initials.cost < found.cost:
+                found = by_initials
         points = _exactness(query, written) + _coverage(found) - found.cost
         if not found.covered and text.studio_key(query) in map(text.studio_key, studio_names):
             points += WHOLE_PART

@@ -9,6 +9,7 @@ from catalog.search.names import ARTICLES, ROMAN, is_digits, number_of
 MAX_WORDS = 16
 MAX_WORDS_RUN_TOGETHER = 4
 INITIALS_LENGTHS = range(2, 8)
+LONGEST_BLEND = 10
 YEARS = range(1950, 2101)
 # A title may well have "&", or nothing, where the player typed one of these.
 SMALL_WORDS = ARTICLES | {"of", "and"}
@@ -77,6 +78,17 @@ def loosened(question: Question, corrections: Corrections, most_typos: int) -> Q
         start = terms.NUMBER + terms.letters(words[-1])
         readings.append(Reading(len(words) - 1, len(words), (start,), AS_START_OF_NUMBER))
     return Question(words, question.readings + readings)
+
+
+def blended(question: Question) -> Question:
+    """Also allow for a word that is the starts of two, as "blops" is of Black Ops."""
+    readings = [
+        Reading(index, index + 1, (terms.letters(word[:cut]), terms.letters(word[cut:])))
+        for index, word in enumerate(question.words)
+        if word.isalpha() and len(word) <= LONGEST_BLEND
+        for cut in range(2, len(word) - 2)
+    ]
+    return Question(question.words, question.readings + readings)
 
 
 def _readings_at(words: list[str], index: int) -> Iterator[Reading]:

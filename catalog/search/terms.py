@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from catalog.search.names import REMEMBERED_NAMES, Name, read_name
+from catalog.search.names import REMEMBERED_NAMES, Name, read_name, with_compounds_split
 
 MAX_TERM_LENGTH = 24
 NUMBER, INITIALS, YEAR = "#", "^", "@"
@@ -30,10 +30,11 @@ def year(value: int) -> str:
 def stored_terms(names: Iterable[str], studios: Iterable[str], released: int | None) -> str:
     """Each term has a space before it, so that SQLite can look for its start."""
     found = [year(released)] if released else []
-    for name in map(read_name, names):
-        found += _of_words(name)
-        runs = map(name.initials_from, sorted(name.starts))
-        found += [initials(run) for run in runs if len(run) > 1]
+    for written in names:
+        found += _of_words(read_name(written))
+        for name in map(read_name, dict.fromkeys([written, with_compounds_split(written)])):
+            runs = map(name.initials_from, sorted(name.starts))
+            found += [initials(run) for run in runs if len(run) > 1]
     for studio in studios:
         found += _of_studio(studio)
     return " " + " ".join(dict.fromkeys(found)) if found else ""

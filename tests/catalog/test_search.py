@@ -44,6 +44,7 @@ Iron Queens|Anvil|5000
 東方紅魔郷|Shanghai|10
 ドラゴンの塔|Tower|10
 Ведьмин Ёж|Ёлка|10
+Rattlefield 4|Dice|10
 N+|Meta|9000
 N++|Meta|10
 """
@@ -62,7 +63,7 @@ FIRST = {
     "Fable Forge II": ["fable forge 2"],
     "Fable Forge X": ["ffx", "fable forge 10"],
     "XIII": ["xiii"],
-    "Call of Dawn: Black Oak II": ["cod black oak 2", "codbo2", "bo2"],
+    "Call of Dawn: Black Oak II": ["cod black oak 2", "codbo2", "bo2", "bloak 2"],
     "Archer's Creed II": ["archers creed 2", "archer’s creed ii", "ac2"],
     "Archer's Creed": ["archers creed", "archer creed", "arhcers cred"],
     "Demon X Engine": ["demon x engine", "dxe"],
@@ -87,6 +88,7 @@ FIRST = {
     "東方紅魔郷": ["東方", "紅魔", "東方 紅魔郷"],
     "ドラゴンの塔": ["ドラゴン", "どらごん", "塔"],
     "Ведьмин Ёж": ["ВЕДЬМИН", "ведьмин еж", "ведьмни", "елка"],
+    "Rattlefield 4": ["rf4"],
     "N++": ["n++"],
     "N+": ["n+"],
 }
