@@ -1,7 +1,6 @@
 """An import from start to end. The whole file is read and judged before anything is written."""
 
 import gc
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -29,9 +28,8 @@ from crosshoc_site.common.heartbeat import is_server_running
 
 GAMES_A_BATCH = 2000
 # SQLite has one writer at a time, and a Neo Crush move has to wait for the batch that holds it.
+# Planning the next batch holds no lock, and takes long enough for a waiting writer to get in.
 GAMES_A_POLITE_BATCH = 300
-# A waiting writer tries again at least every 25 ms, so it gets in during a rest this long.
-POLITE_REST_SECONDS = 0.03
 
 
 @dataclass(frozen=True)
@@ -116,8 +114,6 @@ def _import_groups(
             changes = _write(changes, planner)
         tally.add(changes)
         on_progress(report.added + report.updated + report.unchanged, len(groups))
-        if is_polite and not options.dry_run:
-            time.sleep(POLITE_REST_SECONDS)
     tally.finish()
 
 
