@@ -25,6 +25,8 @@ _FILLED_IF_EMPTY = [
     "cover_url",
     "imported_score",
     "badge",
+    "access_url",
+    "access_instructions",
     "is_adult",
 ]
 

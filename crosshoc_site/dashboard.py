@@ -12,6 +12,7 @@ from catalog.cards import CardMaker
 from catalog.models import Game
 from catalog.recommending.personal import games_for
 from crosshoc_site.accounts.authentication import MemberRequest
+from deck.holdings import holdings_of
 from neocrush.hub.figures import own_figures
 
 SHELF_SIZE = 4
@@ -22,14 +23,13 @@ REVIEWS_A_PAGE = 5
 @login_required
 def dashboard(request: MemberRequest) -> HttpResponse:
     user, maker = request.user, CardMaker(request)
-    leases = user.leases.active().not_extended().select_related("game", "line__order")
-    running = list(leases.order_by("ends_at"))
-    ending_soon = [lease for lease in running if lease.is_ending_soon]
+    running = [each for each in holdings_of(user) if each.status in ("active", "grace")]
+    ending = [each for each in running if not (each.renews or each.is_extended)]
     wished = Game.objects.listed(adult=user.shows_adult_games).filter(wishes__user=user)
     reviews = user.reviews.as_seen_by(user).select_related("game").order_by("-created_at", "-id")
     context = own_figures(user) | {
-        "ending_soon": [{"lease": lease, "card": maker.card(lease.game)} for lease in ending_soon],
-        "next_to_end": running[0] if running else None,
+        "ending_soon": [(h, maker.card(h.current.game)) for h in running if h.is_ending_soon],
+        "next_to_end": ending[0].current if ending else None,
         "wished": maker.cards(wished.order_by("-wishes__created_at", "-id")[:SHELF_SIZE]),
         "wishlist_url": wishlist_url(user),
         "wish_count": wished.count(),

@@ -22,7 +22,14 @@ DEMO = env.switch("CROSSHOC_DEMO", default=False)
 
 TEST_PAYMENTS = DEMO or env.switch("CROSSHOC_TEST_PAYMENTS", default=False)
 STRIPE_SECRET_KEY = env.text("STRIPE_SECRET_KEY")
-if TEST_PAYMENTS and STRIPE_SECRET_KEY.startswith(("sk_live_", "rk_live_")):
+STRIPE_WEBHOOK_SECRET = env.text("STRIPE_WEBHOOK_SECRET")
+STRIPE_API_BASE = env.text("STRIPE_API_BASE").rstrip("/")
+STRIPE_IS_LIVE = STRIPE_SECRET_KEY.startswith(("sk_live_", "rk_live_"))
+if STRIPE_SECRET_KEY and not STRIPE_SECRET_KEY.startswith(("sk_", "rk_")):
+    raise ImproperlyConfigured(
+        "STRIPE_SECRET_KEY must be a secret key, which starts with sk_ or rk_."
+    )
+if TEST_PAYMENTS and STRIPE_IS_LIVE:
     raise ImproperlyConfigured(
         "Test payments give leases away, so they cannot run beside a live Stripe key. "
         "Drop --demo and CROSSHOC_TEST_PAYMENTS, or unset STRIPE_SECRET_KEY."
@@ -104,6 +111,8 @@ ALLOWED_HOSTS = [split_domain_port(urlsplit(SITE_URL).netloc)[0], "localhost", "
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SESSION_COOKIE_SECURE else 0
+_STRIPE_PAGES = ["https://checkout.stripe.com", "https://billing.stripe.com"]
+_STRIPE_PAGES += [STRIPE_API_BASE] if STRIPE_API_BASE else []
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -113,7 +122,8 @@ CONTENT_SECURITY_POLICY = {
         # Imported games keep their covers' https addresses.
         "img-src": [SELF, "https:", "data:"],
         "base-uri": [NONE],
-        "form-action": [SELF],
+        # Browsers hold the redirect after a form to this, too.
+        "form-action": [SELF, *_STRIPE_PAGES],
         "frame-ancestors": [NONE],
         "object-src": [NONE],
     }

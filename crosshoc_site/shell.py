@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from catalog.browse.overview import overview_for
 from crosshoc_site.import_map import import_map
-from deck.models import Lease
+from deck.counts import counts_for
 
 # Each display choice is a cookie, so the first paint is already right. The first value is the
 # default. static/js/widgets/display-choice.js sets the same cookies without a round trip.
@@ -24,18 +24,18 @@ def shell(request: HttpRequest) -> dict[str, Any]:
     """The context processor. Templates call what they use, so the rest costs no query."""
 
     @cache
-    def active_leases() -> int:
-        user = request.user
-        return Lease.objects.filter(user=user).active().count() if user.is_authenticated else 0
+    def deck_counts() -> tuple[int, int]:
+        return counts_for(request)
 
     return {
         "display": {name: _chosen(request, name) for name in DISPLAY_CHOICES},
         "overview": lambda: overview_for(request),
-        "active_leases": active_leases,
+        "active_leases": lambda: deck_counts()[0],
+        "cart_size": lambda: deck_counts()[1],
         "import_map": import_map,
         "here": request.get_full_path,
         "come_back": lambda: _come_back(request),
-        "test_payments": settings.TEST_PAYMENTS,
+        "test_payments": settings.TEST_PAYMENTS and not settings.STRIPE_SECRET_KEY,
         "mail_goes_to_console": ".console." in settings.EMAIL_DELIVERY_BACKEND,
     }
 

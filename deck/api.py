@@ -1,19 +1,19 @@
 from typing import Annotated
-from urllib.parse import urljoin
 from uuid import UUID
 
-from django.conf import settings
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from ninja import Header, Query, Router, Status
 
 from catalog.merging import current_id
+from catalog.models import Game
 from catalog.views import open_game
 from crosshoc_site.accounts.authentication import ANYONE, MemberRequest
-from crosshoc_site.common.errors import BadInput
+from crosshoc_site.common.http import absolute
 from crosshoc_site.common.schemas import Input, Output, Time
-from deck import checkout, quotes
-from deck.models import Lease
-from deck.settlement import covered_until
+from deck import access, checkout, credit, quotes
+from deck.holdings import Holding, holdings_of
+from deck.models import Order, OrderStatus, Renewal
 
 router = Router(tags=["deck"], by_alias=True)
 
@@ -39,10 +39,17 @@ class LeaseOut(Output):
     status: str
     starts_at: Time
     ends_at: Time
+    order_id: UUID
+    auto_renew: bool
+    renewal: Renewal
 
 
 class DeckOut(Output):
     leases: list[LeaseOut]
+
+
+class CreditOut(Output):
+    balance_cents: int
 
 
 class LeaseRequest(Input):
@@ -50,17 +57,22 @@ class LeaseRequest(Input):
     lease_period: int
     copies: int
     auto_renew: bool = False
+    use_credit: bool = False
 
 
 class OrderOut(Output):
     order_id: UUID
     total_cents: int
     checkout_url: str
+    status: OrderStatus
+    credit_cents: int
 
 
 class AccessOut(Output):
     active: bool
     ends_at: Time | None
+    url: str = ""
+    instructions: str = ""
 
 
 @router.get("/games/{game_id}/quote", auth=ANYONE, response=QuoteOut)
@@ -84,24 +96,34 @@ def get_quote(
     )
 
 
-def _lease_out(lease: Lease) -> LeaseOut:
+def _lease_out(holding: Holding) -> LeaseOut:
+    line = holding.line
     return LeaseOut(
-        id=lease.pk,
-        game_id=lease.game_id,
-        title=lease.line.title,
-        lease_period=lease.line.months,
-        copies=lease.line.copies,
-        total_cents=lease.line.total_cents,
-        status=lease.status,
-        starts_at=lease.starts_at,
-        ends_at=lease.ends_at,
+        id=holding.terms[0].pk,
+        order_id=line.order_id,
+        game_id=holding.current.game_id,
+        title=line.title,
+        lease_period=line.months,
+        copies=line.copies,
+        total_cents=line.total_cents,
+        status=holding.status,
+        starts_at=holding.starts_at,
+        ends_at=holding.ends_at,
+        auto_renew=holding.renews,
+        renewal=Renewal(holding.order.renewal),
     )
 
 
 @router.get("/deck", response=DeckOut)
 def get_deck(request: MemberRequest) -> DeckOut:
-    leases = request.user.leases.select_related("line").order_by("-id")
-    return DeckOut(leases=[_lease_out(lease) for lease in leases])
+    """A lease that renews is listed once, from its first term to its latest."""
+    newest_first = sorted(holdings_of(request.user), key=lambda holding: -holding.terms[0].pk)
+    return DeckOut(leases=list(map(_lease_out, newest_first)))
+
+
+@router.get("/deck/credit", response=CreditOut)
+def get_credit(request: MemberRequest) -> CreditOut:
+    return CreditOut(balance_cents=credit.balance_of(request.user.pk))
 
 
 @router.post("/deck", response={201: OrderOut})
@@ -110,21 +132,49 @@ def order_lease(
     body: LeaseRequest,
     key: Annotated[str, Header(alias="Idempotency-Key", max_length=255, pattern="^[ -~]*$")] = "",
 ) -> Status[OrderOut]:
-    if body.auto_renew:
-        raise BadInput.in_field("autoRenew", "This site offers prepaid leases only.")
-    game = open_game(request, body.game_id)
     order = checkout.place_order(
-        request.user, game, body.lease_period, body.copies, idempotency_key=key
+        request.user,
+        open_game(request, body.game_id),
+        body.lease_period,
+        body.copies,
+        idempotency_key=key,
+        auto_renew=body.auto_renew,
+        use_credit=body.use_credit,
     )
-    url = urljoin(settings.SITE_URL, order.checkout_url)
-    return Status(201, OrderOut(order_id=order.pk, total_cents=order.total_cents, checkout_url=url))
+    return Status(201, _order_out(order))
 
 
-@router.get("/deck/access/{game_id}", response=AccessOut)
+def _order_out(order: Order) -> OrderOut:
+    return OrderOut(
+        order_id=order.pk,
+        status=OrderStatus(order.status),
+        total_cents=order.total_cents,
+        credit_cents=order.credit_cents,
+        checkout_url=absolute(order.checkout_url or order.onward_url),
+    )
+
+
+@router.get("/deck/orders/{uuid:order_id}", response=OrderOut)
+def get_order(request: MemberRequest, order_id: UUID) -> OrderOut:
+    return _order_out(get_object_or_404(request.user.orders, pk=order_id))
+
+
+@router.post("/deck/orders/{uuid:order_id}/stop-renewing", response={204: None})
+def stop_renewing(request: MemberRequest, order_id: UUID) -> Status[None]:
+    checkout.stop_renewing(get_object_or_404(request.user.orders, pk=order_id, auto_renew=True))
+    return Status(204, None)
+
+
+@router.get("/deck/access/{game_id}", response=AccessOut, exclude_unset=True)
 def get_access(request: MemberRequest, game_id: int) -> AccessOut:
-    """Whether the caller holds a running lease, and until when, counting those that follow it."""
+    """Whether the caller holds a seat in a running lease, and until when without a break."""
     game_id = current_id(game_id)
-    if Lease.objects.filter(user=request.user, game__pk=game_id).active().exists():
-        return AccessOut(active=True, ends_at=covered_until(request.user.pk, game_id))
-    open_game(request, game_id)
-    return AccessOut(active=False, ends_at=None)
+    if not (until := access.playable_until(request.user, game_id)):
+        if not access.leases_open_to(request.user).filter(game__pk=game_id).exists():
+            open_game(request, game_id)
+        return AccessOut(active=False, ends_at=None)
+    if directions := access.directions_for(Game.objects.get(pk=game_id)):
+        return AccessOut(
+            active=True, ends_at=until, url=directions.url, instructions=directions.instructions
+        )
+    return AccessOut(active=True, ends_at=until)

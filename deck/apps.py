@@ -2,6 +2,9 @@ from django.apps import AppConfig
 
 from crosshoc_site.common import jobs
 
+# An interval of their own gives these a thread of their own, which a slow Stripe may hold up.
+RECONCILE_SECONDS = 45.0
+
 
 class DeckConfig(AppConfig):
     name = "deck"
@@ -10,11 +13,12 @@ class DeckConfig(AppConfig):
         from catalog import merging
         from catalog.browse import mine
         from catalog.recommending import signs
-        from deck import catalog_ties
-        from deck.settlement import sync_unfinished_orders
+        from deck import catalog_ties, mail, reconciling
 
         mine.GAME_IDS["deck"] = catalog_ties.games_in_deck
         signs.TASTES.append(catalog_ties.tastes)
         signs.ALSO_LEASED.append(catalog_ties.also_leased)
         merging.MOVERS.append(catalog_ties.move_leases)
-        jobs.every(jobs.MINUTE, sync_unfinished_orders)
+        jobs.every(jobs.MINUTE, mail.remind_of_endings)
+        jobs.every(RECONCILE_SECONDS, reconciling.sync_due_orders)
+        jobs.every(RECONCILE_SECONDS, reconciling.walk_events_daily)

@@ -7,15 +7,17 @@ from django.db.models import Count, QuerySet
 from catalog.models import Game
 from catalog.recommending.signs import Taste
 from crosshoc_site.accounts.models import User
-from deck.models import Lease
-from deck.settlement import recount_leases
+from deck.access import leases_open_to
+from deck.leasing import recount_leases
+from deck.models import Lease, Seat
+from deck.quotes import COPIES
 
 LATEST_LEASES_COMPARED = 200
 GAMES_LEASED_TOGETHER = 50
 
 
 def games_in_deck(user: User) -> QuerySet[Lease, int]:
-    return Lease.objects.filter(user=user).active().values_list("game_id", flat=True)
+    return leases_open_to(user).active().values_list("game_id", flat=True)
 
 
 def tastes(user: User) -> Iterable[Taste]:
@@ -34,4 +36,15 @@ def move_leases(kept: Game, other: Game) -> None:
     """An order keeps the title and price that it was quoted, and a lease its dates."""
     other.order_lines.update(game=kept)
     other.leases.update(game=kept)
+    other.cart_lines.exclude(user__in=kept.cart_lines.values("user")).update(game=kept)
+    for seat in other.lease_seats.all():
+        _move_seat(seat, kept)
     recount_leases(kept.pk)
+
+
+def _move_seat(seat: Seat, kept: Game) -> None:
+    """Its owner may have given out seats of both games, which then take the next free numbers."""
+    given = list(kept.lease_seats.filter(owner=seat.owner_id))
+    free = [n for n in (seat.number, *COPIES[1:]) if all(n != each.number for each in given)]
+    if free and not (seat.holder_id and any(each.holder_id == seat.holder_id for each in given)):
+        Seat.objects.filter(pk=seat.pk).update(game=kept, number=free[0])

@@ -1,90 +1,215 @@
-"""Placing an order and opening its checkout."""
+"""Placing an order, opening its checkout, and giving it up."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from catalog.models import Game
 from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput
-from deck import gateways
-from deck.models import UNFINISHED, Order, OrderLine, OrderStatus
+from crosshoc_site.accounts.services import has_verified_email
+from crosshoc_site.common.errors import BadInput, NotAllowed, WrongState
+from deck import credit, gateways, settlement
+from deck.gateways.base import Declined, KeySpent
+from deck.locks import lock_member
+from deck.models import Order, OrderLine, OrderStatus, Renewal
+from deck.models.orders import PAYABLE, RENEWING
 from deck.quotes import Quote, check_can_be_leased, quote_for
 
 CHECKOUT_LASTS = timedelta(hours=1)
 # An open order is offered again only while there is time left to pay it.
 REUSE_WHILE = timedelta(minutes=10)
+# Stripe makes no session that would last less than half an hour.
+OPEN_WHILE = timedelta(minutes=31)
+# Credit pays at once, so a second click finds no open order to be sent to.
+DOUBLE_CLICK = timedelta(seconds=10)
 
 
-def lock_member(user_id: int) -> None:
-    """Make one member's orders and leases change one at a time."""
-    User.objects.select_for_update(no_key=True).get(pk=user_id)
+@dataclass(frozen=True)
+class Item:
+    game: Game
+    quote: Quote
+
+    @property
+    def terms(self) -> tuple[int, int, int]:
+        return self.game.pk, self.quote.months, self.quote.copies
+
+
+@dataclass(frozen=True)
+class Basket:
+    items: Sequence[Item]
+    auto_renew: bool = False
+    use_credit: bool = False
+    is_cart: bool = False
+
+    @property
+    def total_cents(self) -> int:
+        return 100 * sum(item.quote.total for item in self.items)
+
+    def asks_for(self, order: Order) -> bool:
+        terms = {(line.game_id, line.months, line.copies) for line in order.lines.all()}
+        return terms == {item.terms for item in self.items} and order.auto_renew == self.auto_renew
 
 
 def place_order(
-    user: User, game: Game, months: int, copies: int, *, idempotency_key: str = ""
+    user: User,
+    game: Game,
+    months: int,
+    copies: int,
+    *,
+    idempotency_key: str = "",
+    auto_renew: bool = False,
+    use_credit: bool = False,
 ) -> Order:
-    """Quote a lease and open a checkout for it. A repeat gives the same order."""
-    quote = quote_for(game, months, copies)
+    """Quote one lease and open a checkout for it."""
+    item = Item(game, quote_for(game, months, copies))
+    return order_basket(user, Basket([item], auto_renew, use_credit), idempotency_key)
+
+
+def order_basket(user: User, basket: Basket, idempotency_key: str = "") -> Order:
+    """A repeat gives the same order."""
+    if basket.is_cart:
+        _give_up_earlier_carts(user, basket)
     with transaction.atomic():
         lock_member(user.pk)
-        order = _order_of_key(user, idempotency_key, game, quote)
+        order = _order_of_key(user, idempotency_key, basket)
         if order is None:
-            check_can_be_leased(game)
-            order = None if idempotency_key else _unpaid_twin(user, game, quote)
-            order = order or _create(user, game, quote, idempotency_key)
-    return _with_session(order)
+            _check_may_order(user, basket)
+            order = None if idempotency_key else _twin(user, basket)
+            order = order or _create(user, basket, idempotency_key)
+    return _opened(order)
 
 
-def _order_of_key(user: User, key: str, game: Game, quote: Quote) -> Order | None:
+def _give_up_earlier_carts(user: User, basket: Basket) -> None:
+    """Or an old tab could pay for the same games again, and its credit would stay tied up."""
+    earlier = list(user.orders.filter(is_from_cart=True, status__in=PAYABLE))
+    twin = _twin(user, basket)
+    for order in earlier:
+        if order != twin and give_up(order).status != OrderStatus.EXPIRED:
+            raise WrongState(
+                "An earlier checkout of your cart has just been paid. Check what is left."
+            )
+
+
+def _order_of_key(user: User, key: str, basket: Basket) -> Order | None:
     order = user.orders.filter(idempotency_key=key).first() if key else None
-    same = {"game": game, "months": quote.months, "copies": quote.copies}
-    if order and not order.lines.filter(**same).exists():
+    if order and not basket.asks_for(order):
         raise BadInput.in_field("Idempotency-Key", "That key was used for a different lease.")
     return order
 
 
-def _unpaid_twin(user: User, game: Game, quote: Quote) -> Order | None:
-    return user.orders.filter(
-        status__in=UNFINISHED,
-        expires_at__gt=timezone.now() + REUSE_WHILE,
+def _check_may_order(user: User, basket: Basket) -> None:
+    for item in basket.items:
+        check_can_be_leased(item.game)
+    gateways.provider_for_new_orders()
+    if settings.STRIPE_IS_LIVE and not has_verified_email(user):
+        raise NotAllowed("Verify your mail address before you pay.", code="email_not_verified")
+    if basket.auto_renew and renews(user, game := basket.items[0].game):
+        raise WrongState(f"Your lease of {game.title} renews already.", code="already_renewing")
+
+
+def renews(user: User, game: Game) -> bool:
+    return user.orders.filter(renewal__in=RENEWING, lines__game=game).exists()
+
+
+def _twin(user: User, basket: Basket) -> Order | None:
+    now = timezone.now()
+    is_payable = Q(status=OrderStatus.OPEN, expires_at__gt=now + REUSE_WHILE)
+    is_payable |= Q(status=OrderStatus.NEW, expires_at__gt=now + OPEN_WHILE)
+    is_payable |= Q(status=OrderStatus.PROCESSING)
+    is_payable |= Q(credit_cents=F("total_cents"), created_at__gt=now - DOUBLE_CLICK)
+    orders = user.orders.filter(
+        is_payable,
         provider=gateways.provider_for_new_orders(),
-        total_cents=quote.total * 100,
-        lines__game=game,
-        lines__months=quote.months,
-        lines__copies=quote.copies,
-    ).first()
+        is_live=settings.STRIPE_IS_LIVE,
+        total_cents=basket.total_cents,
+        is_from_cart=basket.is_cart,
+    )
+    if not basket.use_credit or basket.auto_renew:
+        orders = orders.filter(credit_cents=0)
+    elif credit.balance_of(user.pk):
+        orders = orders.exclude(credit_cents=0)
+    return next(filter(basket.asks_for, orders), None)
 
 
-def _create(user: User, game: Game, quote: Quote, idempotency_key: str) -> Order:
+def _create(user: User, basket: Basket, idempotency_key: str) -> Order:
+    # A renewal is charged what the first term was, so credit is for prepaid orders only.
+    spends_credit = basket.use_credit and not basket.auto_renew
     order = user.orders.create(
         provider=gateways.provider_for_new_orders(),
-        total_cents=quote.total * 100,
+        is_live=settings.STRIPE_IS_LIVE,
+        total_cents=basket.total_cents,
+        credit_cents=credit.usable_for(user.pk, basket.total_cents) if spends_credit else 0,
+        auto_renew=basket.auto_renew,
+        is_from_cart=basket.is_cart,
         idempotency_key=idempotency_key,
         expires_at=timezone.now() + CHECKOUT_LASTS,
+        sync_at=timezone.now() + settlement.SOON,
     )
-    OrderLine.objects.create(
-        order=order,
-        game=game,
-        title=game.title,
-        months=quote.months,
-        copies=quote.copies,
-        monthly_price_cents=quote.monthly_price * 100,
-        per_copy_cents=quote.per_copy * 100,
+    OrderLine.objects.bulk_create(
+        OrderLine(
+            order=order,
+            game=item.game,
+            title=item.game.title,
+            months=item.quote.months,
+            copies=item.quote.copies,
+            monthly_price_cents=item.quote.monthly_price * 100,
+            per_copy_cents=item.quote.per_copy * 100,
+        )
+        for item in basket.items
     )
+    if order.credit_cents:
+        credit.spend_on(order)
     return order
 
 
-def _with_session(order: Order) -> Order:
-    if order.status == OrderStatus.NEW:
-        session = gateways.GATEWAYS[order.provider].open_session(order)
-        Order.objects.filter(pk=order.pk, status=OrderStatus.NEW).update(
-            status=OrderStatus.OPEN,
-            session_id=session.id,
-            checkout_url=session.url,
-            version=F("version") + 1,
+def _opened(order: Order) -> Order:
+    if order.status != OrderStatus.NEW:
+        return order
+    if not order.due_cents:
+        return settlement.sync(order.pk)
+    if order.expires_at <= timezone.now() + OPEN_WHILE:
+        return give_up(order)
+    still_new = Order.objects.filter(pk=order.pk, status=OrderStatus.NEW)
+    try:
+        session = gateways.gateway_of(order).open_session(order)
+    except (KeySpent, Declined):
+        # If a session was made after all, nobody has its address, so nobody can pay it.
+        still_new.filter(attempt=order.attempt).update(
+            attempt=F("attempt") + 1, version=F("version") + 1
         )
-        order.refresh_from_db()
+        raise
+    still_new.update(
+        status=OrderStatus.OPEN,
+        session_id=session.id,
+        checkout_url=session.url,
+        customer_id=session.customer_id,
+        version=F("version") + 1,
+    )
+    return Order.objects.get(pk=order.pk)
+
+
+def give_up(order: Order) -> Order:
+    """Close an unpaid order, which frees its credit. It may turn out to have been paid."""
+    unopened = Order.objects.filter(pk=order.pk, status=OrderStatus.NEW)
+    unopened.update(expires_at=timezone.now(), version=F("version") + 1)
+    order = Order.objects.get(pk=order.pk)
+    if order.status == OrderStatus.OPEN:
+        with suppress(Declined):
+            gateways.gateway_of(order).close_session(order)
+    return settlement.sync(order.pk)
+
+
+def stop_renewing(order: Order) -> Order:
+    """The time that is paid for runs on."""
+    order = settlement.sync(order.pk)
+    if order.renewal in RENEWING:
+        # An unpaid renewal would go on being tried until the end of a term that nobody wants.
+        gateways.gateway_of(order).stop_renewing(order, at_once=order.renewal == Renewal.PAST_DUE)
+        order = settlement.sync(order.pk)
     return order

@@ -3,14 +3,13 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from django.conf import settings
 from django.http import HttpRequest, QueryDict
 
 from catalog.models import Game
 from crosshoc_site.accounts.authentication import member_or_none
 from crosshoc_site.common.errors import BadInput, WrongState
-from deck import quotes
-from deck.settlement import covered_until
+from deck import checkout, credit, gateways, quotes
+from deck.leasing import covered_until
 
 
 def read_choice(data: QueryDict) -> tuple[int, int]:
@@ -21,8 +20,15 @@ def read_choice(data: QueryDict) -> tuple[int, int]:
         raise BadInput("Months and copies are whole numbers.") from error
 
 
-def url_with_choice(game: Game, months: int, copies: int) -> str:
-    return f"{game.get_absolute_url()}?{urlencode({'months': months, 'copies': copies})}#lease"
+def read_shown_price(data: QueryDict) -> int | None:
+    """The monthly price that the form's page showed. It is compared, and never charged."""
+    shown = data.get("shown", "")
+    return int(shown) if shown.isascii() and shown.isdigit() and len(shown) < 5 else None
+
+
+def url_with_choice(game: Game, months: int, copies: int, *, renew: bool = False) -> str:
+    choice = {"months": months, "copies": copies} | ({"renew": 1} if renew else {})
+    return f"{game.get_absolute_url()}?{urlencode(choice)}#lease"
 
 
 def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
@@ -32,8 +38,11 @@ def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
         "terms": quotes.DISCOUNT_PERCENT.items(),
         "copy_counts": quotes.COPIES,
         "covered_until": user and covered_until(user.pk, game.pk),
-        "can_pay": settings.TEST_PAYMENTS,
+        "can_pay": gateways.can_take_payments(),
+        "renew": "renew" in request.GET,
+        "credit_cents": user and credit.balance_of(user.pk),
     }
+    context["renews_already"] = user and context["covered_until"] and checkout.renews(user, game)
     try:
         context["quote"] = quotes.quote_for(game, *read_choice(request.GET))
     except BadInput as refusal:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 
+from django.conf import settings
+
 from catalog.models import Game, Status
 from catalog.pricing import MIN_PRICE
 from catalog.services import current_monthly_price
 from crosshoc_site.common.errors import BadInput, WrongState
+from deck.access import directions_for
 
 DISCOUNT_PERCENT = {1: 0, 3: 5, 6: 10, 12: 15}
 COPIES = range(1, 10)
@@ -57,3 +60,6 @@ def check_can_be_leased(game: Game) -> None:
         raise WrongState(f"{game.title} is not on offer.", code="not_on_offer")
     if game.is_upcoming:
         raise WrongState(f"{game.title} is not out yet.", code="not_released")
+    if settings.STRIPE_IS_LIVE and not directions_for(game):
+        # Nobody pays for nothing.
+        raise WrongState(f"{game.title} cannot be leased yet.", code="no_access_instructions")

@@ -1,86 +1,122 @@
-"""Turning what the provider says about an order into payments and leases."""
+"""Bringing an order into line with what its provider says. Every change of state is made here."""
 
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, timedelta
 from uuid import UUID
 
-from dateutil.relativedelta import relativedelta
 from django.db import transaction
+from django.db.models import F, Max
 from django.utils import timezone
 
-from catalog import services as catalog
-from crosshoc_site.common import jobs
-from deck import gateways
-from deck.checkout import lock_member
-from deck.gateways.base import Session
-from deck.models import UNFINISHED, Lease, Order, OrderLine, OrderStatus, Payment
+from deck import credit, leasing, ledger, mail
+from deck.gateways import gateway_of
+from deck.gateways.base import Charge, Declined, KeySpent, Standing
+from deck.locks import lock_member, lock_order
+from deck.models import Concern, Done, Lease, Order, OrderStatus, Refund
+from deck.models.orders import SUBSCRIBED, UNFINISHED
+
+SOON, AN_HOUR, A_DAY = timedelta(minutes=5), timedelta(hours=1), timedelta(days=1)
 
 
-def sync(order_id: UUID) -> Order:
-    """Bring an order up to date. It is safe to call at any time, from any number of processes."""
+def sync(order_id: UUID, *, event_id: str = "") -> Order:
+    """Safe to call at any time, from any number of processes."""
+    order = _catch_up(order_id, event_id)
+    if _has_errands(order):
+        _run_errands(order)
+        order = _catch_up(order_id)
+    return order
+
+
+def _catch_up(order_id: UUID, event_id: str = "") -> Order:
+    """The provider is asked with no lock held, and asked again if the order changed meanwhile."""
     while True:
         seen = Order.objects.get(pk=order_id)
-        if seen.status not in UNFINISHED:
-            return seen
-        session = gateways.GATEWAYS[seen.provider].fetch_session(seen) if seen.session_id else None
+        standing = gateway_of(seen).fetch(seen) if seen.session_id else _without_session(seen)
         with transaction.atomic():
-            # Locks are always taken in this order: the order, its member, then games by id.
-            order = Order.objects.select_for_update(no_key=True).get(pk=order_id)
+            order = lock_order(order_id)
             if order.version == seen.version:
-                _advance(order, session)
+                lock_member(order.user_id)
+                _apply(order, standing)
+                if event_id:
+                    Done.claim(event_id)
                 return order
 
 
-def sync_unfinished_orders() -> None:
-    """Settle the orders whose buyers never came back from the checkout."""
-    jobs.for_each(Order.objects.filter(status__in=UNFINISHED).values_list("pk", flat=True), sync)
+def _without_session(order: Order) -> Standing:
+    if not order.due_cents:
+        by_credit = Charge(f"credit_{order.pk.hex}", 0, order.currency, order.created_at)
+        return Standing(OrderStatus.PAID, [by_credit], is_live=order.is_live)
+    return Standing(OrderStatus.NEW if order.expires_at > timezone.now() else OrderStatus.EXPIRED)
 
 
-def _advance(order: Order, session: Session | None) -> None:
-    if session and session.paid_at:
-        order.status = _take_payment(order, session, session.paid_at)
-    elif session.is_expired if session else order.expires_at <= timezone.now():
-        order.status = OrderStatus.EXPIRED
-    else:
-        return
+def _apply(order: Order, standing: Standing) -> None:
+    order.subscription_id, order.renewal = standing.subscription_id, standing.renewal
+    for charge in standing.charges:
+        ledger.enter(order, charge, standing)
+    if order.status in UNFINISHED:
+        order.status = standing.checkout
+        if order.status not in UNFINISHED:
+            credit.give_back(order)
+    if order.auto_renew:
+        leasing.follow_renewal(order)
+    if standing.failed_invoice:
+        mail.about_failed_renewal(order, standing.failed_invoice)
+    order.sync_at = _next_look(order)
     order.version += 1
-    order.save(update_fields=["status", "version"])
+    order.save()
 
 
-def _take_payment(order: Order, session: Session, paid_at: datetime) -> OrderStatus:
-    payment = order.payments.create(
-        reference=session.id,
-        payment_intent=session.payment_intent,
-        amount_cents=session.amount_cents,
-        currency=session.currency,
-        paid_at=paid_at,
+def _next_look(order: Order) -> datetime | None:
+    """Events normally come first. This is for when they do not."""
+    now = timezone.now()
+    if order.status in (OrderStatus.NEW, OrderStatus.OPEN) or _has_errands(order):
+        return now + SOON
+    if order.renewal in SUBSCRIBED:
+        end = Lease.objects.filter(line__order=order).aggregate(end=Max("ends_at"))["end"]
+        return min(end, now + A_DAY) if end and end > now else now + AN_HOUR
+    is_waiting = order.payments.filter(refunding_cents__gt=0).exists()
+    return now + AN_HOUR if is_waiting or order.status == OrderStatus.PROCESSING else None
+
+
+def _unsent_refunds(order: Order) -> list[Refund]:
+    waiting = Refund.objects.filter(payment__order=order, state=Refund.State.WAITING)
+    return list(waiting.select_related("payment"))
+
+
+def _must_stop_renewing(order: Order) -> bool:
+    """Stripe goes on billing after a refund or a lost dispute, unless it is told to stop."""
+    latest = order.payments.order_by("id").last() if order.renewal in SUBSCRIBED else None
+    return bool(latest and latest.revoked_at)
+
+
+def _has_errands(order: Order) -> bool:
+    return _must_stop_renewing(order) or bool(_unsent_refunds(order))
+
+
+def _run_errands(order: Order) -> None:
+    """Each follows from what is stored, so one that fails is found again at the next look."""
+    refunds = _unsent_refunds(order)
+    for refund in refunds:
+        _send(order, refund)
+    if _must_stop_renewing(_catch_up(order.pk) if refunds else order):
+        with suppress(Declined):
+            # Declined if somebody else has just cancelled it.
+            gateway_of(order).stop_renewing(order, at_once=True)
+
+
+def _send(order: Order, refund: Refund) -> None:
+    this_attempt = Refund.objects.filter(
+        pk=refund.pk, attempt=refund.attempt, state=Refund.State.WAITING
     )
-    if (payment.amount_cents, payment.currency) != (order.total_cents, order.currency):
-        return OrderStatus.REVIEW
-    lock_member(order.user_id)
-    for line in order.lines.order_by("game_id", "id"):
-        _grant(order, line, payment)
-    return OrderStatus.PAID
-
-
-def _grant(order: Order, line: OrderLine, payment: Payment) -> None:
-    """A second lease of a game starts where the first ends, so no day is paid for twice."""
-    starts_at = max(filter(None, [payment.paid_at, covered_until(order.user_id, line.game_id)]))
-    Lease.objects.create(
-        user_id=order.user_id,
-        game_id=line.game_id,
-        line=line,
-        payment=payment,
-        starts_at=starts_at,
-        ends_at=starts_at + relativedelta(months=line.months),
-    )
-    recount_leases(line.game_id)
-
-
-def covered_until(user_id: int, game_id: int) -> datetime | None:
-    leases = Lease.objects.filter(user_id=user_id, game_id=game_id).not_ended()
-    return leases.order_by("ends_at").values_list("ends_at", flat=True).last()
-
-
-def recount_leases(game_id: int) -> None:
-    game = catalog.lock_game(game_id)
-    catalog.set_figures(game, lease_count=game.leases.count())
+    try:
+        gateway_of(order).refund(refund)
+    except KeySpent:
+        # It may have gone through. The next look sees that before it tries the new key.
+        this_attempt.update(attempt=F("attempt") + 1)
+        raise
+    except Declined as refusal:
+        if this_attempt.update(state=Refund.State.REFUSED):
+            details = f"Stripe refused a refund: {refusal.__cause__}"
+            ledger.raise_concern(
+                order, Concern.Kind.REFUND_FAILED, str(refund.pk), details, refund.payment
+            )

@@ -14,6 +14,8 @@ from tests.servers import HAS_SERVICES
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 hypothesis_settings.load_profile("seeded")
 
+pytest_plugins = ["tests.billing"]
+
 WEDNESDAY_NOON = datetime(2026, 11, 18, 12, tzinfo=UTC)
 
 

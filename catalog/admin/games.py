@@ -26,7 +26,10 @@ class GameForm(forms.ModelForm[Game]):
     cover_url = address_field(label="Cover address")
 
     class Meta:
-        widgets = {"other_names": forms.Textarea({"rows": 2})}
+        widgets = {
+            "other_names": forms.Textarea({"rows": 2}),
+            "access_instructions": forms.Textarea({"rows": 4}),
+        }
 
     def clean_other_names(self) -> str:
         names = (" ".join(line.split()) for line in self.cleaned_data["other_names"].splitlines())
@@ -78,6 +81,7 @@ class GameAdmin(ReinsertsInlineRows, admin.ModelAdmin[Game]):
         (None, {"fields": ["title", "other_names", "tagline", "description", "status", "rating"]}),
         ("Release", {"fields": [("released_on", "release_precision"), "publisher", "developers"]}),
         ("Facts", {"fields": ["platforms", "tags", "players", "age_rating", "is_adult"]}),
+        ("Access", {"fields": ["access_url", "access_instructions"]}),
         ("Cover", {"fields": ["picture", "cover", "cover_url", "scene"]}),
         ("Promotion", {"fields": ["badge", "featured_position"]}),
         ("From elsewhere", {"fields": ["imported_score", "imported_popularity", "imported_from"]}),

@@ -40,5 +40,6 @@ class Lacking(ByCondition):
         "genre": Q(genre_keys=","),
         "cover": Q(cover="", cover_url=""),
         "description": Q(description=""),
+        "access": Q(access_url="", access_instructions=""),
         "date": Q(released_on=None),
     }

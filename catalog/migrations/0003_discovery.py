@@ -224,6 +224,62 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddField(
+            model_name="developer",
+            name="merged_into",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="other_spellings",
+                to="catalog.developer",
+            ),
+        ),
+        migrations.AddField(
+            model_name="platform",
+            name="merged_into",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="other_spellings",
+                to="catalog.platform",
+            ),
+        ),
+        migrations.AddField(
+            model_name="tag",
+            name="merged_into",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="other_spellings",
+                to="catalog.tag",
+            ),
+        ),
+        migrations.AddField(
+            model_name="game",
+            name="access_instructions",
+            field=models.TextField(
+                blank=True, help_text="With neither, the site's default access applies."
+            ),
+        ),
+        migrations.AddField(
+            model_name="game",
+            name="access_url",
+            field=models.CharField(
+                blank=True,
+                help_text="Shown only to those who hold a seat in a running lease.",
+                max_length=1000,
+                validators=[
+                    django.core.validators.RegexValidator(
+                        "^(?!javascript|vbscript|data|file)[a-z][a-z0-9+.-]*://\\S+\\Z",
+                        message="Enter an address such as https://example.org/play or steam://run/10.",
+                    )
+                ],
+                verbose_name="access link",
+            ),
+        ),
         migrations.RunPython(index_search_terms, migrations.RunPython.noop),
         migrations.RunPython(resize_earlier_uploads, migrations.RunPython.noop),
     ]

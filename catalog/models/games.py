@@ -4,7 +4,12 @@ from decimal import Decimal
 from typing import Self
 
 from django.conf import settings
-from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
+from django.core.validators import (
+    MaxValueValidator,
+    MinValueValidator,
+    RegexValidator,
+    URLValidator,
+)
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -26,6 +31,10 @@ LAST_POSITION = 100
 
 https_only = URLValidator(
     ["https"], message="Enter an address that starts with https://.", code="not_https"
+)
+launch_address = RegexValidator(
+    r"^(?!javascript|vbscript|data|file)[a-z][a-z0-9+.-]*://\S+\Z",
+    message="Enter an address such as https://example.org/play or steam://run/10.",
 )
 
 
@@ -105,6 +114,17 @@ class Game(models.Model):
     publisher = models.CharField(max_length=200, blank=True)
     age_rating = models.CharField(max_length=30, blank=True)
     players = models.CharField(max_length=60, blank=True)
+
+    access_url = models.CharField(
+        "access link",
+        max_length=MAX_URL_LENGTH,
+        blank=True,
+        validators=[launch_address],
+        help_text="Shown only to those who hold a seat in a running lease.",
+    )
+    access_instructions = models.TextField(
+        blank=True, help_text="With neither, the site's default access applies."
+    )
 
     cover = models.ImageField(upload_to="covers", storage=picture_storage, blank=True)
     cover_url = models.URLField(

@@ -1,3 +1,4 @@
+from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -7,8 +8,8 @@ from django.http import HttpRequest
 
 from crosshoc_site.accounts.models import MAX_USERNAME_LENGTH
 
-# The session's note of what a member was doing when they asked for a new password.
-AFTER_RESET = "after_password_reset"
+# The session's note of what a member was doing when they asked for a link by mail.
+AFTER_MAILED_LINK = "after_password_reset"
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -23,5 +24,11 @@ class AccountAdapter(DefaultAccountAdapter):
         """The link leads to the site's own address, whatever host the request named."""
         return settings.SITE_URL + urlsplit(super().get_reset_password_from_key_url(key)).path
 
+    def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        url = super().get_email_confirmation_url(request, emailconfirmation)
+        return settings.SITE_URL + urlsplit(url).path
+
     def get_login_redirect_url(self, request: HttpRequest) -> str:
-        return request.session.pop(AFTER_RESET, None) or super().get_login_redirect_url(request)
+        return request.session.pop(AFTER_MAILED_LINK, None) or super().get_login_redirect_url(
+            request
+        )

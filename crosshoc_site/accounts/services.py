@@ -1,6 +1,7 @@
 from allauth.account.models import EmailAddress
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
+from django.http import HttpRequest
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput
@@ -16,6 +17,18 @@ def set_email(user: User, email: str) -> None:
                 EmailAddress.objects.get_or_create(user=user, email=email.lower(), primary=True)
     except IntegrityError as error:
         raise BadInput.in_field("email", "That mail address already has an account.") from error
+
+
+def has_verified_email(user: User) -> bool:
+    return bool(
+        EmailAddress.objects.filter(user=user, email=user.email.lower(), verified=True).exists()
+    )
+
+
+def send_verification(request: HttpRequest, user: User) -> None:
+    # An account made on the command line has no row in allauth's table yet.
+    set_email(user, user.email)
+    EmailAddress.objects.get(user=user).send_confirmation(request)
 
 
 def update_profile(

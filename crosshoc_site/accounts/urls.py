@@ -6,6 +6,7 @@ urlpatterns = [
     path("profile/", views.profile, name="profile"),
     path("signup/", views.SignupView.as_view(), name="account_signup"),
     path("email/", views.change_email, name="account_email"),
+    path("verify/", views.verify_email, name="verify_email"),
     path("password/reset/", views.PasswordResetView.as_view(), name="account_reset_password"),
     path("", include("allauth.account.urls")),
 ]

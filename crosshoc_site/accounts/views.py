@@ -10,11 +10,12 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from crosshoc_site.accounts import services
-from crosshoc_site.accounts.adapter import AFTER_RESET
+from crosshoc_site.accounts.adapter import AFTER_MAILED_LINK
 from crosshoc_site.accounts.authentication import MemberRequest
 from crosshoc_site.accounts.forms import JUST_TAKEN, EmailForm, ProfileForm
 from crosshoc_site.accounts.models import Mascot, mascot_url
 from crosshoc_site.common.errors import BadInput
+from crosshoc_site.common.http import local_address
 
 
 class SignupView(allauth_views.SignupView):
@@ -29,7 +30,7 @@ class SignupView(allauth_views.SignupView):
 class PasswordResetView(allauth_views.PasswordResetView):
     def get_success_url(self) -> str:
         """Say that mail is on its way. `next` has to wait until its link has been used."""
-        self.request.session[AFTER_RESET] = self.get_next_url()  # type: ignore[no-untyped-call]
+        self.request.session[AFTER_MAILED_LINK] = self.get_next_url()  # type: ignore[no-untyped-call]
         return reverse("account_reset_password_done")
 
 
@@ -47,6 +48,20 @@ def change_email(request: MemberRequest) -> HttpResponse:
             messages.success(request, "Your mail address is changed.")
             return redirect("profile")
     return render(request, "account/email.html", {"form": form})
+
+
+@login_required
+@rate_limit(action="manage_email")  # type: ignore[untyped-decorator]
+def verify_email(request: MemberRequest) -> HttpResponse:
+    then = local_address(request.GET.get("next"), reverse("profile"))
+    if services.has_verified_email(request.user):
+        return redirect(then)
+    if request.method == "POST" and request.user.email:
+        request.session[AFTER_MAILED_LINK] = then
+        services.send_verification(request, request.user)
+        messages.success(request, f"The link is on its way to {request.user.email}.")
+        return redirect(request.get_full_path())
+    return render(request, "account/verify.html")
 
 
 @login_required

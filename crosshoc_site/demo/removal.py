@@ -7,8 +7,9 @@ from catalog import services as catalog
 from catalog.models import Developer, Game, Platform, Status, Wish
 from crosshoc_site.accounts.models import User
 from crosshoc_site.demo.models import DemoState
-from deck.models import Lease, Order, Payment, Provider
-from deck.settlement import recount_leases
+from deck import credit
+from deck.leasing import recount_leases
+from deck.models import CreditEntry, Lease, Order, Payment, Provider
 from reviews.models import Review, Vote
 from reviews.services import recount_reviews, recount_votes
 
@@ -36,6 +37,9 @@ def _remove_test_orders() -> int:
     leases = Lease.objects.filter(line__order__provider=Provider.TEST)
     game_ids = sorted(set(leases.values_list("game_id", flat=True)))
     count = _delete(leases)
+    for order in Order.objects.filter(provider=Provider.TEST, credit_cents__gt=0):
+        credit.give_back(order)
+    CreditEntry.objects.filter(order__provider=Provider.TEST).update(order=None)
     Payment.objects.filter(order__provider=Provider.TEST).delete()
     Order.objects.filter(provider=Provider.TEST).delete()
     for game_id in game_ids:
@@ -71,6 +75,7 @@ def _remove_accounts() -> int:
     for wish in Wish.objects.filter(user__is_sample=True).select_related("user"):
         catalog.set_wish(wish.user, wish.game_id, wished=False)
     samples = User.objects.filter(is_sample=True)
+    CreditEntry.objects.filter(user__in=samples.filter(orders=None)).delete()
     count = _delete(samples.filter(orders=None))
     samples.update(is_active=False)
     return count

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from crosshoc_site.common.admin import count_as_waiting
-from crosshoc_site.support.models import Feedback
+from crosshoc_site.support.models import Feedback, Policy
 
 
 @admin.register(Feedback)
@@ -16,6 +16,17 @@ class FeedbackAdmin(admin.ModelAdmin[Feedback]):
     search_fields = ["message", "email"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+
+@admin.register(Policy)
+class PolicyAdmin(admin.ModelAdmin[Policy]):
+    list_display = ["title", "updated_at"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Policy | None = None) -> bool:
         return False
 
 

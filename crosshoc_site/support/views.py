@@ -1,10 +1,10 @@
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.support.models import Feedback
+from crosshoc_site.support.models import Feedback, Policy
 
 
 class FeedbackForm(forms.ModelForm[Feedback]):
@@ -16,6 +16,10 @@ class FeedbackForm(forms.ModelForm[Feedback]):
 
 def support(request: HttpRequest) -> HttpResponse:
     return render(request, "support/support.html")
+
+
+def policy(request: HttpRequest, slug: str) -> HttpResponse:
+    return render(request, "support/policy.html", {"policy": get_object_or_404(Policy, pk=slug)})
 
 
 def feedback(request: HttpRequest) -> HttpResponse:

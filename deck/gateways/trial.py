@@ -1,35 +1,74 @@
 """The test checkout: a provider that lives in this site and moves no money."""
 
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import count
+
+from dateutil.relativedelta import relativedelta
+from django.conf import settings
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from deck.gateways.base import Session
-from deck.models import Order, TrialSession
+from deck.gateways.base import Charge, Session, Standing
+from deck.models import Order, OrderStatus, Refund, Renewal, TrialSession
 
 
 class TrialGateway:
     def open_session(self, order: Order) -> Session:
         terms = {
-            "amount_cents": order.total_cents,
+            "amount_cents": order.due_cents,
             "currency": order.currency,
             "expires_at": order.expires_at,
         }
-        return _report(TrialSession.objects.get_or_create(order=order, defaults=terms)[0])
+        session, _ = TrialSession.objects.get_or_create(order=order, defaults=terms)
+        return Session(f"test_{session.pk.hex}", reverse("test_checkout", args=[order.pk]))
 
-    def fetch_session(self, order: Order) -> Session:
-        return _report(TrialSession.objects.get(order=order))
+    def fetch(self, order: Order) -> Standing:
+        if not settings.TEST_PAYMENTS:
+            # Or a site that was once a demo would go on renewing leases for nothing.
+            unstopped = TrialSession.objects.filter(order=order, renewing_stopped_at=None)
+            unstopped.update(renewing_stopped_at=order.created_at)
+        session = TrialSession.objects.get(order=order)
+        if not session.paid_at:
+            is_open = session.expires_at > timezone.now()
+            return Standing(OrderStatus.OPEN if is_open else OrderStatus.EXPIRED)
+        charges = list(_charges(order, session, session.paid_at))
+        renewal = Renewal.STOPPED if session.renewing_stopped_at else Renewal.ON
+        return Standing(
+            OrderStatus.PAID, charges, renewal=renewal if order.auto_renew else Renewal.NONE
+        )
+
+    def close_session(self, order: Order) -> None:
+        cancel(order)
+
+    def stop_renewing(self, order: Order, *, at_once: bool) -> None:
+        renewing = TrialSession.objects.filter(order=order, renewing_stopped_at=None)
+        renewing.update(renewing_stopped_at=timezone.now())
+
+    def refund(self, refund: Refund) -> None:
+        """There is no money to send, so our own record of a refund is all there is of it."""
 
 
-def _report(session: TrialSession) -> Session:
-    return Session(
-        id=f"test_{session.pk.hex}",
-        url=reverse("test_checkout", args=[session.order_id]),
-        amount_cents=session.amount_cents,
-        currency=session.currency,
-        is_expired=session.paid_at is None and session.expires_at <= timezone.now(),
-        paid_at=session.paid_at,
-    )
+def _charges(order: Order, session: TrialSession, paid_at: datetime) -> Iterator[Charge]:
+    """One for the checkout, and with auto-renew another as each term begins."""
+    months = order.lines.all()[0].months
+    refunds = list(Refund.objects.filter(payment__order=order).select_related("payment"))
+    for term in count() if order.auto_renew else [0]:
+        start, end = (paid_at + relativedelta(months=months * n) for n in (term, term + 1))
+        if term and start > (session.renewing_stopped_at or timezone.now()):
+            return
+        reference = order.session_id + (f"_{term}" if term else "")
+        own = [refund for refund in refunds if refund.payment.reference == reference]
+        yield Charge(
+            reference,
+            session.amount_cents,
+            session.currency,
+            start,
+            period=(start, end) if order.auto_renew else None,
+            refunded_cents=sum(refund.amount_cents for refund in own),
+            known_refunds=frozenset(str(refund.pk) for refund in own),
+        )
 
 
 def _still_open(order: Order) -> QuerySet[TrialSession]:

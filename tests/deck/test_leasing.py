@@ -4,7 +4,7 @@ import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.models import Genre
-from deck import settlement
+from deck import reconciling, settlement
 from deck.gateways import trial
 from deck.models import Lease, Order, Payment, TrialSession
 from tests.factories import Api, buy, make_game
@@ -69,7 +69,7 @@ def test_orders_settle_and_expire_without_their_buyers(order, api, clock):
     unpaid = api.post("/deck", LEASE | {"copies": 1}, 201)["orderId"]
     trial.pay(order)
     clock.shift(3600)
-    settlement.sync_unfinished_orders()
+    reconciling.sync_due_orders()
     assert (Order.objects.get(pk=order.pk).status, Order.objects.get(pk=unpaid).status) == (
         "paid",
         "expired",
@@ -127,7 +127,7 @@ def test_a_second_lease_follows_the_first_and_both_end_by_themselves(member, gam
         ({"copies": True}, 422),
         ({"copies": 10**30}, 422),
         ({"gameId": None}, 422),
-        ({"autoRenew": True}, 422),
+        ({"autoRenew": "yes"}, 422),
         ({"gameId": 10**30}, 404),
     ],
 )

@@ -1,5 +1,6 @@
 import math
 from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from itertools import product
 
@@ -7,7 +8,7 @@ import pytest
 
 from catalog import services
 from catalog.models import Game, Genre
-from deck.quotes import Quote
+from deck.quotes import Quote, quote_for
 from tests.factories import make_game
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
@@ -85,3 +86,14 @@ def test_prices_follow_the_turn_of_the_year(clock):
     clock.move_to(date(2027, 1, 1))
     services.reprice_for_new_year()
     assert Game.objects.get().monthly_price == 21
+
+
+@pytest.mark.parametrize("genre", MONTHLY)
+def test_every_recency_parity_term_and_number_of_copies(genre):
+    discounts = {1: Decimal(1), 3: Decimal("0.95"), 6: Decimal("0.90"), 12: Decimal("0.85")}
+    dates = enumerate([RECENT, RECENT, OLDER, OLDER], start=1)
+    for (pk, day), monthly in zip(dates, MONTHLY[genre], strict=True):
+        game = make_game(genres=[genre] if genre else [], id=pk, released_on=day)
+        for (months, discount), copies in product(discounts.items(), range(1, 10)):
+            per_copy = (monthly * months * discount).quantize(Decimal(1), ROUND_HALF_UP)
+            assert quote_for(game, months, copies).total == max(12, per_copy) * copies

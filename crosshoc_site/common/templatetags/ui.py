@@ -32,5 +32,5 @@ def stars(rating: Decimal | int) -> SafeString:
 
 @register.filter
 def dollars(cents: int) -> str:
-    whole, rest = divmod(cents, 100)
-    return f"${whole:,}.{rest:02}" if rest else f"${whole:,}"
+    whole, rest = divmod(abs(cents), 100)
+    return "−" * (cents < 0) + (f"${whole:,}.{rest:02}" if rest else f"${whole:,}")

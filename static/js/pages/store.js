@@ -4,6 +4,7 @@ import "../widgets/featured-games.js";
 import "../widgets/filter-panel.js";
 import "../widgets/picture-gallery.js";
 import "../widgets/pictures.js";
+import "../widgets/print-button.js";
 import "../widgets/search-box.js";
 import "../widgets/upload-limit.js";
 import { showToast } from "../widgets/toast-stack.js";

@@ -1,0 +1,112 @@
+"""Who may play a game, how, and the seats by which a lease is shared."""
+
+import secrets
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, Max, OuterRef, Q
+from django.utils import timezone
+
+from catalog.models import Game
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import NotFound, WrongState
+from deck.locks import lock_member
+from deck.models import DefaultAccess, Lease, Seat
+from deck.models.leases import LeaseQuerySet
+
+USED_LINK = "This link has been used or withdrawn. Ask your friend for a new one."
+
+
+@dataclass(frozen=True)
+class Directions:
+    url: str
+    instructions: str
+
+
+def directions_for(game: Game) -> Directions | None:
+    source = game if game.access_url or game.access_instructions else DefaultAccess.objects.first()
+    if source and (source.access_url or source.access_instructions):
+        return Directions(source.access_url, source.access_instructions)
+    return None
+
+
+def leases_open_to(user: User) -> LeaseQuerySet:
+    """The member's own, and friends' that have enough copies to include the member's seat."""
+    held = Seat.objects.filter(holder=user)
+    seat = held.filter(
+        owner=OuterRef("user"), game=OuterRef("game"), number__lte=OuterRef("line__copies")
+    )
+    nearby = Q(user=user) | Q(user__in=held.values("owner"))
+    return Lease.objects.filter(nearby).filter(Q(user=user) | Exists(seat))
+
+
+def playable_until(user: User, game_id: int) -> datetime | None:
+    """The end of the unbroken run of access that the member is in, if they are in one."""
+    now = timezone.now()
+    leases = (
+        leases_open_to(user)
+        .standing()
+        .filter(game__pk=game_id, is_suspended=False, usable_until__gt=now)
+    )
+    until = None
+    for lease in leases.order_by("starts_at"):
+        if lease.starts_at <= (until or now):
+            end = lease.ends_at if lease.ends_at > now else lease.usable_until
+            until = max(until or end, end)
+    return until
+
+
+def copies_of(owner: User, game: Game) -> int:
+    """The most that any lease has which is running or still to come."""
+    leases = Lease.objects.filter(user=owner, game=game, usable_until__gt=timezone.now()).standing()
+    copies: int = leases.aggregate(most=Max("line__copies", default=0))["most"]
+    return copies
+
+
+def seats_of(owner: User, game: Game) -> list[Seat]:
+    """Every seat but the owner's own. A free one is not stored."""
+    stored = {
+        seat.number: seat for seat in owner.seats_given.filter(game=game).select_related("holder")
+    }
+    numbers = sorted({*range(2, copies_of(owner, game) + 1), *stored})
+    return [stored.get(number) or Seat(owner=owner, game=game, number=number) for number in numbers]
+
+
+@transaction.atomic
+def invite(owner: User, game: Game, number: int) -> Seat:
+    lock_member(owner.pk)
+    if not 2 <= number <= copies_of(owner, game):
+        raise NotFound("Your lease has no such seat.")
+    link = {"token": secrets.token_urlsafe(32)}
+    return owner.seats_given.get_or_create(game=game, number=number, defaults=link)[0]
+
+
+def invitation(token: str) -> Seat:
+    seat = Seat.objects.filter(token=token, holder=None).select_related("owner", "game").first()
+    if not seat or not token or seat.number > copies_of(seat.owner, seat.game):
+        raise NotFound(USED_LINK)
+    return seat
+
+
+def take_seat(user: User, token: str) -> Seat:
+    seat = invitation(token)
+    if seat.owner_id == user.pk:
+        raise WrongState("This is your own link. Send it to a friend.")
+    try:
+        with transaction.atomic():
+            is_taken = Seat.objects.filter(pk=seat.pk, token=token).update(holder=user, token="")
+    except IntegrityError as error:
+        raise WrongState(f"You have a seat from {seat.owner} for this game already.") from error
+    if not is_taken:
+        raise NotFound(USED_LINK)
+    return seat
+
+
+def free_seat(user: User, seat_id: int) -> Seat:
+    """The owner takes it back, or its holder gives it up. Its link, if unused, stops working."""
+    seats = Seat.objects.filter(Q(owner=user) | Q(holder=user), pk=seat_id)
+    if not (seat := seats.first()):
+        raise NotFound("That seat is free already.")
+    seats.delete()
+    return seat

@@ -1,0 +1,3 @@
+from deck.admin import concerns, credit, orders, payments
+
+__all__ = ["concerns", "credit", "orders", "payments"]

@@ -1,0 +1,75 @@
+from typing import Any, ClassVar
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from crosshoc_site.common.admin import Titled, count_as_waiting
+from deck import refunds
+from deck.admin.payments import settle_link
+from deck.admin.shared import link_to
+from deck.models import Concern
+
+
+@admin.register(Concern)
+class ConcernAdmin(Titled, admin.ModelAdmin[Concern]):
+    """The open ones. An order's own page has those that are closed too."""
+
+    list_title = "Orders that need review"
+    list_display = ["kind", "member", "its_order", "what_happened", "created_at", "money"]
+    list_filter = ["kind"]
+    list_select_related = ["order__user", "payment"]
+    readonly_fields: ClassVar[Any] = ["kind", "member", "its_order", "what_happened", "money"]
+    fieldsets = [
+        (None, {"fields": readonly_fields}),
+        (
+            "Close it without a refund",
+            {
+                "fields": ["answer"],
+                "description": "Saving closes it. Whoever asked for a refund is sent the answer.",
+            },
+        ),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Concern]:
+        return super().get_queryset(request).filter(closed_at=None)
+
+    def get_form(self, *args: Any, **kwargs: Any) -> Any:
+        form: Any = super().get_form(*args, **kwargs)
+        if "answer" in form.base_fields:
+            form.base_fields["answer"].required = True
+        return form
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Concern | None = None) -> bool:
+        return False
+
+    def render_change_form(
+        self, request: HttpRequest, context: Any, *args: Any, **kwargs: Any
+    ) -> Any:
+        return super().render_change_form(
+            request, context | {"show_save_and_continue": False}, *args, **kwargs
+        )
+
+    def member(self, concern: Concern) -> str:
+        return str(concern.order.user)
+
+    @admin.display(description="order")
+    def its_order(self, concern: Concern) -> str:
+        return link_to(concern.order)
+
+    def what_happened(self, concern: Concern) -> str:
+        return format_html('<div class="review-text">{}</div>', concern.details)
+
+    @admin.display(description="payment")
+    def money(self, concern: Concern) -> str:
+        return settle_link(concern.payment) if concern.payment else ""
+
+    def save_model(self, request: HttpRequest, obj: Concern, form: Any, change: bool) -> None:
+        refunds.close(obj, obj.answer)
+
+
+count_as_waiting(Concern, "Orders to review", closed_at=None)

@@ -1,0 +1,90 @@
+from typing import Any, ClassVar, cast
+from uuid import uuid4
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.admin import ReadOnly, admin_page
+from crosshoc_site.common.errors import Refusal
+from crosshoc_site.common.templatetags.ui import dollars
+from deck import credit
+from deck.admin.shared import csv_export, in_dollars
+from deck.models import CreditEntry
+
+
+class GrantForm(forms.Form):
+    member = forms.CharField(max_length=254, help_text="Their username or mail address.")
+    amount = forms.DecimalField(
+        max_digits=7, decimal_places=2, help_text="In dollars. A negative amount takes credit back."
+    )
+    note = forms.CharField(max_length=200, help_text="The member sees this.")
+    # Made with the form, so that sending the form twice grants once.
+    key = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
+
+    def clean_member(self) -> User:
+        name = self.cleaned_data["member"]
+        if not (
+            user := User.objects.filter(Q(username__iexact=name) | Q(email__iexact=name)).first()
+        ):
+            raise forms.ValidationError("No member has that name or address.")
+        return user
+
+    def clean_amount(self) -> int:
+        if not (cents := int(self.cleaned_data["amount"] * 100)):
+            raise forms.ValidationError("Enter an amount other than 0.")
+        return cents
+
+
+@admin.register(CreditEntry)
+class CreditAdmin(ReadOnly, admin.ModelAdmin[CreditEntry]):
+    actions = [
+        csv_export(
+            {"at": "created_at", "member": "user.username", "amount": "cents", "note": "note"}
+            | {"balance": "balance_cents", "order": "order_id"}
+        )
+    ]
+    readonly_fields: ClassVar[Any] = [
+        "created_at",
+        "user",
+        in_dollars("cents", "amount"),
+        in_dollars("balance_cents", "balance"),
+        "note",
+        "by",
+    ]
+    fields = list_display = readonly_fields
+    list_select_related = ["user", "by"]
+    search_fields = ["user__username", "user__email", "note"]
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("deck.add_creditentry")
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = GrantForm(request.POST or None)
+        if form.is_valid():
+            chosen, by = form.cleaned_data, cast(User, request.user)
+            try:
+                entry = credit.grant(
+                    chosen["member"],
+                    chosen["amount"],
+                    chosen["note"],
+                    key=str(chosen["key"]),
+                    by=by,
+                )
+            except Refusal as refusal:
+                form.add_error("amount", refusal.message)
+            else:
+                self.message_user(request, f"{entry.user} now has {dollars(entry.balance_cents)}.")
+                return redirect("admin:deck_creditentry_changelist")
+        return admin_page(
+            request,
+            "admin/deck/grant.html",
+            CreditEntry,
+            {"title": "Grant store credit", "form": form},
+        )

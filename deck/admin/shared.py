@@ -1,0 +1,49 @@
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from decimal import Decimal
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from crosshoc_site.common.schemas import iso_time
+from crosshoc_site.common.spreadsheets import download, write_csv
+from crosshoc_site.common.templatetags.ui import dollars
+
+
+def in_dollars(name: str, description: str) -> Callable[[Any], str]:
+    @admin.display(description=description)
+    def shown(row: Any) -> str:
+        return dollars(getattr(row, name) or 0)
+
+    shown.__name__ = name.removesuffix("_cents")
+    return shown
+
+
+def link_to(row: Model) -> str:
+    address = reverse(f"admin:deck_{row._meta.model_name}_change", args=[row.pk])
+    return format_html('<a href="{}">{}</a>', address, row)
+
+
+def csv_export(columns: Mapping[str, str]) -> Callable[..., Any]:
+    """An action that writes the attribute under each heading. Cents are written as dollars."""
+
+    @admin.action(description="Export as CSV", permissions=["view"])
+    def export_csv(model_admin: Any, request: HttpRequest, rows: QuerySet[Any]) -> Any:
+        cells = ([_cell(row, path) for path in columns.values()] for row in rows.iterator(1000))
+        name = f"{rows.model._meta.model_name}s.csv"
+        return download(name, lambda file: write_csv(file, chain([list(columns)], cells)))
+
+    return export_csv
+
+
+def _cell(row: Model, path: str) -> Any:
+    value = attrgetter(path)(row)
+    if path.endswith("cents"):
+        return Decimal(value).scaleb(-2)
+    return iso_time(value) if isinstance(value, datetime) else value

@@ -1,0 +1,71 @@
+"""Store credit: a ledger for each member, to which lines are only ever added."""
+
+from django.db import transaction
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import WrongState
+from deck.locks import lock_member
+from deck.models import CreditEntry, Order
+
+SMALLEST_CHARGE_CENTS = 50
+LARGEST_BALANCE_CENTS = 100_000_00
+
+
+def _latest(user_id: int) -> CreditEntry | None:
+    return CreditEntry.objects.filter(user=user_id).order_by("-number").first()
+
+
+def balance_of(user_id: int) -> int:
+    latest = _latest(user_id)
+    return latest.balance_cents if latest else 0
+
+
+def usable_for(user_id: int, total_cents: int) -> int:
+    """All that there is, unless that would leave a remainder too small for a card."""
+    usable = min(balance_of(user_id), total_cents)
+    return usable if usable == total_cents else min(usable, total_cents - SMALLEST_CHARGE_CENTS)
+
+
+def grant(user: User, cents: int, note: str, *, key: str, by: User | None = None) -> CreditEntry:
+    """Add credit, or with a negative amount take it back. A repeated key does nothing more."""
+    if balance_of(user.pk) + cents > LARGEST_BALANCE_CENTS:
+        raise WrongState(f"A member may hold ${LARGEST_BALANCE_CENTS // 100:,} of credit at most.")
+    return _append(user.pk, cents, note, f"grant:{key}", by=by)
+
+
+def spend_on(order: Order) -> None:
+    _append(
+        order.user_id, -order.credit_cents, f"Spent on {order}", f"spend:{order.pk}", order=order
+    )
+
+
+def give_back(order: Order) -> None:
+    if order.credit_cents:
+        _append(
+            order.user_id, order.credit_cents, f"Back from {order}", f"back:{order.pk}", order=order
+        )
+
+
+def was_given_back(order: Order) -> bool:
+    return bool(order.credit_cents) and CreditEntry.objects.filter(key=f"back:{order.pk}").exists()
+
+
+@transaction.atomic
+def _append(user_id: int, cents: int, note: str, key: str, **links: object) -> CreditEntry:
+    lock_member(user_id)
+    if entered := CreditEntry.objects.filter(key=key).first():
+        return entered
+    latest = _latest(user_id)
+    balance = cents + (latest.balance_cents if latest else 0)
+    if balance < 0:
+        raise WrongState("That is more than the member's credit.", code="not_enough_credit")
+    number = latest.number + 1 if latest else 1
+    return CreditEntry.objects.create(
+        user_id=user_id,
+        number=number,
+        cents=cents,
+        balance_cents=balance,
+        note=note,
+        key=key,
+        **links,
+    )

@@ -1,0 +1,1 @@
+"""Everything that talks to Stripe. No other module imports its SDK."""

@@ -1,0 +1,59 @@
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import stripe
+from django.conf import settings
+
+from deck.gateways.base import Declined, KeySpent, NoAnswer
+
+logger = logging.getLogger(__name__)
+
+RETRIES = 2
+CONNECT_AND_READ_SECONDS = (3, 10)
+TRY_AGAIN = "Our payment provider is not answering. Please try again in a minute."
+
+stripe.enable_telemetry = False
+
+
+def client() -> stripe.StripeClient:
+    return _client(settings.STRIPE_SECRET_KEY, settings.STRIPE_API_BASE)
+
+
+@cache
+def _client(key: str, base: str) -> stripe.StripeClient:
+    # Any address left out would stay Stripe's own.
+    everywhere: Any = {
+        "api": base,
+        "connect": base,
+        "files": base,
+        "meter_events": base,
+    }
+    return stripe.StripeClient(
+        key,
+        base_addresses=everywhere if base else None,
+        max_network_retries=RETRIES,
+        http_client=stripe.RequestsClient(timeout=CONNECT_AND_READ_SECONDS),
+    )
+
+
+@contextmanager
+def calling_stripe() -> Iterator[None]:
+    """Turn the SDK's errors into the three that callers can act on."""
+    try:
+        yield
+    except stripe.StripeError as error:
+        status = error.http_status or 0
+        logger.warning("Stripe answered %s: %s", status or "nothing", error.user_message)
+        if status >= 500 or (status == 400 and isinstance(error, stripe.IdempotencyError)):
+            raise KeySpent(TRY_AGAIN) from error
+        if status in (400, 402, 404):
+            raise Declined("Our payment provider refused that. The site's log says why.") from error
+        raise NoAnswer(TRY_AGAIN) from error
+
+
+def id_of(value: object) -> str:
+    """Stripe gives a related object as its id, or whole, or not at all."""
+    return str(getattr(value, "id", value or ""))

@@ -1,0 +1,102 @@
+"""Stripe's events. One only says which order to look at; nothing else in it is believed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+import stripe
+from django.conf import settings
+from django.db.models import Q
+
+from crosshoc_site.common.errors import BadInput
+from deck.gateways.stripe.client import calling_stripe, client, id_of
+from deck.models import Order, Provider
+
+TYPES = [
+    "checkout.session.completed",
+    "checkout.session.expired",
+    "checkout.session.async_payment_succeeded",
+    "checkout.session.async_payment_failed",
+    "invoice.paid",
+    "invoice.payment_failed",
+    "customer.subscription.updated",
+    "customer.subscription.deleted",
+    "refund.created",
+    "refund.updated",
+    "refund.failed",
+    "charge.refunded",
+    "charge.dispute.created",
+    "charge.dispute.updated",
+    "charge.dispute.closed",
+]
+
+
+@dataclass(frozen=True)
+class Event:
+    id: str
+    type: str
+    subject: dict[str, Any]
+
+    @classmethod
+    def of(cls, event: stripe.Event) -> "Event":
+        return cls(event.id, event.type, dict(event.to_dict()["data"]["object"]))
+
+    @property
+    def session_id(self) -> str:
+        return str(self.subject["id"]) if self.type.startswith("checkout.session.") else ""
+
+
+def verified(body: bytes, signature: str) -> Event:
+    try:
+        return Event.of(client().construct_event(body, signature, settings.STRIPE_WEBHOOK_SECRET))
+    except stripe.SignatureVerificationError as error:
+        raise BadInput("The signature is wrong or too old.") from error
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
+        raise BadInput("The signature or the event is malformed.") from error
+
+
+def since(moment: datetime) -> Iterator[Event]:
+    with calling_stripe():
+        listed = client().v1.events.list(
+            {"types": TYPES, "created": {"gte": int(moment.timestamp())}, "limit": 100}
+        )
+        yield from map(Event.of, listed.auto_paging_iter())
+
+
+@calling_stripe()
+def order_of(event: Event) -> Order | None:
+    """None if the event is about something else in the same Stripe account."""
+    if event.type not in TYPES:
+        return None
+    if not event.type.startswith(("refund.", "charge.")):
+        return _named_in(event.subject)
+    if not (intent := id_of(event.subject.get("payment_intent"))):
+        return None
+    known = Order.objects.filter(payments__payment_intent=intent).first()
+    return known or next(filter(None, map(_named_in, _paid_by(intent))), None)
+
+
+def _paid_by(intent: str) -> Iterator[dict[str, Any]]:
+    """A refund or a dispute can arrive before the payment that it is about."""
+    for session in client().v1.checkout.sessions.list({"payment_intent": intent}).data:
+        yield session.to_dict()
+    payments = client().v1.invoice_payments.list(
+        {"payment": {"type": "payment_intent", "payment_intent": intent}}
+    )
+    for payment in payments.data:
+        yield client().v1.invoices.retrieve(id_of(payment.invoice)).to_dict()
+
+
+def _named_in(subject: dict[str, Any]) -> Order | None:
+    """By the metadata of a session or subscription, or of an invoice's subscription."""
+    orders = Order.objects.filter(provider=Provider.STRIPE, is_live=settings.STRIPE_IS_LIVE)
+    parent = (subject.get("parent") or {}).get("subscription_details") or {}
+    for holder in (subject, parent):
+        with suppress(ValueError):
+            return orders.filter(pk=UUID((holder.get("metadata") or {}).get("order", ""))).first()
+    stripe_id = parent.get("subscription") or subject.get("id")
+    is_ours = Q(session_id=stripe_id) | Q(subscription_id=stripe_id)
+    return orders.filter(is_ours).first() if stripe_id else None

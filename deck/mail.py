@@ -1,0 +1,71 @@
+"""Mail about orders and leases. Each is queued in the transaction that claims it, so goes once."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.mail import send_mail
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common import jobs
+from deck.models import Concern, Done, Lease, Order, Payment
+from deck.models.leases import ENDING_SOON
+from deck.models.orders import RENEWING
+
+
+def _send(name: str, key: object, user: User, **context: Any) -> None:
+    """A template's first line is its subject."""
+    if user.email and Done.claim(f"mail:{name}:{key}"):
+        text = render_to_string(
+            f"deck/mail/{name}.txt", context | {"user": user, "site": settings.SITE_URL}
+        )
+        subject, body = text.strip().split("\n\n", 1)
+        send_mail(" ".join(subject.split()), body, None, [user.email])
+
+
+def about_payment(payment: Payment) -> None:
+    leases = payment.leases.select_related("line").order_by("line")
+    is_renewal = payment.order.payments.filter(pk__lt=payment.pk).exists()
+    _send(
+        "paid",
+        payment.pk,
+        payment.order.user,
+        payment=payment,
+        leases=leases,
+        is_renewal=is_renewal,
+    )
+
+
+def about_refund(payment: Payment) -> None:
+    _send("refunded", f"{payment.pk}:{payment.refunded_cents}", payment.order.user, payment=payment)
+
+
+def about_failed_renewal(order: Order, invoice_id: str) -> None:
+    lease = Lease.objects.filter(line__order=order).order_by("id").last()
+    _send("renewal_failed", invoice_id, order.user, order=order, lease=lease)
+
+
+def about_answer(concern: Concern) -> None:
+    _send("answered", concern.pk, concern.order.user, concern=concern)
+
+
+def remind_of_endings() -> None:
+    due = Lease.objects.filter(is_reminded=False, ends_at__lte=timezone.now() + ENDING_SOON)
+    jobs.for_each(due.values_list("pk", flat=True), _remind)
+
+
+@transaction.atomic
+def _remind(lease_id: int) -> None:
+    lease = Lease.objects.filter(pk=lease_id)
+    if not lease.filter(is_reminded=False).update(is_reminded=True):
+        return
+    running = (
+        lease.standing().filter(ends_at__gt=timezone.now()).select_related("line__order", "user")
+    )
+    if found := running.first():
+        renews = found.line.order.renewal in RENEWING
+        # Nothing ends for a member who has extended, but a renewal is always announced.
+        if renews or running.not_extended().exists():
+            _send("renewing" if renews else "ending", lease_id, found.user, lease=found)

@@ -1,0 +1,73 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from deck.models.orders import Order
+
+
+class Dispute(models.TextChoices):
+    OPEN = "open"
+    WON = "won"
+    LOST = "lost"
+
+
+class Payment(models.Model):
+    """Money received. It is unique on the provider's id for it, so it can count only once."""
+
+    order = models.ForeignKey(Order, models.PROTECT, related_name="payments")
+    reference = models.CharField(max_length=255, unique=True)
+    payment_intent = models.CharField(max_length=255, blank=True, db_index=True)
+    amount_cents = models.PositiveIntegerField()
+    currency = models.CharField(max_length=3)
+    paid_at = models.DateTimeField()
+    # Not what was quoted, so it has bought no time unless staff accept it.
+    is_held = models.BooleanField("held", default=False)
+    refunded_cents = models.PositiveIntegerField(default=0)
+    refunding_cents = models.PositiveIntegerField(default=0)
+    dispute = models.CharField(max_length=4, choices=Dispute, blank=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["paid_at", "id"]
+
+    def __str__(self) -> str:
+        return self.reference
+
+    def get_absolute_url(self) -> str:
+        return reverse("receipt", args=[self.order_id, self.pk])
+
+    @property
+    def number(self) -> str:
+        return f"R-{self.pk:06}"
+
+    @property
+    def kept_cents(self) -> int:
+        return (
+            0 if self.dispute == Dispute.LOST else max(self.amount_cents - self.refunded_cents, 0)
+        )
+
+
+class Refund(models.Model):
+    """Staff's decision to refund. It is stored first, and sent until the provider has it."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", "To be sent"
+        SENT = "sent"
+        REFUSED = "refused"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    payment = models.ForeignKey(Payment, models.CASCADE, related_name="refunds")
+    amount_cents = models.PositiveIntegerField()
+    state = models.CharField(max_length=7, choices=State, default=State.WAITING)
+    attempt = models.PositiveIntegerField(default=0)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"Refund of {self.payment}"

@@ -1,0 +1,133 @@
+"""The lease box and the cart, as far as the door of the checkout."""
+
+from urllib.parse import urldefrag
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import replace_url
+
+from catalog.cards import CardMaker
+from catalog.models import Game
+from catalog.views import open_game
+from crosshoc_site.accounts.authentication import member_or_none
+from crosshoc_site.common.errors import Refusal, WrongState
+from crosshoc_site.common.http import PageRequest, see_other, sign_in_first
+from deck import checkout, credit, gateways, quotes
+from deck.cart import Cart
+from deck.lease_box import lease_box_context, read_choice, read_shown_price, url_with_choice
+from deck.leasing import covered_until
+from deck.views.refusals import explain
+
+CHANGED = "Your cart or its prices have changed since that page was shown. Check it, then pay."
+
+
+@require_safe
+def quote(request: HttpRequest, game_id: int) -> HttpResponse:
+    game = open_game(request, game_id)
+    context = lease_box_context(request, game)
+    status = 422 if "problem" in context else 200
+    response = render(request, "deck/breakdown.html", context, status=status)
+    # With the choice in the address, a reload or going back from the checkout keeps it.
+    chosen = url_with_choice(
+        game, context["quote"].months, context["quote"].copies, renew=context["renew"]
+    )
+    return replace_url(response, urldefrag(chosen).url)
+
+
+@require_POST
+def lease(request: PageRequest, game_id: int) -> HttpResponse:
+    game = open_game(request, game_id)
+    back = game.get_absolute_url()
+    try:
+        months, copies = read_choice(request.POST)
+        back = url_with_choice(game, months, copies, renew="renew" in request.POST)
+        if "only_quote" in request.POST:
+            return see_other(back)
+        if "to_cart" in request.POST:
+            return _add_to_cart(request, game, months, copies)
+        return _lease_now(request, game, months, copies, back)
+    except Refusal as refusal:
+        return explain(request, refusal, back)
+
+
+def _add_to_cart(request: HttpRequest, game: Game, months: int, copies: int) -> HttpResponse:
+    if "renew" in request.POST:
+        raise WrongState("A cart is prepaid. Untick auto-renew, or lease this game by itself.")
+    Cart(request).put(game, months, copies, read_shown_price(request.POST))
+    messages.success(request, f"{game.title} is in your cart.")
+    return see_other(reverse("cart"))
+
+
+def _lease_now(
+    request: PageRequest, game: Game, months: int, copies: int, back: str
+) -> HttpResponse:
+    if not (user := member_or_none(request)):
+        return sign_in_first(request, then=back)
+    item, shown = (
+        checkout.Item(game, quotes.quote_for(game, months, copies)),
+        read_shown_price(request.POST),
+    )
+    if shown not in (None, item.quote.monthly_price):
+        change = f"from ${shown} to ${item.quote.monthly_price} a month"
+        raise WrongState(f"The price has changed {change}. Nothing was charged.")
+    basket = checkout.Basket([item], "renew" in request.POST, "use_credit" in request.POST)
+    return see_other(checkout.order_basket(user, basket).onward_url)
+
+
+@never_cache
+@require_safe
+def cart(request: HttpRequest) -> HttpResponse:
+    user, maker = member_or_none(request), CardMaker(request)
+    contents = Cart(request).contents()
+    rows = [
+        (entry, maker.card(entry.item.game), user and covered_until(user.pk, entry.item.game.pk))
+        for entry in contents.entries
+    ]
+    usable = credit.usable_for(user.pk, contents.total_cents) if user and contents.items else 0
+    context = {
+        "contents": contents,
+        "rows": rows,
+        "terms": quotes.DISCOUNT_PERCENT.items(),
+        "copy_counts": quotes.COPIES,
+        "usable_credit": usable,
+        "left_to_pay": contents.total_cents - usable,
+        "can_pay": gateways.can_take_payments(),
+    }
+    return render(request, "deck/cart.html", context)
+
+
+@require_POST
+def change_cart(request: HttpRequest, game_id: int) -> HttpResponse:
+    try:
+        if "remove" in request.POST:
+            Cart(request).remove(game_id)
+        else:
+            game = open_game(request, game_id)
+            Cart(request).put(game, *read_choice(request.POST), read_shown_price(request.POST))
+    except Refusal as refusal:
+        messages.error(request, refusal.message)
+    return see_other(reverse("cart"))
+
+
+@require_POST
+def pay_for_cart(request: PageRequest) -> HttpResponse:
+    back = reverse("cart")
+    if not (user := member_or_none(request)):
+        return sign_in_first(request, then=back)
+    contents = Cart(request).contents()
+    if not contents.items:
+        # As after a second click, when credit has paid for the first.
+        return see_other(back if contents.entries else reverse("deck"))
+    try:
+        if request.POST.get("shown") != contents.fingerprint:
+            raise WrongState(CHANGED)
+        basket = checkout.Basket(
+            contents.items, use_credit="use_credit" in request.POST, is_cart=True
+        )
+        return see_other(checkout.order_basket(user, basket).onward_url)
+    except Refusal as refusal:
+        return explain(request, refusal, back)

@@ -1,0 +1,119 @@
+"""A member's orders, receipts, credit and renewals."""
+
+from uuid import UUID
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from crosshoc_site.accounts.authentication import MemberRequest
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import Refusal, WrongState
+from crosshoc_site.common.http import see_other
+from deck import checkout, credit, refunds
+from deck.models import Concern, OrderStatus, Payment, StripeCustomer
+from deck.views.refusals import explain
+
+ORDERS_A_PAGE = 20
+CREDIT_ENTRIES_SHOWN = 50
+
+
+class RefundRequestForm(forms.Form):
+    reason = forms.CharField(
+        label="What went wrong?", max_length=2000, widget=forms.Textarea({"rows": 3})
+    )
+
+
+def _customer(user: User) -> StripeCustomer | None:
+    customers = StripeCustomer.objects.filter(user=user, is_live=settings.STRIPE_IS_LIVE)
+    return customers.first() if settings.STRIPE_SECRET_KEY else None
+
+
+@never_cache
+@require_safe
+@login_required
+def orders(request: MemberRequest) -> HttpResponse:
+    user = request.user
+    listed = user.orders.exclude(status__in=[OrderStatus.NEW, OrderStatus.EXPIRED])
+    listed = listed.annotate(
+        is_refunded=Exists(Payment.objects.filter(order=OuterRef("pk"), revoked_at__isnull=False))
+    )
+    context = {
+        "page": Paginator(listed.prefetch_related("lines"), ORDERS_A_PAGE).get_page(
+            request.GET.get("page")
+        ),
+        "credit_cents": credit.balance_of(user.pk),
+        "entries": user.credit_entries.order_by("-number")[:CREDIT_ENTRIES_SHOWN],
+        "has_cards": _customer(user) is not None,
+    }
+    return render(request, "deck/orders.html", context)
+
+
+@never_cache
+@require_safe
+@login_required
+def order(request: MemberRequest, order_id: UUID) -> HttpResponse:
+    found = get_object_or_404(request.user.orders, pk=order_id)
+    context = {"order": found, "has_cards": _customer(request.user) is not None}
+    return render(request, "deck/order.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def receipt(request: MemberRequest, order_id: UUID, payment_id: int) -> HttpResponse:
+    """It is also where a refund is asked for."""
+    payment = get_object_or_404(Payment, pk=payment_id, order=order_id, order__user=request.user)
+    form = RefundRequestForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            refunds.ask_for_refund(payment, form.cleaned_data["reason"])
+        except Refusal as refusal:
+            return explain(request, refusal, request.path)
+        messages.success(request, "Your request has reached the staff.")
+        return see_other(request.path)
+    asked = payment.concerns.filter(kind=Concern.Kind.REFUND_ASKED)
+    leases = {lease.line_id: lease for lease in payment.leases.all()}
+    context = {
+        "payment": payment,
+        "order": payment.order,
+        "lines": [(line, leases.get(line.pk)) for line in payment.order.lines.all()],
+        "requests": asked,
+        "form": form,
+        "can_ask": refunds.can_be_asked_back(payment) and not asked.filter(closed_at=None).exists(),
+        "site": settings.SITE_URL,
+    }
+    return render(request, "deck/receipt.html", context, status=422 if form.errors else 200)
+
+
+@require_POST
+@login_required
+def stop_renewing(request: MemberRequest, order_id: UUID) -> HttpResponse:
+    found = get_object_or_404(request.user.orders, pk=order_id, auto_renew=True)
+    try:
+        checkout.stop_renewing(found)
+    except Refusal as refusal:
+        return explain(request, refusal, found.get_absolute_url())
+    messages.success(request, f"{found.titles} will not renew. What you have paid for runs on.")
+    return see_other(reverse("deck"))
+
+
+@require_POST
+@login_required
+def portal(request: MemberRequest) -> HttpResponse:
+    try:
+        if not (customer := _customer(request.user)):
+            raise WrongState("You have no card on file.")
+        from deck.gateways.stripe.gateway import portal_url
+
+        return see_other(portal_url(customer))
+    except Refusal as refusal:
+        return explain(request, refusal, reverse("orders"))

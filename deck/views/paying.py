@@ -1,0 +1,121 @@
+"""The test checkout, the ways back from a checkout, and Stripe's webhook."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django_htmx.http import HttpResponseClientRedirect
+
+from catalog.cards import CardMaker
+from crosshoc_site.accounts.authentication import MemberRequest
+from crosshoc_site.common.errors import Refusal, Unavailable
+from crosshoc_site.common.http import see_other
+from deck import checkout, reconciling, settlement
+from deck.gateways import trial
+from deck.lease_box import url_with_choice
+from deck.leasing import covered_until
+from deck.models import Order, OrderStatus, Provider
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def test_checkout(request: MemberRequest, order_id: UUID) -> HttpResponse:
+    """Stands in for Stripe's hosted page, and like it only reports back through `sync`."""
+    if not settings.TEST_PAYMENTS:
+        raise Http404
+    order = get_object_or_404(request.user.orders, pk=order_id, provider=Provider.TEST)
+    if request.method == "POST":
+        (trial.cancel if "cancel" in request.POST else trial.pay)(order)
+    if request.method == "POST" or settlement.sync(order.pk).status != OrderStatus.OPEN:
+        return see_other(reverse("order_return", args=[order.pk]))
+    maker = CardMaker(request)
+    lines = [
+        (line, maker.card(line.game), covered_until(order.user_id, line.game_id))
+        for line in order.lines.select_related("game")
+    ]
+    return render(request, "deck/test_checkout.html", {"order": order, "lines": lines})
+
+
+@never_cache
+@require_safe
+@login_required
+def order_return(request: MemberRequest, order_id: UUID) -> HttpResponse:
+    """Where a checkout sends its buyer. The visit proves nothing; the provider is asked."""
+    order = get_object_or_404(request.user.orders, pk=order_id)
+    with suppress(Unavailable):
+        order = settlement.sync(order.pk)
+    is_polling = "HX-Request" in request.headers
+    # Stripe can send the buyer here a moment before it says that they have paid.
+    may_be_paid = order.status == OrderStatus.OPEN and order.provider == Provider.STRIPE
+    if may_be_paid or order.status == OrderStatus.PROCESSING:
+        return (
+            HttpResponse(status=204)
+            if is_polling
+            else render(request, "deck/confirming.html", {"order": order})
+        )
+    address = _tell_outcome(request, order)
+    return HttpResponseClientRedirect(address) if is_polling else see_other(address)
+
+
+@never_cache
+@require_safe
+@login_required
+def order_cancelled(request: MemberRequest, order_id: UUID) -> HttpResponse:
+    """Stripe's "back" link. Closing the session frees any store credit at once."""
+    order = get_object_or_404(request.user.orders, pk=order_id)
+    with suppress(Unavailable):
+        order = checkout.give_up(order)
+    if order.status == OrderStatus.PROCESSING:
+        return see_other(order.onward_url)
+    return see_other(_tell_outcome(request, order))
+
+
+def _tell_outcome(request: HttpRequest, order: Order) -> str:
+    if order.status == OrderStatus.PAID:
+        lines = order.lines.all()
+        what = f"{lines[0].title} is" if len(lines) == 1 else f"{len(lines)} games are"
+        if order.payments.filter(revoked_at=None).exists():
+            messages.success(request, f"{what} in your Deck.")
+        return reverse("deck")
+    if order.status == OrderStatus.REVIEW:
+        messages.warning(request, "Your payment differs from the order. Staff will look into it.")
+        return order.get_absolute_url()
+    if order.status == OrderStatus.FAILED:
+        messages.error(request, "Your payment did not go through, and nothing was charged.")
+    else:
+        messages.info(request, "The checkout was not completed, and nothing was charged.")
+    if order.is_from_cart:
+        return reverse("cart")
+    line = order.lines.select_related("game")[0]
+    return url_with_choice(line.game, line.months, line.copies, renew=order.auto_renew)
+
+
+@csrf_exempt
+@require_POST
+def stripe_webhook(request: HttpRequest) -> HttpResponse:
+    """Any answer but 200 makes Stripe send the event again."""
+    if not (settings.STRIPE_SECRET_KEY and settings.STRIPE_WEBHOOK_SECRET):
+        return _refused(Unavailable("Stripe is not set up on this site."), 503)
+    from deck.gateways.stripe.events import verified
+
+    try:
+        event = verified(request.body, request.headers.get("Stripe-Signature", ""))
+    except Refusal as refusal:
+        return _refused(refusal, 400)
+    try:
+        return JsonResponse({"applied": reconciling.handle(event)})
+    except Unavailable as refusal:
+        return _refused(refusal, 503)
+
+
+def _refused(refusal: Refusal, status: int) -> HttpResponse:
+    return JsonResponse({"error": refusal.as_json()}, status=status)

@@ -1,0 +1,187 @@
+"""A Stripe account: its objects, and the things that customers, banks and time do to them."""
+
+import copy
+import time
+from collections import defaultdict
+from datetime import UTC, datetime
+from itertools import count
+
+from dateutil.relativedelta import relativedelta
+
+PREFIXES = {"checkout.session": "cs", "payment_intent": "pi", "invoice": "in", "event": "evt"}
+
+
+def now():
+    return int(time.time())
+
+
+class Account:
+    def __init__(self):
+        self.objects = defaultdict(dict)
+        # What Stripe knows and does not show, by an object's id.
+        self.hidden = defaultdict(dict)
+        self.undelivered = []
+        self.livemode = False
+        self._numbers = count(1)
+
+    def add(self, kind, **fields):
+        name = f"{PREFIXES.get(kind, kind[:3])}_{next(self._numbers)}"
+        made = {"id": name, "object": kind, "created": now(), "livemode": self.livemode} | fields
+        self.objects[kind][name] = made
+        return made
+
+    def all(self, kind, **wanted):
+        return [o for o in self.objects[kind].values() if wanted.items() <= o.items()]
+
+    def emit(self, event_type, subject):
+        event = self.add("event", type=event_type, data={"object": copy.deepcopy(subject)})
+        self.undelivered.append(event)
+
+    def _intent(self, amount, currency, status="succeeded"):
+        return self.add("payment_intent", amount=amount, currency=currency, status=status)["id"]
+
+    # Customers
+
+    def pay(self, session, *, delayed=False, **tampered):
+        assert session["status"] == "open"
+        session.update(tampered, status="complete", payment_status="unpaid" if delayed else "paid")
+        if session["mode"] == "subscription":
+            session["subscription"] = self._subscribe(session)["id"]
+        else:
+            status = "processing" if delayed else "succeeded"
+            session["payment_intent"] = self._intent(
+                session["amount_total"], session["currency"], status
+            )
+        self.emit("checkout.session.completed", session)
+
+    def cancel_in_portal(self, subscription):
+        subscription["cancel_at"] = self.hidden[subscription["id"]]["period_end"]
+        self.emit("customer.subscription.updated", subscription)
+
+    # Banks
+
+    def end_delay(self, session, *, succeeds):
+        intent = self.objects["payment_intent"][session["payment_intent"]]
+        intent["status"] = "succeeded" if succeeds else "requires_payment_method"
+        session["payment_status"] = "paid" if succeeds else "unpaid"
+        self.emit(
+            f"checkout.session.async_payment_{'succeeded' if succeeds else 'failed'}", session
+        )
+
+    def refundable(self, intent_id):
+        refunds = [
+            r for r in self.all("refund", payment_intent=intent_id) if r["status"] != "failed"
+        ]
+        disputes = [
+            d for d in self.all("dispute", payment_intent=intent_id) if d["status"] != "won"
+        ]
+        paid = self.objects["payment_intent"][intent_id]["amount"]
+        return 0 if disputes else paid - sum(refund["amount"] for refund in refunds)
+
+    def refund(self, intent_id, amount, status="succeeded", metadata=None):
+        made = self.add(
+            "refund",
+            payment_intent=intent_id,
+            amount=amount,
+            status=status,
+            metadata=metadata or {},
+        )
+        self.emit("refund.created", made)
+        return made
+
+    def end_refund(self, refund, status):
+        refund["status"] = status
+        self.emit("refund.failed" if status == "failed" else "refund.updated", refund)
+
+    def dispute(self, intent_id, status="needs_response"):
+        made = self.add("dispute", payment_intent=intent_id, status=status)
+        self.emit("charge.dispute.created", made)
+        return made
+
+    def end_dispute(self, dispute, status):
+        dispute["status"] = status
+        self.emit("charge.dispute.closed", dispute)
+
+    # Time
+
+    def expire(self, session):
+        session["status"] = "expired"
+        self.emit("checkout.session.expired", session)
+
+    def catch_up(self, *, cards_work=True):
+        for session in self.all("checkout.session", status="open"):
+            if session["expires_at"] <= now():
+                self.expire(session)
+        for subscription in self.all("subscription"):
+            while (
+                subscription["status"] != "canceled"
+                and self.hidden[subscription["id"]]["period_end"] <= now()
+            ):
+                if (
+                    subscription["cancel_at"]
+                    or subscription["cancel_at_period_end"]
+                    or subscription["status"] == "past_due"
+                ):
+                    self.cancel(subscription)
+                else:
+                    self._bill(subscription, succeeds=cards_work)
+
+    def cancel(self, subscription):
+        subscription["status"] = "canceled"
+        self.emit("customer.subscription.deleted", subscription)
+
+    def collect(self, invoice):
+        subscription = self.objects["subscription"][
+            invoice["parent"]["subscription_details"]["subscription"]
+        ]
+        intent = self._intent(invoice["amount_due"], invoice["currency"])
+        invoice.update(
+            status="paid", amount_paid=invoice["amount_due"], status_transitions={"paid_at": now()}
+        )
+        payment = {"type": "payment_intent", "payment_intent": intent}
+        self.add("invoice_payment", invoice=invoice["id"], status="paid", payment=payment)
+        subscription["status"] = "active"
+        self.emit("invoice.paid", invoice)
+
+    def _subscribe(self, session):
+        terms = self.hidden[session["id"]]
+        subscription = self.add(
+            "subscription",
+            status="active",
+            customer=session["customer"],
+            metadata=terms["metadata"],
+            cancel_at=None,
+            cancel_at_period_end=False,
+        )
+        price = {"amount": session["amount_total"], "currency": session["currency"]}
+        self.hidden[subscription["id"]] = price | {"months": terms["months"], "billed": 0}
+        self._bill(subscription, succeeds=True)
+        return subscription
+
+    def _bill(self, subscription, *, succeeds):
+        terms = self.hidden[subscription["id"]]
+        anchor = datetime.fromtimestamp(subscription["created"], UTC)
+        start, end = (
+            int((anchor + relativedelta(months=terms["months"] * n)).timestamp())
+            for n in (terms["billed"], terms["billed"] + 1)
+        )
+        terms.update(billed=terms["billed"] + 1, period_end=end)
+        details = {"subscription": subscription["id"], "metadata": subscription["metadata"]}
+        invoice = self.add(
+            "invoice",
+            status="open",
+            attempt_count=1,
+            amount_due=terms["amount"],
+            amount_paid=0,
+            currency=terms["currency"],
+            metadata={},
+            parent={"subscription_details": details},
+            lines={"object": "list", "data": [{"period": {"start": start, "end": end}}]},
+            status_transitions={"paid_at": None},
+        )
+        if succeeds:
+            self.collect(invoice)
+        else:
+            subscription["status"] = "past_due"
+            self.emit("invoice.payment_failed", invoice)
+            self.emit("customer.subscription.updated", subscription)

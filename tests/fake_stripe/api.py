@@ -1,0 +1,224 @@
+"""The routes that Crosshoc uses. Each names the parameters that it takes, and refuses any other."""
+
+import re
+
+from tests.fake_stripe.account import now
+
+PAGING = "limit starting_after"
+# Small, so that the tests go through paging too.
+LONGEST_PAGE = 10
+ROUTES = []
+
+
+class ApiError(Exception):
+    def __init__(self, message, status=400, **details):
+        self.status = status
+        self.body = {"error": {"type": "invalid_request_error", "message": message} | details}
+
+
+def route(method, path, parameters=""):
+    def register(handler):
+        ROUTES.append(
+            (method, re.compile(path.replace("{}", r"(\w+)")), set(parameters.split()), handler)
+        )
+        return handler
+
+    return register
+
+
+def resolve(method, path, sent):
+    for its_method, pattern, known, handler in ROUTES:
+        if method == its_method and (found := pattern.fullmatch(path.removeprefix("/v1/"))):
+            for name in sent:
+                plain = re.sub(r"(?<=metadata)(\]?)\[\w+\]", r"\1", re.sub(r"\[\d+\]", "[]", name))
+                if plain not in known:
+                    raise ApiError(f"Received unknown parameter: {name}", param=name)
+            return lambda fake: handler(fake, sent, *found.groups())
+    raise ApiError(f"Unrecognized request URL ({method}: {path})", 404)
+
+
+def stored(fake, kind, name, param="id"):
+    if name not in fake.objects[kind]:
+        raise ApiError(f"No such {kind}: '{name}'", 404 if param == "id" else 400, param=param)
+    return fake.objects[kind][name]
+
+
+def under(sent, prefix):
+    return {
+        name[len(prefix) + 1 : -1]: value for name, value in sent.items() if name.startswith(prefix)
+    }
+
+
+def page(sent, path, objects):
+    objects = objects[::-1]
+    if after := sent.get("starting_after"):
+        objects = objects[[each["id"] for each in objects].index(after) + 1 :]
+    size = min(int(sent.get("limit", 10)), LONGEST_PAGE)
+    return {
+        "object": "list",
+        "url": f"/v1/{path}",
+        "data": objects[:size],
+        "has_more": len(objects) > size,
+    }
+
+
+for _path, _kind in [
+    ("checkout/sessions", "checkout.session"),
+    ("payment_intents", "payment_intent"),
+    ("subscriptions", "subscription"),
+    ("invoices", "invoice"),
+]:
+    route("GET", _path + "/{}")(lambda fake, sent, name, kind=_kind: stored(fake, kind, name))
+
+for _path, _kind in [
+    ("checkout/sessions", "checkout.session"),
+    ("refunds", "refund"),
+    ("disputes", "dispute"),
+]:
+    route("GET", _path, f"payment_intent {PAGING}")(
+        lambda fake, sent, path=_path, kind=_kind: page(
+            sent, path, fake.all(kind, payment_intent=sent["payment_intent"])
+        )
+    )
+
+
+@route("POST", "customers", "email metadata")
+def create_customer(fake, sent):
+    return fake.add("customer", email=sent.get("email"))
+
+
+@route("POST", "customers/{}", "email")
+def update_customer(fake, sent, name):
+    stored(fake, "customer", name).update(sent)
+    return stored(fake, "customer", name)
+
+
+@route("POST", "coupons", "name amount_off currency duration max_redemptions")
+def create_coupon(fake, sent):
+    return fake.add("coupon", amount_off=int(sent["amount_off"]))
+
+
+@route(
+    "POST",
+    "checkout/sessions",
+    """mode customer client_reference_id metadata expires_at success_url cancel_url
+    allowed_payment_method_types[] adaptive_pricing[enabled] custom_text[submit][message]
+    discounts[][coupon] payment_intent_data[metadata] subscription_data[metadata]
+    line_items[][quantity] line_items[][price_data][currency] line_items[][price_data][unit_amount]
+    line_items[][price_data][product_data][name] line_items[][price_data][recurring][interval]
+    line_items[][price_data][recurring][interval_count]""",
+)
+def create_session(fake, sent):
+    stored(fake, "customer", sent["customer"], "customer")
+    if not 30 * 60 <= int(sent["expires_at"]) - now() <= 24 * 60 * 60:
+        raise ApiError("expires_at must be 30 minutes to 24 hours away.", param="expires_at")
+    months = int(sent.get("line_items[0][price_data][recurring][interval_count]", 0))
+    other_modes = "payment_intent_data" if months else "subscription_data"
+    if (sent["mode"] == "subscription") != bool(months) or under(sent, other_modes):
+        raise ApiError("The prices or the data do not fit the mode.", param="mode")
+    lines = [name.removesuffix("[quantity]") for name in sent if name.endswith("[quantity]")]
+    total = sum(
+        int(sent[f"{line}[quantity]"]) * int(sent[f"{line}[price_data][unit_amount]"])
+        for line in lines
+    )
+    if coupon := sent.get("discounts[0][coupon]"):
+        total -= stored(fake, "coupon", coupon, "coupon")["amount_off"]
+    if total < 50:
+        raise ApiError("The amount is too small.", code="amount_too_small")
+    session = fake.add(
+        "checkout.session",
+        **{name: sent[name] for name in ("mode", "customer", "success_url", "cancel_url")},
+        status="open",
+        payment_status="unpaid",
+        amount_total=total,
+        currency=sent["line_items[0][price_data][currency]"],
+        expires_at=int(sent["expires_at"]),
+        metadata=under(sent, "metadata"),
+        custom_text={"submit": {"message": sent.get("custom_text[submit][message]")}},
+        payment_intent=None,
+        subscription=None,
+    )
+    session["url"] = f"{fake.url}/pay/{session['id']}"
+    fake.hidden[session["id"]] = {
+        "months": months,
+        "metadata": under(sent, "subscription_data[metadata]"),
+    }
+    return session
+
+
+@route("POST", "checkout/sessions/{}/expire")
+def expire_session(fake, sent, name):
+    if (session := stored(fake, "checkout.session", name))["status"] != "open":
+        raise ApiError("Only an open session can be expired.")
+    fake.expire(session)
+    return session
+
+
+def live_subscription(fake, name):
+    if (subscription := stored(fake, "subscription", name))["status"] == "canceled":
+        raise ApiError("This subscription is canceled.")
+    return subscription
+
+
+@route("POST", "subscriptions/{}", "cancel_at_period_end")
+def update_subscription(fake, sent, name):
+    subscription = live_subscription(fake, name)
+    subscription["cancel_at_period_end"] = sent["cancel_at_period_end"].lower() == "true"
+    fake.emit("customer.subscription.updated", subscription)
+    return subscription
+
+
+@route("DELETE", "subscriptions/{}")
+def cancel_subscription(fake, sent, name):
+    fake.cancel(live_subscription(fake, name))
+    return stored(fake, "subscription", name)
+
+
+@route("GET", "invoices", f"subscription {PAGING}")
+def list_invoices(fake, sent):
+    def subscription_of(invoice):
+        return invoice["parent"]["subscription_details"]["subscription"]
+
+    return page(
+        sent,
+        "invoices",
+        [i for i in fake.all("invoice") if subscription_of(i) == sent["subscription"]],
+    )
+
+
+@route("GET", "invoice_payments", f"invoice status payment[type] payment[payment_intent] {PAGING}")
+def list_invoice_payments(fake, sent):
+    wanted = (
+        {"invoice": sent["invoice"]} if "invoice" in sent else {"payment": under(sent, "payment")}
+    )
+    return page(sent, "invoice_payments", fake.all("invoice_payment", **wanted))
+
+
+@route("POST", "refunds", "payment_intent amount metadata")
+def create_refund(fake, sent):
+    intent, amount = (
+        stored(fake, "payment_intent", sent["payment_intent"], "payment_intent"),
+        int(sent["amount"]),
+    )
+    if not 0 < amount <= fake.refundable(intent["id"]):
+        raise ApiError("That is more than can be refunded.", param="amount")
+    return fake.refund(intent["id"], amount, metadata=under(sent, "metadata"))
+
+
+@route("GET", "events", f"types[] created[gte] {PAGING}")
+def list_events(fake, sent):
+    types, since = (
+        under(sent, "types").values(),
+        max(int(sent["created[gte]"]), now() - 30 * 24 * 60 * 60),
+    )
+    return page(
+        sent,
+        "events",
+        [e for e in fake.all("event") if e["type"] in types and e["created"] >= since],
+    )
+
+
+@route("POST", "billing_portal/sessions", "customer return_url")
+def create_portal_session(fake, sent):
+    stored(fake, "customer", sent["customer"], "customer")
+    return fake.add("billing_portal.session", url=f"{fake.url}/portal/{sent['customer']}")

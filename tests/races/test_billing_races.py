@@ -1,0 +1,68 @@
+from functools import partial
+from uuid import uuid4
+
+import pytest
+from django.test import Client
+
+from crosshoc_site.common.errors import Refusal
+from deck import access, checkout, credit, mail, refunds
+from deck.models import Lease, Order, Payment, Seat
+from tests.billing import paid_order, post_event, session_of
+from tests.factories import make_game, make_user
+from tests.races.test_races import together
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("stripe")]
+
+
+def test_pay_clicked_many_times_opens_one_session(stripe, member):
+    orders = together(*[partial(checkout.place_order, member, make_game(), 3, 1)] * 5)
+    addresses = {order.checkout_url for order in orders if not isinstance(order, Refusal)}
+    assert addresses == {Order.objects.get().checkout_url}
+    assert len(stripe.all("checkout.session")) == 1
+
+
+def test_the_webhook_races_the_return_page(stripe, member, mailoutbox):
+    game, clients = make_game(), [Client() for _ in range(3)]
+    for client in clients:
+        client.force_login(member)
+    for paid in range(1, 5):
+        order = checkout.place_order(member, game, 1, 1)
+        stripe.pay(session_of(stripe, order))
+        answers = together(
+            *[partial(post_event, stripe.undelivered.pop())] * 3,
+            *(partial(client.get, f"/deck/orders/{order.pk}/return") for client in clients),
+        )
+        assert [answer.status_code for answer in answers] == [200] * 3 + [303] * 3
+        assert (Payment.objects.count(), Lease.objects.count(), len(mailoutbox)) == (paid,) * 3
+
+
+def test_simultaneous_checkouts_spend_credit_once(member):
+    credit.grant(member, 1500, "A gift", key="gift")
+    orders = together(
+        *(
+            partial(checkout.place_order, member, make_game(), 1, 1, use_credit=True)
+            for _ in range(6)
+        )
+    )
+    assert (sum(order.credit_cents for order in orders), credit.balance_of(member.pk)) == (1500, 0)
+
+
+def test_simultaneous_refunds_never_exceed_the_payment(stripe, member, staff):
+    payment = paid_order(stripe, member, make_game()).payments.get()
+    together(*(partial(refunds.refund, payment, 700, key=uuid4(), by=staff) for _ in range(5)))
+    assert [refund["amount"] for refund in stripe.all("refund")] == [700]
+    assert payment.refunds.count() == 1
+
+
+def test_one_link_seats_one_of_many(stripe, member):
+    paid_order(stripe, member, game := make_game(), copies=2)
+    token = access.invite(member, game, 2).token
+    answers = together(*(partial(access.take_seat, make_user(f"f{n}"), token) for n in range(6)))
+    assert sum(isinstance(answer, Seat) for answer in answers) == 1
+
+
+def test_many_tickers_send_one_reminder(stripe, member, mailoutbox, clock):
+    paid_order(stripe, member, make_game())
+    clock.shift(25 * 24 * 60 * 60)
+    together(*[mail.remind_of_endings] * 5)
+    assert len(mailoutbox) == 2
