@@ -73,8 +73,8 @@ def place_order(
 
 def order_basket(user: User, basket: Basket, idempotency_key: str = "") -> Order:
     """A repeat gives the same order."""
-    if basket.is_cart:
-        _give_up_earlier_carts(user, basket)
+    if basket.is_cart or basket.auto_renew:
+        _give_up_replaced_orders(user, basket, idempotency_key)
     with transaction.atomic():
         lock_member(user.pk)
         order = _order_of_key(user, idempotency_key, basket)
@@ -85,15 +85,15 @@ def order_basket(user: User, basket: Basket, idempotency_key: str = "") -> Order
     return _opened(order)
 
 
-def _give_up_earlier_carts(user: User, basket: Basket) -> None:
-    """Or an old tab could pay for the same games again, and its credit would stay tied up."""
-    earlier = list(user.orders.filter(is_from_cart=True, status__in=PAYABLE))
-    twin = _twin(user, basket)
-    for order in earlier:
-        if order != twin and give_up(order).status != OrderStatus.EXPIRED:
-            raise WrongState(
-                "An earlier checkout of your cart has just been paid. Check what is left."
-            )
+def _give_up_replaced_orders(user: User, basket: Basket, idempotency_key: str) -> None:
+    """Or an old tab could pay for the same cart again, or start a second subscription."""
+    same_renewal = Q(auto_renew=True, lines__game=basket.items[0].game)
+    earlier = user.orders.filter(Q(is_from_cart=True) if basket.is_cart else same_renewal)
+    unpaid = list(earlier.filter(status__in=PAYABLE))
+    kept = _order_of_key(user, idempotency_key, basket) if idempotency_key else _twin(user, basket)
+    for order in unpaid:
+        if order != kept and give_up(order).status != OrderStatus.EXPIRED:
+            raise WrongState("An earlier checkout for this has just been paid. See your Deck.")
 
 
 def _order_of_key(user: User, key: str, basket: Basket) -> Order | None:

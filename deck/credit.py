@@ -6,6 +6,7 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import WrongState
 from deck.locks import lock_member
 from deck.models import CreditEntry, Order
+from deck.models.orders import PAYABLE
 
 SMALLEST_CHARGE_CENTS = 50
 LARGEST_BALANCE_CENTS = 100_000_00
@@ -18,6 +19,10 @@ def _latest(user_id: int) -> CreditEntry | None:
 def balance_of(user_id: int) -> int:
     latest = _latest(user_id)
     return latest.balance_cents if latest else 0
+
+
+def order_holding_credit(user: User) -> Order | None:
+    return user.orders.filter(status__in=PAYABLE, credit_cents__gt=0).first()
 
 
 def usable_for(user_id: int, total_cents: int) -> int:

@@ -41,6 +41,7 @@ def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
         "can_pay": gateways.can_take_payments(),
         "renew": "renew" in request.GET,
         "credit_cents": user and credit.balance_of(user.pk),
+        "holding_credit": user and credit.order_holding_credit(user),
     }
     context["renews_already"] = user and context["covered_until"] and checkout.renews(user, game)
     try:

@@ -29,6 +29,7 @@ class LineInline(ReadOnly, admin.TabularInline[OrderLine, Order]):
 
 class PaymentInline(ReadOnly, admin.TabularInline[Payment, Order]):
     model = Payment
+    view_on_site = False
     readonly_fields: ClassVar[Any] = [
         "paid_at",
         paid,
@@ -56,6 +57,7 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin[Order]):
         ),
     ]
     date_hierarchy = "created_at"
+    view_on_site = False
     inlines = [LineInline, PaymentInline, ConcernInline]
     list_display = ["__str__", "user", "titles", "status", "renewal", total, "created_at"]
     list_filter = ["status", "renewal", "provider", "is_live"]

@@ -82,6 +82,7 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
         )
     ]
     date_hierarchy = "paid_at"
+    view_on_site = False
     inlines = [RefundInline]
     list_display = [
         "number",

@@ -93,6 +93,7 @@ def cart(request: HttpRequest) -> HttpResponse:
         "rows": rows,
         "terms": quotes.DISCOUNT_PERCENT.items(),
         "copy_counts": quotes.COPIES,
+        "holding_credit": user and credit.order_holding_credit(user),
         "usable_credit": usable,
         "left_to_pay": contents.total_cents - usable,
         "can_pay": gateways.can_take_payments(),

@@ -17,7 +17,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from catalog.cards import CardMaker
 from crosshoc_site.accounts.authentication import MemberRequest
 from crosshoc_site.common.errors import Refusal, Unavailable
-from crosshoc_site.common.http import see_other
+from crosshoc_site.common.http import local_address, see_other
 from deck import checkout, reconciling, settlement
 from deck.gateways import trial
 from deck.lease_box import url_with_choice
@@ -76,7 +76,7 @@ def order_cancelled(request: MemberRequest, order_id: UUID) -> HttpResponse:
         order = checkout.give_up(order)
     if order.status == OrderStatus.PROCESSING:
         return see_other(order.onward_url)
-    return see_other(_tell_outcome(request, order))
+    return see_other(local_address(request.GET.get("next"), _tell_outcome(request, order)))
 
 
 def _tell_outcome(request: HttpRequest, order: Order) -> str:

@@ -164,3 +164,9 @@ def test_the_test_checkout_renews_too_but_not_once_it_is_switched_off(
     clock.shift(timedelta(days=40))
     reconciling.sync_due_orders()
     assert state(api) == ("ended", "stopped", "2027-01-18")
+
+
+def test_only_one_checkout_for_a_renewing_lease_is_open_at_a_time(stripe, member, game):
+    for months in (1, 3, 3):
+        checkout.place_order(member, game, months, 1, auto_renew=True)
+    assert [session["status"] for session in stripe.all("checkout.session")] == ["expired", "open"]

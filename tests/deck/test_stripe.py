@@ -317,6 +317,7 @@ def test_going_back_from_stripe_closes_the_session_and_frees_the_credit(
     order = checkout.place_order(member, game, 1, 1, use_credit=True)
     session = session_of(stripe, order)
     assert (session["amount_total"], credit.balance_of(member.pk)) == (1400, 0)
+    assertContains(member_client.get("/games/1/ember"), "An unpaid checkout holds $10")
     assertContains(member_client.get(session["cancel_url"], follow=True), "nothing was charged")
     assert (session["status"], credit.balance_of(member.pk)) == ("expired", 1000)
 

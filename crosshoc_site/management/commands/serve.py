@@ -38,7 +38,12 @@ class Command(BaseCommand):
             upgrade()
             collecting.result()
         reprice_for_new_year()
-        for line in [*_welcome(), "", f"Crosshoc is at {settings.SITE_URL} (Ctrl+C stops it)"]:
+        for line in [
+            *_welcome(),
+            *_warnings(),
+            "",
+            f"Crosshoc is at {settings.SITE_URL} (Ctrl+C stops it)",
+        ]:
             self.stdout.write(line)
         self.stdout.flush()
         connection.close()
@@ -78,6 +83,12 @@ def _welcome() -> list[str]:
         ]
     if not User.objects.filter(is_staff=True).exists():
         return [f"To create a staff account, run: {_program()} createsuperuser"]
+    return []
+
+
+def _warnings() -> list[str]:
+    if settings.STRIPE_SECRET_KEY and not settings.STRIPE_WEBHOOK_SECRET:
+        return ["STRIPE_WEBHOOK_SECRET is not set, so refunds and disputes can take a day to show."]
     return []
 
 

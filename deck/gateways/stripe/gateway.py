@@ -15,6 +15,7 @@ from deck.gateways.stripe.client import calling_stripe, client
 from deck.models import Order, OrderLine, Refund, StripeCustomer
 
 if TYPE_CHECKING:
+    from stripe.params import CustomerCreateParams
     from stripe.params.checkout import SessionCreateParams, SessionCreateParamsLineItem
 
 POLICIES = {"terms": "Terms", "privacy": "Privacy Policy", "refunds": "Refund Policy"}
@@ -78,9 +79,10 @@ def _customer_for(order: Order) -> StripeCustomer:
     user: User = order.user
     own = {"user": user, "is_live": settings.STRIPE_IS_LIVE}
     if not (customer := StripeCustomer.objects.filter(**own).first()):
-        made = client().v1.customers.create(
-            {"metadata": {"member": str(user.pk)}, "email": user.email}, _once(order, "customer")
-        )
+        details: CustomerCreateParams = {"metadata": {"member": str(user.pk)}}
+        if user.email:
+            details["email"] = user.email
+        made = client().v1.customers.create(details, _once(order, "customer"))
         facts = {"customer_id": made.id, "email": user.email}
         customer, _ = StripeCustomer.objects.get_or_create(facts, **own)
     elif customer.email != user.email:
