@@ -154,12 +154,12 @@ def _order_out(order: Order) -> OrderOut:
     )
 
 
-@router.get("/deck/orders/{uuid:order_id}", response=OrderOut)
+@router.get("/deck/orders/{order_id}", response=OrderOut)
 def get_order(request: MemberRequest, order_id: UUID) -> OrderOut:
     return _order_out(get_object_or_404(request.user.orders, pk=order_id))
 
 
-@router.post("/deck/orders/{uuid:order_id}/stop-renewing", response={204: None})
+@router.post("/deck/orders/{order_id}/stop-renewing", response={204: None})
 def stop_renewing(request: MemberRequest, order_id: UUID) -> Status[None]:
     checkout.stop_renewing(get_object_or_404(request.user.orders, pk=order_id, auto_renew=True))
     return Status(204, None)

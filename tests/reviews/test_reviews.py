@@ -88,7 +88,7 @@ def test_the_page_has_a_histogram_pages_marks_and_folded_spoilers(game, client, 
     buy(member, game)
     services.write_review(member, game.pk, 7, "It was the butler", has_spoilers=True)
     page = client.get("/games/1/moss/reviews").text
-    assert re.findall(r'aria-label="(\d+–\d+): (\d+)', page) == [
+    assert re.findall(r'title="(\d+–\d+): (\d+)', page) == [
         ("9–10", "9"), ("7–8", "1"), ("5–6", "0"), ("3–4", "0"), ("1–2", "2")
     ]  # fmt: skip
     assert (page.count("<article"), page.count("Leased this game")) == (10, 1)
