@@ -24,6 +24,8 @@ ADDRESSES = [
     "/?section=genres",
     "/?sort=price&page=400",
     "/?q=star+wars",
+    "/search/suggestions?q=zelda+ocarnia",
+    "/?genre=rpg&filters=open",
     "/games/1/ashen-crown",
     "/api/games?sort=popularity",
 ]

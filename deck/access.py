@@ -57,6 +57,14 @@ def playable_until(user: User, game_id: int) -> datetime | None:
     return until
 
 
+def later_start_of(seat: Seat) -> datetime | None:
+    """When the seat begins to work, if only a lease that is still to come has enough copies."""
+    now = timezone.now()
+    leases = Lease.objects.filter(user=seat.owner_id, game=seat.game_id, usable_until__gt=now)
+    first = leases.standing().filter(line__copies__gte=seat.number).order_by("starts_at").first()
+    return first.starts_at if first and first.starts_at > now else None
+
+
 def copies_of(owner: User, game: Game) -> int:
     """The most that any lease has which is running or still to come."""
     leases = Lease.objects.filter(user=owner, game=game, usable_until__gt=timezone.now()).standing()

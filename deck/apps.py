@@ -20,5 +20,6 @@ class DeckConfig(AppConfig):
         signs.ALSO_LEASED.append(catalog_ties.also_leased)
         merging.MOVERS.append(catalog_ties.move_leases)
         jobs.every(jobs.MINUTE, mail.remind_of_endings)
+        jobs.every(10 * jobs.MINUTE, mail.announce_renewals)
         jobs.every(RECONCILE_SECONDS, reconciling.sync_due_orders)
         jobs.every(RECONCILE_SECONDS, reconciling.walk_events_daily)

@@ -18,7 +18,7 @@ from deck import credit, gateways, settlement
 from deck.gateways.base import Declined, KeySpent
 from deck.locks import lock_member
 from deck.models import Order, OrderLine, OrderStatus, Renewal
-from deck.models.orders import PAYABLE, RENEWING
+from deck.models.orders import PAYABLE, RENEWING, SUBSCRIBED
 from deck.quotes import Quote, check_can_be_leased, quote_for
 
 CHECKOUT_LASTS = timedelta(hours=1)
@@ -46,6 +46,8 @@ class Basket:
     auto_renew: bool = False
     use_credit: bool = False
     is_cart: bool = False
+    # In a browser, a new checkout takes the place of those left open in other tabs.
+    replaces_unpaid: bool = False
 
     @property
     def total_cents(self) -> int:
@@ -73,7 +75,7 @@ def place_order(
 
 def order_basket(user: User, basket: Basket, idempotency_key: str = "") -> Order:
     """A repeat gives the same order."""
-    if basket.is_cart or basket.auto_renew:
+    if basket.replaces_unpaid or basket.auto_renew:
         _give_up_replaced_orders(user, basket, idempotency_key)
     with transaction.atomic():
         lock_member(user.pk)
@@ -86,14 +88,19 @@ def order_basket(user: User, basket: Basket, idempotency_key: str = "") -> Order
 
 
 def _give_up_replaced_orders(user: User, basket: Basket, idempotency_key: str) -> None:
-    """Or an old tab could pay for the same cart again, or start a second subscription."""
-    same_renewal = Q(auto_renew=True, lines__game=basket.items[0].game)
-    earlier = user.orders.filter(Q(is_from_cart=True) if basket.is_cart else same_renewal)
-    unpaid = list(earlier.filter(status__in=PAYABLE))
+    """Or an old tab could pay for the same games again, or keep hold of the member's credit."""
+    replaced = Q(lines__game__in=[item.game for item in basket.items])
+    if not basket.replaces_unpaid:
+        replaced &= Q(auto_renew=True)
+    elif basket.use_credit and not basket.auto_renew:
+        replaced |= Q(credit_cents__gt=0)
+    unpaid = list(user.orders.filter(replaced, status__in=PAYABLE).distinct())
     kept = _order_of_key(user, idempotency_key, basket) if idempotency_key else _twin(user, basket)
     for order in unpaid:
         if order != kept and give_up(order).status != OrderStatus.EXPIRED:
-            raise WrongState("An earlier checkout for this has just been paid. See your Deck.")
+            raise WrongState(
+                "An earlier checkout of yours has just been paid. Check before you pay again."
+            )
 
 
 def _order_of_key(user: User, key: str, basket: Basket) -> Order | None:
@@ -109,12 +116,14 @@ def _check_may_order(user: User, basket: Basket) -> None:
     gateways.provider_for_new_orders()
     if settings.STRIPE_IS_LIVE and not has_verified_email(user):
         raise NotAllowed("Verify your mail address before you pay.", code="email_not_verified")
-    if basket.auto_renew and renews(user, game := basket.items[0].game):
-        raise WrongState(f"Your lease of {game.title} renews already.", code="already_renewing")
+    if basket.auto_renew and subscription_to(user, game := basket.items[0].game):
+        message = f"You have a renewing lease of {game.title} already. Manage it in your Deck."
+        raise WrongState(message, code="already_renewing")
 
 
-def renews(user: User, game: Game) -> bool:
-    return user.orders.filter(renewal__in=RENEWING, lines__game=game).exists()
+def subscription_to(user: User, game: Game) -> Order | None:
+    """One that is set to stop counts too, since it can be set to go on."""
+    return user.orders.filter(renewal__in=SUBSCRIBED, lines__game=game).first()
 
 
 def _twin(user: User, basket: Basket) -> Order | None:
@@ -132,19 +141,19 @@ def _twin(user: User, basket: Basket) -> Order | None:
     )
     if not basket.use_credit or basket.auto_renew:
         orders = orders.filter(credit_cents=0)
-    elif credit.balance_of(user.pk):
+    elif credit.spendable_by(user):
         orders = orders.exclude(credit_cents=0)
     return next(filter(basket.asks_for, orders), None)
 
 
 def _create(user: User, basket: Basket, idempotency_key: str) -> Order:
     # A renewal is charged what the first term was, so credit is for prepaid orders only.
-    spends_credit = basket.use_credit and not basket.auto_renew
+    available = credit.balance_of(user.pk) if basket.use_credit and not basket.auto_renew else 0
     order = user.orders.create(
         provider=gateways.provider_for_new_orders(),
         is_live=settings.STRIPE_IS_LIVE,
         total_cents=basket.total_cents,
-        credit_cents=credit.usable_for(user.pk, basket.total_cents) if spends_credit else 0,
+        credit_cents=credit.usable(available, basket.total_cents),
         auto_renew=basket.auto_renew,
         is_from_cart=basket.is_cart,
         idempotency_key=idempotency_key,
@@ -209,7 +218,17 @@ def stop_renewing(order: Order) -> Order:
     """The time that is paid for runs on."""
     order = settlement.sync(order.pk)
     if order.renewal in RENEWING:
-        # An unpaid renewal would go on being tried until the end of a term that nobody wants.
-        gateways.gateway_of(order).stop_renewing(order, at_once=order.renewal == Renewal.PAST_DUE)
+        # A renewal that is due but unpaid would still be charged, were we to wait for its end.
+        is_due = not order.renews_at or order.renews_at <= timezone.now()
+        gateways.gateway_of(order).stop_renewing(order, at_once=is_due)
         order = settlement.sync(order.pk)
+    return order
+
+
+def resume_renewing(order: Order) -> Order:
+    if settlement.sync(order.pk).renewal == Renewal.STOPPING:
+        gateways.gateway_of(order).resume_renewing(order)
+    order = settlement.sync(order.pk)
+    if order.renewal not in RENEWING:
+        raise WrongState("This lease can no longer renew. Lease the game again from its page.")
     return order

@@ -1,6 +1,7 @@
 """Store credit: a ledger for each member, to which lines are only ever added."""
 
 from django.db import transaction
+from django.db.models import Sum
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import WrongState
@@ -21,14 +22,18 @@ def balance_of(user_id: int) -> int:
     return latest.balance_cents if latest else 0
 
 
-def order_holding_credit(user: User) -> Order | None:
-    return user.orders.filter(status__in=PAYABLE, credit_cents__gt=0).first()
+def spendable_by(user: User) -> int:
+    """The balance, and what unpaid checkouts hold, which a new checkout would take over."""
+    unpaid = user.orders.filter(status__in=PAYABLE)
+    held: int = unpaid.aggregate(cents=Sum("credit_cents", default=0))["cents"]
+    return balance_of(user.pk) + held
 
 
-def usable_for(user_id: int, total_cents: int) -> int:
+def usable(credit_cents: int, total_cents: int) -> int:
     """All that there is, unless that would leave a remainder too small for a card."""
-    usable = min(balance_of(user_id), total_cents)
-    return usable if usable == total_cents else min(usable, total_cents - SMALLEST_CHARGE_CENTS)
+    if credit_cents >= total_cents:
+        return total_cents
+    return min(credit_cents, total_cents - SMALLEST_CHARGE_CENTS)
 
 
 def grant(user: User, cents: int, note: str, *, key: str, by: User | None = None) -> CreditEntry:

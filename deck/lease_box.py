@@ -40,10 +40,9 @@ def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
         "covered_until": user and covered_until(user.pk, game.pk),
         "can_pay": gateways.can_take_payments(),
         "renew": "renew" in request.GET,
-        "credit_cents": user and credit.balance_of(user.pk),
-        "holding_credit": user and credit.order_holding_credit(user),
+        "credit_cents": user and credit.spendable_by(user),
     }
-    context["renews_already"] = user and context["covered_until"] and checkout.renews(user, game)
+    context["subscription"] = user and checkout.subscription_to(user, game)
     try:
         context["quote"] = quotes.quote_for(game, *read_choice(request.GET))
     except BadInput as refusal:

@@ -50,7 +50,8 @@ def _term(
     period: tuple[datetime, datetime] | None,
     last_end: datetime | None,
 ) -> tuple[datetime, datetime]:
-    if period and not (last_end and last_end > period[0]):
+    # A renewal that is paid after its grace must not buy the days that the member was shut out.
+    if period and earliest <= period[0] + GRACE and not (last_end and last_end > period[0]):
         # Stripe's clock may be a little ahead of ours.
         return max(filter(None, [min(period[0], timezone.now()), last_end])), period[1]
     starts_at = max(filter(None, [earliest, last_end]))
@@ -69,6 +70,8 @@ def revoke(payment: Payment) -> None:
 def _close_gaps(user_id: int, game_id: int) -> None:
     free_from = timezone.now()
     coming = Lease.objects.filter(user=user_id, game=game_id, ends_at__gt=free_from).standing()
+    # One that was passed over for having an extension may now be the last.
+    coming.update(is_reminded=False)
     for lease in coming.select_related("line").order_by("starts_at"):
         if lease.starts_at > free_from:
             grace = lease.usable_until - lease.ends_at

@@ -35,6 +35,7 @@ def _receive(order: Order, charge: Charge, standing: Standing) -> Payment:
     )
     if differences:
         raise_concern(order, Kind.MISMATCH, charge.reference, " ".join(differences), payment)
+        mail.about_held_payment(payment)
         order.status = OrderStatus.PAID if order.status == OrderStatus.PAID else OrderStatus.REVIEW
     else:
         fulfil(payment, charge)

@@ -10,9 +10,8 @@ from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common import jobs
-from deck.models import Concern, Done, Lease, Order, Payment
+from deck.models import Concern, Done, Lease, Order, Payment, Renewal
 from deck.models.leases import ENDING_SOON
-from deck.models.orders import RENEWING
 
 
 def _send(name: str, key: object, user: User, **context: Any) -> None:
@@ -51,21 +50,33 @@ def about_answer(concern: Concern) -> None:
     _send("answered", concern.pk, concern.order.user, concern=concern)
 
 
+def about_held_payment(payment: Payment) -> None:
+    _send("held", payment.pk, payment.order.user, payment=payment)
+
+
 def remind_of_endings() -> None:
-    due = Lease.objects.filter(is_reminded=False, ends_at__lte=timezone.now() + ENDING_SOON)
-    jobs.for_each(due.values_list("pk", flat=True), _remind)
+    now = timezone.now()
+    ending = Lease.objects.filter(is_reminded=False, ends_at__lte=now + ENDING_SOON)
+    # Left unmarked, in case their members stop the renewal in that last week.
+    ending = ending.exclude(line__order__renewal=Renewal.ON, ends_at__gt=now)
+    jobs.for_each(ending.values_list("pk", flat=True), _remind_of_ending)
 
 
 @transaction.atomic
-def _remind(lease_id: int) -> None:
+def _remind_of_ending(lease_id: int) -> None:
     lease = Lease.objects.filter(pk=lease_id)
-    if not lease.filter(is_reminded=False).update(is_reminded=True):
-        return
-    running = (
-        lease.standing().filter(ends_at__gt=timezone.now()).select_related("line__order", "user")
-    )
-    if found := running.first():
-        renews = found.line.order.renewal in RENEWING
-        # Nothing ends for a member who has extended, but a renewal is always announced.
-        if renews or running.not_extended().exists():
-            _send("renewing" if renews else "ending", lease_id, found.user, lease=found)
+    if lease.filter(is_reminded=False).update(is_reminded=True):
+        running = lease.standing().filter(ends_at__gt=timezone.now()).not_extended()
+        if found := running.select_related("line", "user").first():
+            _send("ending", lease_id, found.user, lease=found)
+
+
+def announce_renewals() -> None:
+    now = timezone.now()
+    soon = Order.objects.filter(renewal=Renewal.ON, renews_at__range=(now, now + ENDING_SOON))
+    jobs.for_each(soon.select_related("user"), _announce)
+
+
+@transaction.atomic
+def _announce(order: Order) -> None:
+    _send("renewing", f"{order.pk}:{order.renews_at:%F}", order.user, order=order)

@@ -11,6 +11,7 @@ from django.utils import timezone
 from crosshoc_site.common import jobs
 from deck import ledger, settlement
 from deck.models import Concern, Done, Order, Provider
+from deck.models.orders import RENEWING
 
 if TYPE_CHECKING:
     from deck.gateways.stripe.events import Event
@@ -54,6 +55,10 @@ def _reachable() -> Q:
 
 
 def sync_due_orders() -> None:
+    of_shut_accounts = Order.objects.filter(user__is_active=False, renewal__in=RENEWING)
+    of_shut_accounts.filter(sync_at__gt=timezone.now() + settlement.SOON).update(
+        sync_at=timezone.now()
+    )
     due = Order.objects.filter(_reachable(), sync_at__lte=timezone.now())
     jobs.for_each(due.order_by("sync_at").values_list("pk", flat=True), _claim_and_sync)
 

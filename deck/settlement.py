@@ -5,14 +5,14 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Max
+from django.db.models import F
 from django.utils import timezone
 
 from deck import credit, leasing, ledger, mail
 from deck.gateways import gateway_of
 from deck.gateways.base import Charge, Declined, KeySpent, Standing
 from deck.locks import lock_member, lock_order
-from deck.models import Concern, Done, Lease, Order, OrderStatus, Refund
+from deck.models import Concern, Done, Order, OrderStatus, Refund
 from deck.models.orders import SUBSCRIBED, UNFINISHED
 
 SOON, AN_HOUR, A_DAY = timedelta(minutes=5), timedelta(hours=1), timedelta(days=1)
@@ -51,6 +51,7 @@ def _without_session(order: Order) -> Standing:
 
 def _apply(order: Order, standing: Standing) -> None:
     order.subscription_id, order.renewal = standing.subscription_id, standing.renewal
+    order.renews_at = standing.paid_until
     for charge in standing.charges:
         ledger.enter(order, charge, standing)
     if order.status in UNFINISHED:
@@ -72,7 +73,7 @@ def _next_look(order: Order) -> datetime | None:
     if order.status in (OrderStatus.NEW, OrderStatus.OPEN) or _has_errands(order):
         return now + SOON
     if order.renewal in SUBSCRIBED:
-        end = Lease.objects.filter(line__order=order).aggregate(end=Max("ends_at"))["end"]
+        end = order.renews_at
         return min(end, now + A_DAY) if end and end > now else now + AN_HOUR
     is_waiting = order.payments.filter(refunding_cents__gt=0).exists()
     return now + AN_HOUR if is_waiting or order.status == OrderStatus.PROCESSING else None
@@ -85,8 +86,11 @@ def _unsent_refunds(order: Order) -> list[Refund]:
 
 def _must_stop_renewing(order: Order) -> bool:
     """Stripe goes on billing after a refund or a lost dispute, unless it is told to stop."""
-    latest = order.payments.order_by("id").last() if order.renewal in SUBSCRIBED else None
-    return bool(latest and latest.revoked_at)
+    if order.renewal not in SUBSCRIBED:
+        return False
+    latest = order.payments.order_by("id").last()
+    # A member whose account is shut cannot sign in to stop it.
+    return bool(latest and latest.revoked_at) or not order.user.is_active
 
 
 def _has_errands(order: Order) -> bool:

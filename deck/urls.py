@@ -18,6 +18,7 @@ urlpatterns = [
     path("deck/orders/<uuid:order_id>", orders.order, name="order"),
     path("deck/orders/<uuid:order_id>/receipts/<int:payment_id>", orders.receipt, name="receipt"),
     path("deck/orders/<uuid:order_id>/stop-renewing", orders.stop_renewing, name="stop_renewing"),
+    path("deck/orders/<uuid:order_id>/resume", orders.resume_renewing, name="resume_renewing"),
     path("deck/orders/<uuid:order_id>/test-checkout", paying.test_checkout, name="test_checkout"),
     path("deck/orders/<uuid:order_id>/return", paying.order_return, name="order_return"),
     path("deck/orders/<uuid:order_id>/cancelled", paying.order_cancelled, name="order_cancelled"),

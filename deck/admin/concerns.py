@@ -1,5 +1,6 @@
 from typing import Any, ClassVar
 
+from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -12,10 +13,20 @@ from deck.admin.shared import link_to
 from deck.models import Concern
 
 
+class ClosingForm(forms.ModelForm[Concern]):
+    answer = forms.CharField(widget=forms.Textarea({"rows": 4}))
+
+    def clean(self) -> None:
+        payment = self.instance.payment
+        if self.instance.kind == Concern.Kind.MISMATCH and payment and not payment.revoked_at:
+            raise forms.ValidationError("The member has paid and has nothing. Accept or refund it.")
+
+
 @admin.register(Concern)
 class ConcernAdmin(Titled, admin.ModelAdmin[Concern]):
     """The open ones. An order's own page has those that are closed too."""
 
+    form = ClosingForm
     list_title = "Orders that need review"
     list_display = ["kind", "member", "its_order", "what_happened", "created_at", "money"]
     list_filter = ["kind"]
@@ -34,12 +45,6 @@ class ConcernAdmin(Titled, admin.ModelAdmin[Concern]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Concern]:
         return super().get_queryset(request).filter(closed_at=None)
-
-    def get_form(self, *args: Any, **kwargs: Any) -> Any:
-        form: Any = super().get_form(*args, **kwargs)
-        if "answer" in form.base_fields:
-            form.base_fields["answer"].required = True
-        return form
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

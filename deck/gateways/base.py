@@ -59,6 +59,10 @@ class Standing:
     renewal: Renewal = Renewal.NONE
     failed_invoice: str = ""
 
+    @property
+    def paid_until(self) -> datetime | None:
+        return max((charge.period[1] for charge in self.charges if charge.period), default=None)
+
 
 class Gateway(Protocol):
     """Calls may be slow, so they are made with no lock held. Each can be repeated."""
@@ -71,5 +75,7 @@ class Gateway(Protocol):
     def close_session(self, order: Order) -> None: ...
 
     def stop_renewing(self, order: Order, *, at_once: bool) -> None: ...
+
+    def resume_renewing(self, order: Order) -> None: ...
 
     def refund(self, refund: Refund) -> None: ...

@@ -1,6 +1,7 @@
 """The test checkout: a provider that lives in this site and moves no money."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from itertools import count
 
@@ -28,16 +29,13 @@ class TrialGateway:
         if not settings.TEST_PAYMENTS:
             # Or a site that was once a demo would go on renewing leases for nothing.
             unstopped = TrialSession.objects.filter(order=order, renewing_stopped_at=None)
-            unstopped.update(renewing_stopped_at=order.created_at)
+            unstopped.update(renewing_stopped_at=order.created_at, is_cancelled=True)
         session = TrialSession.objects.get(order=order)
         if not session.paid_at:
             is_open = session.expires_at > timezone.now()
             return Standing(OrderStatus.OPEN if is_open else OrderStatus.EXPIRED)
-        charges = list(_charges(order, session, session.paid_at))
-        renewal = Renewal.STOPPED if session.renewing_stopped_at else Renewal.ON
-        return Standing(
-            OrderStatus.PAID, charges, renewal=renewal if order.auto_renew else Renewal.NONE
-        )
+        standing = Standing(OrderStatus.PAID, list(_charges(order, session, session.paid_at)))
+        return replace(standing, renewal=_renewal(session, standing.paid_until))
 
     def close_session(self, order: Order) -> None:
         cancel(order)
@@ -45,9 +43,24 @@ class TrialGateway:
     def stop_renewing(self, order: Order, *, at_once: bool) -> None:
         renewing = TrialSession.objects.filter(order=order, renewing_stopped_at=None)
         renewing.update(renewing_stopped_at=timezone.now())
+        TrialSession.objects.filter(order=order).update(is_cancelled=at_once)
+
+    def resume_renewing(self, order: Order) -> None:
+        TrialSession.objects.filter(order=order, is_cancelled=False).update(
+            renewing_stopped_at=None
+        )
 
     def refund(self, refund: Refund) -> None:
         """There is no money to send, so our own record of a refund is all there is of it."""
+
+
+def _renewal(session: TrialSession, paid_until: datetime | None) -> Renewal:
+    if not paid_until:
+        return Renewal.NONE
+    if not session.renewing_stopped_at:
+        return Renewal.ON
+    is_over = session.is_cancelled or paid_until <= timezone.now()
+    return Renewal.STOPPED if is_over else Renewal.STOPPING
 
 
 def _charges(order: Order, session: TrialSession, paid_at: datetime) -> Iterator[Charge]:

@@ -540,6 +540,12 @@ class Migration(migrations.Migration):
             model_name="stripecustomer",
             constraint=models.UniqueConstraint(fields=("user", "is_live"), name="one_customer"),
         ),
+        migrations.AddField(
+            model_name="order", name="renews_at", field=models.DateTimeField(null=True)
+        ),
+        migrations.AddField(
+            model_name="trialsession", name="is_cancelled", field=models.BooleanField(default=False)
+        ),
         migrations.RunPython(carry_over, migrations.RunPython.noop),
         migrations.AlterField(
             model_name="lease", name="usable_until", field=models.DateTimeField()

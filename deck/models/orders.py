@@ -56,6 +56,8 @@ class Order(models.Model):
     currency = models.CharField(max_length=3, default=CURRENCY)
     auto_renew = models.BooleanField(default=False)
     renewal = models.CharField(max_length=10, choices=Renewal, default=Renewal.NONE)
+    # When the provider next charges. The lease may end later, if it had to follow another.
+    renews_at = models.DateTimeField(null=True)
     is_from_cart = models.BooleanField(default=False)
     idempotency_key = models.CharField(max_length=255, blank=True)
 

@@ -47,6 +47,7 @@ class TrialSession(models.Model):
     expires_at = models.DateTimeField()
     paid_at = models.DateTimeField(null=True)
     renewing_stopped_at = models.DateTimeField(null=True)
+    is_cancelled = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Test session of {self.order}"

@@ -74,7 +74,9 @@ def _lease_now(
     if shown not in (None, item.quote.monthly_price):
         change = f"from ${shown} to ${item.quote.monthly_price} a month"
         raise WrongState(f"The price has changed {change}. Nothing was charged.")
-    basket = checkout.Basket([item], "renew" in request.POST, "use_credit" in request.POST)
+    basket = checkout.Basket(
+        [item], "renew" in request.POST, "use_credit" in request.POST, replaces_unpaid=True
+    )
     return see_other(checkout.order_basket(user, basket).onward_url)
 
 
@@ -87,13 +89,12 @@ def cart(request: HttpRequest) -> HttpResponse:
         (entry, maker.card(entry.item.game), user and covered_until(user.pk, entry.item.game.pk))
         for entry in contents.entries
     ]
-    usable = credit.usable_for(user.pk, contents.total_cents) if user and contents.items else 0
+    usable = credit.usable(credit.spendable_by(user), contents.total_cents) if user else 0
     context = {
         "contents": contents,
         "rows": rows,
         "terms": quotes.DISCOUNT_PERCENT.items(),
         "copy_counts": quotes.COPIES,
-        "holding_credit": user and credit.order_holding_credit(user),
         "usable_credit": usable,
         "left_to_pay": contents.total_cents - usable,
         "can_pay": gateways.can_take_payments(),
@@ -127,7 +128,10 @@ def pay_for_cart(request: PageRequest) -> HttpResponse:
         if request.POST.get("shown") != contents.fingerprint:
             raise WrongState(CHANGED)
         basket = checkout.Basket(
-            contents.items, use_credit="use_credit" in request.POST, is_cart=True
+            contents.items,
+            use_credit="use_credit" in request.POST,
+            is_cart=True,
+            replaces_unpaid=True,
         )
         return see_other(checkout.order_basket(user, basket).onward_url)
     except Refusal as refusal:

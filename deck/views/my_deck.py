@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -43,16 +44,23 @@ def my_deck(request: MemberRequest) -> HttpResponse:
         shelves[_shelf_of(holding)].append((holding, maker.card(holding.current.game)))
     seats = user.seats_held.select_related("owner", "game").order_by("id")
     shared = [
-        (seat, maker.card(seat.game), access.playable_until(user, seat.game_id)) for seat in seats
+        (
+            seat,
+            maker.card(seat.game),
+            access.playable_until(user, seat.game_id),
+            access.later_start_of(seat),
+        )
+        for seat in seats
     ]
-    waiting = user.orders.filter(status__in=[OrderStatus.PROCESSING, OrderStatus.REVIEW])
+    is_held = Q(payments__is_held=True, payments__revoked_at=None)
+    waiting = user.orders.filter(Q(status=OrderStatus.PROCESSING) | is_held).distinct()
     context = {
         "shelves": [
             (SHELVES[name], rows) for name, rows in shelves.items() if rows and name != "ended"
         ],
         "past": shelves["ended"][::-1],
-        "shared": [(seat, card, until) for seat, card, until in shared if until],
-        "waiting": waiting.exclude(payments__revoked_at__isnull=False),
+        "shared": [row for row in shared if any(row[2:])],
+        "waiting": waiting,
         "credit_cents": credit.balance_of(user.pk),
     }
     return render(request, "deck/my_deck.html", context)
@@ -75,10 +83,15 @@ def leased_game(request: MemberRequest, game_id: int) -> HttpResponse:
         "directions": access.directions_for(game) if until else None,
         "rows": [(holding, card) for holding in reversed(holdings)],
         "seats": [
-            (seat, absolute(seat.get_absolute_url()) if seat.token else "") for seat in seats
+            (
+                seat,
+                absolute(seat.get_absolute_url()) if seat.token else "",
+                access.later_start_of(seat),
+            )
+            for seat in seats
         ],
         "copies": access.copies_of(user, game),
-        "held": held,
+        "held": [(seat, access.later_start_of(seat)) for seat in held],
     }
     return render(request, "deck/leased_game.html", context)
 
@@ -133,5 +146,11 @@ def seat_invitation(request: PageRequest, token: str) -> HttpResponse:
 
 def _invitation_page(request: HttpRequest, seat: Seat) -> HttpResponse:
     return render(
-        request, "deck/invitation.html", {"seat": seat, "card": CardMaker(request).card(seat.game)}
+        request,
+        "deck/invitation.html",
+        {
+            "seat": seat,
+            "starts_at": access.later_start_of(seat),
+            "card": CardMaker(request).card(seat.game),
+        },
     )

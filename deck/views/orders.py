@@ -44,7 +44,7 @@ def orders(request: MemberRequest) -> HttpResponse:
     user = request.user
     listed = user.orders.exclude(status__in=[OrderStatus.NEW, OrderStatus.EXPIRED])
     listed = listed.annotate(
-        is_refunded=Exists(Payment.objects.filter(order=OuterRef("pk"), revoked_at__isnull=False))
+        is_standing=Exists(Payment.objects.filter(order=OuterRef("pk"), revoked_at=None))
     )
     context = {
         "page": Paginator(listed.prefetch_related("lines"), ORDERS_A_PAGE).get_page(
@@ -103,6 +103,18 @@ def stop_renewing(request: MemberRequest, order_id: UUID) -> HttpResponse:
     except Refusal as refusal:
         return explain(request, refusal, found.get_absolute_url())
     messages.success(request, f"{found.titles} will not renew. What you have paid for runs on.")
+    return see_other(reverse("deck"))
+
+
+@require_POST
+@login_required
+def resume_renewing(request: MemberRequest, order_id: UUID) -> HttpResponse:
+    found = get_object_or_404(request.user.orders, pk=order_id, auto_renew=True)
+    try:
+        checkout.resume_renewing(found)
+    except Refusal as refusal:
+        return explain(request, refusal, found.get_absolute_url())
+    messages.success(request, f"{found.titles} will renew.")
     return see_other(reverse("deck"))
 
 

@@ -17,7 +17,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from catalog.cards import CardMaker
 from crosshoc_site.accounts.authentication import MemberRequest
 from crosshoc_site.common.errors import Refusal, Unavailable
-from crosshoc_site.common.http import local_address, see_other
+from crosshoc_site.common.http import see_other
 from deck import checkout, reconciling, settlement
 from deck.gateways import trial
 from deck.lease_box import url_with_choice
@@ -74,9 +74,10 @@ def order_cancelled(request: MemberRequest, order_id: UUID) -> HttpResponse:
     order = get_object_or_404(request.user.orders, pk=order_id)
     with suppress(Unavailable):
         order = checkout.give_up(order)
-    if order.status == OrderStatus.PROCESSING:
-        return see_other(order.onward_url)
-    return see_other(local_address(request.GET.get("next"), _tell_outcome(request, order)))
+    if order.status in (OrderStatus.OPEN, OrderStatus.PROCESSING):
+        # Stripe has not said that it is unpaid, so neither can we.
+        return see_other(reverse("order_return", args=[order.pk]))
+    return see_other(_tell_outcome(request, order))
 
 
 def _tell_outcome(request: HttpRequest, order: Order) -> str:

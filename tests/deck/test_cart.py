@@ -147,3 +147,18 @@ def test_with_no_payments_set_up_not_even_credit_buys_a_lease(member, member_cli
     )
     assert member_client.post("/stripe/webhook").status_code == 503
     assert not Order.objects.exists()
+
+
+def test_a_new_checkout_replaces_one_for_the_same_game_and_takes_over_held_credit(
+    stripe, member, member_client
+):
+    credit.grant(member, 1000, "A gift", key="gift")
+    for game_id, months in [(1, 3), (1, 6), (3, 1)]:
+        assertContains(
+            member_client.get(f"/games/{game_id}", follow=True), "Use my $10 of store credit"
+        )
+        member_client.post(
+            f"/deck/lease/{game_id}", {"months": months, "copies": 1, "use_credit": "on"}
+        )
+    sessions = [(each["status"], each["amount_total"]) for each in stripe.all("checkout.session")]
+    assert sessions == [("expired", 5800), ("expired", 12_000), ("open", 200)]

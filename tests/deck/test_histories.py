@@ -82,7 +82,13 @@ class History:
             checkout.Item(g, quote_for(g, self.dice.choice([1, 1, 3]), self.dice.randint(1, 2)))
             for g in games
         ]
-        basket = checkout.Basket(items, renews, use_credit=True, is_cart=len(items) > 1)
+        basket = checkout.Basket(
+            items,
+            renews,
+            use_credit=True,
+            is_cart=len(items) > 1,
+            replaces_unpaid=self.dice.random() < 0.5,
+        )
         for _click in range(self.dice.randint(1, 2)):
             checkout.order_basket(self.member, basket)
 

@@ -63,9 +63,11 @@ def test_a_failed_renewal_has_three_days_one_mail_and_can_recover(
     assert subjects(mailoutbox)[1:] == ["We could not renew Ember"]
     clock.shift(timedelta(days=3))
     assert (state(api)[0], api.get("/deck/access/1")["active"]) == ("ended", False)
+    clock.shift(timedelta(days=7))
     stripe.collect(stripe.all("invoice", status="open")[0])
     deliver(stripe)
-    assert state(api) == ("active", "on", "2027-01-18")
+    # A whole month from this payment: the days that the member was shut out are not sold.
+    assert state(api) == ("active", "on", "2027-01-28")
 
 
 @pytest.mark.parametrize("where", ["here", "in the portal"])
@@ -79,6 +81,10 @@ def test_stopping_keeps_what_is_paid_for_and_gives_no_grace(
         stripe.cancel_in_portal(stripe.all("subscription")[0])
         deliver(stripe)
     assert state(api) == ("active", "stopping", "2026-12-18")
+    api.post("/deck", {"gameId": 1, "leasePeriod": 1, "copies": 1, "autoRenew": True}, 409)
+    member_client.post(f"/deck/orders/{order.pk}/resume")
+    assert state(api)[1] == "on"
+    api.post(f"/deck/orders/{order.pk}/stop-renewing", status=204)
     clock.move_to(RENEWAL)
     assert state(api)[0] == "ended"
     stripe.catch_up()
@@ -86,9 +92,11 @@ def test_stopping_keeps_what_is_paid_for_and_gives_no_grace(
     assert (state(api)[1], Payment.objects.count()) == ("stopped", 1)
 
 
-def test_stopping_with_an_unpaid_renewal_cancels_at_once(stripe, order, api, clock):
+@pytest.mark.parametrize("was_tried", [True, False], ids=["failed", "not yet charged"])
+def test_stopping_with_an_unpaid_renewal_cancels_at_once(stripe, order, api, clock, was_tried):
     clock.move_to(RENEWAL)
-    stripe.catch_up(cards_work=False)
+    if was_tried:
+        stripe.catch_up(cards_work=False)
     api.post(f"/deck/orders/{order.pk}/stop-renewing", status=204)
     assert (state(api)[:2], stripe.all("subscription")[0]["status"]) == (
         ("ended", "stopped"),
@@ -145,10 +153,17 @@ def test_the_week_before_the_end_is_mailed_once_unless_extended(member, game, cl
     assert subjects(mailoutbox) == ["Your lease of Ember ends on 18 December"]
 
 
-def test_a_coming_renewal_is_announced_with_its_price(order, clock, mailoutbox):
+def test_a_renewal_is_announced_by_its_charge_however_far_off_its_term(
+    stripe, member, game, clock, mailoutbox
+):
+    paid_order(stripe, member, game, months=12)
+    paid_order(stripe, member, game, auto_renew=True)
     clock.shift(timedelta(days=24))
-    mail.remind_of_endings()
-    assert "set to renew for 1 month at $24" in mailoutbox[-1].body
+    for _ in range(2):
+        mail.remind_of_endings()
+        mail.announce_renewals()
+    [announcement] = mailoutbox[2:]
+    assert "On 18 December 2026, Ember is set to renew for 1 month at $24" in announcement.body
 
 
 def test_the_test_checkout_renews_too_but_not_once_it_is_switched_off(
@@ -170,3 +185,30 @@ def test_only_one_checkout_for_a_renewing_lease_is_open_at_a_time(stripe, member
     for months in (1, 3, 3):
         checkout.place_order(member, game, months, 1, auto_renew=True)
     assert [session["status"] for session in stripe.all("checkout.session")] == ["expired", "open"]
+
+
+def test_the_lease_box_points_to_an_unpaid_renewal(stripe, order, member, client, clock):
+    clock.move_to(RENEWAL + timedelta(days=5))
+    stripe.catch_up(cards_work=False)
+    deliver(stripe)
+    client.force_login(member)
+    assertContains(client.get("/games/1/ember"), "Your renewal of this game is unpaid")
+
+
+def test_a_shut_account_is_charged_no_more(stripe, order, member):
+    member.is_active = False
+    member.save()
+    reconciling.sync_due_orders()
+    assert stripe.all("subscription")[0]["status"] == "canceled"
+
+
+def test_a_lease_whose_extension_is_refunded_is_reminded_of_its_end(
+    stripe, member, game, clock, mailoutbox
+):
+    _, extension = (paid_order(stripe, member, game) for _ in range(2))
+    clock.shift(timedelta(days=25))
+    mail.remind_of_endings()
+    stripe.refund(extension.payments.get().payment_intent, 2400)
+    deliver(stripe)
+    mail.remind_of_endings()
+    assert subjects(mailoutbox)[-1] == "Your lease of Ember ends on 18 December"

@@ -122,3 +122,13 @@ def test_seats_survive_a_merge_of_games(game, member, friend, stranger):
         access.take_seat(holder, access.invite(member, each, 2).token)
     merge_games(1, 2)
     assert (can_play(friend), can_play(stranger)) == (True, True)
+
+
+def test_a_seat_of_a_later_lease_says_when_it_starts(game, member, friend):
+    buy(member, game, months=12)
+    buy(member, game, copies=2)
+    link, theirs = access.invite(member, game, 2).get_absolute_url(), client_of(friend)
+    assertContains(theirs.get(link), "It works from 18 Nov 2027")
+    theirs.post(link)
+    assertContains(theirs.get("/deck"), "From 18 Nov 2027")
+    assert not can_play(friend)

@@ -95,6 +95,8 @@ def test_a_held_payment_is_accepted_once(stripe, staff_client, member, game, clo
     stripe.pay(session_of(stripe, checkout.place_order(member, game, 1, 1)), amount_total=2300)
     deliver(stripe)
     assertContains(staff_client.get(QUEUE), "Accept or refund")
+    closing = staff_client.post(f"{QUEUE}{Concern.objects.get().pk}/change/", {"answer": "Odd."})
+    assertContains(closing, "Accept or refund it")
     clock.shift(timedelta(days=2))
     decide(staff_client, Payment.objects.get(), accept=1)
     assertContains(decide(staff_client, Payment.objects.get(), accept=1), "not being held")

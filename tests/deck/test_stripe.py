@@ -317,7 +317,6 @@ def test_going_back_from_stripe_closes_the_session_and_frees_the_credit(
     order = checkout.place_order(member, game, 1, 1, use_credit=True)
     session = session_of(stripe, order)
     assert (session["amount_total"], credit.balance_of(member.pk)) == (1400, 0)
-    assertContains(member_client.get("/games/1/ember"), "An unpaid checkout holds $10")
     assertContains(member_client.get(session["cancel_url"], follow=True), "nothing was charged")
     assert (session["status"], credit.balance_of(member.pk)) == ("expired", 1000)
 
@@ -348,3 +347,11 @@ def test_a_live_key_needs_access_instructions_and_a_verified_address(
     assert member_client.post(link).url == "/games/1/ember?months=6&copies=2#lease"
     assert EmailAddress.objects.get().verified
     assert api.post("/deck", LEASE, 201)["checkoutUrl"].startswith(stripe.url)
+
+
+def test_the_back_link_does_not_say_unpaid_while_stripe_cannot_be_asked(
+    stripe, order, member_client
+):
+    stripe.pay(session := session_of(stripe, order))
+    stripe.faults = ["429"] * 2
+    assertContains(member_client.get(session["cancel_url"], follow=True), "Confirming your payment")

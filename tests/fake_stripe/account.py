@@ -130,13 +130,15 @@ class Account:
         subscription["status"] = "canceled"
         self.emit("customer.subscription.deleted", subscription)
 
-    def collect(self, invoice):
+    def collect(self, invoice, at=None):
         subscription = self.objects["subscription"][
             invoice["parent"]["subscription_details"]["subscription"]
         ]
         intent = self._intent(invoice["amount_due"], invoice["currency"])
         invoice.update(
-            status="paid", amount_paid=invoice["amount_due"], status_transitions={"paid_at": now()}
+            status="paid",
+            amount_paid=invoice["amount_due"],
+            status_transitions={"paid_at": at or now()},
         )
         payment = {"type": "payment_intent", "payment_intent": intent}
         self.add("invoice_payment", invoice=invoice["id"], status="paid", payment=payment)
@@ -180,7 +182,7 @@ class Account:
             status_transitions={"paid_at": None},
         )
         if succeeds:
-            self.collect(invoice)
+            self.collect(invoice, at=start)
         else:
             subscription["status"] = "past_due"
             self.emit("invoice.payment_failed", invoice)

@@ -160,10 +160,12 @@ def live_subscription(fake, name):
     return subscription
 
 
-@route("POST", "subscriptions/{}", "cancel_at_period_end")
+@route("POST", "subscriptions/{}", "cancel_at_period_end cancel_at")
 def update_subscription(fake, sent, name):
     subscription = live_subscription(fake, name)
-    subscription["cancel_at_period_end"] = sent["cancel_at_period_end"].lower() == "true"
+    subscription["cancel_at_period_end"] = sent.get("cancel_at_period_end", "").lower() == "true"
+    if "cancel_at" in sent:
+        subscription["cancel_at"] = sent["cancel_at"] or None
     fake.emit("customer.subscription.updated", subscription)
     return subscription
 

@@ -79,11 +79,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def respond(self):
         url, fake = urlsplit(self.path), self.server.fake
-        sent = dict(
-            parse_qsl(
-                url.query or self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-            )
-        )
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
+        sent = dict(parse_qsl(url.query or body, keep_blank_values=True))
         if url.path.startswith("/pay/"):
             self._hosted_page(
                 fake, fake.objects["checkout.session"][url.path.removeprefix("/pay/")], sent

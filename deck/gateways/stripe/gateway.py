@@ -53,6 +53,14 @@ class StripeGateway:
             client().v1.subscriptions.update(order.subscription_id, {"cancel_at_period_end": True})
 
     @calling_stripe()
+    def resume_renewing(self, order: Order) -> None:
+        subscriptions = client().v1.subscriptions
+        if subscriptions.retrieve(order.subscription_id).cancel_at_period_end:
+            subscriptions.update(order.subscription_id, {"cancel_at_period_end": False})
+        else:
+            subscriptions.update(order.subscription_id, {"cancel_at": ""})
+
+    @calling_stripe()
     def refund(self, refund: Refund) -> None:
         client().v1.refunds.create(
             {

@@ -73,7 +73,8 @@ def _with_subscription(standing: Standing, order: Order, subscription_id: str) -
 def _renewal_of(subscription: stripe.Subscription) -> Renewal:
     # The portal sets the one and we set the other.
     is_stopping = subscription.cancel_at or subscription.cancel_at_period_end
-    return _RENEWALS.get(subscription.status, Renewal.STOPPING if is_stopping else Renewal.ON)
+    renewal = _RENEWALS.get(subscription.status, Renewal.ON)
+    return Renewal.STOPPING if is_stopping and renewal != Renewal.STOPPED else renewal
 
 
 def _charge_of(invoice: stripe.Invoice, known_intent: str | None) -> Charge:
