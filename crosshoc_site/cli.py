@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from crosshoc_site.common.collecting import collecting_seldom
 from crosshoc_site.server import options
 
 # These manage the schema themselves, or never open the database.
@@ -41,7 +42,8 @@ def main() -> None:
     if command == "serve":
         options.export_to_environment(arguments)
     try:
-        django.setup()
+        with collecting_seldom():
+            django.setup()
         if _needs_tables(command, arguments):
             from crosshoc_site.upgrade import upgrade
 

@@ -5,8 +5,10 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from catalog.refreshing import refresh_outdated_keys
+from crosshoc_site.common.collecting import collecting_seldom
 
 
+@collecting_seldom()
 def upgrade() -> None:
     executor = MigrationExecutor(connection)
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):

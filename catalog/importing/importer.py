@@ -1,8 +1,6 @@
 """An import from start to end. The whole file is read and judged before anything is written."""
 
-import gc
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePath
@@ -24,6 +22,7 @@ from catalog.labels import find_or_create
 from catalog.models import Genre
 from catalog.text import slug_of
 from crosshoc_site.common.batches import batches
+from crosshoc_site.common.collecting import collecting_seldom
 from crosshoc_site.common.heartbeat import is_server_running
 
 GAMES_A_BATCH = 2000
@@ -51,18 +50,7 @@ def source_name(given: str | None, file_name: str) -> str:
     return f"{name}-file" if name == own_files.SOURCE else name
 
 
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """At its usual pace, the collector spends a fifth of an import going over the same rows."""
-    usual = gc.get_threshold()
-    gc.set_threshold(50_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_collecting_seldom()
+@collecting_seldom()
 def import_games(
     data: bytes,
     options: Options,

@@ -1,9 +1,10 @@
+import subprocess
+import sys
 from hashlib import sha256
 from pathlib import Path
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
-from django.core.management import call_command
 
 
 def collect_if_changed() -> None:
@@ -11,7 +12,9 @@ def collect_if_changed() -> None:
     stamp = settings.STATIC_ROOT / ".fingerprint"
     fingerprint = _fingerprint()
     if not stamp.exists() or stamp.read_text() != fingerprint:
-        call_command("collectstatic", interactive=False, verbosity=0)
+        # In a process of its own, which can use another core while this one makes the tables.
+        command = [sys.executable, "-m", "crosshoc_site", "collectstatic", "--noinput", "-v0"]
+        subprocess.run(command, check=True)
         stamp.write_text(fingerprint)
 
 

@@ -21,176 +21,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="CartLine",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("months", models.PositiveSmallIntegerField()),
-                ("copies", models.PositiveSmallIntegerField()),
-                ("shown_monthly_price", models.PositiveSmallIntegerField()),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Concern",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[
-                            ("mismatch", "Payment differs from the order"),
-                            ("asked", "Refund asked for"),
-                            ("failed", "Refund failed"),
-                            ("dispute", "Dispute"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("key", models.CharField(max_length=300)),
-                ("details", models.TextField()),
-                (
-                    "created_at",
-                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="raised"),
-                ),
-                ("closed_at", models.DateTimeField(null=True, verbose_name="closed")),
-                ("answer", models.TextField(blank=True)),
-            ],
-            options={
-                "verbose_name": "order to review",
-                "verbose_name_plural": "review queue",
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="CreditEntry",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveIntegerField()),
-                ("cents", models.IntegerField()),
-                ("balance_cents", models.PositiveIntegerField()),
-                ("note", models.CharField(max_length=200)),
-                ("key", models.CharField(max_length=200, unique=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "verbose_name": "credit entry",
-                "verbose_name_plural": "store credit",
-            },
-        ),
-        migrations.CreateModel(
-            name="DefaultAccess",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "access_url",
-                    models.CharField(
-                        blank=True,
-                        max_length=1000,
-                        validators=[
-                            django.core.validators.RegexValidator(
-                                "^(?!javascript|vbscript|data|file)[a-z][a-z0-9+.-]*://\\S+\\Z",
-                                message="Enter an address such as https://example.org/play or steam://run/10.",
-                            )
-                        ],
-                        verbose_name="link",
-                    ),
-                ),
-                ("access_instructions", models.TextField(blank=True, verbose_name="instructions")),
-            ],
-            options={
-                "verbose_name": "default access",
-                "verbose_name_plural": "default access",
-            },
-        ),
-        migrations.CreateModel(
-            name="Done",
-            fields=[
-                ("key", models.CharField(max_length=300, primary_key=True, serialize=False)),
-                ("at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Refund",
-            fields=[
-                (
-                    "id",
-                    models.UUIDField(
-                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
-                    ),
-                ),
-                ("amount_cents", models.PositiveIntegerField()),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("waiting", "To be sent"),
-                            ("sent", "Sent"),
-                            ("refused", "Refused"),
-                        ],
-                        default="waiting",
-                        max_length=7,
-                    ),
-                ),
-                ("attempt", models.PositiveIntegerField(default=0)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "ordering": ["created_at"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Seat",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("number", models.PositiveSmallIntegerField()),
-                ("token", models.CharField(blank=True, max_length=43)),
-            ],
-            options={
-                "ordering": ["number"],
-            },
-        ),
-        migrations.CreateModel(
-            name="StripeCustomer",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("is_live", models.BooleanField()),
-                ("customer_id", models.CharField(max_length=255)),
-                ("email", models.CharField(blank=True, max_length=254)),
-            ],
-        ),
         migrations.AlterModelOptions(
             name="payment",
             options={"ordering": ["paid_at", "id"]},
@@ -359,195 +189,336 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
-            model_name="cartline",
-            name="game",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="cart_lines",
-                to="catalog.game",
-            ),
+            model_name="order",
+            name="renews_at",
+            field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name="cartline",
-            name="user",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="cart_lines",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="concern",
-            name="order",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="concerns",
-                to="deck.order",
-            ),
-        ),
-        migrations.AddField(
-            model_name="concern",
-            name="payment",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="concerns",
-                to="deck.payment",
-            ),
-        ),
-        migrations.AddField(
-            model_name="creditentry",
-            name="by",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="creditentry",
-            name="order",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="credit_entries",
-                to="deck.order",
-            ),
-        ),
-        migrations.AddField(
-            model_name="creditentry",
-            name="user",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="credit_entries",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="defaultaccess",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("id", 1)), name="one_default_access"
-            ),
-        ),
-        migrations.AddField(
-            model_name="refund",
-            name="by",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="refund",
-            name="payment",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="refunds",
-                to="deck.payment",
-            ),
-        ),
-        migrations.AddField(
-            model_name="seat",
-            name="game",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="lease_seats",
-                to="catalog.game",
-            ),
-        ),
-        migrations.AddField(
-            model_name="seat",
-            name="holder",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="seats_held",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="seat",
-            name="owner",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="seats_given",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddField(
-            model_name="stripecustomer",
-            name="user",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="cartline",
-            constraint=models.UniqueConstraint(fields=("user", "game"), name="in_cart_once"),
-        ),
-        migrations.AddConstraint(
-            model_name="concern",
-            constraint=models.UniqueConstraint(
-                fields=("order", "kind", "key"), name="concern_once"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="creditentry",
-            constraint=models.UniqueConstraint(
-                fields=("user", "number"), name="credit_in_sequence"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="creditentry",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("cents", 0), _negated=True), name="credit_moves"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="seat",
-            constraint=models.UniqueConstraint(
-                fields=("owner", "game", "number"), name="lease_seat_once"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="seat",
-            constraint=models.UniqueConstraint(
-                fields=("owner", "game", "holder"), name="one_seat_a_friend"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="seat",
-            constraint=models.UniqueConstraint(
-                condition=models.Q(("token", ""), _negated=True),
-                fields=("token",),
-                name="seat_token_once",
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="seat",
-            constraint=models.CheckConstraint(
-                condition=models.Q(("number__range", (2, 9))), name="seat_2_to_9"
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="stripecustomer",
-            constraint=models.UniqueConstraint(fields=("user", "is_live"), name="one_customer"),
-        ),
-        migrations.AddField(
-            model_name="order", name="renews_at", field=models.DateTimeField(null=True)
-        ),
-        migrations.AddField(
-            model_name="trialsession", name="is_cancelled", field=models.BooleanField(default=False)
+            model_name="trialsession",
+            name="is_cancelled",
+            field=models.BooleanField(default=False),
         ),
         migrations.RunPython(carry_over, migrations.RunPython.noop),
         migrations.AlterField(
-            model_name="lease", name="usable_until", field=models.DateTimeField()
+            model_name="lease",
+            name="usable_until",
+            field=models.DateTimeField(),
+        ),
+        migrations.CreateModel(
+            name="CartLine",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("months", models.PositiveSmallIntegerField()),
+                ("copies", models.PositiveSmallIntegerField()),
+                ("shown_monthly_price", models.PositiveSmallIntegerField()),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="cart_lines",
+                        to="catalog.game",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="cart_lines",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("user", "game"), name="in_cart_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Concern",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("mismatch", "Payment differs from the order"),
+                            ("asked", "Refund asked for"),
+                            ("failed", "Refund failed"),
+                            ("dispute", "Dispute"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("key", models.CharField(max_length=300)),
+                ("details", models.TextField()),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="raised"),
+                ),
+                ("closed_at", models.DateTimeField(null=True, verbose_name="closed")),
+                ("answer", models.TextField(blank=True)),
+                (
+                    "order",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="concerns",
+                        to="deck.order",
+                    ),
+                ),
+                (
+                    "payment",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="concerns",
+                        to="deck.payment",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "order to review",
+                "verbose_name_plural": "review queue",
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("order", "kind", "key"), name="concern_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="CreditEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("cents", models.IntegerField()),
+                ("balance_cents", models.PositiveIntegerField()),
+                ("note", models.CharField(max_length=200)),
+                ("key", models.CharField(max_length=200, unique=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "order",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="credit_entries",
+                        to="deck.order",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="credit_entries",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "credit entry",
+                "verbose_name_plural": "store credit",
+                "constraints": [
+                    models.UniqueConstraint(fields=("user", "number"), name="credit_in_sequence"),
+                    models.CheckConstraint(
+                        condition=models.Q(("cents", 0), _negated=True), name="credit_moves"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="DefaultAccess",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "access_url",
+                    models.CharField(
+                        blank=True,
+                        max_length=1000,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^(?!javascript|vbscript|data|file)[a-z][a-z0-9+.-]*://\\S+\\Z",
+                                message="Enter an address such as https://example.org/play or steam://run/10.",
+                            )
+                        ],
+                        verbose_name="link",
+                    ),
+                ),
+                ("access_instructions", models.TextField(blank=True, verbose_name="instructions")),
+            ],
+            options={
+                "verbose_name": "default access",
+                "verbose_name_plural": "default access",
+                "constraints": [
+                    models.CheckConstraint(condition=models.Q(("id", 1)), name="one_default_access")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Done",
+            fields=[
+                ("key", models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Refund",
+            fields=[
+                (
+                    "id",
+                    models.UUIDField(
+                        default=uuid.uuid4, editable=False, primary_key=True, serialize=False
+                    ),
+                ),
+                ("amount_cents", models.PositiveIntegerField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "To be sent"),
+                            ("sent", "Sent"),
+                            ("refused", "Refused"),
+                        ],
+                        default="waiting",
+                        max_length=7,
+                    ),
+                ),
+                ("attempt", models.PositiveIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "payment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="refunds",
+                        to="deck.payment",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["created_at"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Seat",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveSmallIntegerField()),
+                ("token", models.CharField(blank=True, max_length=43)),
+                (
+                    "game",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="lease_seats",
+                        to="catalog.game",
+                    ),
+                ),
+                (
+                    "holder",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seats_held",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="seats_given",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["number"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("owner", "game", "number"), name="lease_seat_once"
+                    ),
+                    models.UniqueConstraint(
+                        fields=("owner", "game", "holder"), name="one_seat_a_friend"
+                    ),
+                    models.UniqueConstraint(
+                        condition=models.Q(("token", ""), _negated=True),
+                        fields=("token",),
+                        name="seat_token_once",
+                    ),
+                    models.CheckConstraint(
+                        condition=models.Q(("number__range", (2, 9))), name="seat_2_to_9"
+                    ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="StripeCustomer",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("is_live", models.BooleanField()),
+                ("customer_id", models.CharField(max_length=255)),
+                ("email", models.CharField(blank=True, max_length=254)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("user", "is_live"), name="one_customer")
+                ],
+            },
         ),
     ]

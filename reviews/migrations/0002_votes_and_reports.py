@@ -12,57 +12,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.CreateModel(
-            name="Report",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "reason",
-                    models.CharField(
-                        choices=[
-                            ("spoilers", "Unmarked spoilers"),
-                            ("abuse", "Abuse or hate"),
-                            ("spam", "Spam or advertising"),
-                            ("off-topic", "Not about the game"),
-                        ],
-                        max_length=10,
-                    ),
-                ),
-                ("note", models.CharField(blank=True, max_length=300)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "ordering": ["id"],
-            },
-        ),
-        migrations.CreateModel(
-            name="Vote",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="QueuedReview",
-            fields=[],
-            options={
-                "verbose_name": "reported review",
-                "verbose_name_plural": "moderation queue",
-                "proxy": True,
-                "indexes": [],
-                "constraints": [],
-            },
-            bases=("reviews.review",),
-        ),
         migrations.AddField(
             model_name="review",
             name="edited_at",
@@ -105,50 +54,97 @@ class Migration(migrations.Migration):
                 condition=models.Q(("is_in_queue", True)), fields=["id"], name="review_queue"
             ),
         ),
-        migrations.AddField(
-            model_name="report",
-            name="review",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="reports",
-                to="reviews.review",
-            ),
+        migrations.CreateModel(
+            name="Report",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[
+                            ("spoilers", "Unmarked spoilers"),
+                            ("abuse", "Abuse or hate"),
+                            ("spam", "Spam or advertising"),
+                            ("off-topic", "Not about the game"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("note", models.CharField(blank=True, max_length=300)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "review",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reports",
+                        to="reviews.review",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("review", "user"), name="report_once")
+                ],
+            },
         ),
-        migrations.AddField(
-            model_name="report",
-            name="user",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-            ),
+        migrations.CreateModel(
+            name="Vote",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="votes",
+                        to="reviews.review",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="review_votes",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("review", "user"), name="vote_once")
+                ],
+            },
         ),
-        migrations.AddField(
-            model_name="vote",
-            name="review",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="votes",
-                to="reviews.review",
-            ),
-        ),
-        migrations.AddField(
-            model_name="vote",
-            name="user",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="review_votes",
-                to=settings.AUTH_USER_MODEL,
-            ),
-        ),
-        migrations.AddConstraint(
-            model_name="report",
-            constraint=models.UniqueConstraint(fields=("review", "user"), name="report_once"),
-        ),
-        migrations.AddConstraint(
-            model_name="vote",
-            constraint=models.UniqueConstraint(fields=("review", "user"), name="vote_once"),
+        migrations.CreateModel(
+            name="QueuedReview",
+            fields=[],
+            options={
+                "verbose_name": "reported review",
+                "verbose_name_plural": "moderation queue",
+                "proxy": True,
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("reviews.review",),
         ),
     ]

@@ -32,7 +32,6 @@ class Command(BaseCommand):
         if workers > 1 and not (settings.REDIS_URL and connection.vendor == "postgresql"):
             raise CommandError("More than one worker needs both DATABASE_URL and REDIS_URL.")
         listener = _listen(host, port)
-        # On a first start, compressing the static files takes as long as making the tables.
         with ThreadPoolExecutor(1) as beside:
             collecting = beside.submit(collect_if_changed)
             upgrade()
