@@ -1,6 +1,7 @@
 """An import from start to end. The whole file is read and judged before anything is written."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePath
@@ -28,7 +29,7 @@ from crosshoc_site.common.heartbeat import is_server_running
 GAMES_A_BATCH = 2000
 # SQLite has one writer at a time, and a Neo Crush move has to wait for the batch that holds it.
 # Planning the next batch holds no lock, and takes long enough for a waiting writer to get in.
-GAMES_A_POLITE_BATCH = 300
+GAMES_A_POLITE_BATCH = 400
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,28 @@ def import_games(
         if not options.dry_run:
             find_or_create(Genre, (name for row in rows for name in row.genres))
     report.source = options.source
-    _import_groups(group_rows(rows, options.source), options, report, on_progress)
+    with _without_waiting_for_the_disk():
+        _import_groups(group_rows(rows, options.source), options, report, on_progress)
     if not options.dry_run:
         report.possible_duplicates = duplicates.look_for_duplicates()
         if report.added:
             _update_planner_statistics()
     report.problems.sort()
     return report
+
+
+@contextmanager
+def _without_waiting_for_the_disk() -> Iterator[None]:
+    """A power cut could then lose SQLite's last few batches, which running it again restores."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA synchronous = NORMAL")
+        try:
+            yield
+        finally:
+            cursor.execute("PRAGMA synchronous = FULL")
 
 
 def _read(data: bytes, options: Options, report: Report) -> list[Row]:

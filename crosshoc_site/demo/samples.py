@@ -16,6 +16,7 @@ from catalog.labels import find_or_create
 from catalog.models import Developer, Game, GameGenre, Genre, Platform, Screenshot
 from catalog.text import slug_of
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common.bulk import insert_rows
 from reviews.models import Review
 from reviews.services import recount_reviews
 
@@ -53,12 +54,17 @@ def create_samples(today: date) -> None:
     entries = read_fixture("demo-games.toml")["game"]
     templates = read_fixture("demo-reviews.toml")
     reviewers = [_reviewer(number) for number in range(1, REVIEWERS + 1)]
-    games = [_create_game(entry, today) for entry in entries]
+    games = Game.objects.bulk_create(_game(entry, today) for entry in entries)
+    _add_lists(list(zip(games, entries, strict=True)))
     catalog.refresh_games(games)
-    for game, entry in zip(games, entries, strict=True):
-        if not game.is_upcoming:
-            Review.objects.bulk_create(_reviews(game, entry, reviewers, templates))
-            recount_reviews(game.pk)
+    reviewed = [
+        (game, entry) for game, entry in zip(games, entries, strict=True) if not game.is_upcoming
+    ]
+    Review.objects.bulk_create(
+        review for game, entry in reviewed for review in _reviews(game, entry, reviewers, templates)
+    )
+    for game, _ in reviewed:
+        recount_reviews(game.pk)
 
 
 def _reviewer(number: int) -> User:
@@ -68,8 +74,8 @@ def _reviewer(number: int) -> User:
     )
 
 
-def _create_game(entry: dict[str, Any], today: date) -> Game:
-    game = Game.objects.create(
+def _game(entry: dict[str, Any], today: date) -> Game:
+    return Game(
         title=entry["title"],
         tagline=entry["tagline"],
         description=entry["description"],
@@ -82,20 +88,28 @@ def _create_game(entry: dict[str, Any], today: date) -> Game:
         # The same on every site, so that one demo's export adds no second set to another.
         uid=uuid5(NAMESPACE_URL, f"crosshoc:sample:{entry['title']}"),
     )
+
+
+def _add_lists(samples: list[tuple[Game, dict[str, Any]]]) -> None:
     # Staff may have deleted a genre before the demo was first asked for.
-    genres = Genre.objects.in_bulk(map(slug_of, entry["genres"]), field_name="slug")
+    genres = Genre.objects.in_bulk(field_name="slug")
+    studios = find_or_create(Developer, (entry["studio"] for _, entry in samples))
+    platforms = find_or_create(Platform, (name for _, e in samples for name in e["platforms"]))
     GameGenre.objects.bulk_create(
         GameGenre(game=game, genre=genres[slug], position=position)
+        for game, entry in samples
         for position, slug in enumerate(map(slug_of, entry["genres"]))
         if slug in genres
     )
-    game.developers.add(*find_or_create(Developer, [entry["studio"]]).values())
-    game.platforms.add(*find_or_create(Platform, entry["platforms"]).values())
+    credits_ = [(game.pk, studios[slug_of(entry["studio"])]) for game, entry in samples]
+    insert_rows(Game.developers.through, ["game", "developer"], credits_)
+    ports = [(game.pk, platforms[slug_of(name)]) for game, e in samples for name in e["platforms"]]
+    insert_rows(Game.platforms.through, ["game", "platform"], ports)
     Screenshot.objects.bulk_create(
         Screenshot(game=game, scene=picture, position=position)
+        for game, _ in samples
         for position, picture in enumerate(_related_pictures(game.scene))
     )
-    return game
 
 
 def _related_pictures(cover: str) -> list[str]:
