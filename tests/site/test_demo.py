@@ -20,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("db", "clock")
 
 def test_the_demo_is_78_labelled_games_in_every_genre(client):
     member, staff = demo.prepare()
-    games = Game.objects.prefetch_related("screenshots")
+    games = Game.objects.order_by("id").prefetch_related("screenshots")
     for field in ("title", "description", "scene"):
         assert len({getattr(game, field) for game in games}) == len(games) == 78
     assert {game.genre_ids[0] for game in games} == set(Genre.objects.values_list("pk", flat=True))
