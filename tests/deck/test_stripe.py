@@ -181,7 +181,7 @@ def test_a_refund_that_arrives_before_its_payment_leaves_no_lease_running(stripe
 def test_stripe_failing_is_explained_and_the_next_click_works(
     stripe, member, game, api, monkeypatch, request, faults, sessions
 ):
-    monkeypatch.setattr(stripe_client, "CONNECT_AND_READ_SECONDS", 0.2 if "stall" in faults else 10)
+    monkeypatch.setattr(stripe_client, "CONNECT_AND_READ_SECONDS", 1.5 if "stall" in faults else 10)
     stripe_client._client.cache_clear()
     request.addfinalizer(stripe_client._client.cache_clear)
     stripe.faults = ["", *faults]

@@ -44,7 +44,9 @@ class FakeStripe(Account):
         """Return a status and a body, or None to hang up."""
         fault = self.faults.pop(0) if self.faults else ""
         if fault == "stall":
-            time.sleep(0.5)
+            # It never takes effect, or it could do so in the middle of the next test.
+            time.sleep(2)
+            return None
         with self.lock:
             if not headers.get("Authorization", "").startswith("Bearer sk_"):
                 return 401, {
