@@ -10,6 +10,7 @@ from typing import TypeAlias
 Gem: TypeAlias = str
 Cell: TypeAlias = int
 Board: TypeAlias = tuple[Gem, ...]
+Pair: TypeAlias = tuple[Cell, Cell]
 
 SIZE = 8
 CELLS = range(SIZE * SIZE)
@@ -22,6 +23,18 @@ COLUMN_LIGHTNING = "v"
 TIME = "t"
 MULTIPLIER = "x"
 BLASTS = frozenset({BOMB, ROW_LIGHTNING, COLUMN_LIGHTNING})
+COLOUR_NAMES = dict(
+    zip(COLOURS, ["red", "orange", "yellow", "green", "blue", "purple", "pink"], strict=True)
+)
+KINDS = {
+    "": "gem",
+    ROW_LIGHTNING: "lightning",
+    COLUMN_LIGHTNING: "lightning",
+    BOMB: "bomb",
+    RAINBOW: "rainbow",
+    TIME: "time",
+    MULTIPLIER: "multiplier",
+}
 
 
 class BadSwap(ValueError):
@@ -31,6 +44,10 @@ class BadSwap(ValueError):
 def power_of(gem: Gem) -> str:
     """Return the gem's mark, `RAINBOW` for a rainbow, or "" for a plain gem."""
     return gem if gem == RAINBOW else gem[1:]
+
+
+def kind_of(gem: Gem) -> str:
+    return KINDS[power_of(gem)]
 
 
 def colours_of(board: Sequence[Gem]) -> str:

@@ -32,7 +32,7 @@ Refill: TypeAlias = Callable[[int], Gem]
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    cleared: list[Cell]
+    cleared: dict[Cell, Gem]
     fired: dict[Cell, Gem]
     forged: dict[Cell, Gem]
     points: int
@@ -60,12 +60,17 @@ def resolve_swap(
     cleared, forged = _first_step(current, source, target)
     steps: list[Step] = []
     while cleared and len(steps) < MAX_STEPS:
-        fired = {cell: current[cell] for cell in cleared if power_of(current[cell])}
+        gems = {cell: current[cell] for cell in sorted(cleared)}
+        fired = {cell: gem for cell, gem in gems.items() if power_of(gem)}
         points = _points(cleared, fired, forged) * (len(steps) + 1) * (2 if doubled else 1)
         current, drawn = _fall(current, cleared, forged, refill)
-        steps.append(Step(sorted(cleared), fired, forged, points, drawn))
+        steps.append(Step(gems, fired, forged, points, drawn))
         cleared, forged = _clear_matches(current)
     return steps, current if steps else board
+
+
+def points_of(steps: list[Step]) -> int:
+    return sum(step.points for step in steps)
 
 
 def _first_step(board: Board, source: Cell, target: Cell) -> tuple[set[Cell], dict[Cell, Gem]]:

@@ -1,9 +1,13 @@
 """Everything left to chance: the first board, refills and reshuffles, all drawn from the seed."""
 
+from collections.abc import Iterable
 from hashlib import blake2b, sha256
+from typing import TypeVar
 
 from neocrush.engine.board import CELLS, COLOURS, MULTIPLIER, SIZE, TIME, Board, Gem
 from neocrush.engine.runs import find_runs, has_legal_swap, legal_swaps
+
+T = TypeVar("T")
 
 MIN_OPENING_SWAPS = 3
 SHUFFLE_TRIES = 100
@@ -26,6 +30,11 @@ class Stream:
         message = f"{self._name}:{self.drawn}".encode()
         self.drawn += 1
         return int.from_bytes(blake2b(message, key=self._key, digest_size=8).digest()) % limit
+
+    def pick(self, choices: Iterable[T], count: int) -> list[T]:
+        """Draw different choices, or all of them if there are too few."""
+        left = list(choices)
+        return [left.pop(self.below(len(left))) for _ in range(min(count, len(left)))]
 
 
 def draw_gem(stream: Stream, *, timed: bool) -> Gem:

@@ -3,14 +3,16 @@
 Times are milliseconds of play since the game began, which the caller passes in.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from neocrush.engine import chance
+from neocrush.engine import bosses, chance
 from neocrush.engine.board import MULTIPLIER, SIZE, TIME, Board, Cell, Gem, power_of
-from neocrush.engine.cascade import MAX_STEPS, Step, resolve_swap
-from neocrush.engine.runs import has_legal_swap
+from neocrush.engine.cascade import MAX_STEPS, Step, points_of, resolve_swap
+from neocrush.engine.drills import deal_pattern
+from neocrush.engine.runs import has_legal_swap, synergy_of
+from neocrush.engine.terms import PLAIN, Terms
 
 RULES_VERSION = 1
 
@@ -30,6 +32,7 @@ class Setup:
     seed: str
     timed: bool = True
     rules_version: int = RULES_VERSION
+    terms: Terms = PLAIN
 
     def __post_init__(self) -> None:
         if self.rules_version != RULES_VERSION:
@@ -61,6 +64,31 @@ class Player:
     paced_until_ms: int = 0
     refills_drawn: tuple[int, ...] = (0,) * SIZE
     shuffles_drawn: int = 0
+    # How far the goal has come, in its own unit.
+    tally: int = 0
+    fight: bosses.Fight | None = None
+
+    @property
+    def added_ms(self) -> int:
+        """What time gems have put on the clock, less what a boss has taken off it."""
+        return self.extra_ms - (self.fight.stolen_ms if self.fight else 0)
+
+    @property
+    def ending(self) -> Literal["goal", "moves", ""]:
+        """Why the terms allow no more swaps, if they do not."""
+        terms = self.setup.terms
+        if terms.is_met(self.tally) and not terms.plays_on:
+            return "goal"
+        return "moves" if terms.moves_left(self.legal_moves) == 0 else ""
+
+    def objection(self, source: Cell, target: Cell) -> str:
+        """Why the terms forbid a swap, if they do. Such a swap is an error, and no miss."""
+        terms, cells = self.setup.terms, {source, target}
+        if self.fight and cells.intersection(self.fight.locked):
+            return "A locked gem cannot move. Clear it to break the lock."
+        if terms.guided and cells != set(terms.solution[self.legal_moves]):
+            return "Not that one. Try the swap that is marked."
+        return ""
 
     def is_too_fast(self, at_ms: int) -> bool:
         return self.paced_until_ms - at_ms > SWAP_INTERVAL_MS * (SWAP_BURST - 1)
@@ -72,6 +100,7 @@ class Outcome:
     steps: list[Step]
     bonus: int = 0
     reshuffled: bool = False
+    synergy: str = ""
 
     @property
     def legal(self) -> bool:
@@ -79,7 +108,17 @@ class Outcome:
 
 
 def begin(setup: Setup) -> Player:
-    return Player(setup, chance.deal(chance.Stream(setup.seed, "deal")))
+    terms, stream = setup.terms, chance.Stream(setup.seed, "deal")
+    board = deal_pattern(terms.drill, stream) if terms.drill else terms.board or chance.deal(stream)
+    fight = bosses.begin_fight(terms.boss, setup.seed) if terms.boss else None
+    return Player(setup, board, fight=fight)
+
+
+def outcomes(player: Player, swaps: Iterable[Swap]) -> Iterator[Outcome]:
+    for swap in swaps:
+        outcome = play(player, swap)
+        player = outcome.player
+        yield outcome
 
 
 def replay(player: Player, swaps: Iterable[Swap]) -> Player:
@@ -96,16 +135,16 @@ def play(player: Player, swap: Swap) -> Outcome:
         last_swap_ms=swap.at_ms,
         paced_until_ms=max(player.paced_until_ms, swap.at_ms) + SWAP_INTERVAL_MS,
     )
+    synergy = synergy_of(player.board[swap.source], player.board[swap.target])
     steps, player = _resolve(player, swap)
     if not steps:
         return Outcome(replace(player, streak=0), steps)
-    streak = _next_streak(player, swap.at_ms)
-    points = sum(step.points for step in steps)
+    streak, points = _next_streak(player, swap.at_ms), points_of(steps)
     bonus = points * streak // 20
     player = replace(player, score=player.score + points + bonus, streak=streak)
-    player = _count(player, steps, swap.at_ms)
-    stuck = len(steps) == MAX_STEPS or not has_legal_swap(player.board)
-    return Outcome(_reshuffle(player) if stuck else player, steps, bonus, reshuffled=stuck)
+    player = _pursue_goal(_count(player, steps, swap.at_ms), steps, synergy, points + bonus)
+    player, reshuffled = _keep_playable(player, steps)
+    return Outcome(player, steps, bonus, reshuffled, synergy)
 
 
 def _resolve(player: Player, swap: Swap) -> tuple[list[Step], Player]:
@@ -145,7 +184,28 @@ def _count(player: Player, steps: list[Step], at_ms: int) -> Player:
     )
 
 
-def _reshuffle(player: Player) -> Player:
-    stream = chance.Stream(player.setup.seed, "shuffle", player.shuffles_drawn)
-    board = chance.reshuffle(player.board, stream)
-    return replace(player, board=board, shuffles_drawn=stream.drawn)
+def _pursue_goal(player: Player, steps: list[Step], synergy: str, points: int) -> Player:
+    goal, boss = player.setup.terms.goal, player.setup.terms.boss
+    if goal is None:
+        return player
+    if not (boss and player.fight):
+        return replace(player, tally=goal.tally_after(player.tally, steps, synergy, points))
+    tally = player.tally + bosses.damage(player.fight, steps)
+    fight = bosses.react(
+        boss, player.fight, steps, hurt=tally / goal.target, seed=player.setup.seed
+    )
+    return replace(player, tally=tally, fight=fight)
+
+
+def _keep_playable(player: Player, steps: list[Step]) -> tuple[Player, bool]:
+    """Return the player with a board that has a move, and whether that is a new board."""
+    drill = player.setup.terms.drill
+    renew = bool(drill) or len(steps) == MAX_STEPS or not has_legal_swap(player.board)
+    if renew:
+        stream = chance.Stream(player.setup.seed, "shuffle", player.shuffles_drawn)
+        board = deal_pattern(drill, stream) if drill else chance.reshuffle(player.board, stream)
+        player = replace(player, board=board, shuffles_drawn=stream.drawn)
+    if player.fight:
+        fight = bosses.unjammed(player.fight, player.board, reshuffled=renew)
+        player = replace(player, fight=fight)
+    return player, renew

@@ -1,7 +1,7 @@
 """Finding runs and matches, and the swaps that would make one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from neocrush.engine.board import (
@@ -13,7 +13,9 @@ from neocrush.engine.board import (
     Board,
     Cell,
     Gem,
+    Pair,
     colours_of,
+    kind_of,
     on_board,
     power_of,
 )
@@ -64,7 +66,16 @@ def is_synergy(first: Gem, second: Gem) -> bool:
     return RAINBOW in (first, second) or {power_of(first), power_of(second)} <= BLASTS
 
 
-def _neighbours(cell: Cell) -> list[Cell]:
+def synergy_of(first: Gem, second: Gem) -> str:
+    """Name a synergy, as in "bomb+lightning" or "rainbow+gem". Any other swap gives ""."""
+    if not is_synergy(first, second):
+        return ""
+    order = ["rainbow", "bomb", "lightning", "gem"]
+    kinds = [kind if kind in order else "gem" for kind in (kind_of(first), kind_of(second))]
+    return "+".join(sorted(kinds, key=order.index))
+
+
+def neighbours(cell: Cell) -> list[Cell]:
     row, column = divmod(cell, SIZE)
     around = [(row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column)]
     return [r * SIZE + c for r, c in around if on_board(r, c)]
@@ -77,16 +88,16 @@ def _near_runs() -> Iterator[tuple[Cell, Cell, Cell, Cell]]:
             three = line[start : start + 3]
             for gap in three:
                 first, second = (cell for cell in three if cell != gap)
-                for mover in _neighbours(gap):
+                for mover in neighbours(gap):
                     if mover not in three:
                         yield first, second, mover, gap
 
 
 _NEAR_RUNS = tuple(_near_runs())
-_EDGES = tuple((cell, other) for cell in CELLS for other in _neighbours(cell) if cell < other)
+_EDGES = tuple((cell, other) for cell in CELLS for other in neighbours(cell) if cell < other)
 
 
-def _legal_swaps(board: Board) -> Iterator[tuple[Cell, Cell]]:
+def _legal_swaps(board: Board) -> Iterator[Pair]:
     colours = colours_of(board)
     for first, second, mover, gap in _NEAR_RUNS:
         if colours[first] == colours[second] == colours[mover]:
@@ -96,9 +107,10 @@ def _legal_swaps(board: Board) -> Iterator[tuple[Cell, Cell]]:
             yield cell, other
 
 
-def legal_swaps(board: Board) -> list[tuple[Cell, Cell]]:
+def legal_swaps(board: Board, locked: Collection[Cell] = ()) -> list[Pair]:
     """List each legal swap of a board at rest once, lower cell first."""
-    return sorted(set(_legal_swaps(board)))
+    pairs = set(_legal_swaps(board))
+    return sorted(pair for pair in pairs if pair[0] not in locked and pair[1] not in locked)
 
 
 def has_legal_swap(board: Board) -> bool:

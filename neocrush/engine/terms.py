@@ -1,0 +1,33 @@
+"""What sets one mode or level apart from another, as a value that is stored with each game."""
+
+from dataclasses import dataclass
+
+from neocrush.engine.board import Board, Pair
+from neocrush.engine.bosses import Boss
+from neocrush.engine.goals import Goal
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """The defaults are a dealt board, played for points until the clock or the player stops."""
+
+    board: Board | None = None
+    goal: Goal | None = None
+    move_limit: int | None = None
+    plays_on: bool = False
+    """Whether the game goes on once its goal is met."""
+    boss: Boss | None = None
+    drill: str = ""
+    """The pattern to hide in a new board after every move."""
+    solution: tuple[Pair, ...] = ()
+    guided: bool = False
+    """Whether the solution's swaps are the only ones allowed."""
+
+    def is_met(self, tally: int) -> bool:
+        return self.goal is not None and tally >= self.goal.target
+
+    def moves_left(self, legal_moves: int) -> int | None:
+        return None if self.move_limit is None else self.move_limit - legal_moves
+
+
+PLAIN = Terms()
