@@ -1,38 +1,16 @@
-"""What search engines and link previews are told about a page."""
+"""The previews of the catalog's pages."""
 
-import json
-from dataclasses import dataclass, field
 from typing import Any
 
-from django.core.serializers.json import DjangoJSONEncoder
-from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
 from catalog.browse.controls import Controls
 from catalog.cards import Card
 from catalog.models import Platform, Status
 from crosshoc_site.common.http import absolute
+from crosshoc_site.common.previews import Preview
 
 DESCRIPTION_LENGTH = 200
-
-# As in Django's json_script, so that no title can close the element.
-_IN_SCRIPT = {ord(character): f"\\u{ord(character):04X}" for character in "<>&"}
-
-
-@dataclass(frozen=True)
-class Preview:
-    title: str
-    description: str
-    url: str
-    image: str
-    is_indexed: bool = True
-    data: dict[str, Any] = field(default_factory=dict)
-
-    @property
-    def data_as_json(self) -> SafeString:
-        known = {name: value for name, value in self.data.items() if value}
-        written = json.dumps({"@context": "https://schema.org"} | known, cls=DjangoJSONEncoder)
-        return mark_safe(written.translate(_IN_SCRIPT))
 
 
 def of_list(controls: Controls, cards: list[Card], total: int) -> Preview:

@@ -19,6 +19,8 @@ from crosshoc_site.common import errors
 from deck.api import router as deck_router
 from neocrush.hub.api import router as figures_router
 from neocrush.play.api import router as play_router
+from neocrush.play.replay_api import router as replay_router
+from neocrush.solo.api import router as solo_router
 from reviews.api import router as reviews_router
 
 logger = logging.getLogger(__name__)
@@ -30,6 +32,8 @@ api.add_router("", deck_router)
 api.add_router("", reviews_router)
 api.add_router("/neo-crush", figures_router)
 api.add_router("/neo-crush", play_router)
+api.add_router("/neo-crush", replay_router)
+api.add_router("/neo-crush", solo_router)
 
 
 def error_response(refusal: errors.Refusal) -> HttpResponse:

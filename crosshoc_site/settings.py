@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "reviews",
     "neocrush.matches",
     "neocrush.competition",
+    "neocrush.solo",
     "neocrush.play",
     "neocrush.hub",
     "django.contrib.admin",

@@ -30,7 +30,7 @@ class Pages(OnThisSite):
     def items(self) -> list[str]:
         sections = [f"/?section={name}" for name in ("new", "top", "genres")]
         genres = [genre_url(genre) for genre, count in current_overview().counted_genres if count]
-        others = [reverse(name) for name in ("neocrush:home", "support")]
+        others = [reverse(name) for name in ("neocrush:home", "neocrush:guide", "support")]
         return ["/", *sections, "/?range=calendar", *genres, *others]
 
     def location(self, item: str) -> str:

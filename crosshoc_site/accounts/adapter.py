@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
+from crosshoc_site.accounts import guests
 from crosshoc_site.accounts.models import MAX_USERNAME_LENGTH
 
 # The session's note of what a member was doing when they asked for a link by mail.
@@ -19,6 +20,11 @@ class AccountAdapter(DefaultAccountAdapter):
         if "@" in username:
             raise ValidationError("Other players see your username, so it cannot contain @.")
         return super().clean_username(username, shallow)
+
+    def login(self, request: HttpRequest, user: Any) -> None:
+        super().login(request, user)
+        if guest_id := request.session.pop(guests.SESSION_KEY, None):
+            guests.hand_over(guest_id, user)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         """The link leads to the site's own address, whatever host the request named."""

@@ -20,6 +20,9 @@ class UserAdmin(auth_admin.UserAdmin[User]):
     list_filter = ["is_staff", "is_active", "is_sample", "groups"]
     actions = ["make_curators"]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).filter(is_guest=False)
+
     @admin.action(description="Make curators", permissions=["change"])
     def make_curators(self, request: HttpRequest, users: QuerySet[User]) -> None:
         """The group alone opens no door: the admin also asks for staff status."""

@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.http.request import split_domain_port, validate_host
 from ninja.security import HttpBearer, SessionAuth
 
-from crosshoc_site.accounts import tokens
+from crosshoc_site.accounts import guests, tokens
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.asgi import Scope
 from crosshoc_site.common.errors import NotAllowed, NotSignedIn
@@ -41,11 +41,22 @@ class SessionCookie(SessionAuth):
         return super().__call__(request) if request.user.is_authenticated else None
 
 
+class GuestCookie(SessionAuth):
+    """For the few routes that a guest may use. They alone see one as `request.user`."""
+
+    def __call__(self, request: HttpRequest) -> object:
+        if not (guest := guests.guest_of(request.session)):
+            return None
+        request.user = guest
+        return super().__call__(request)
+
+
 def _visitor(request: HttpRequest) -> bool:
     return True
 
 
 MEMBER = [BearerToken(), SessionCookie()]
+PLAYER = [*MEMBER, GuestCookie()]
 ANYONE = [*MEMBER, _visitor]
 
 
@@ -53,8 +64,17 @@ def member_or_none(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) else None
 
 
+def player_or_none(request: HttpRequest) -> User | None:
+    """The member, or else the guest that this visitor has played as."""
+    return member_or_none(request) or guests.guest_of(request.session)
+
+
+def player_for(request: HttpRequest) -> User:
+    return player_or_none(request) or guests.admit(request.session)
+
+
 def socket_user(scope: Scope) -> User | None:
-    """Return the member behind a socket, or None for a visitor. This queries the database."""
+    """Return the member or guest behind a socket, if any. This queries the database."""
     headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
     if token := tokens.from_header(headers.get("authorization", "")):
         if not (owner := tokens.owner_of(token)):
@@ -71,7 +91,7 @@ def _session_user(session_key: str | None) -> User | None:
     request = HttpRequest()
     request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
     user = get_user(request)
-    return user if isinstance(user, User) else None
+    return user if isinstance(user, User) else guests.guest_of(request.session)
 
 
 def _is_our_origin(origin: str, host: str) -> bool:

@@ -26,6 +26,7 @@ class User(AbstractUser):
     mascot = models.CharField(max_length=10, choices=Mascot, blank=True)
     shows_adult_games = models.BooleanField(default=False)
     is_sample = models.BooleanField(default=False, editable=False)
+    is_guest = models.BooleanField(default=False, editable=False)
 
     class Meta:
         constraints = [
@@ -41,6 +42,10 @@ class User(AbstractUser):
                 violation_error_message="That mail address already has an account.",
             ),
         ]
+
+    @property
+    def name(self) -> str:
+        return "Guest" if self.is_guest else self.username
 
     @property
     def current_mascot(self) -> str:

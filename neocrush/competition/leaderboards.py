@@ -64,3 +64,7 @@ def enter_score(user_id: int, score: int, time_limit: int, finished_at: datetime
 def personal_best(user: User, time_limit: int) -> int:
     best = user.standings.filter(board=best_in(time_limit), period="all")
     return best.values_list("score", flat=True).first() or 0
+
+
+def site_record(time_limit: int) -> Entry | None:
+    return next(iter(leaders(best_in(time_limit), "all", limit=1)), None)

@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 
-from crosshoc_site.accounts.authentication import ANYONE, member_or_none
+from crosshoc_site.accounts.authentication import ANYONE, player_or_none
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput
 from crosshoc_site.common.schemas import Output, Time
@@ -80,6 +80,6 @@ def get_stats(request: HttpRequest, user_id: int) -> StatsOut:
 def get_history(
     request: HttpRequest, user_id: int, limit: Annotated[int, Query(ge=1, le=100)] = 20
 ) -> HistoryOut:
-    viewer = member_or_none(request)
+    viewer = player_or_none(request)
     games = figures.history_of(get_object_or_404(User, pk=user_id), viewer)[:limit]
     return HistoryOut(games=[game_out(game, viewer.pk if viewer else None) for game in games])

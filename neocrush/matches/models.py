@@ -1,20 +1,24 @@
 import uuid
 from datetime import datetime, timedelta
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from pydantic import TypeAdapter
 
 from crosshoc_site.accounts.models import Mascot, User, mascot_url
-from neocrush.engine import chance
+from neocrush.engine.bosses import Fight
 from neocrush.engine.player import RULES_VERSION, Setup, Swap
+from neocrush.engine.terms import PLAIN, Terms
 
 MAX_PLAYERS = 8
 DEFAULT_PLAYERS = 4
 MIN_SECONDS, DEFAULT_SECONDS, MAX_SECONDS = 10, 120, 1800
+_TERMS = TypeAdapter(Terms)
 
 
 class GameType(models.TextChoices):
@@ -24,7 +28,27 @@ class GameType(models.TextChoices):
 
 class Mode(models.TextChoices):
     PRACTICE = "practice"
+    FREE = "free", "Free play"
+    SPEED = "speed", "Speed round"
+    DAILY = "daily", "Daily challenge"
+    PUZZLE = "puzzle"
+    BOSS = "boss", "Boss battle"
+    LEVEL = "level", "Custom level"
+    LESSON = "lesson"
     BATTLE = "battle"
+
+
+MULTIPLAYER_MODES = [Mode.BATTLE]
+SOLO_MODES = [mode for mode in Mode if mode not in MULTIPLAYER_MODES]
+HINTED_MODES = [mode for mode in SOLO_MODES if mode != Mode.DAILY]
+# Their boards are made to measure, so their scores say nothing about a player.
+SET_MODES = [Mode.PUZZLE, Mode.LEVEL, Mode.LESSON]
+
+
+class Bot(models.TextChoices):
+    EASY = "easy"
+    MEDIUM = "medium"
+    HARD = "hard"
 
 
 class Status(models.TextChoices):
@@ -60,10 +84,17 @@ class Game(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="hosted_games"
     )
     max_players = models.PositiveSmallIntegerField()
-    time_limit = models.PositiveSmallIntegerField(help_text="In seconds.")
+    time_limit = models.PositiveSmallIntegerField(null=True, help_text="In seconds, if timed.")
+    title = models.CharField(max_length=80, blank=True)
+    # A copy, so that the game replays whatever becomes of its puzzle, boss or level.
+    stored_terms = models.JSONField(default=dict)
+    for_leaderboards = models.BooleanField(default=True)
     private = models.BooleanField(default=False)
     hints = models.BooleanField(default=False)
     seed = models.CharField(max_length=64, editable=False)
+    # As it was published at the start, which is what the seed is checked against.
+    seed_hash = models.CharField(max_length=64, editable=False, default="")
+    secret_until = models.DateTimeField(null=True, help_text="For a seed that others play too.")
     rules_version = models.PositiveSmallIntegerField(default=RULES_VERSION)
 
     created_at = models.DateTimeField(default=timezone.now)
@@ -100,13 +131,29 @@ class Game(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("neocrush:game", args=[self.pk])
 
-    @property
-    def setup(self) -> Setup:
-        return Setup(self.seed, rules_version=self.rules_version)
+    @cached_property
+    def terms(self) -> Terms:
+        return read_terms(self.stored_terms)
 
     @property
-    def seed_hash(self) -> str:
-        return chance.seed_hash(self.seed)
+    def setup(self) -> Setup:
+        return Setup(self.seed, self.time_limit is not None, self.rules_version, self.terms)
+
+    @property
+    def name(self) -> str:
+        return self.title or self.get_mode_display()
+
+    @property
+    def seed_is_public(self) -> bool:
+        return self.is_over and not (self.secret_until and timezone.now() < self.secret_until)
+
+    @property
+    def can_pause(self) -> bool:
+        return self.is_solo and self.mode != Mode.DAILY
+
+    @property
+    def allows_hints(self) -> bool:
+        return self.mode in HINTED_MODES and not self.terms.drill
 
     @property
     def is_solo(self) -> bool:
@@ -125,10 +172,23 @@ class Game(models.Model):
         return next((s for s in self.seats.all() if user_id and s.user_id == user_id), None)
 
 
+def read_terms(stored: dict[str, Any]) -> Terms:
+    return _TERMS.validate_python(stored) if stored else PLAIN
+
+
+def store_terms(terms: Terms) -> dict[str, Any]:
+    return dict(_TERMS.dump_python(terms, mode="json", exclude_defaults=True))
+
+
 class Ending(models.TextChoices):
     TIME = "time", "Played to the end"
+    GOAL = "goal", "Reached the goal"
+    MOVES = "moves", "Used every move"
     DECLARED = "declared", "Stopped early"
     RESIGNED = "resigned", "Resigned"
+
+
+PLAYED_TO_THE_END = [Ending.TIME, Ending.GOAL, Ending.MOVES]
 
 
 class Seat(models.Model):
@@ -138,6 +198,10 @@ class Seat(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="seats"
     )
+    as_guest = models.BooleanField(default=False)
+    bot = models.CharField(max_length=6, choices=Bot, blank=True)
+    bot_moves_at = models.DateTimeField(null=True)
+    # Without a clock, this is empty until play has stopped.
     ends_at = models.DateTimeField(null=True)
     ending = models.CharField(max_length=10, choices=Ending, blank=True)
 
@@ -149,12 +213,19 @@ class Seat(models.Model):
     combos_created = models.PositiveIntegerField(default=0)
     power_ups_used = models.PositiveIntegerField(default=0)
     doubled_moves = models.PositiveSmallIntegerField(default=0)
+    tally = models.PositiveBigIntegerField(default=0)
+    stored_fight = models.JSONField(null=True)
 
     perfect_bonus = models.PositiveBigIntegerField(default=0)
     is_held = models.BooleanField("held for its pace", default=False)
 
     class Meta:
         ordering = ["id"]
+        indexes = [
+            models.Index(
+                fields=["bot_moves_at"], condition=Q(bot_moves_at__isnull=False), name="bot_due"
+            )
+        ]
         constraints = [models.UniqueConstraint(fields=["game", "user"], name="one_seat_a_player")]
 
     def __str__(self) -> str:
@@ -162,7 +233,9 @@ class Seat(models.Model):
 
     @property
     def name(self) -> str:
-        return self.user.username if self.user else "Former member"
+        if self.bot:
+            return f"{self.get_bot_display()} bot"
+        return self.user.name if self.user else "Former member"
 
     @property
     def avatar_url(self) -> str:
@@ -172,8 +245,17 @@ class Seat(models.Model):
     def score(self) -> int:
         return self.running_score + self.perfect_bonus
 
+    @property
+    def fight(self) -> Fight | None:
+        return Fight(**self.stored_fight) if self.stored_fight else None
+
     def is_playing_at(self, moment: datetime) -> bool:
-        return not self.ending and self.ends_at is not None and moment < self.ends_at
+        has_time = self.ends_at is None or moment < self.ends_at
+        return self.board is not None and not self.ending and has_time
+
+    def swaps(self) -> list[Swap]:
+        moves = self.moves.order_by("seq").values_list("source", "target", "at_ms")
+        return [Swap(*move) for move in moves]
 
 
 class Move(models.Model):
@@ -183,7 +265,7 @@ class Move(models.Model):
     seq = models.PositiveIntegerField()
     source = models.PositiveSmallIntegerField()
     target = models.PositiveSmallIntegerField()
-    at_ms = models.PositiveIntegerField(help_text="Time of play, without pauses.")
+    at_ms = models.PositiveBigIntegerField(help_text="Time of play, without pauses.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["seat", "seq"], name="each_swap_once")]

@@ -2,6 +2,7 @@
 
 import threading
 from collections import OrderedDict
+from dataclasses import asdict
 from functools import partial
 from typing import Any
 from uuid import UUID
@@ -42,8 +43,14 @@ def _remember(key: tuple[UUID, int], player: engine.Player) -> None:
             _remembered.popitem(last=False)
 
 
+def copy_to(seat: Seat, player: engine.Player) -> None:
+    for column, value in seat_columns(player).items():
+        setattr(seat, column, value)
+
+
 def seat_columns(player: engine.Player) -> dict[str, Any]:
     """The part of a player's state that a seat keeps a copy of."""
+    fight = player.fight
     return {
         "board": format_board(player.board),
         "seq": player.seq,
@@ -53,4 +60,6 @@ def seat_columns(player: engine.Player) -> dict[str, Any]:
         "combos_created": player.combos_created,
         "power_ups_used": player.power_ups_used,
         "doubled_moves": player.doubled_moves,
+        "tally": player.tally,
+        "stored_fight": fight and asdict(fight) | {"locked": list(fight.locked)},
     }

@@ -8,16 +8,23 @@ from django.utils import timezone
 
 from crosshoc_site.common.schemas import Output, Time
 from neocrush.engine import results
-from neocrush.engine.board import format_board, parse_board, position
+from neocrush.engine.board import format_board, parse_board
 from neocrush.engine.player import Outcome
-from neocrush.engine.runs import legal_swaps
+from neocrush.matches.guidance import (
+    ChallengeOut,
+    ProgressOut,
+    SwapCells,
+    challenge_of,
+    hint_for,
+    progress_of,
+)
 from neocrush.matches.models import Ending, Game, Seat, Status
-
-SwapCells = list[list[int]]
 
 
 class PlayerOut(Output):
     user_id: int | None
+    seat_id: int
+    bot: str | None
     name: str
     avatar_url: str
     score: int
@@ -39,6 +46,8 @@ class YouOut(Output):
     doubled_moves: int
     held: bool
     hint: SwapCells | None
+    possible_matches: int | None
+    progress: ProgressOut | None
 
 
 class GameOut(Output):
@@ -47,7 +56,8 @@ class GameOut(Output):
     mode: str
     status: str
     max_players: int
-    time_limit: int
+    time_limit: int | None
+    challenge: ChallengeOut | None
     private: bool
     hints: bool
     host_id: int | None
@@ -63,9 +73,9 @@ class GameOut(Output):
     you: YouOut | None
 
 
-class MoveOut(Output):
-    type: Literal["move"] = "move"
-    user_id: int | None
+class Played(Output):
+    """What one swap did."""
+
     seq: int
     legal: bool
     steps: list[dict[str, Any]]
@@ -73,10 +83,18 @@ class MoveOut(Output):
     score: int
     board: list[str]
     reshuffled: bool
-    ends_at: Time | None
+    synergy: str | None
     streak: int
     doubled_moves: int
+    progress: ProgressOut | None
+
+
+class MoveOut(Played):
+    type: Literal["move"] = "move"
+    user_id: int | None
+    ends_at: Time | None
     hint: SwapCells | None
+    possible_matches: int | None
 
 
 def ranked(game: Game) -> list[tuple[int, Seat]]:
@@ -90,6 +108,8 @@ def players_of(game: Game) -> list[PlayerOut]:
     return [
         PlayerOut(
             user_id=seat.user_id,
+            seat_id=seat.pk,
+            bot=seat.bot or None,
             name=seat.name,
             avatar_url=seat.avatar_url,
             score=seat.score,
@@ -106,12 +126,6 @@ def players_of(game: Game) -> list[PlayerOut]:
     ]
 
 
-def _hint(game: Game, rows: list[str] | None) -> SwapCells | None:
-    if not (game.hints and rows):
-        return None
-    return [position(cell) for cell in legal_swaps(parse_board(rows))[0]]
-
-
 def own_view(game: Game, seat: Seat | None) -> YouOut | None:
     if seat is None or seat.board is None:
         return None
@@ -123,7 +137,8 @@ def own_view(game: Game, seat: Seat | None) -> YouOut | None:
         ends_at=seat.ends_at,
         doubled_moves=seat.doubled_moves,
         held=seat.is_held,
-        hint=_hint(game, board),
+        progress=progress_of(game.terms, seat),
+        **hint_for(game, parse_board(board) if board and not seat.ending else None, seat),
     )
 
 
@@ -135,6 +150,7 @@ def game_out(game: Game, viewer_id: int | None) -> GameOut:
         status=game.status,
         max_players=game.max_players,
         time_limit=game.time_limit,
+        challenge=challenge_of(game.name, game.terms),
         private=game.private,
         hints=game.hints,
         host_id=game.host_id,
@@ -144,26 +160,32 @@ def game_out(game: Game, viewer_id: int | None) -> GameOut:
         server_time=timezone.now(),
         version=game.version,
         seed_hash=game.seed_hash,
-        seed=game.seed if game.is_over else None,
+        seed=game.seed if game.seed_is_public else None,
         url=game.get_absolute_url(),
         players=players_of(game),
         you=own_view(game, game.seat_of(viewer_id)),
     )
 
 
+def played(outcome: Outcome) -> dict[str, Any]:
+    """The fields of `Played`."""
+    player = outcome.player
+    return {
+        "seq": player.seq,
+        "legal": outcome.legal,
+        "steps": [step.as_json() for step in outcome.steps],
+        "bonus": outcome.bonus,
+        "score": player.score,
+        "board": format_board(player.board),
+        "reshuffled": outcome.reshuffled,
+        "synergy": outcome.synergy or None,
+        "streak": player.streak,
+        "doubled_moves": player.doubled_moves,
+        "progress": progress_of(player.setup.terms, player),
+    }
+
+
 def move_out(seat: Seat, outcome: Outcome, ends_at: datetime | None) -> MoveOut:
-    player, board = outcome.player, format_board(outcome.player.board)
-    return MoveOut(
-        user_id=seat.user_id,
-        seq=player.seq,
-        legal=outcome.legal,
-        steps=[step.as_json() for step in outcome.steps],
-        bonus=outcome.bonus,
-        score=player.score,
-        board=board,
-        reshuffled=outcome.reshuffled,
-        ends_at=ends_at,
-        streak=player.streak,
-        doubled_moves=player.doubled_moves,
-        hint=_hint(seat.game, board),
-    )
+    player = outcome.player
+    hint = hint_for(seat.game, None if player.ending else player.board, player)
+    return MoveOut(user_id=seat.user_id, ends_at=ends_at, **played(outcome), **hint)

@@ -8,24 +8,25 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 
-from crosshoc_site.common.errors import NotFound, Refusal, TooMany, WrongState
+from crosshoc_site.common.errors import BadInput, NotFound, Refusal, TooMany, WrongState
 from neocrush.engine import player as engine
 from neocrush.engine.board import Cell
-from neocrush.matches import clock, progress
+from neocrush.matches import bot_pace, clock, progress
 from neocrush.matches.announcements import announce_scores
+from neocrush.matches.changes import NO_SUCH_GAME, own_seat
 from neocrush.matches.models import Game, Move, Seat, Status
 from neocrush.matches.schemas import MoveOut, move_out
-from neocrush.matches.services import NO_SUCH_GAME, own_seat
 
 
 @dataclass(frozen=True)
 class SwapRequest:
     game_id: UUID
-    user_id: int
+    user_id: int | None
     seq: int
     source: Cell
     target: Cell
     arrived_at: datetime
+    bot_seat: int | None = None
 
 
 class AlreadyRecorded(WrongState):
@@ -68,6 +69,14 @@ def _bad_seq(seat: Seat, problem: str) -> Refusal:
     return WrongState(f"{problem} Your next seq is {seat.seq + 1}.", code="bad_seq")
 
 
+def _wind_clock(seat: Seat, before: engine.Player, after: engine.Player, now: datetime) -> None:
+    if after.ending:
+        seat.ending, seat.ends_at = after.ending, now
+    elif seat.ends_at:
+        added = timedelta(milliseconds=after.added_ms - before.added_ms)
+        seat.ends_at = max(seat.ends_at + added, now)
+
+
 class _Batch:
     def __init__(self, games: dict[UUID, Game]) -> None:
         self._games = games
@@ -83,7 +92,8 @@ class _Batch:
     def _seat_for(self, request: SwapRequest) -> Seat:
         if not (game := self._games.get(request.game_id)):
             raise NotFound(NO_SUCH_GAME)
-        seat = own_seat(game, request.user_id)
+        bot = next((seat for seat in game.seats.all() if seat.pk == request.bot_seat), None)
+        seat = bot or own_seat(game, request.user_id)
         if 1 <= request.seq <= seat.seq and game.status != Status.PAUSED:
             raise AlreadyRecorded("That swap is recorded already.")
         if game.status != Status.ACTIVE or not seat.is_playing_at(request.arrived_at):
@@ -98,14 +108,15 @@ class _Batch:
         at_ms = max(seat.game.play_ms(request.arrived_at), before.last_swap_ms)
         if settings.RATE_LIMITS and before.is_too_fast(at_ms):
             raise TooMany("That is more than four swaps a second.", code="too_fast")
+        if objection := before.objection(request.source, request.target):
+            raise BadInput(objection, code="bad_swap")
         swap = engine.Swap(request.source, request.target, at_ms)
         outcome = engine.play(before, swap)
         self._players[seat] = outcome.player
         self._moves.append(Move(seat=seat, seq=request.seq, **swap._asdict()))
-        if seat.ends_at:
-            seat.ends_at += timedelta(milliseconds=outcome.player.extra_ms - before.extra_ms)
-        for column, value in progress.seat_columns(outcome.player).items():
-            setattr(seat, column, value)
+        progress.copy_to(seat, outcome.player)
+        _wind_clock(seat, before, outcome.player, request.arrived_at)
+        bot_pace.plan_next_move(seat, request.arrived_at, len(outcome.steps))
         return move_out(seat, outcome, seat.ends_at)
 
     def store(self) -> None:
@@ -113,12 +124,13 @@ class _Batch:
         if not self._moves:
             return
         games = {seat.game for seat in self._players}
+        ended = [game for game in games if not clock.end_is_due(game)]
         for game in games:
-            game.version, game.due_at = game.version + 1, clock.end_is_due(game)
+            game.version, game.due_at = game.version + 1, clock.end_is_due(game) or game.due_at
             announce_scores(game)
         for seat, player in self._players.items():
             progress.remember_on_commit(seat, player)
-        columns = [*progress.seat_columns(player), "ends_at"]
+        columns = [*progress.seat_columns(player), "ends_at", "ending", "bot_moves_at"]
         Move.objects.bulk_create(self._moves)
         Seat.objects.bulk_create(
             self._players, update_conflicts=True, unique_fields=["id"], update_fields=columns
@@ -126,3 +138,5 @@ class _Batch:
         Game.objects.bulk_create(
             games, update_conflicts=True, unique_fields=["id"], update_fields=["version", "due_at"]
         )
+        for game in ended:
+            clock.finish(game)

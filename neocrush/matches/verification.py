@@ -4,22 +4,40 @@ from collections.abc import Iterator
 
 from neocrush.engine import player as engine
 from neocrush.engine import results
-from neocrush.matches.models import Ending, Game, Seat
+from neocrush.engine.chance import seed_hash
+from neocrush.matches.models import PLAYED_TO_THE_END, Ending, Game, Seat
 from neocrush.matches.progress import seat_columns
 
 
 def discrepancies(game: Game) -> list[str]:
+    if seed_hash(game.seed) != game.seed_hash:
+        return ["The seed is not the one whose hash was published."]
     return [f"{seat.name}: {fault}" for seat in game.seats.all() for fault in _faults(game, seat)]
 
 
 def _faults(game: Game, seat: Seat) -> Iterator[str]:
     player = engine.begin(game.setup)
-    for move in seat.moves.order_by("seq"):
-        if not player.last_swap_ms <= move.at_ms < game.time_limit * 1000 + player.extra_ms:
-            yield f"swap {move.seq} is timed outside the player's clock"
-        player = engine.play(player, move.swap).player
-    bonus = results.perfect_bonus(player.score, legal_moves=player.legal_moves, swaps=player.seq)
-    expected = seat_columns(player) | {"perfect_bonus": bonus if seat.ending == Ending.TIME else 0}
-    for column, value in expected.items():
+    for seq, swap in enumerate(seat.swaps(), 1):
+        if player.ending or player.objection(swap.source, swap.target):
+            yield f"swap {seq} is one that the game did not allow"
+            return
+        if not _is_in_time(game, player, swap):
+            yield f"swap {seq} is timed outside the player's clock"
+        player = engine.play(player, swap).player
+    for column, value in _expected(seat, player).items():
         if getattr(seat, column) != value:
             yield f"{column} is stored as {getattr(seat, column)}, but the replay gives {value}"
+
+
+def _is_in_time(game: Game, player: engine.Player, swap: engine.Swap) -> bool:
+    is_late = game.time_limit is not None and swap.at_ms >= game.time_limit * 1000 + player.added_ms
+    return player.last_swap_ms <= swap.at_ms and not is_late
+
+
+def _expected(seat: Seat, player: engine.Player) -> dict[str, object]:
+    bonus = results.perfect_bonus(player.score, legal_moves=player.legal_moves, swaps=player.seq)
+    expected = seat_columns(player)
+    expected["perfect_bonus"] = bonus if seat.ending in PLAYED_TO_THE_END else 0
+    if player.ending or seat.ending in (Ending.GOAL, Ending.MOVES):
+        expected["ending"] = player.ending
+    return expected

@@ -10,7 +10,7 @@ from neocrush.play.settle import pass_held_result
 @admin.register(Seat)
 class SeatAdmin(ReadOnly, admin.ModelAdmin[Seat]):
     actions = ["pass_results"]
-    exclude = ["board"]
+    exclude = ["board", "stored_fight"]
     list_display = ["name", "game", "score", "legal_moves", "ending", "ends_at", "is_held"]
     list_filter = ["is_held", "ending"]
     list_select_related = ["user", "game"]

@@ -3,6 +3,8 @@ from django.apps import AppConfig
 from crosshoc_site.common import jobs
 
 TICK_SECONDS = 0.1
+# Another interval is another thread, so bots never delay the end of a game.
+BOT_TICK_SECONDS = 0.2
 
 
 class PlayConfig(AppConfig):
@@ -10,7 +12,9 @@ class PlayConfig(AppConfig):
 
     def ready(self) -> None:
         from neocrush.matches.clock import advance_due_games
+        from neocrush.matches.computer import move_due_bots
         from neocrush.play.settle import settle_finished_games
 
         jobs.every(TICK_SECONDS, advance_due_games)
         jobs.every(TICK_SECONDS, settle_finished_games)
+        jobs.every(BOT_TICK_SECONDS, move_due_bots)

@@ -8,6 +8,7 @@ from crosshoc_site.common import jobs
 from neocrush.competition import services as competition
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.models import Game, Seat
+from neocrush.solo import progress
 
 
 @transaction.atomic
@@ -16,7 +17,15 @@ def settle(game_id: UUID) -> None:
     if Game.objects.filter(pk=game_id, needs_settling=True).update(needs_settling=False):
         game = Game.objects.with_seats().get(pk=game_id)
         competition.count_game(game)
+        progress.count_game(game)
         announce_game(game, "finished")
+
+
+def settled(game: Game) -> Game:
+    """The ticker would do it in a moment, but a player may ask for their figures sooner."""
+    if game.needs_settling:
+        settle(game.pk)
+    return game
 
 
 def settle_finished_games() -> None:

@@ -1,3 +1,5 @@
+const SYSTEM_CALM = matchMedia("(prefers-reduced-motion: reduce)");
+
 /**
  * Finds an element that the page's template is known to contain.
  * @param {string} selector
@@ -42,5 +44,19 @@ export function markCurrent(elements, current) {
 }
 
 export function prefersReducedMotion() {
-  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+  return document.body.dataset.calm === "on" || SYSTEM_CALM.matches;
+}
+
+/**
+ * @param {string} selector A `<template>` with one element in it.
+ * @returns {HTMLElement}
+ */
+export function fromTemplate(selector) {
+  const template = /** @type {HTMLTemplateElement} */ (find(selector));
+  return find("*", /** @type {DocumentFragment} */ (template.content.cloneNode(true)));
+}
+
+/** What the server has put into the page for its script to start from. */
+export function startData() {
+  return JSON.parse(find("#start").textContent ?? "");
 }

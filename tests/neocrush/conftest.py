@@ -2,6 +2,7 @@ import pytest
 
 from neocrush.matches.clock import advance_due_games
 from neocrush.matches.models import Game
+from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle_finished_games
 from tests import boards
 from tests.factories import Api
@@ -31,6 +32,25 @@ class Table:
             self.clock.shift(1)
             answer = self.swap()
         return answer
+
+    def follow(self, swaps):
+        """Make swaps that are written as the engine's pairs of cells."""
+        for pair in swaps:
+            self.clock.shift(1)
+            answer = self.swap(lambda _, pair=pair: boards.written(pair))
+        return answer
+
+    def solve(self):
+        return self.follow(Game.objects.get(pk=self.id).terms.solution)
+
+    def play_out(self):
+        """Make the best swap in sight once a second, until the game stops taking them."""
+        while (game := self.game)["status"] == "active":
+            self.follow([boards.best_swap(game["you"])])
+        return game
+
+    def verify(self):
+        assert discrepancies(Game.objects.with_seats().get(pk=self.id)) == []
 
 
 @pytest.fixture

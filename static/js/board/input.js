@@ -1,17 +1,19 @@
-import { indexOf, isOnBoard, SIZE, shareAnEdge } from "./cells.js";
+import {
+  ARROWS,
+  cellUnder,
+  indexOf,
+  isOnBoard,
+  moved,
+  positionOf,
+  SIZE,
+  shareAnEdge,
+} from "./cells.js";
 
 /** @import { Position } from "./cells.js" */
 /** @import { BoardView } from "./view.js" */
 
 /** How far a drag goes, in cells, before it is a swap. */
 const DRAG_REACH = 0.3;
-/** @type {Map<string, Position>} */
-const ARROWS = new Map([
-  ["ArrowUp", [-1, 0]],
-  ["ArrowDown", [1, 0]],
-  ["ArrowLeft", [0, -1]],
-  ["ArrowRight", [0, 1]],
-]);
 
 /** Turns dragging, tapping twice and the keyboard into swaps. */
 export class BoardInput {
@@ -21,6 +23,7 @@ export class BoardInput {
   #chosen = null;
   /** @type {{cell: Position, x: number, y: number, pointer: number} | null} */
   #drag = null;
+  #wasPressed = false;
   #view;
   #onSwap;
 
@@ -39,20 +42,39 @@ export class BoardInput {
         this.#drag = null;
       });
     }
-    document.addEventListener("keydown", (event) => this.#type(event));
+    view.grid.addEventListener("keydown", (event) => this.#type(event));
+    view.grid.addEventListener("focusin", ({ target }) => this.#follow(target));
+    // Screen readers activate a cell with a click that no pointer has made.
+    view.grid.addEventListener("click", ({ target }) => {
+      if (!this.#wasPressed && this.#follow(target)) this.#tap(this.#cursor);
+      this.#wasPressed = false;
+    });
+  }
+
+  /** For a page that is all about this board: keys reach it when nothing else has the focus. */
+  takeLooseKeys() {
+    document.addEventListener("keydown", (event) => {
+      if (event.target === document.body) this.#type(event);
+    });
+  }
+
+  focus() {
+    this.#view.cells[indexOf(this.#cursor)].focus({ preventScroll: true });
+  }
+
+  /** @param {EventTarget | null} target */
+  #follow(target) {
+    const index = target instanceof HTMLElement ? this.#view.cells.indexOf(target) : -1;
+    if (index >= 0) this.#placeCursor(positionOf(index));
+    return index >= 0;
   }
 
   /** @param {PointerEvent} event */
   #press(event) {
     if (event.button !== 0) return;
-    const box = this.#view.grid.getBoundingClientRect();
-    const [x, y] = [event.clientX, event.clientY];
-    /** @type {Position} */
-    const cell = [
-      Math.floor(((y - box.top) / box.height) * SIZE),
-      Math.floor(((x - box.left) / box.width) * SIZE),
-    ];
+    const [x, y, cell] = [event.clientX, event.clientY, cellUnder(event, this.#view.grid)];
     if (!isOnBoard(cell)) return;
+    this.#wasPressed = true;
     this.#view.grid.setPointerCapture(event.pointerId);
     this.#placeCursor(cell);
     this.#drag = this.#tap(cell) ? null : { cell, x, y, pointer: event.pointerId };
@@ -72,17 +94,15 @@ export class BoardInput {
 
   /** @param {KeyboardEvent} event */
   #type(event) {
-    const { target, key } = event;
-    const hasFocus = target instanceof Node && this.#view.grid.contains(target);
-    const isOurs = (hasFocus || target === document.body) && !this.#view.grid.inert;
-    if (!isOurs || event.altKey || event.metaKey || event.ctrlKey) return;
+    const { key } = event;
+    if (this.#view.grid.inert || event.altKey || event.metaKey || event.ctrlKey) return;
     const direction = ARROWS.get(key);
     if (direction) this.#arrow(direction);
     else if (key === " " || key === "Enter") this.#tap(this.#cursor);
     else if (key === "Escape") return this.#choose(null);
     else return;
     event.preventDefault();
-    this.#view.cells[indexOf(this.#cursor)].focus();
+    this.focus();
   }
 
   /** @param {Position} direction */
@@ -128,13 +148,4 @@ export class BoardInput {
     this.#view.cells[indexOf(cell)].tabIndex = 0;
     this.#cursor = cell;
   }
-}
-
-/**
- * @param {Position} cell
- * @param {Position} by
- * @returns {Position}
- */
-function moved(cell, by) {
-  return [cell[0] + by[0], cell[1] + by[1]];
 }

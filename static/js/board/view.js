@@ -3,6 +3,8 @@ import { indexOf, offsetOf, positionOf, SIZE } from "./cells.js";
 import { Effects } from "./effects.js";
 import { drawGem, gemOf, nameOf } from "./gems.js";
 import { Motion } from "./motion.js";
+import { showPowers } from "./powers.js";
+import { sound } from "./sound.js";
 
 /** @import { Position } from "./cells.js" */
 /**
@@ -14,6 +16,14 @@ import { Motion } from "./motion.js";
  * @property {number} points
  * @property {string[]} refill For each column, its new gems with the lowest first.
  */
+/**
+ * @typedef {object} Played What one swap did.
+ * @property {Step[]} steps None for a miss.
+ * @property {string[]} board
+ * @property {boolean} reshuffled
+ * @property {string | null} synergy
+ */
+/** @typedef {{locked: Position[], shielded: string[]}} Hindrance */
 
 const SWAP_MS = 160;
 const CLEAR_MS = 220;
@@ -26,6 +36,7 @@ const RESHUFFLE_MS = 420;
 
 /** Draws a board and plays the steps that it is given. It knows no rules and no network. */
 export class BoardView {
+  reshuffleCry = "Reshuffle";
   motion = new Motion();
   effects = new Effects(this.motion);
   grid = create("div", { role: "grid", "aria-label": "Neo Crush board" });
@@ -35,8 +46,11 @@ export class BoardView {
   #gems = [];
   #layer = create("div", { class: "gems", "aria-hidden": "true" });
 
+  #root;
+
   /** @param {HTMLElement} root */
   constructor(root) {
+    this.#root = root;
     for (let row = 0; row < SIZE; row++) {
       const line = this.grid.appendChild(create("div", { role: "row" }));
       for (let column = 0; column < SIZE; column++) {
@@ -55,15 +69,36 @@ export class BoardView {
   /**
    * Makes the board equal to `rows`, touching only the gems that differ. Null empties it.
    * @param {string[] | null} rows
+   * @param {Hindrance | null} [hindrance]
    */
-  show(rows) {
+  show(rows, hindrance) {
     const wanted = rows?.join(" ").split(" ") ?? [];
+    const [locked, shielded] = [hindrance?.locked.map(indexOf) ?? [], hindrance?.shielded ?? []];
+    this.#root.dataset.shielded = shielded.join("");
     this.cells.forEach((cell, index) => {
       const [gem, present] = [wanted[index], this.#gems[index]];
       if (present && gemOf(present) !== gem) this.#take(index)?.remove();
       if (gem && !this.#gems[index]) this.#put(drawGem(gem), positionOf(index));
-      cell.ariaLabel = gem ? nameOf(gem) : "empty";
+      this.#gems[index]?.classList.toggle("locked", locked.includes(index));
+      const states = [
+        locked.includes(index) && "locked",
+        shielded.includes(gem?.[0]) && "shielded",
+      ];
+      const label = gem ? [nameOf(gem), ...states].filter(Boolean).join(", ") : "empty";
+      if (cell.ariaLabel !== label) cell.ariaLabel = label;
     });
+  }
+
+  /**
+   * Outlines some cells, and no others, in one of the styles of board.css.
+   * @param {"hinted" | "queued"} style
+   * @param {Position[]} positions
+   */
+  mark(style, positions) {
+    const marked = positions.map(indexOf);
+    for (const [index, cell] of this.cells.entries()) {
+      cell.classList.toggle(style, marked.includes(index));
+    }
   }
 
   /** @param {number} index */
@@ -107,17 +142,35 @@ export class BoardView {
     await this.motion.wait(SWAP_MS);
   }
 
-  /** @param {Step} step */
-  async play(step) {
-    await this.#clear(step);
-    const falls = step.refill.map((gems, column) =>
-      this.#fall(column, gems ? gems.split(" ") : []),
-    );
-    await this.motion.wait(Math.max(...falls) + REST_MS);
+  /**
+   * Plays what follows a swap: it slides back, or its steps clear and fall.
+   * @param {Position} from
+   * @param {Position} to
+   * @param {Played | null} played Null for a swap that was refused.
+   * @param {(step: Step, index: number) => void} [onStep]
+   */
+  async resolve(from, to, played, onStep) {
+    if (!played?.steps.length) {
+      sound.refuse();
+      return this.swap(to, from);
+    }
+    for (const [index, step] of played.steps.entries()) {
+      onStep?.(step, index);
+      sound.step(index, step);
+      await this.#clear(step, played.synergy && !index ? { name: played.synergy, from, to } : null);
+      const falls = step.refill.map((gems, column) =>
+        this.#fall(column, gems ? gems.split(" ") : []),
+      );
+      await this.motion.wait(Math.max(...falls) + REST_MS);
+    }
+    if (played.reshuffled) await this.#reshuffle(played.board);
   }
 
-  /** @param {Step} step */
-  async #clear(step) {
+  /**
+   * @param {Step} step
+   * @param {{name: string, from: Position, to: Position} | null} synergy
+   */
+  async #clear(step, synergy) {
     const cleared = step.cleared.flatMap((at) => {
       const element = this.#take(indexOf(at));
       return element ? [{ at, element, gem: gemOf(element) }] : [];
@@ -132,12 +185,13 @@ export class BoardView {
       );
     }
     this.effects.shatter(cleared);
-    for (const fired of step.fired) this.effects.fire(fired, cleared);
+    showPowers(this.effects, synergy, step.fired, cleared);
     const size = Math.min(5 + step.points / 100, 9);
     this.effects.float(`+${step.points.toLocaleString("en")}`, centreOf(step.cleared), size);
     for (const { at, gem } of step.forged) {
       const timing = { duration: CLEAR_MS, delay: 60, easing: "ease-out" };
       this.motion.animate(this.#put(drawGem(gem), at), { scale: [0, 1.3, 1] }, timing);
+      this.effects.burst("flare", { at, gem }, 2.5);
     }
     await this.motion.wait(CLEAR_MS);
     for (const { element } of cleared) element.remove();
@@ -160,9 +214,17 @@ export class BoardView {
       if (target === row) return 0;
       const delay = column * COLUMNS_APART_MS;
       const duration = FALL_MS + FALL_MS_A_ROW * (target - row);
-      this.#move(element, [row, column], [target, column], { duration, delay, easing: "ease-in" });
-      const squash = { transform: ["none", "translateY(5%) scale(1.08, 0.88)", "none"] };
-      this.motion.animate(element, squash, { duration: SQUASH_MS, delay: delay + duration }, {});
+      const [from, to] = [offsetOf([row, column]), offsetOf([target, column])];
+      const landed = duration / (duration + SQUASH_MS);
+      // One animation for the fall and the squash, because each costs the compositor a little.
+      const keyframes = [
+        { translate: from, scale: 1, easing: "ease-in" },
+        { translate: to, scale: 1, offset: landed },
+        { translate: to, scale: "1.08 0.88" },
+        { translate: to, scale: 1 },
+      ];
+      const timing = { duration: duration + SQUASH_MS, delay };
+      this.motion.animate(this.#put(element, [target, column]), keyframes, timing);
       return delay + duration;
     });
     return Math.max(0, ...landings);
@@ -172,9 +234,10 @@ export class BoardView {
    * Gathers the gems in the middle and throws them out to their new places.
    * @param {string[]} rows
    */
-  async reshuffle(rows) {
+  async #reshuffle(rows) {
     const middle = /** @type {Position} */ ([(SIZE - 1) / 2, (SIZE - 1) / 2]);
-    this.effects.float("Reshuffle", middle, 8);
+    this.effects.proclaim(this.reshuffleCry);
+    sound.reshuffle();
     this.show(null);
     this.show(rows);
     this.#gems.forEach((element, index) => {

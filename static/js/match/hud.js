@@ -1,11 +1,11 @@
 import { find, prefersReducedMotion, setText } from "../dom.js";
-import { minutesAndSeconds, number, ordinal } from "./format.js";
+import { counted, number, ordinal } from "./format.js";
 
 /** @import { MatchState } from "./state.js" */
 
 const COUNT_UP_MS = 700;
 const COMBO_FADES_MS = 3000;
-const URGENT_MS = 10_000;
+const MAX_STREAK = 10;
 const COMBO_WORDS = [
   "Make a chain",
   "Match!",
@@ -15,13 +15,11 @@ const COMBO_WORDS = [
   "Unstoppable!",
 ];
 
-/** The figures around the board: score, combo and clock. */
+/** The figures around the board: score, combo and streak. */
 export class Hud {
   #shownScore = 0;
   #counting = 0;
   #comboTimer = 0;
-  #extraTimer = 0;
-  #msLeft = Infinity;
 
   /** @param {number} personalBest */
   constructor(personalBest) {
@@ -43,6 +41,7 @@ export class Hud {
     count();
     const share = this.personalBest ? Math.min(score / this.personalBest, 1) : 0;
     find("#best-bar").style.setProperty("--filled", `${100 * share}%`);
+    find("#best").classList.toggle("beaten", score > this.personalBest && share === 1);
   }
 
   /** @param {number} steps */
@@ -60,7 +59,14 @@ export class Hud {
   showDoubled(moves) {
     const pill = find("#doubled");
     pill.hidden = !moves;
-    setText(pill, `×2 for ${moves} ${moves === 1 ? "move" : "moves"}`);
+    setText(pill, `×2 for ${counted(moves, "move")}`);
+  }
+
+  /** @param {number} streak */
+  showStreak(streak) {
+    const share = streak / MAX_STREAK;
+    setText(find("#streak"), `+${Math.round(50 * share)}%`);
+    find("#streak-bar").style.setProperty("--filled", `${100 * share}%`);
   }
 
   /**
@@ -75,30 +81,7 @@ export class Hud {
     setText(find("#score-label"), me ? "Your score" : "Top score");
     const isRanked = me && !isSolo && game.status !== "waiting";
     setText(find("#own-rank"), isRanked ? `${ordinal(me.rank)} of ${players.length}` : "");
-    const count = `${players.length} ${players.length === 1 ? "player" : "players"}`;
-    setText(find("#player-count"), isSolo ? minutesAndSeconds(game.timeLimit * 1000) : count);
+    if (!isSolo) setText(find("#player-count"), counted(players.length, "player"));
     if (!me) this.showScore(shown.score);
-  }
-
-  /** @param {MatchState} state */
-  showClock({ msLeft, game, phase }) {
-    setText(find("#time-left"), minutesAndSeconds(msLeft));
-    const share = Math.min(msLeft / (game.timeLimit * 1000), 1);
-    find("#time-bar").style.translate = `${100 * (share - 1)}%`;
-    find("#clock").classList.toggle("urgent", game.status === "active" && msLeft <= URGENT_MS);
-    if (phase === "playing" && msLeft > this.#msLeft + 2000) this.#showExtraTime();
-    this.#msLeft = msLeft;
-  }
-
-  #showExtraTime() {
-    const pill = find("#extra-time");
-    pill.hidden = false;
-    clearTimeout(this.#extraTimer);
-    this.#extraTimer = setTimeout(() => pill.setAttribute("hidden", ""), 2000);
-  }
-
-  /** @param {string} text For screen readers. */
-  announce(text) {
-    find("#commentary").textContent = text;
   }
 }

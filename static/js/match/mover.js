@@ -1,30 +1,48 @@
+import { sound } from "../board/sound.js";
 import { showToast } from "../widgets/toast-stack.js";
+import { QueuedSwap } from "./queued-swap.js";
 
 /** @import { Position } from "../board/cells.js" */
 /** @import { BoardView } from "../board/view.js" */
 /** @import { GameSocket } from "../net/game-socket.js" */
-/** @import { Move, You } from "../net/messages.js" */
-/** @import { Hud } from "./hud.js" */
+/** @import { Move, Refusal, You } from "../net/messages.js" */
+/**
+ * @typedef {object} Audience What follows the board.
+ * @property {() => void} onSwap
+ * @property {(score: number, steps: number) => void} onStep
+ * @property {(move: Move) => void} onMove
+ * @property {(you: You) => void} onRest
+ */
+
+const HURRIED_SPEED = 3;
 
 /** Takes a player's swaps to the server, one at a time, and plays its answers on the board. */
 export class Mover {
-  /** The last swap that the board shows. */
-  seq = 0;
   isBusy = false;
-  /** @type {{from: Position, to: Position, gems: unknown[]} | null} */
+  /**
+   * How the player stands on the board that is shown.
+   * @type {You | null}
+   */
+  you = null;
+  /** @type {QueuedSwap | null} */
   #queued = null;
   /** @type {You | null} */
   #deferred = null;
+  #isAnswered = false;
 
   /**
    * @param {BoardView} view
    * @param {GameSocket} socket
-   * @param {Hud} hud
+   * @param {Audience} audience
    */
-  constructor(view, socket, hud) {
+  constructor(view, socket, audience) {
     this.view = view;
     this.socket = socket;
-    this.hud = hud;
+    this.audience = audience;
+  }
+
+  get seq() {
+    return this.you?.seq ?? 0;
   }
 
   /**
@@ -32,12 +50,15 @@ export class Mover {
    * @param {You | null} you
    */
   adopt(you) {
-    this.#deferred = this.isBusy ? you : null;
-    if (!you || this.isBusy || you.seq < this.seq) return;
-    this.seq = you.seq;
-    this.view.show(you.board);
-    this.hud.showScore(you.score);
-    this.hud.showDoubled(you.doubledMoves);
+    if (this.isBusy) this.#deferred = you;
+    else if (you && you.seq >= this.seq) this.#rest(you);
+  }
+
+  /** @param {You} you */
+  #rest(you) {
+    this.you = you;
+    this.view.show(you.board, you.progress?.fight);
+    this.audience.onRest(you);
   }
 
   /**
@@ -46,63 +67,66 @@ export class Mover {
    * @param {Position} to
    */
   async swap(from, to) {
-    if (this.isBusy) {
-      this.#queued = { from, to, gems: [from, to].map((at) => this.view.gemAt(at)) };
-      this.view.motion.isHurried = true;
-      return;
-    }
-    this.isBusy = true;
-    this.view.grid.ariaBusy = "true";
-    await this.#play(from, to);
-    this.isBusy = this.view.motion.isHurried = false;
-    this.view.grid.ariaBusy = "false";
-    this.adopt(this.#deferred);
-    this.#playQueued();
+    if (this.isBusy) return this.#queue(new QueuedSwap(this.view, from, to));
+    this.#setBusy(true);
+    const move = await this.#play(from, to);
+    const [queued, deferred] = [this.#queued, this.#deferred];
+    this.#deferred = null;
+    this.#queue(null);
+    this.#setBusy(false);
+    if (move) this.audience.onMove(move);
+    const you = move ?? this.you;
+    if (you) this.#rest(you);
+    this.adopt(deferred);
+    if (queued?.stillStands && !this.view.grid.inert) this.swap(queued.from, queued.to);
   }
 
-  /** It is dropped if either gem has moved since, because it would then be a miss. */
-  #playQueued() {
-    const queued = this.#queued;
-    this.#queued = null;
-    if (!queued || this.view.grid.inert) return;
-    const { from, to, gems } = queued;
-    const isSame = [from, to].every(
-      (at, index) => gems[index] && this.view.gemAt(at) === gems[index],
-    );
-    if (isSame) this.swap(from, to);
+  /** @param {boolean} isBusy */
+  #setBusy(isBusy) {
+    this.isBusy = isBusy;
+    this.#isAnswered = false;
+    this.view.grid.ariaBusy = String(isBusy);
+  }
+
+  /** @param {QueuedSwap | null} queued */
+  #queue(queued) {
+    this.#queued = queued;
+    this.view.mark("queued", queued ? [queued.from, queued.to] : []);
+    this.#pace();
+  }
+
+  /** The slide before the answer is never hurried, because it is what hides the round trip. */
+  #pace() {
+    this.view.motion.speed = this.#queued && this.#isAnswered ? HURRIED_SPEED : 1;
   }
 
   /**
-   * The swap starts to move at once, which hides the round trip behind it.
    * @param {Position} from
    * @param {Position} to
    */
   async #play(from, to) {
     const sent = this.socket.swap(this.seq + 1, from, to);
-    const [answer] = await Promise.all([sent, this.view.swap(from, to)]);
-    if (answer.type === "move") this.seq = answer.seq;
-    if (answer.type === "move" && answer.legal) return this.#cascade(answer);
-    if (answer.type === "move") this.hud.announce("No match.");
-    else if (answer.code === "too_fast") showToast("Four swaps a second is the limit.");
-    else this.socket.sync();
-    await this.view.swap(to, from);
+    const sliding = this.view.swap(from, to);
+    sound.swap();
+    this.audience.onSwap();
+    const answer = await sent;
+    this.#isAnswered = true;
+    this.#pace();
+    await sliding;
+    if (answer.type === "error") this.#explain(answer);
+    const move = answer.type === "move" ? answer : null;
+    let score = move?.steps.reduce((left, step) => left - step.points, move.score) ?? 0;
+    await this.view.resolve(from, to, move, (step, index) => {
+      score += step.points;
+      this.audience.onStep(score, index + 1);
+    });
+    return move;
   }
 
-  /** @param {Move} move */
-  async #cascade(move) {
-    const points = move.steps.reduce((sum, step) => sum + step.points, move.bonus);
-    let score = move.score - points;
-    for (const [index, step] of move.steps.entries()) {
-      score += step.points + (index === move.steps.length - 1 ? move.bonus : 0);
-      this.hud.showScore(score);
-      this.hud.showCombo(index + 1);
-      await this.view.play(step);
-    }
-    if (move.reshuffled) await this.view.reshuffle(move.board);
-    this.view.show(move.board);
-    this.hud.showDoubled(move.doubledMoves);
-    this.hud.announce(
-      `${points} points, ${move.score} in all.${move.reshuffled ? " Reshuffled." : ""}`,
-    );
+  /** @param {Refusal} refusal */
+  #explain({ code, message }) {
+    if (code === "too_fast") showToast("Four swaps a second is the limit.");
+    else if (code === "bad_swap") showToast(message);
+    else this.socket.sync();
   }
 }

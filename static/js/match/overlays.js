@@ -1,115 +1,71 @@
-import { create, find, setText } from "../dom.js";
-import { showToast } from "../widgets/toast-stack.js";
-import { number, ordinal } from "./format.js";
-import { Standings } from "./standings.js";
+import { sound } from "../board/sound.js";
+import { find, setText } from "../dom.js";
+import { showRoom } from "./room.js";
 
 /** @import { MatchState, Phase } from "./state.js" */
+
+const RETRY_MS = 2000;
 
 /** What covers the board when there is no playing: the room, the countdown, the results. */
 export class Overlays {
   /** @type {Phase | null} */
   #phase = null;
-  #finalStandings = new Standings(find("#result-standings"));
+  #onPlay;
 
-  /** @param {number} personalBest */
-  constructor(personalBest) {
-    this.personalBest = personalBest;
+  /** @param {() => void} onPlay Called when play begins or resumes. */
+  constructor(onPlay) {
+    this.#onPlay = onPlay;
     const link = /** @type {HTMLInputElement} */ (find("#invite-link"));
     link.value = location.origin + location.pathname;
     link.addEventListener("focus", () => link.select());
-    find("#copy-link").addEventListener("click", () => copy(link));
-  }
-
-  /**
-   * For what the passing of time changes.
-   * @param {MatchState} state
-   */
-  tick(state) {
-    if (state.phase !== this.#phase) this.show(state);
-    if (state.phase === "countdown") {
-      const seconds = Math.ceil(state.msToStart / 1000);
-      setText(find("#countdown"), seconds > 0 ? String(seconds) : "Go!");
-    }
   }
 
   /** @param {MatchState} state */
   show(state) {
-    const { phase, me } = state;
-    for (const overlay of document.querySelectorAll("[data-phase]")) {
-      overlay.toggleAttribute("hidden", overlay.getAttribute("data-phase") !== phase);
-    }
-    find("#pause").hidden = !(state.isSolo && phase === "playing");
-    find("#leave").hidden = !me || state.isOver || phase === "done";
+    const { phase } = state;
     if (phase === "room") showRoom(state);
-    if (phase === "done") setText(find("#done-title"), me?.ending ? "You are out" : "Time!");
-    if (phase === "results") this.#showResults(state);
+    if (phase === "countdown") showCountdown(state);
+    find("#leave").hidden = !state.me || state.isOver || phase === "done";
+    if (phase !== this.#phase) this.#enter(state);
+  }
+
+  /** @param {MatchState} state */
+  #enter({ phase, me, isSolo }) {
+    const wasThere = this.#phase !== null;
     this.#phase = phase;
-  }
-
-  /** @param {MatchState} state */
-  #showResults(state) {
-    const { me, players, isSolo } = state;
-    setText(find("#result-title"), verdict(state));
-    setText(find("#result-score"), number((me ?? players[0]).score));
-    setText(find("#result-note"), this.#remarks(state).join(" "));
-    find("#result-standings").hidden = isSolo;
-    this.#finalStandings.show(players, me);
-    if (this.#phase && this.#phase !== "results") find("#result-title").focus();
-  }
-
-  /** @param {MatchState} state */
-  #remarks({ me, game }) {
-    if (!me) return [];
-    const counts = !game.you?.held && me.ending !== "resigned";
-    return [
-      `${me.gemsMatched} gems, ${me.combosCreated} combos.`,
-      me.perfectBonus && `A perfect game: ${number(me.perfectBonus)} extra points.`,
-      counts && me.score > this.personalBest && "A new personal best!",
-      game.you?.held &&
-        "Over two moves a second: this stays off the leaderboard until staff pass it.",
-    ].filter(Boolean);
+    // Alone, the result is a moment away, and the last board is better to look at than a notice.
+    const shown = phase === "done" && isSolo ? "playing" : phase;
+    for (const overlay of document.querySelectorAll("[data-phase]")) {
+      overlay.toggleAttribute("hidden", overlay.getAttribute("data-phase") !== shown);
+    }
+    document.getElementById("pause")?.toggleAttribute("hidden", phase !== "playing");
+    if (phase === "playing") this.#onPlay();
+    if (phase === "paused") find("#resume").focus();
+    if (phase === "done") setText(find("#done-title"), me?.ending ? "You are out" : "Time!");
+    if (phase === "results") showResults(wasThere);
   }
 }
 
 /** @param {MatchState} state */
-function verdict({ me, players, isSolo }) {
-  const winners = players.filter((player) => player.rank === 1);
-  if (me?.ending === "resigned") return "You resigned";
-  if (isSolo) return me ? "Time!" : `${players[0].name}'s practice`;
-  if (me && me.rank > 1) return `You came ${ordinal(me.rank)}`;
-  if (winners.length > 1) return "A tie for first";
-  return me ? "You win!" : `${winners[0].name} wins`;
+function showCountdown({ msToStart }) {
+  const seconds = Math.ceil(msToStart / 1000);
+  const [counter, text] = [find("#countdown"), seconds > 0 ? String(seconds) : "Go!"];
+  if (counter.textContent !== text) sound.tick();
+  setText(counter, text);
 }
 
-/** @param {MatchState} state */
-function showRoom({ game, players, me }) {
-  const host = players.find((player) => player.userId === game.hostId);
-  const isHost = Boolean(me) && me === host;
-  let advice = isHost
-    ? "Start when you are ready."
-    : `${host?.name ?? "The host"} starts the game.`;
-  if (isHost && players.length < 2) advice = "Send this link to a friend.";
-  setText(find("#room-title"), isHost ? "Your battle" : `${host?.name ?? "A player"}'s battle`);
-  setText(find("#room-status"), `${players.length} of ${game.maxPlayers} seats taken. ${advice}`);
-  const seats = Array.from({ length: game.maxPlayers }, (_, index) => {
-    const player = players[index];
-    if (!player) return create("span");
-    return create("img", { src: player.avatarUrl, alt: player.name, title: player.name });
-  });
-  find("#seats").replaceChildren(...seats);
-  find("#join").hidden = Boolean(me);
-  find("#invite").hidden = !me;
-  find("#start-battle").hidden = !isHost || players.length < 2;
-}
-
-/** @param {HTMLInputElement} link */
-async function copy(link) {
-  link.select();
-  try {
-    await navigator.clipboard.writeText(link.value);
-    showToast("The link is copied.");
-  } catch {
-    // Browsers offer no clipboard over plain http.
-    showToast("The link is selected, ready to copy.");
+/** @param {boolean} hasJustEnded */
+async function showResults(hasJustEnded) {
+  const results = find("#results");
+  const response = await fetch(`${location.pathname}/result`).catch(() => null);
+  if (!response?.ok) {
+    setText(results, "The game is over. Its result is on its way…");
+    setTimeout(() => showResults(hasJustEnded), RETRY_MS);
+    return;
   }
+  results.innerHTML = await response.text();
+  if (!hasJustEnded) return;
+  const title = find("#result-title");
+  title.focus();
+  (title.hasAttribute("data-won") ? sound.win : sound.end)();
 }

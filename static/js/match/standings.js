@@ -1,4 +1,4 @@
-import { find, prefersReducedMotion, setText } from "../dom.js";
+import { find, fromTemplate, prefersReducedMotion, setText } from "../dom.js";
 import { number } from "./format.js";
 
 /** @import { Player } from "../net/messages.js" */
@@ -7,7 +7,7 @@ const SLIDE_MS = 300;
 
 /** A list of players whose rows slide to their new places. */
 export class Standings {
-  /** @type {Map<number | string, HTMLElement>} */
+  /** @type {Map<number, HTMLElement>} */
   #rows = new Map();
   #list;
 
@@ -22,8 +22,8 @@ export class Standings {
    */
   show(players, me) {
     const best = Math.max(1, ...players.map((player) => player.score));
-    const rows = players.map((player, index) => {
-      const row = this.#rowFor(player.userId ?? `former ${index}`);
+    const rows = players.map((player) => {
+      const row = this.#rowFor(player.seatId);
       fill(row, player, best, player === me);
       return row;
     });
@@ -33,12 +33,11 @@ export class Standings {
     }
   }
 
-  /** @param {number | string} key */
+  /** @param {number} key */
   #rowFor(key) {
     let row = this.#rows.get(key);
     if (!row) {
-      const template = /** @type {HTMLTemplateElement} */ (find("#standing-row"));
-      row = find("li", /** @type {DocumentFragment} */ (template.content.cloneNode(true)));
+      row = fromTemplate("#standing-row");
       row.style.setProperty("--seat", String(this.#rows.size));
       this.#rows.set(key, row);
     }

@@ -63,7 +63,7 @@ export class MatchState {
   /** @param {Player[]} players */
   #msOfLast(players) {
     const running = players.filter((player) => !player.ending);
-    const full = this.game.timeLimit * 1000;
+    const full = (this.game.timeLimit ?? Infinity) * 1000;
     return Math.max(0, ...running.map(({ endsAt }) => (endsAt ? this.#msUntil(endsAt) : full)));
   }
 

@@ -1,17 +1,25 @@
 import { find } from "../dom.js";
+import { showToast } from "../widgets/toast-stack.js";
 
 /**
- * Starts, pauses, resumes or leaves a game. A refusal is thrown, with words to show.
- * @param {string} gameId
- * @param {string} action
- * @returns {Promise<import("./messages.js").Game>}
+ * Calls a Neo Crush route. A refusal is shown to the player, and gives null.
+ * @param {string} path
+ * @param {{method?: string, body?: object}} [options]
+ * @returns {Promise<any>}
  */
-export async function act(gameId, action) {
-  const token = find("[name=csrfmiddlewaretoken]").getAttribute("value") ?? "";
-  const request = { method: "POST", headers: { "X-CSRFToken": token } };
-  const body = await fetch(`/api/neo-crush/games/${gameId}/${action}`, request)
+export async function call(path, { method = "GET", body } = {}) {
+  const headers = method === "GET" ? undefined : { "X-CSRFToken": csrfToken() };
+  const answer = await fetch(`/api/neo-crush/${path}`, {
+    method,
+    headers,
+    body: JSON.stringify(body),
+  })
     .then((response) => response.json())
     .catch(() => ({ error: { message: "The server did not answer. Please try again." } }));
-  if (body.error) throw new Error(body.error.message);
-  return body;
+  if (answer.error) showToast(answer.error.message);
+  return answer.error ? null : answer;
+}
+
+function csrfToken() {
+  return find("[name=csrfmiddlewaretoken]").getAttribute("value") ?? "";
 }

@@ -3,6 +3,8 @@
 /**
  * @typedef {object} Player
  * @property {number | null} userId
+ * @property {number} seatId
+ * @property {string | null} bot
  * @property {string} name
  * @property {string} avatarUrl
  * @property {number} score
@@ -13,16 +15,38 @@
  * @property {number} powerUpsUsed
  * @property {number} perfectBonus
  * @property {string | null} endsAt
- * @property {"time" | "declared" | "resigned" | null} ending
+ * @property {"time" | "goal" | "moves" | "declared" | "resigned" | null} ending
+ */
+
+/** @typedef {import("../board/cells.js").Position} Position */
+
+/**
+ * @typedef {object} Fight
+ * @property {number} phase
+ * @property {number} movesToAttack
+ * @property {number} attacks
+ * @property {Position[]} locked
+ * @property {string[]} shielded
+ * @property {number} stolenSeconds
+ */
+
+/** @typedef {{tally: number, legalMoves: number, movesLeft: number | null, fight: Fight | null}} Progress */
+
+/**
+ * @typedef {object} Challenge
+ * @property {{kind: string, target: number, text: string}} goal
+ * @property {{mechanic: "lock" | "steal" | "shield", phases: number} | null} boss
  */
 
 /**
- * @typedef {object} You
+ * @typedef {object} You How a player stands, which every move also says.
  * @property {number} seq
  * @property {number} score
  * @property {string[] | null} board
  * @property {number} doubledMoves
- * @property {boolean} held
+ * @property {Progress | null} progress
+ * @property {[Position, Position] | null} hint
+ * @property {number | null} possibleMatches
  */
 
 /**
@@ -31,7 +55,9 @@
  * @property {"quick_play" | "multiplayer"} gameType
  * @property {"waiting" | "active" | "paused" | "completed" | "cancelled"} status
  * @property {number} maxPlayers
- * @property {number} timeLimit
+ * @property {number | null} timeLimit
+ * @property {boolean} hints
+ * @property {Challenge | null} challenge
  * @property {number | null} hostId
  * @property {string | null} startsAt
  * @property {string | null} pausedAt
@@ -41,18 +67,9 @@
  * @property {You | null} you
  */
 
-/**
- * @typedef {object} Move
- * @property {"move"} type
- * @property {number} seq
- * @property {boolean} legal
- * @property {import("../board/view.js").Step[]} steps
- * @property {number} bonus
- * @property {number} score
- * @property {string[]} board
- * @property {boolean} reshuffled
- * @property {number} doubledMoves
- */
+/** @typedef {import("../board/view.js").Played & You & {legal: boolean, bonus: number, streak: number}} Played */
+/** @typedef {Played & {type: "move"}} Move */
+/** @typedef {Played & {from: Position, to: Position, atMs: number}} Frame */
 
 /** @typedef {{type: "error", code: string, message: string}} Refusal */
 /** @typedef {{type: "state" | "room" | "finished", game: Game}} GameMessage */

@@ -1,43 +1,65 @@
+import "../widgets/copy-link.js";
 import { BoardInput } from "../board/input.js";
-import { BoardView } from "../board/view.js";
-import { find, setText } from "../dom.js";
-import { Hud } from "../match/hud.js";
+import { find, setText, startData } from "../dom.js";
+import { announce } from "../match/commentary.js";
+import { minutesAndSeconds, number } from "../match/format.js";
 import { Mover } from "../match/mover.js";
 import { Overlays } from "../match/overlays.js";
+import { Scene } from "../match/scene.js";
+import { Settings } from "../match/settings.js";
 import { Standings } from "../match/standings.js";
 import { MatchState } from "../match/state.js";
-import { act } from "../net/api.js";
+import { call } from "../net/api.js";
 import { GameSocket } from "../net/game-socket.js";
-import { showToast } from "../widgets/toast-stack.js";
 
 /** @import { Game, Message } from "../net/messages.js" */
 
 const TICK_MS = 100;
 
-/** @type {{game: Game, userId: number | null, personalBest: number}} */
-const start = JSON.parse(find("#start").textContent ?? "");
+/** @type {import("../match/scene.js").Start} */
+const start = startData();
 const state = new MatchState(start.game, start.userId);
-const view = new BoardView(find("#board"));
-const hud = new Hud(start.personalBest);
-const overlays = new Overlays(start.personalBest);
-const standings = new Standings(find("#standings"));
+const scene = new Scene(start);
 const socket = new GameSocket(start.game.id, { onMessage, onConnection });
-const mover = new Mover(view, socket, hud);
+const mover = new Mover(scene.view, socket, scene);
+const input = new BoardInput(scene.view, (from, to) => mover.swap(from, to));
+const overlays = new Overlays(() => input.focus());
+const standings = new Standings(find("#standings"));
+const settings = new Settings(onHintsChosen);
 const ticking = setInterval(tick, TICK_MS);
 const leaveDialog = /** @type {HTMLDialogElement} */ (find("#confirm-leave"));
+/** @type {Record<string, () => unknown>} */
+const SHORTCUTS = {
+  h: () => scene.hints.reveal(),
+  m: () => settings.toggleMute(),
+  p: () => state.isSolo && perform(state.phase === "paused" ? "resume" : "pause"),
+  s: readOut,
+  "?": () => find("#help").togglePopover(),
+};
 
-new BoardInput(view, (from, to) => mover.swap(from, to));
+input.takeLooseKeys();
 showGame(start.game);
 if (!state.isOver) socket.open();
 
-for (const button of document.querySelectorAll("[data-action]")) {
-  button.addEventListener("click", () => perform(button.getAttribute("data-action") ?? ""));
-}
+document.addEventListener("click", ({ target }) => {
+  const button = target instanceof Element ? target.closest("button") : null;
+  const { action, bot, seat } = button?.dataset ?? {};
+  if (action) perform(action);
+  if (bot) perform("bots", { body: { strength: bot } });
+  if (seat) perform(`bots/${seat}`, { method: "DELETE" });
+});
+document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey, repeat }) => {
+  const isTyping = target instanceof Element && target.matches("input, select, dialog *");
+  if (!(isTyping || ctrlKey || metaKey || altKey || repeat)) SHORTCUTS[key.toLowerCase()]?.();
+});
 find("#leave").addEventListener("click", async () => {
   if (state.game.status !== "waiting") leaveDialog.showModal();
   else if (await perform("leave")) location.assign("/neo-crush");
 });
-document.addEventListener("visibilitychange", () => socket.sync());
+document.addEventListener("visibilitychange", () => {
+  socket.sync();
+  tick();
+});
 
 /** @param {Message} message */
 function onMessage(message) {
@@ -52,43 +74,62 @@ function onMessage(message) {
 /** @param {boolean} isUp */
 function onConnection(isUp) {
   setText(find("#connection"), isUp ? "Live" : "Reconnecting");
+  find("#offline").hidden = isUp;
+}
+
+/**
+ * @param {boolean} isWanted
+ * @param {boolean} isAllowed
+ */
+function onHintsChosen(isWanted, isAllowed) {
+  scene.hints.isWanted = isWanted || start.isGuided;
+  if (isWanted && isAllowed && state.me && !state.isOver) perform("hints");
+  else if (mover.you) scene.hints.offer(mover.you);
 }
 
 /** @param {Game} game */
 function showGame(game) {
   state.takeGame(game);
-  if (state.isOver) {
-    socket.close();
-    clearInterval(ticking);
-    leaveDialog.close();
-    setText(find("#connection"), "Final");
-  }
   mover.adopt(state.game.you);
   showPlayers();
 }
 
 function showPlayers() {
   standings.show(state.players, state.me);
-  hud.showPlayers(state);
-  overlays.show(state);
+  scene.hud.showPlayers(state);
   tick();
 }
 
 function tick() {
-  hud.showClock(state);
-  overlays.tick(state);
-  view.grid.inert = state.phase !== "playing";
-  const movedElsewhere = !mover.isBusy && (state.me?.seq ?? 0) > mover.seq;
-  if (state.isOverdue || movedElsewhere) socket.sync();
+  scene.clock.show(state);
+  scene.view.grid.inert = state.phase !== "playing";
+  // The last move plays to its end before anything covers it.
+  if (mover.isBusy && state.phase !== "paused") return;
+  overlays.show(state);
+  if (state.isOver) finish();
+  else if (state.isOverdue || (state.me?.seq ?? 0) > mover.seq) socket.sync();
 }
 
-/** @param {string} action */
-async function perform(action) {
-  try {
-    showGame(await act(start.game.id, action));
-    return true;
-  } catch (error) {
-    showToast(error instanceof Error ? error.message : String(error));
-    return false;
-  }
+function finish() {
+  socket.close();
+  clearInterval(ticking);
+  leaveDialog.close();
+  setText(find("#connection"), "Final");
+  find("#offline").hidden = true;
+}
+
+function readOut() {
+  const time = state.game.timeLimit ? `${minutesAndSeconds(state.msLeft)} left.` : "";
+  const scores = state.players.map((each) => `${each.name}, ${number(each.score)} points.`);
+  announce([...scores, time, scene.goal?.standing].join(" "));
+}
+
+/**
+ * @param {string} action
+ * @param {{method?: string, body?: object}} [options]
+ */
+async function perform(action, options) {
+  const game = await call(`games/${start.game.id}/${action}`, { method: "POST", ...options });
+  if (game) showGame(game);
+  return Boolean(game);
 }

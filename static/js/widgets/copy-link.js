@@ -2,15 +2,20 @@ import { showToast } from "./toast-stack.js";
 
 class CopyLink extends HTMLElement {
   connectedCallback() {
-    this.addEventListener("click", () => copy(this.dataset.link ?? location.href));
+    this.addEventListener("click", () =>
+      copy(this.dataset.link ?? location.href, this.dataset.done ?? "The link is copied."),
+    );
   }
 }
 
-/** @param {string} link */
-async function copy(link) {
+/**
+ * @param {string} link
+ * @param {string} confirmation
+ */
+async function copy(link, confirmation) {
   try {
     await navigator.clipboard.writeText(link);
-    showToast("The link is copied.");
+    showToast(confirmation);
   } catch {
     // Browsers offer no clipboard over plain http.
     prompt("Copy this link:", link);

@@ -23,4 +23,5 @@ class Command(BaseCommand):
             raise CommandError("\n".join(["The result does not follow from the moves.", *faults]))
         for seat in game.seats.all():
             self.stdout.write(f"{seat.name}: {seat.score:,} points from {seat.seq} swaps")
+        self.stdout.write(f"The seed has the published hash, {game.seed_hash}.")
         self.stdout.write("The stored result follows from the seed and the moves.")

@@ -1,0 +1,35 @@
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+
+from neocrush.engine.board import parse_board
+from neocrush.solo.progress import MAX_STARS
+
+register = template.Library()
+
+
+@register.simple_tag
+def gem(written: str) -> SafeString:
+    return format_html('<i class="gem" data-gem="{}"></i>', written)
+
+
+@register.simple_tag
+def small_board(rows: list[str]) -> SafeString:
+    gems = format_html_join("", "{}", ([gem(each)] for each in parse_board(rows)))
+    return format_html('<span class="small-board" aria-hidden="true">{}</span>', gems)
+
+
+@register.simple_tag
+def earned(stars: int) -> SafeString:
+    marks = [["won" if place < stars else ""] for place in range(MAX_STARS)]
+    return format_html(
+        '<span class="earned" role="img" aria-label="{} of {} stars">{}</span>',
+        stars,
+        MAX_STARS,
+        format_html_join("", '<i class="{}"></i>', marks),
+    )
+
+
+@register.filter
+def clock(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(round(seconds), 60))

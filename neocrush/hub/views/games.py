@@ -1,0 +1,109 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from crosshoc_site.accounts.authentication import member_or_none, player_for, player_or_none
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import BadInput, NotFound
+from crosshoc_site.common.forms import problems_of
+from crosshoc_site.common.http import PageRequest, see_other, sign_in_first
+from neocrush.hub import figures, results
+from neocrush.hub.forms import NewGameForm
+from neocrush.hub.pages import explaining_refusals, page
+from neocrush.matches import replays, services
+from neocrush.matches.models import Bot, Game, Status
+from neocrush.matches.schemas import game_out
+from neocrush.matches.verification import discrepancies
+from neocrush.play.settle import settled
+from neocrush.play.starting import start_game
+from neocrush.solo.preferences import preferences_of
+
+
+@require_POST
+@explaining_refusals
+def new_game(request: PageRequest) -> HttpResponse:
+    form = NewGameForm(request.POST)
+    if not form.is_valid():
+        raise BadInput.in_fields({name.title(): why for name, why in problems_of(form).items()})
+    wish = form.wish(likes_hints=preferences_of(player_or_none(request)).hints)
+    if wish.needs_account and not member_or_none(request):
+        kept = {"seconds": wish.time_limit, "players": wish.max_players, "private": wish.private}
+        return sign_in_first(request, then=reverse("neocrush:home", query=kept, fragment="battle"))
+    return see_other(start_game(player_for(request), wish).get_absolute_url())
+
+
+@never_cache
+@require_safe
+def game_page(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    player = player_or_none(request)
+    try:
+        game = services.visible_game(game_id, player)
+    except NotFound:
+        return _invitation(request, player, game_id)
+    context = results.origin_of(game)
+    user_id, best = player.pk if player else None, figures.best_before(game, player)
+    start = {
+        "game": game_out(game, user_id).as_json(),
+        "userId": user_id,
+        "personalBest": best,
+        "tips": context["challenge"].tips if context["challenge"] else [],
+        "isGuided": game.terms.guided,
+        "isTutorial": context["challenge_id"] == "tutorial",
+        "isDrill": bool(game.terms.drill),
+    }
+    context |= {"start": start, "record": figures.record_for(game), "strengths": Bot.choices}
+    return page(request, player, "game", context)
+
+
+def _invitation(request: HttpRequest, player: User | None, game_id: UUID) -> HttpResponse:
+    """A private room's link admits its holder, but shows no more than that until they join."""
+    game = get_object_or_404(Game, pk=game_id)
+    is_open = game.status == Status.WAITING and not game.is_solo
+    context = {"game": game if is_open else None}
+    return page(request, player, "invitation", context, status=200 if is_open else 404)
+
+
+@require_POST
+@explaining_refusals
+def join(request: PageRequest, game_id: UUID) -> HttpResponse:
+    url = reverse("neocrush:game", args=[game_id])
+    if not (user := member_or_none(request)):
+        return sign_in_first(request, then=url)
+    services.join(game_id, user)
+    return see_other(url)
+
+
+def _completed(game_id: UUID, player: User | None) -> Game:
+    game = services.visible_game(game_id, player)
+    if game.status != Status.COMPLETED:
+        raise NotFound("This game has no result.")
+    return settled(game)
+
+
+@never_cache
+@require_safe
+@explaining_refusals
+def result(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    """The results screen, which the game's page fetches and lays over the board."""
+    player = player_or_none(request)
+    return page(request, player, "result", results.result_of(_completed(game_id, player), player))
+
+
+@never_cache
+@require_safe
+@explaining_refusals
+def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
+    player, asked = player_or_none(request), request.GET.get("seat", "")
+    game = _completed(game_id, player)
+    context: dict[str, Any] = {"game": game}
+    if game.seed_is_public:
+        seat_id = next((seat.pk for seat in game.seats.all() if str(seat.pk) == asked), None)
+        seat = replays.replayed_seat(game, seat_id, player.pk if player else None)
+        start = {"gameId": game.pk, "seatId": seat.pk, "isTimed": bool(game.time_limit)}
+        context |= {"seat": seat, "faults": discrepancies(game), "start": start}
+    return page(request, player, "replay", context)

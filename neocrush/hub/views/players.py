@@ -1,0 +1,50 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_http_methods, require_safe
+
+from crosshoc_site.accounts.authentication import player_for, player_or_none
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.http import PageRequest, see_other
+from neocrush.hub import figures
+from neocrush.hub.forms import PreferencesForm
+from neocrush.hub.pages import page
+from neocrush.solo import daily
+from neocrush.solo.preferences import save_preferences
+from neocrush.solo.progress import courses_of
+
+GAMES_A_PAGE = 15
+
+
+@require_safe
+def player_page(request: HttpRequest, user_id: int) -> HttpResponse:
+    viewer, shown = player_or_none(request), get_object_or_404(User, pk=user_id, is_active=True)
+    if shown.is_guest and shown != viewer:
+        raise Http404
+    games = Paginator(figures.history_of(shown, viewer), GAMES_A_PAGE)
+    listed = games.get_page(request.GET.get("page"))
+    context = {
+        "shown": shown,
+        "stats": figures.stats_of(shown),
+        "page": listed,
+        "history": figures.results_in(listed, shown),
+        "chart": figures.improvement_of(shown, viewer),
+        "courses": courses_of(shown),
+        "streak": daily.streak_of(shown, daily.today()),
+    }
+    return page(request, viewer, "player", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def settings(request: PageRequest) -> HttpResponse:
+    """The arena's dialog posts here too, in the background, and wants no page back."""
+    form = PreferencesForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        status = 422 if form.is_bound else 200
+        return page(request, player_or_none(request), "settings", {"form": form}, status)
+    save_preferences(player_for(request), **form.cleaned_data)
+    if request.htmx:
+        return HttpResponse(status=204)
+    messages.success(request, "Your settings are saved.")
+    return see_other(request.path)

@@ -1,0 +1,32 @@
+"""What every change to a game begins with: the lock, and the caller's seat."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import timezone
+
+from crosshoc_site.common.errors import NotAllowed, NotFound
+from neocrush.matches import clock
+from neocrush.matches.models import Game, Seat
+
+NO_SUCH_GAME = "There is no such game."
+
+
+@contextmanager
+def changing(game_id: UUID) -> Iterator[Game]:
+    with transaction.atomic():
+        game = Game.objects.locked().with_seats().filter(pk=game_id).first()
+        if game is None:
+            raise NotFound(NO_SUCH_GAME)
+        clock.catch_up(game, timezone.now())
+        yield game
+
+
+def own_seat(game: Game, user_id: int | None) -> Seat:
+    if seat := game.seat_of(user_id):
+        return seat
+    if game.private:
+        raise NotFound(NO_SUCH_GAME)
+    raise NotAllowed("You are not a player in this game.", code="not_playing")

@@ -1,0 +1,45 @@
+"""Computer opponents: seating them, and making their moves when they fall due."""
+
+from uuid import UUID
+
+from django.utils import timezone
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import NotFound
+from neocrush.engine import bots
+from neocrush.engine.board import parse_board
+from neocrush.matches import rooms
+from neocrush.matches.bot_pace import dice_for
+from neocrush.matches.changes import changing
+from neocrush.matches.models import Game, Seat, Status
+from neocrush.matches.swaps import SwapRequest, record_swaps
+
+MOVES_A_ROUND = 100
+
+
+def add_bot(game_id: UUID, host: User, strength: str) -> Game:
+    with changing(game_id) as game:
+        rooms.check_host(game, host)
+        return rooms.take_seat(game, Seat(bot=strength))
+
+
+def remove_bot(game_id: UUID, host: User, seat_id: int) -> Game:
+    with changing(game_id) as game:
+        rooms.check_host(game, host)
+        if not (seat := next((s for s in game.seats.all() if s.bot and s.pk == seat_id), None)):
+            raise NotFound("No bot has that seat.")
+        return rooms.vacate(game, seat)
+
+
+def move_due_bots() -> None:
+    """Moves are chosen with no lock held. If two processes choose one, its `seq` settles it."""
+    now = timezone.now()
+    due = Seat.objects.filter(bot_moves_at__lte=now, ends_at__gt=now, game__status=Status.ACTIVE)
+    if seats := due.order_by("bot_moves_at")[:MOVES_A_ROUND]:
+        record_swaps([_next_swap(seat) for seat in seats])
+
+
+def _next_swap(seat: Seat) -> SwapRequest:
+    board = parse_board(seat.board or [])
+    swap = bots.choose(board, bots.STRENGTHS[seat.bot], dice_for(seat, "choice"))
+    return SwapRequest(seat.game_id, None, seat.seq + 1, *swap, timezone.now(), bot_seat=seat.pk)

@@ -1,0 +1,130 @@
+"""Going through a finished game again: move by move, as a curve, and with the coach."""
+
+from itertools import islice
+
+from django.core.cache import caches
+from pydantic import Field
+
+from crosshoc_site.common.errors import BadInput, NotFound, WrongState
+from crosshoc_site.common.schemas import Output
+from neocrush.engine import coach, foresight
+from neocrush.engine import player as engine
+from neocrush.engine.board import Pair, format_board, position
+from neocrush.matches.guidance import ProgressOut, SwapCells, progress_of
+from neocrush.matches.models import Game, Seat
+from neocrush.matches.schemas import Played, played
+
+FRAMES_A_PAGE = 500
+
+
+class Frame(Played):
+    source: list[int] = Field(serialization_alias="from")
+    target: list[int] = Field(serialization_alias="to")
+    at_ms: int
+
+
+class FramesOut(Output):
+    board: list[str]
+    progress: ProgressOut | None
+    total: int
+    frames: list[Frame]
+
+
+class OptionOut(Output):
+    swap: SwapCells
+    points: int
+
+
+class MomentOut(Output):
+    seq: int
+    board: list[str]
+    progress: ProgressOut | None
+    played: OptionOut
+    best: OptionOut
+
+
+class RetryOut(Output):
+    move: Played
+    points: int
+    best_points: int
+
+
+def check_public(game: Game) -> None:
+    if not game.is_over:
+        raise WrongState("The seed stays secret until the game is over.")
+    if not game.seed_is_public:
+        raise WrongState("A daily challenge's replays stay hidden until its day has ended.")
+
+
+def replayed_seat(game: Game, seat_id: int | None, viewer_id: int | None) -> Seat:
+    """The seat asked for, or else the viewer's own, or else the winner's."""
+    check_public(game)
+    seats = game.seats.all()
+    if seat_id is None:
+        return game.seat_of(viewer_id) or max(seats, key=lambda seat: seat.score)
+    if seat := next((seat for seat in seats if seat.pk == seat_id), None):
+        return seat
+    raise NotFound("This game has no such seat.")
+
+
+def frames_of(seat: Seat, after: int) -> FramesOut:
+    start, swaps = engine.begin(seat.game.setup), seat.swaps()
+    pairs = zip(swaps, engine.outcomes(start, swaps), strict=True)
+    return FramesOut(
+        board=format_board(start.board),
+        progress=progress_of(seat.game.terms, start),
+        total=len(swaps),
+        frames=[_frame(*pair) for pair in islice(pairs, after, after + FRAMES_A_PAGE)],
+    )
+
+
+def _frame(swap: engine.Swap, outcome: engine.Outcome) -> Frame:
+    source, target = position(swap.source), position(swap.target)
+    return Frame(source=source, target=target, at_ms=swap.at_ms, **played(outcome))
+
+
+def score_curve(seat: Seat) -> list[tuple[float, float]]:
+    """The score against seconds of play, or against moves where there is no clock."""
+    game, curve = seat.game, [(0.0, 0.0)]
+    for outcome in engine.outcomes(engine.begin(game.setup), seat.swaps()):
+        player = outcome.player
+        along = player.last_swap_ms / 1000 if game.time_limit else player.legal_moves
+        curve.append((along, player.score))
+    ends = game.play_ms(seat.ends_at) / 1000 if game.time_limit and seat.ends_at else curve[-1][0]
+    return [*curve, (max(ends, curve[-1][0]), seat.score)]
+
+
+def review_of(seat: Seat) -> list[MomentOut]:
+    def work_out() -> list[MomentOut]:
+        return [_moment_out(moment) for moment in coach.review(seat.game.setup, seat.swaps())]
+
+    return caches["local"].get_or_set(f"review:{seat.game_id}:{seat.pk}", work_out) or []
+
+
+def _moment_out(moment: coach.Moment) -> MomentOut:
+    def shown(option: foresight.Option) -> OptionOut:
+        return OptionOut(swap=[position(cell) for cell in option.swap], points=option.points)
+
+    before = moment.before
+    return MomentOut(
+        seq=before.seq + 1,
+        board=format_board(before.board),
+        progress=progress_of(before.setup.terms, before),
+        played=shown(moment.played),
+        best=shown(moment.best),
+    )
+
+
+def retry(seat: Seat, seq: int, swap: Pair) -> RetryOut:
+    """Play another swap in place of a recorded one. Nothing is stored."""
+    swaps = seat.swaps()
+    if not 1 <= seq <= len(swaps):
+        raise NotFound("This player made no such swap.")
+    before = engine.replay(engine.begin(seat.game.setup), swaps[: seq - 1])
+    if objection := before.objection(*swap):
+        raise BadInput(objection, code="bad_swap")
+    return RetryOut(
+        move=Played(**played(engine.play(before, engine.Swap(*swap, swaps[seq - 1].at_ms)))),
+        points=foresight.foresee(before.board, swap).points,
+        best_points=coach.best_for(before).points,
+    )

@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class SoloConfig(AppConfig):
+    name = "neocrush.solo"
+    verbose_name = "Neo Crush levels"
+
+    def ready(self) -> None:
+        from crosshoc_site.accounts.guests import HANDOVERS
+        from neocrush.solo.handover import hand_over
+
+        HANDOVERS.append(hand_over)
