@@ -1,16 +1,45 @@
 """Bringing a database up to this release, whether it is empty or was left by an older one."""
 
+from importlib import import_module
+
+from django.apps import apps
 from django.core.management import call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from catalog.refreshing import refresh_outdated_keys
 from crosshoc_site.common.collecting import collecting_seldom
 
+# What migrations give an empty database besides its tables.
+FIRST_CONTENTS = [
+    ("catalog.migrations.0002_genres", "add_genres"),
+    ("catalog.migrations.0003_discovery", "index_search_terms"),
+    ("crosshoc_site.support.migrations.0002_curator_group", "add_group"),
+    ("crosshoc_site.support.migrations.0003_policies", "add_policies"),
+]
+
 
 @collecting_seldom()
 def upgrade() -> None:
     executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if not connection.introspection.table_names():
+        _create_from_models(executor)
+    elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
         call_command("migrate", verbosity=0)
     refresh_outdated_keys()
+
+
+def _create_from_models(executor: MigrationExecutor) -> None:
+    """Replaying every migration takes several times as long. A test holds the two alike."""
+    models = [model for model in apps.get_models() if not model._meta.proxy]
+    record = executor.recorder.Migration
+    with connection.schema_editor() as editor:
+        for model in [record, *models]:
+            editor.create_model(model)
+        for module, name in FIRST_CONTENTS:
+            getattr(import_module(module), name)(apps, editor)
+        executor.recorder.migration_qs.bulk_create(
+            record(app=app, name=name) for app, name in executor.loader.disk_migrations
+        )
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)

@@ -6,11 +6,14 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import cached_property
 from urllib.parse import urlsplit
 from uuid import uuid4
 
 import httpx
 import psycopg
+
+from tests.shell import Shell
 
 HAS_SERVICES = bool(os.environ.get("DATABASE_URL") and os.environ.get("REDIS_URL"))
 CROSSHOC = [sys.executable, "-m", "crosshoc_site"]
@@ -52,7 +55,12 @@ def _own_database():
 @contextmanager
 def new_site(folder, **environment):
     with _own_database() as database:
-        yield Site(folder, database | environment)
+        site = Site(folder, database | environment)
+        try:
+            yield site
+        finally:
+            if "shell" in vars(site):
+                site.shell.close()
 
 
 class Site:
@@ -60,6 +68,10 @@ class Site:
         self.folder = folder
         self.environment = os.environ | {"CROSSHOC_DATA_DIR": str(folder / "data")} | environment
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+
+    @cached_property
+    def shell(self):
+        return Shell(self.environment)
 
     def run(self, *arguments, **environment):
         return self._run([*CROSSHOC, *map(str, arguments)], environment)

@@ -204,6 +204,10 @@ PAGES = [
     "/feedback",
 ]
 PAGES += ["/accounts/profile/", "/accounts/email/", "/accounts/password/change/"]
+PAGES += [
+    f"/neo-crush/{name}"
+    for name in ["daily", "puzzles", "bosses", "learn", "guide", "levels", "levels/new", "settings"]
+]
 
 
 @pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])

@@ -16,11 +16,12 @@ from deck.models import Lease, Order, Payment
 from neocrush.competition.models import PlayerStats, Standing
 from neocrush.engine.board import parse_board
 from neocrush.engine.runs import legal_swaps
-from neocrush.matches import clock, services
+from neocrush.matches import clock, computer, services
 from neocrush.matches.models import Game, Move, Seat
 from neocrush.matches.swaps import SwapRequest, record_swap
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle, settle_finished_games
+from neocrush.solo import daily
 from tests.factories import make_game, make_user
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -111,3 +112,17 @@ def test_leases_of_one_game_paid_together_never_overlap(member):
     leases = list(Lease.objects.order_by("starts_at"))
     assert [lease.starts_at for lease in leases[1:]] == [lease.ends_at for lease in leases[:-1]]
     assert len(leases) == 4
+
+
+def test_daily_tries_begun_together_are_one_game(member):
+    games = together(*[partial(daily.start, member, countdown=False)] * 5)
+    assert len({game.pk for game in games}) == member.dailies.count() == 1
+
+
+def test_a_bot_that_many_processes_move_makes_one_move(member):
+    game = services.open_battle(member, time_limit=60, max_players=2, bots=["hard"])
+    Game.objects.update(due_at=timezone.now(), starts_at=timezone.now())
+    clock.advance_due_games()
+    game.seats.filter(bot="hard").update(bot_moves_at=timezone.now())
+    together(*[computer.move_due_bots] * 5)
+    assert Move.objects.count() == 1

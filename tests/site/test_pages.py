@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.contrib.staticfiles import finders
 from pytest_django.asserts import assertContains
 
 from crosshoc_site.support.models import Feedback
@@ -52,3 +53,11 @@ def test_every_icon_in_use_is_in_the_sprite(settings):
     assert used == set(
         re.findall(r'<symbol id="([\w-]+)"', (root / "static/img/icons.svg").read_text())
     )
+
+
+def test_every_static_file_that_a_template_names_is_there(settings):
+    root = settings.ASSETS_DIR
+    templates = "".join(path.read_text() for path in root.glob("templates/**/*.html"))
+    named = set(re.findall(r"{% static '([^']+)'", templates))
+    assert "img/logo.svg" in named
+    assert [name for name in named if not finders.find(name)] == []

@@ -35,10 +35,11 @@ class Command(BaseCommand):
         with ThreadPoolExecutor(1) as beside:
             collecting = beside.submit(collect_if_changed)
             upgrade()
+            reprice_for_new_year()
+            welcome = _welcome()
             collecting.result()
-        reprice_for_new_year()
         for line in [
-            *_welcome(),
+            *welcome,
             *_warnings(),
             "",
             f"Crosshoc is at {settings.SITE_URL} (Ctrl+C stops it)",

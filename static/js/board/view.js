@@ -39,7 +39,7 @@ export class BoardView {
   reshuffleCry = "Reshuffle";
   motion = new Motion();
   effects = new Effects(this.motion);
-  grid = create("div", { role: "grid", "aria-label": "Neo Crush board" });
+  grid = create("div", { role: "grid", "aria-label": "Neo Crush board", "aria-busy": "false" });
   /** @type {HTMLElement[]} */
   cells = [];
   /** @type {(HTMLElement | undefined)[]} */

@@ -1,0 +1,121 @@
+"""Playing a game's page as a person would."""
+
+from playwright.sync_api import expect
+
+from tests import boards
+from tests.servers import eventually
+
+# What is drawn where, read from the gems' own places on the screen.
+DRAWN = """() => {
+    const box = document.querySelector("#board").getBoundingClientRect();
+    const rows = Array.from({length: 8}, () => Array(8).fill(""));
+    for (const gem of document.querySelectorAll("#board .gem")) {
+        const at = gem.getBoundingClientRect();
+        const cell = (middle, start) => Math.floor((middle - start) / box.width * 8);
+        const row = rows[cell(at.top + at.height / 2, box.top)];
+        row[cell(at.left + at.width / 2, box.left)] += gem.dataset.gem;
+    }
+    return rows.map((row) => row.join(" "));
+}"""
+
+RUNNING_OUT = """
+game = Game.objects.get(pk="{}")
+left = game.due_at - timezone.now()
+with transaction.atomic():
+    earlier = dict(due_at=F("due_at") - left, starts_at=F("starts_at") - left)
+    Game.objects.filter(pk=game.pk).update(**earlier)
+    game.seats.update(ends_at=F("ends_at") - left)
+"""
+
+
+def centre(board, position):
+    box = board.bounding_box()
+    cell = box["width"] / 8
+    return box["x"] + (position[1] + 0.5) * cell, box["y"] + (position[0] + 0.5) * cell
+
+
+class Seat:
+    def __init__(self, page):
+        self.page = page
+        expect(page.locator("#board .gem")).to_have_count(64)
+        self.id = page.url.rpartition("/")[2]
+        self.path = f"/api/neo-crush/games/{self.id}"
+
+    @property
+    def game(self):
+        return self.page.request.get(self.path).json()
+
+    @property
+    def you(self):
+        return self.game["you"]
+
+    def centre(self, position):
+        return centre(self.page.locator("#board"), position)
+
+    def drag(self, source, target):
+        self.page.mouse.move(*self.centre(source))
+        self.page.mouse.down()
+        self.page.mouse.move(*self.centre(target), steps=3)
+        self.page.mouse.up()
+
+    def click_twice(self, source, target):
+        for position in (source, target):
+            self.page.mouse.click(*self.centre(position))
+
+    def tap_twice(self, source, target):
+        for position in (source, target):
+            self.page.touchscreen.tap(*self.centre(position))
+
+    def swipe(self, source, target):
+        touch = self.page.context.new_cdp_session(self.page)
+        for kind, positions in [("Start", [source]), ("Move", [target]), ("End", [])]:
+            points = [dict(zip("xy", self.centre(at), strict=True)) for at in positions]
+            touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+
+    def type(self, source, target):
+        keys = (
+            ["ArrowUp"] * 7
+            + ["ArrowLeft"] * 7
+            + ["ArrowDown"] * source[0]
+            + ["ArrowRight"] * source[1]
+        )
+        for key in [*keys, "Space", "ArrowDown" if target[0] > source[0] else "ArrowRight"]:
+            self.page.keyboard.press(key)
+
+    def swap(self, how, find=boards.legal_swap):
+        before = self.you
+        swap = find(before["board"])
+        how(self, swap["from"], swap["to"])
+        return self.at_rest(before["seq"] + 1)
+
+    def follow(self, swaps):
+        for pair in swaps:
+            self.swap(Seat.click_twice, lambda _, pair=pair: boards.written(pair))
+
+    def run_out(self, server):
+        """Move the game into the past, so that its clocks have just ended."""
+        server.site.shell.run(RUNNING_OUT.format(self.id))
+
+    def at_rest(self, seq):
+        """Wait for the animation, and check that the page agrees with the server."""
+        eventually(lambda: self.you["seq"] >= seq)
+        expect(self.page.get_by_role("grid")).to_have_attribute("aria-busy", "false")
+        you = self.you
+        assert you["seq"] == seq
+        expect(self.page.locator("#score")).to_have_text(f"{you['score']:,}")
+        assert eventually(lambda: self.page.evaluate(DRAWN) == you["board"])
+        return you["score"]
+
+
+def start(page, button, at="/neo-crush"):
+    page.goto(at)
+    page.get_by_role("button", name=button).click()
+    return Seat(page)
+
+
+def practise(page):
+    return start(page, "Play solo")
+
+
+def expect_verdict(page, text):
+    expect(page.locator("#result-title")).to_have_text(text)

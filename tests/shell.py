@@ -1,0 +1,40 @@
+"""A Python process beside a real site, for arranging what no page offers, such as a later hour."""
+
+import json
+import subprocess
+import sys
+
+LOOP = """
+import json, sys, django
+django.setup()
+from datetime import timedelta
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from crosshoc_site.accounts.models import User
+from neocrush.matches.models import Game
+for line in sys.stdin:
+    answer = None
+    exec(json.loads(line))
+    print(json.dumps(answer, default=str), flush=True)
+"""
+
+
+class Shell:
+    def __init__(self, environment):
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", LOOP],
+            env=environment | {"DJANGO_SETTINGS_MODULE": "crosshoc_site.settings"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def run(self, code):
+        """Return what the code leaves in `answer`."""
+        self._process.stdin.write(json.dumps(code) + "\n")
+        self._process.stdin.flush()
+        return json.loads(self._process.stdout.readline())
+
+    def close(self):
+        self._process.communicate(timeout=30)
