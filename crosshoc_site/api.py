@@ -17,10 +17,13 @@ from crosshoc_site.accounts.api import router as accounts_router
 from crosshoc_site.accounts.authentication import MEMBER
 from crosshoc_site.common import errors
 from deck.api import router as deck_router
+from neocrush.chat.api import router as chat_router
 from neocrush.hub.api import router as figures_router
+from neocrush.hub.lobby_api import router as lobby_router
 from neocrush.play.api import router as play_router
 from neocrush.play.replay_api import router as replay_router
 from neocrush.solo.api import router as solo_router
+from neocrush.tournaments.api import router as tournament_router
 from reviews.api import router as reviews_router
 
 logger = logging.getLogger(__name__)
@@ -34,6 +37,9 @@ api.add_router("/neo-crush", figures_router)
 api.add_router("/neo-crush", play_router)
 api.add_router("/neo-crush", replay_router)
 api.add_router("/neo-crush", solo_router)
+api.add_router("/neo-crush", lobby_router)
+api.add_router("/neo-crush", chat_router)
+api.add_router("/neo-crush", tournament_router)
 
 
 def error_response(refusal: errors.Refusal) -> HttpResponse:

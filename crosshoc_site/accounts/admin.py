@@ -17,7 +17,8 @@ admin.site.unregister(EmailAddress)
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User]):
     list_display = ["username", "email", "is_staff", "is_active", "is_sample", "date_joined"]
-    list_filter = ["is_staff", "is_active", "is_sample", "groups"]
+    list_filter = ["is_staff", "is_active", "is_banned", "is_sample", "groups"]
+    fieldsets = [*(auth_admin.UserAdmin.fieldsets or ()), ("Neo Crush", {"fields": ["is_banned"]})]
     actions = ["make_curators"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:

@@ -3,6 +3,8 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.templatetags.static import static
 
+from crosshoc_site.common.errors import NotAllowed
+
 MAX_USERNAME_LENGTH = 30
 
 
@@ -27,6 +29,11 @@ class User(AbstractUser):
     shows_adult_games = models.BooleanField(default=False)
     is_sample = models.BooleanField(default=False, editable=False)
     is_guest = models.BooleanField(default=False, editable=False)
+    is_banned = models.BooleanField(
+        "banned from Neo Crush",
+        default=False,
+        help_text="No play with others, chat or leaderboards. The store and solo play stay open.",
+    )
 
     class Meta:
         constraints = [
@@ -46,6 +53,10 @@ class User(AbstractUser):
     @property
     def name(self) -> str:
         return "Guest" if self.is_guest else self.username
+
+    def check_not_banned(self) -> None:
+        if self.is_banned:
+            raise NotAllowed("Staff have banned you from playing with others.", code="banned")
 
     @property
     def current_mascot(self) -> str:

@@ -56,16 +56,26 @@ class Hub:
     def publish(self, topic: str, event: Event, *, coalesce: bool = False) -> None:
         """Publish from any thread. Of events that `coalesce`, a burst sends its highest `version`.
 
-        A process that serves no sockets, such as a command, publishes nothing.
+        The `moments` of a burst's events, if they have any, are all kept. A process that serves no
+        sockets, such as a command, publishes nothing.
         """
         if self._loop:
             self._loop.call_soon_threadsafe(self._hold if coalesce else self._send, topic, event)
 
+    def publish_here(self, topic: str, event: Event) -> None:
+        """For what every process works out for its own sockets."""
+        if self._loop:
+            self._loop.call_soon_threadsafe(self._deliver, topic, event)
+
     def _hold(self, topic: str, event: Event) -> None:
         if topic not in self._held:
             asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._release, topic)
+            self._held[topic] = event
+            return
         # Threads may publish out of order.
-        self._held[topic] = max(event, self._held.get(topic, event), key=itemgetter("version"))
+        older, newer = sorted([self._held[topic], event], key=itemgetter("version"))
+        moments = [*older.get("moments", ()), *newer.get("moments", ())]
+        self._held[topic] = newer | {"moments": moments}
 
     def _release(self, topic: str) -> None:
         if held := self._held.pop(topic, None):

@@ -1,4 +1,4 @@
-"""A socket consumer that listens to one topic of the hub."""
+"""A socket consumer that listens to topics of the hub."""
 
 import asyncio
 import json
@@ -22,7 +22,7 @@ class TopicConsumer(AsyncWebsocketConsumer):
 
     def __init__(self) -> None:
         super().__init__()
-        self._topic = ""
+        self._topics: set[str] = set()
         self._outbox: asyncio.Queue[str] = asyncio.Queue(MAX_UNSENT_MESSAGES)
         self._sender: asyncio.Task[None] | None = None
 
@@ -32,15 +32,15 @@ class TopicConsumer(AsyncWebsocketConsumer):
         finally:
             if self._sender:
                 self._sender.cancel()
-            if self._topic:
-                await hub.unsubscribe(self._topic, self.on_event)
+            for topic in self._topics:
+                await hub.unsubscribe(topic, self.on_event)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first hop to a thread to check database connections, for every message.
         await getattr(self, get_handler_name(message))(message)
 
     async def listen_to(self, topic: str) -> None:
-        self._topic = topic
+        self._topics.add(topic)
         await hub.subscribe(topic, self.on_event)
 
     def on_event(self, event: Event) -> None:

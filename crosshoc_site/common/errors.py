@@ -22,6 +22,10 @@ class Refusal(Exception):
         body = {"code": self.code, "message": self.message}
         return body | {"fields": self.fields} if self.fields else dict(body)
 
+    def as_message(self) -> dict[str, Any]:
+        """As a socket sends it."""
+        return {"type": "error", "code": self.code, "message": self.message}
+
 
 class NotSignedIn(Refusal):
     status = 401

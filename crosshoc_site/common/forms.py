@@ -1,7 +1,13 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, QueryDict
+from pydantic.alias_generators import to_snake
+
+from crosshoc_site.common.errors import Refusal
 
 
 class FormRenderer(TemplatesSetting):
@@ -12,3 +18,18 @@ class FormRenderer(TemplatesSetting):
 def problems_of(form: BaseForm) -> dict[str, list[str]]:
     errors: dict[str, Any] = form.errors
     return {name: list(messages) for name, messages in errors.items()}
+
+
+@contextmanager
+def refusals_shown_on(form: BaseForm) -> Iterator[None]:
+    """Put what a service refuses beside the field that it names, or else above the form."""
+    try:
+        yield
+    except Refusal as refusal:
+        named = (name for name in map(to_snake, refusal.fields) if name in form.fields)
+        form.add_error(next(named, None), refusal.message)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """What to bind a form to: nothing, unless it was sent."""
+    return request.POST if request.method == "POST" else None

@@ -5,6 +5,7 @@ from channels.routing import URLRouter
 from channels.sessions import CookieMiddleware
 from django.urls import path, re_path
 
+from crosshoc_site.live.consumer import LiveConsumer
 from neocrush.play.consumer import GameConsumer
 
 
@@ -15,7 +16,12 @@ class NoSuchSocket(AsyncWebsocketConsumer):
 
 # Typed loosely, because Django's path() is declared for views alone.
 game: Any = GameConsumer.as_asgi()
+live: Any = LiveConsumer.as_asgi()
 nothing: Any = NoSuchSocket.as_asgi()
-routes: list[Any] = [path("ws/neo-crush/games/<uuid:game_id>", game), re_path("", nothing)]
+routes: list[Any] = [
+    path("ws/neo-crush/games/<uuid:game_id>", game),
+    path("ws/live", live),
+    re_path("", nothing),
+]
 
 sockets = CookieMiddleware(URLRouter(routes))

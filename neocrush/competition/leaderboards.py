@@ -2,19 +2,28 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal, get_args
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
+from crosshoc_site.live import rooms as live
 from neocrush.competition.models import Standing
 from neocrush.engine.results import ranks
+from neocrush.matches.models import Game
 
-Timeframe = Literal["daily", "weekly", "monthly", "all"]
+Timeframe = Literal["daily", "weekly", "monthly", "all", "season"]
+Measure = Literal["total", "best", "rating"]
 
-TOTAL = "total"
+TOTAL, RATING = "total", "rating"
+ROOM = "leaderboards"
 
 
 def best_in(time_limit: int) -> str:
     return f"best:{time_limit}"
+
+
+def board_for(by: Measure, time_limit: int) -> str:
+    return best_in(time_limit) if by == "best" else by
 
 
 def period_of(timeframe: Timeframe, moment: datetime) -> str:
@@ -23,6 +32,7 @@ def period_of(timeframe: Timeframe, moment: datetime) -> str:
         "daily": day,
         "weekly": day - timedelta(day.weekday()),
         "monthly": day.replace(day=1),
+        "season": day.replace(day=1),
     }
     return timeframe if timeframe == "all" else f"{timeframe}:{first_days[timeframe]}"
 
@@ -34,36 +44,56 @@ class Entry:
     score: int
 
 
+def _standings(board: str, timeframe: Timeframe) -> QuerySet[Standing]:
+    period = period_of(timeframe, timezone.now())
+    return Standing.objects.filter(board=board, period=period, user__is_banned=False)
+
+
 def leaders(board: str, timeframe: Timeframe, limit: int) -> list[Entry]:
-    standings = Standing.objects.filter(board=board, period=period_of(timeframe, timezone.now()))
-    top = list(standings.select_related("user").order_by("-score", "id")[:limit])
+    top = list(_standings(board, timeframe).select_related("user").order_by("-score", "id")[:limit])
     places = ranks([(True, standing.score) for standing in top])
     return [Entry(rank, each.user, each.score) for rank, each in zip(places, top, strict=True)]
 
 
-def enter_score(user_id: int, score: int, time_limit: int, finished_at: datetime) -> None:
+def entry_of(user: User | None, board: str, timeframe: Timeframe) -> Entry | None:
+    standings = _standings(board, timeframe)
+    if not (user and (own := standings.filter(user=user).first())):
+        return None
+    return Entry(standings.filter(score__gt=own.score).count() + 1, user, own.score)
+
+
+def enter_score(user_id: int, score: int, game: Game) -> None:
     """Count a result on every board that it belongs to. Hold the lock on the player's stats."""
-    boards = [TOTAL, best_in(time_limit)]
-    periods = [period_of(timeframe, finished_at) for timeframe in get_args(Timeframe)]
+    if not (game.time_limit and game.finished_at):
+        return
+    boards = [TOTAL, best_in(game.time_limit)]
+    timeframes = [each for each in get_args(Timeframe) if game.rated or each != "season"]
+    periods = [period_of(timeframe, game.finished_at) for timeframe in timeframes]
     own = Standing.objects.filter(user_id=user_id, board__in=boards, period__in=periods)
     before = {(standing.board, standing.period): standing.score for standing in own}
 
-    def after(board: str, period: str) -> Standing:
+    def after(board: str, period: str) -> int:
         old = before.get((board, period), 0)
-        new = old + score if board == TOTAL else max(old, score)
-        return Standing(board=board, period=period, user_id=user_id, score=new)
+        return old + score if board == TOTAL else max(old, score)
 
+    _store(
+        user_id, [(board, period, after(board, period)) for board in boards for period in periods]
+    )
+
+
+def enter_rating(user_id: int, rating: int) -> None:
+    now = timezone.now()
+    _store(user_id, [(RATING, period_of(each, now), rating) for each in get_args(Timeframe)])
+
+
+def _store(user_id: int, scores: list[tuple[str, str, int]]) -> None:
     Standing.objects.bulk_create(
-        [after(board, period) for board in boards for period in periods],
+        [Standing(user_id=user_id, board=b, period=p, score=score) for b, p, score in scores],
         update_conflicts=True,
         unique_fields=["board", "period", "user"],
         update_fields=["score"],
     )
-
-
-def personal_best(user: User, time_limit: int) -> int:
-    best = user.standings.filter(board=best_in(time_limit), period="all")
-    return best.values_list("score", flat=True).first() or 0
+    live.changed(ROOM)
 
 
 def site_record(time_limit: int) -> Entry | None:

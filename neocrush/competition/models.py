@@ -1,7 +1,17 @@
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
 
-STARTING_RATING = 1000
+from neocrush.competition.skill import PROVISIONAL_GAMES, STARTING_RATING, Skill
+from neocrush.matches.models import Game, Seat
+
+
+class Division(models.IntegerChoices):
+    BRONZE = 1
+    SILVER = 2
+    GOLD = 3
+    PLATINUM = 4
+    DIAMOND = 5
 
 
 class PlayerStats(models.Model):
@@ -16,6 +26,11 @@ class PlayerStats(models.Model):
     win_streak = models.PositiveIntegerField(default=0)
     best_win_streak = models.PositiveIntegerField(default=0)
     rating = models.IntegerField(default=STARTING_RATING)
+    # The rating before rounding, and how unsure it is.
+    mu = models.FloatField(default=Skill().mu)
+    sigma = models.FloatField(default=Skill().sigma)
+    rated_games = models.PositiveIntegerField(default=0)
+    division = models.PositiveSmallIntegerField(choices=Division, default=Division.BRONZE)
     last_played = models.DateTimeField(null=True)
 
     class Meta:
@@ -23,6 +38,10 @@ class PlayerStats(models.Model):
 
     def __str__(self) -> str:
         return str(self.user)
+
+    @property
+    def provisional(self) -> bool:
+        return self.rated_games < PROVISIONAL_GAMES
 
     @property
     def average_score(self) -> int:
@@ -46,3 +65,72 @@ class Standing(models.Model):
 
     def __str__(self) -> str:
         return f"{self.board} {self.period}: {self.score}"
+
+
+class Season(models.Model):
+    month = models.DateField(primary_key=True, help_text="Its first day.")
+    champion_credit_cents = models.PositiveIntegerField(
+        default=0, help_text="Store credit for the winner of each division."
+    )
+    closed_at = models.DateTimeField(null=True, editable=False)
+    is_rewarded = models.BooleanField(default=False, editable=False)
+
+    def __str__(self) -> str:
+        return f"{self.month:%B %Y}"
+
+
+class SeasonEntry(models.Model):
+    season = models.ForeignKey(Season, models.CASCADE, related_name="entries")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="seasons")
+    division = models.PositiveSmallIntegerField(choices=Division)
+    points = models.IntegerField(default=0)
+    games = models.IntegerField(default=0)
+    rating = models.IntegerField(default=STARTING_RATING)
+    # Both are fixed when the season closes.
+    place = models.PositiveIntegerField(null=True)
+    movement = models.SmallIntegerField(default=0, help_text="1 for promotion, -1 for relegation.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["season", "user"], name="one_season_entry")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.season}"
+
+
+class RatedResult(models.Model):
+    """What one game did to one player's rating and season, so that voiding it can undo that."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="rated_result")
+    entry = models.ForeignKey(SeasonEntry, models.CASCADE, related_name="results")
+    opponent = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, "+", null=True)
+    points = models.PositiveSmallIntegerField()
+    mu_change = models.FloatField()
+    rated_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Result of {self.seat}"
+
+
+class Strike(models.Model):
+    """A rated game that was cancelled because this player never moved, or left at once."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="strikes")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    given_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Strike for {self.user}"
+
+
+class Ticket(models.Model):
+    """A place in the queue for a ranked game. It lapses unless its holder keeps asking."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="ticket"
+    )
+    rating = models.IntegerField()
+    joined_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Ticket of {self.user}"

@@ -15,6 +15,7 @@ SWAPS_REVIEWED = 400
 class Moment:
     """Both options are judged without the gems that fell in, which nobody could have known."""
 
+    number: int
     before: engine.Player
     played: Option
     best: Option
@@ -24,14 +25,14 @@ class Moment:
         return self.best.points - self.played.points
 
 
-def review(setup: engine.Setup, swaps: Sequence[engine.Swap]) -> list[Moment]:
-    player = engine.replay(engine.begin(setup), swaps[:-SWAPS_REVIEWED])
-    moments = []
-    for swap in swaps[-SWAPS_REVIEWED:]:
+def review(plies: Sequence[tuple[int, engine.Player, engine.Swap]]) -> list[Moment]:
+    """Each ply is a swap's number, the player as they stood before it, and the swap."""
+    moments = [
+        Moment(number, before, played, best_for(before))
+        for number, before, swap in plies[-SWAPS_REVIEWED:]
         # A miss leaves the board as it was, so the move after it stands for both.
-        if (played := foresee(player.board, (swap.source, swap.target))).steps:
-            moments.append(Moment(player, played, best_for(player)))
-        player = engine.play(player, swap).player
+        if (played := foresee(before.board, (swap.source, swap.target))).steps
+    ]
     return sorted(moments, key=lambda moment: (-moment.missed, -moment.best.points))[:MOMENTS]
 
 

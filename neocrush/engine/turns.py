@@ -20,9 +20,15 @@ class Turns:
     timeouts: tuple[int, ...]
     ends_ms: int = TURN_MS
     extra_move_earned: bool = False
+    # The time of the last thing that happened. The next must come later, so that times order them.
+    now_ms: int = 0
 
     def has_forfeited(self, seat: int) -> bool:
         return self.timeouts[seat] >= TIMEOUTS_TO_FORFEIT
+
+    @property
+    def mover(self) -> Player:
+        return self.players[self.current]
 
     @property
     def is_over(self) -> bool:
@@ -41,10 +47,10 @@ def begin_turns(seed: str, player_count: int) -> Turns:
 
 def play_turn(turns: Turns, swap: Swap) -> tuple[Turns, Outcome]:
     """Apply the current player's swap. A miss uses up nothing."""
-    outcome = play(turns.players[turns.current], swap)
+    outcome = play(turns.mover, swap)
     players = list(turns.players)
     players[turns.current] = outcome.player
-    turns = replace(turns, players=tuple(players))
+    turns = replace(turns, players=tuple(players), now_ms=swap.at_ms)
     if not outcome.legal:
         return turns, outcome
     turns = replace(turns, timeouts=_with(turns.timeouts, turns.current, 0))
@@ -61,10 +67,25 @@ def time_out(turns: Turns) -> Turns:
     return _pass(turns, turns.ends_ms)
 
 
+def run_clock(turns: Turns, until_ms: int) -> Turns:
+    while not turns.is_over and turns.ends_ms <= until_ms:
+        turns = time_out(turns)
+    return turns
+
+
+def leave(turns: Turns, seat: int, at_ms: int, *, forfeits: bool) -> Turns:
+    """Without a forfeit the score stands, and the others take their turns to the end."""
+    timeouts = _with(turns.timeouts, seat, TIMEOUTS_TO_FORFEIT) if forfeits else turns.timeouts
+    turns = replace(turns, timeouts=timeouts, turns_left=_with(turns.turns_left, seat, 0))
+    return _pass(turns, at_ms) if seat == turns.current else replace(turns, now_ms=at_ms)
+
+
 def _pass(turns: Turns, at_ms: int) -> Turns:
-    count, table = len(turns.players), turns.players[turns.current]
+    count, table = len(turns.players), turns.mover
+    turns_left = _with(turns.turns_left, turns.current, max(turns.turns_left[turns.current] - 1, 0))
     following = ((turns.current + step) % count for step in range(1, count + 1))
-    next_seat = next(seat for seat in following if not turns.has_forfeited(seat))
+    waiting = (seat for seat in following if turns_left[seat] and not turns.has_forfeited(seat))
+    next_seat = next(waiting, turns.current)
     players = list(turns.players)
     players[next_seat] = replace(
         players[next_seat],
@@ -72,8 +93,9 @@ def _pass(turns: Turns, at_ms: int) -> Turns:
         refills_drawn=table.refills_drawn,
         shuffles_drawn=table.shuffles_drawn,
     )
-    turns_left = _with(turns.turns_left, turns.current, turns.turns_left[turns.current] - 1)
-    return Turns(tuple(players), next_seat, turns_left, turns.timeouts, at_ms + TURN_MS)
+    return Turns(
+        tuple(players), next_seat, turns_left, turns.timeouts, at_ms + TURN_MS, now_ms=at_ms
+    )
 
 
 def _with(values: tuple[int, ...], seat: int, value: int) -> tuple[int, ...]:

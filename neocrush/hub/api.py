@@ -1,14 +1,15 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 
-from crosshoc_site.accounts.authentication import ANYONE, player_or_none
+from crosshoc_site.accounts.authentication import ANYONE, member_or_none, player_or_none
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput
 from crosshoc_site.common.schemas import Output, Time
 from neocrush.competition import leaderboards
+from neocrush.competition.stats import stats_of
 from neocrush.hub import figures
 from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
 from neocrush.matches.schemas import GameOut, game_out
@@ -26,6 +27,7 @@ class EntryOut(Output):
 
 class LeaderboardOut(Output):
     entries: list[EntryOut]
+    you: EntryOut | None
 
 
 class StatsOut(Output):
@@ -38,6 +40,8 @@ class StatsOut(Output):
     win_streak: int
     best_win_streak: int
     rating: int
+    provisional: bool
+    division: int
     last_played: Time | None
 
 
@@ -50,30 +54,35 @@ def get_leaderboard(
     request: HttpRequest,
     timeframe: leaderboards.Timeframe = "all",
     limit: Annotated[int, Query(ge=1, le=100)] = 50,
-    by: Literal["total", "best"] = "total",
+    by: leaderboards.Measure = "total",
     seconds: Annotated[
         int, Query(alias="timeLimit", ge=MIN_SECONDS, le=MAX_SECONDS)
     ] = DEFAULT_SECONDS,
 ) -> LeaderboardOut:
     if request.GET.get("club"):
         raise BadInput.in_field("club", "This site has no clubs.")
-    board = leaderboards.best_in(seconds) if by == "best" else leaderboards.TOTAL
-    entries = [
-        EntryOut(
-            rank=entry.rank,
-            user_id=entry.user.pk,
-            name=entry.user.username,
-            avatar_url=entry.user.avatar_url,
-            score=entry.score,
-        )
-        for entry in leaderboards.leaders(board, timeframe, limit)
-    ]
-    return LeaderboardOut(entries=entries)
+    board = leaderboards.board_for(by, seconds)
+    own = leaderboards.entry_of(member_or_none(request), board, timeframe)
+    return LeaderboardOut(
+        entries=[_entry_out(entry) for entry in leaderboards.leaders(board, timeframe, limit)],
+        you=_entry_out(own) if own else None,
+    )
+
+
+def _entry_out(entry: leaderboards.Entry) -> EntryOut:
+    user = entry.user
+    return EntryOut(
+        rank=entry.rank,
+        user_id=user.pk,
+        name=user.name,
+        avatar_url=user.avatar_url,
+        score=entry.score,
+    )
 
 
 @router.get("/stats/{user_id}", response=StatsOut)
 def get_stats(request: HttpRequest, user_id: int) -> StatsOut:
-    return StatsOut.model_validate(figures.stats_of(get_object_or_404(User, pk=user_id)))
+    return StatsOut.model_validate(stats_of(get_object_or_404(User, pk=user_id)))
 
 
 @router.get("/games/history/{user_id}", response=HistoryOut)

@@ -9,7 +9,7 @@ from django.db.models import F, Max
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.charts import Chart, line_chart
 from neocrush.competition import leaderboards
-from neocrush.competition.models import PlayerStats
+from neocrush.competition.stats import stats_of
 from neocrush.matches.models import (
     OVER,
     SET_MODES,
@@ -24,10 +24,6 @@ from neocrush.matches.schemas import ranked
 GAMES_CHARTED = 100
 AVERAGED_OVER = 5
 GAMES_SHOWN = 6
-
-
-def stats_of(player: User) -> PlayerStats:
-    return PlayerStats.objects.filter(user=player).first() or PlayerStats(user=player)
 
 
 def history_of(player: User, viewer: User | None) -> MatchQuerySet:

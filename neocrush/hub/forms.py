@@ -1,7 +1,10 @@
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 
+from crosshoc_site.common.schemas import MAX_ID
 from neocrush.engine.goals import GOAL_SUBJECTS
 from neocrush.engine.levels import MAX_MOVES
 from neocrush.matches.models import (
@@ -11,6 +14,7 @@ from neocrush.matches.models import (
     MAX_PLAYERS,
     MAX_SECONDS,
     MIN_SECONDS,
+    SPEED_SECONDS,
     Bot,
     Mode,
 )
@@ -35,8 +39,32 @@ GOALS = [
 ]
 
 
+# What the pages offer as modes, though each is a battle on terms of its own.
+BATTLES: dict[str, dict[str, Any]] = {
+    "sprint": {"time_limit": SPEED_SECONDS},
+    "ranked": {"time_limit": DEFAULT_SECONDS, "rated": True},
+}
+ROOM_MODES = {"battle": "Battle", "sprint": "Speed round", "turns": "Turns", "teams": "Teams"}
+
+
+def room_choices(asked: Mapping[str, Any]) -> dict[str, Any]:
+    """For the form that opens a room. Somebody who had to sign in comes back with their choices."""
+    return {
+        "times": [(minutes * 60, f"{minutes} min") for minutes in OFFERED_MINUTES],
+        "sizes": BATTLE_SIZES,
+        "room_modes": ROOM_MODES.items(),
+        "chosen": {
+            "mode": asked.get("mode", "battle"),
+            "seconds": asked.get("seconds", str(DEFAULT_SECONDS)),
+            "players": asked.get("players", str(DEFAULT_PLAYERS)),
+            "private": asked.get("private") == "True",
+        },
+    }
+
+
 class NewGameForm(forms.Form):
-    mode = forms.ChoiceField(choices=Mode)
+    mode = forms.ChoiceField(choices=[*Mode.choices, *((name, name) for name in BATTLES)])
+    opponent = forms.IntegerField(min_value=1, max_value=MAX_ID, required=False)
     challenge = forms.CharField(max_length=40, required=False)
     seconds = forms.IntegerField(min_value=MIN_SECONDS, max_value=MAX_SECONDS, required=False)
     players = forms.IntegerField(min_value=2, max_value=MAX_PLAYERS, required=False)
@@ -46,7 +74,7 @@ class NewGameForm(forms.Form):
     def wish(self, *, likes_hints: bool) -> Wish:
         choice = self.cleaned_data
         bots = tuple(choice["bots"][:MAX_PLAYERS])
-        return Wish(
+        wish = Wish(
             mode=choice["mode"],
             challenge=choice["challenge"],
             time_limit=choice["seconds"] or DEFAULT_SECONDS,
@@ -56,6 +84,10 @@ class NewGameForm(forms.Form):
             countdown=True,
             max_players=choice["players"] or (len(bots) + 1 if bots else DEFAULT_PLAYERS),
             bots=bots,
+            opponent_id=choice["opponent"],
+        )
+        return (
+            replace(wish, mode=Mode.BATTLE, **BATTLES[wish.mode]) if wish.mode in BATTLES else wish
         )
 
 

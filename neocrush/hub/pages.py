@@ -1,27 +1,48 @@
 """What all of Neo Crush's pages share."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
+from collections.abc import Callable, Iterable
+from functools import partial, wraps
+from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.cache import patch_vary_headers
+from django.views.decorators.http import require_POST
 
+from crosshoc_site.accounts.authentication import member_or_none, player_or_none
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotFound, Refusal
-from crosshoc_site.common.http import local_address, see_other
+from crosshoc_site.common.http import PageRequest, local_address, see_other, sign_in_first
+from neocrush.hub.lobby import calls_for
+from neocrush.hub.navigation import navigation
 from neocrush.solo.preferences import preferences_of
 
+T = TypeVar("T")
 View = Callable[..., HttpResponse]
 
 
 def page(
     request: HttpRequest, player: User | None, name: str, context: dict[str, Any], status: int = 200
 ) -> HttpResponse:
-    shared = {"player": player, "preferences": preferences_of(player)}
+    shared = {
+        "player": player,
+        "preferences": preferences_of(player),
+        "sections": partial(navigation, request.path, player),
+        "calls": partial(calls_for, player) if player and not player.is_guest else None,
+    }
     return render(request, f"neocrush/{name}.html", shared | context, status=status)
+
+
+def live_page(request: PageRequest, name: str, context: dict[str, Any]) -> HttpResponse:
+    """A page with a `<live-region>`, which asks the same address for `<name>_live.html` alone."""
+    if request.htmx.target == "live":
+        response = render(request, f"neocrush/{name}_live.html", context)
+    else:
+        response = page(request, player_or_none(request), name, context)
+    patch_vary_headers(response, ["HX-Target"])
+    return response
 
 
 def explaining_refusals(view: View) -> View:
@@ -35,6 +56,30 @@ def explaining_refusals(view: View) -> View:
             raise Http404 from error
         except Refusal as refusal:
             messages.error(request, refusal.message)
-            return see_other(local_address(request.POST.get("back"), reverse("neocrush:home")))
+            return see_other(way_back(request))
 
     return explained
+
+
+def way_back(request: HttpRequest) -> str:
+    return local_address(request.POST.get("back"), reverse("neocrush:home"))
+
+
+def member_action(action: Callable[..., str | None]) -> View:
+    """Make a view of what a member's button does. It returns where to go, or None to go back."""
+
+    @require_POST
+    @explaining_refusals
+    @wraps(action)
+    def view(request: PageRequest, **arguments: Any) -> HttpResponse:
+        if not member_or_none(request):
+            return sign_in_first(request, then=way_back(request))
+        return see_other(action(request, **arguments) or way_back(request))
+
+    return view
+
+
+def chosen(request: HttpRequest, name: str, options: Iterable[T]) -> T:
+    """The option that the address names, or else the first."""
+    listed, asked = list(options), request.GET.get(name, "").lower()
+    return next((option for option in listed if str(option) == asked), listed[0])

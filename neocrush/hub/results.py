@@ -10,11 +10,12 @@ from crosshoc_site.common.charts import Chart, line_chart
 from crosshoc_site.common.http import absolute
 from neocrush.hub import figures
 from neocrush.hub.templatetags.neocrush_tags import clock
-from neocrush.matches.models import Ending, Game, Mode, Seat
+from neocrush.matches.models import Ending, Game, Mode, Seat, Status
 from neocrush.matches.replays import score_curve
-from neocrush.matches.schemas import ranked
+from neocrush.matches.schemas import ranked, teams_of
 from neocrush.solo import content, daily, progress
 from neocrush.solo.models import DailyEntry, Level
+from neocrush.tournaments.models import Tournament
 
 LINES_CHARTED = 4
 _WON = {Mode.PUZZLE: "Solved!", Mode.BOSS: "Victory!", Mode.LESSON: "Well done!"}
@@ -59,6 +60,7 @@ def origin_of(game: Game) -> dict[str, Any]:
         "game": game,
         "challenge_id": attempt.challenge_id if attempt else "",
         "challenge": attempt and content.by_key(attempt.key),
+        "tournament": game.is_contest and Tournament.objects.filter(pairings__game=game).first(),
     }
 
 
@@ -71,6 +73,9 @@ def result_of(game: Game, viewer: User | None) -> dict[str, Any]:
         "seat": seat,
         "own": own,
         "places": places,
+        "teams": teams_of(game),
+        "is_rematch_offered": game.rematch and game.rematch.status == Status.WAITING,
+        "waits_for_staff": game.rated and any(each.is_held for _, each in places),
         "has_won": not game.is_solo and (1, own) in places,
         "verdict": _solo_verdict(game, seat, own) if game.is_solo else _verdict(places, own),
         "stars": progress.stars_for(game, seat),
@@ -103,11 +108,19 @@ def _verdict(places: list[tuple[int, Seat]], own: Seat | None) -> str:
     winners = [seat for rank, seat in places if rank == 1]
     if own and own.ending == Ending.RESIGNED:
         return "You resigned"
+    if winners[0].team:
+        return _team_verdict(winners, own)
     if own and own not in winners:
         return f"You came {ordinal(next(rank for rank, seat in places if seat == own))}"
     if len(winners) > 1:
         return "A tie for first"
     return "You win!" if own else f"{winners[0].name} wins"
+
+
+def _team_verdict(winners: list[Seat], own: Seat | None) -> str:
+    if len({seat.team for seat in winners}) > 1:
+        return "The teams tie"
+    return "Your team wins!" if own in winners else f"{winners[0].get_team_display()} wins"
 
 
 def _chart(game: Game, seats: list[Seat]) -> Chart | None:

@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from neocrush.hub.views import courses, daily, games, home, levels, players
+from neocrush.hub.views import (
+    courses,
+    daily,
+    games,
+    home,
+    levels,
+    lobby,
+    players,
+    rankings,
+    tournaments,
+)
 
 app_name = "neocrush"
 _pages = [
@@ -9,6 +19,19 @@ _pages = [
     path("games/<uuid:game_id>/join", games.join, name="join"),
     path("games/<uuid:game_id>/result", games.result, name="result"),
     path("games/<uuid:game_id>/replay", games.replay, name="replay"),
+    path("games/<uuid:game_id>/rematch", games.rematch, name="rematch"),
+    path("games/<uuid:game_id>/decline", lobby.decline, name="decline"),
+    path("lobby", lobby.lobby_page, name="lobby"),
+    path("calls", lobby.calls, name="calls"),
+    path("queue", lobby.seek, name="seek"),
+    path("queue/keep", lobby.keep_seeking, name="keep_seeking"),
+    path("queue/leave", lobby.stop_seeking, name="stop_seeking"),
+    path("leaderboards", rankings.leaderboards_page, name="leaderboards"),
+    path("season", rankings.season_page, name="season"),
+    path("tournaments", tournaments.listing, name="tournaments"),
+    path("tournaments/new", tournaments.create, name="new_tournament"),
+    path("tournaments/<uuid:tournament_id>", tournaments.tournament_page, name="tournament"),
+    path("tournaments/<uuid:tournament_id>/act", tournaments.act, name="tournament_action"),
     path("daily", daily.daily_page, name="daily"),
     path("daily/<uuid:entry_id>", daily.shared_result, name="daily_result"),
     path("puzzles", courses.course, {"mode": "puzzle"}, name="puzzle"),
@@ -21,6 +44,7 @@ _pages = [
     path("levels/<int:level_id>/edit", levels.edit, name="edit_level"),
     path("levels/<int:level_id>/<slug:action>", levels.act, name="level_action"),
     path("players/<int:user_id>", players.player_page, name="player"),
+    path("players/<int:user_id>/distance", players.set_distance, name="distance"),
     path("settings", players.settings, name="settings"),
 ]
 urlpatterns = [path("neo-crush", home.home, name="home"), path("neo-crush/", include(_pages))]

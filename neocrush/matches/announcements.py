@@ -1,12 +1,16 @@
 """Telling a game's sockets of a change, once it is committed."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 from uuid import UUID
 
 from crosshoc_site.common.broadcast import publish_on_commit
 from crosshoc_site.common.relay import Event
+from crosshoc_site.live import rooms as live
 from neocrush.matches.models import Game
-from neocrush.matches.schemas import game_out, own_view, players_of
+from neocrush.matches.schemas import PlayOut, game_out, live_boards, own_view, players_of, teams_of
+
+LOBBY = "lobby"
 
 
 def topic_of(game_id: UUID) -> str:
@@ -14,24 +18,30 @@ def topic_of(game_id: UUID) -> str:
 
 
 def announce_game(game: Game, kind: Literal["room", "state", "finished"]) -> None:
-    views = {str(seat.user_id): own_view(game, seat) for seat in game.seats.all()}
+    views = {str(seat.user_id): own_view(game, seat) for seat in game.seats.all() if seat.user_id}
     event = {
         "message": {"type": kind, "game": game_out(game, None).as_json()},
         "views": {user_id: view.as_json() for user_id, view in views.items() if view},
     }
     publish_on_commit(topic_of(game.pk), event)
+    if not (game.private or game.is_solo):
+        live.changed(LOBBY)
 
 
-def announce_scores(game: Game) -> None:
-    players = [player.as_json() for player in players_of(game)]
-    message = {"type": "leaderboard", "players": players, "version": game.version}
-    publish_on_commit(
-        topic_of(game.pk), {"message": message, "version": game.version}, coalesce=True
-    )
+def announce_scores(game: Game, plays: Sequence[PlayOut] = ()) -> None:
+    message = {
+        "type": "leaderboard",
+        "players": [player.as_json() for player in players_of(game)],
+        "teams": [team.as_json() for team in teams_of(game)],
+        "boards": [board.as_json() for board in live_boards(game)],
+        "version": game.version,
+    }
+    event = {"message": message, "version": game.version, "moments": [p.as_json() for p in plays]}
+    publish_on_commit(topic_of(game.pk), event, coalesce=True)
 
 
 def message_for(event: Event, user_id: int | None) -> dict[str, Any]:
-    """Return an event as one socket may see it: with its own board, and nobody else's."""
+    """Return an event with the `you` of one socket's player."""
     message: dict[str, Any] = event["message"]
     if view := event.get("views", {}).get(str(user_id)):
         return message | {"game": message["game"] | {"you": view}}

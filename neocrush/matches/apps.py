@@ -7,6 +7,9 @@ class MatchesConfig(AppConfig):
 
     def ready(self) -> None:
         from crosshoc_site.accounts.guests import HANDOVERS
+        from crosshoc_site.live.presence import AFTER_OUTAGE
+        from neocrush.matches.clock import cancel_interrupted_contests
         from neocrush.matches.services import hand_over
 
         HANDOVERS.append(hand_over)
+        AFTER_OUTAGE.append(cancel_interrupted_contests)

@@ -9,14 +9,25 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from crosshoc_site.common import jobs
+from crosshoc_site.live import rooms as live
 from neocrush.engine import player as engine
-from neocrush.engine import results
-from neocrush.matches import bot_pace, progress
+from neocrush.engine import results, turns
+from neocrush.matches import bot_pace, contests, progress, turn_taking
 from neocrush.matches.announcements import announce_game
-from neocrush.matches.models import PLAYED_TO_THE_END, Ending, Game, Seat, Status
+from neocrush.matches.models import (
+    PLAYED_TO_THE_END,
+    Cancellation,
+    Ending,
+    Game,
+    GameType,
+    Mode,
+    Seat,
+    Status,
+)
 
 COUNTDOWN = timedelta(seconds=3)
 # Time for a swap that arrived at the last moment to reach the database.
@@ -31,20 +42,47 @@ def save(game: Game) -> None:
     game.save()
 
 
-def count_down(game: Game) -> None:
-    game.starts_at = game.due_at = timezone.now() + COUNTDOWN
+def count_down(game: Game, lasting: timedelta = COUNTDOWN) -> None:
+    game.starts_at = game.due_at = timezone.now() + lasting
 
 
 def end_is_due(game: Game) -> datetime | None:
-    """When the last running clock will have run out, or None if no person is playing."""
+    """When the turn or the last running clock will have run out, or None if the game can end."""
     playing = [seat for seat in game.seats.all() if not seat.ending]
-    if all(seat.bot for seat in playing):
+    # A bot may have the last turn, and is owed it.
+    present = [s for s in game.seats.all() if s.ending == Ending.MOVES] if game.turn else []
+    if not playing or all(seat.bot for seat in playing + present) or contests.is_decided(game):
         return None
+    if game.turn:
+        return game.moment_at(game.turn["endsMs"]) + GRACE
     ends = [seat.ends_at for seat in playing if seat.ends_at]
-    return max(ends) + GRACE if ends else timezone.now() + UNTIMED_IDLES_FOR
+    last = max(ends) + GRACE if ends else timezone.now() + UNTIMED_IDLES_FOR
+    return min(last, contests.first_move_due(game) or last)
+
+
+def carry_on(game: Game) -> None:
+    """Save a game in play after a change that may have ended it."""
+    game.due_at = end_is_due(game)
+    if not game.due_at:
+        finish(game)
+        return
+    save(game)
+    if game.turn:
+        announce_game(game, "state")
 
 
 def begin(game: Game, starts_at: datetime) -> None:
+    game.status, game.starts_at = Status.ACTIVE, starts_at
+    if game.mode == Mode.TURNS:
+        turn_taking.store(game, turns.begin_turns(game.seed, len(game.seats.all())))
+    else:
+        _deal(game, starts_at)
+    game.due_at = end_is_due(game)
+    save(game)
+    announce_game(game, "state")
+
+
+def _deal(game: Game, starts_at: datetime) -> None:
     player = engine.begin(game.setup)
     for seat in game.seats.all():
         progress.copy_to(seat, player)
@@ -52,20 +90,27 @@ def begin(game: Game, starts_at: datetime) -> None:
             seat.ends_at = starts_at + timedelta(seconds=game.time_limit)
         bot_pace.plan_next_move(seat, starts_at)
         seat.save()
-    game.status, game.starts_at, game.due_at = Status.ACTIVE, starts_at, end_is_due(game)
-    save(game)
-    announce_game(game, "state")
 
 
-def cancel(game: Game) -> None:
-    game.status, game.due_at, game.finished_at = Status.CANCELLED, None, timezone.now()
+def cancel(game: Game, reason: str = "") -> None:
+    game.status, game.due_at, game.cancelled_for = Status.CANCELLED, None, reason
+    game.finished_at = game.finished_at or timezone.now()
+    game.needs_settling = reason == Cancellation.NO_SHOW
+    game.seats.update(is_in_rated_game=False, bot_moves_at=None)
     save(game)
     announce_game(game, "finished")
+    for invitee_id in game.invitees.values_list("pk", flat=True):
+        live.changed(live.own_room(invitee_id))
 
 
 def finish(game: Game) -> None:
     """Fix the result. What follows from it is left to settling, which announces it."""
     seats, now = list(game.seats.all()), game.paused_at or timezone.now()
+    if reason := contests.reason_to_cancel(game, now):
+        cancel(game, reason)
+        return
+    for seat in contests.quitters(game) if game.is_contest else ():
+        seat.ending, seat.ends_at = Ending.RESIGNED, min(seat.ends_at or now, now)
     for seat in seats:
         _close(game, seat, now)
     game.status, game.due_at, game.paused_at = Status.COMPLETED, None, None
@@ -75,7 +120,7 @@ def finish(game: Game) -> None:
 
 
 def _close(game: Game, seat: Seat, now: datetime) -> None:
-    seat.bot_moves_at = None
+    seat.bot_moves_at, seat.is_in_rated_game = None, False
     if not seat.ending:
         has_run_out = seat.ends_at is not None and seat.ends_at <= now
         seat.ending = Ending.TIME if has_run_out else Ending.DECLARED
@@ -93,7 +138,10 @@ def _close(game: Game, seat: Seat, now: datetime) -> None:
 def catch_up(game: Game, now: datetime) -> None:
     """Do whatever has fallen due, which after an outage may be both the start and the end."""
     while game.due_at and game.due_at <= now:
-        if game.status == Status.ACTIVE or (game.paused_at and not game.time_limit):
+        if game.turn:
+            turn_taking.store(game, turn_taking.state_at(game, now - GRACE)[0])
+            carry_on(game)
+        elif game.status == Status.ACTIVE or (game.paused_at and not game.time_limit):
             finish(game)
         elif game.status == Status.WAITING and game.starts_at:
             begin(game, game.starts_at)
@@ -109,3 +157,17 @@ def advance_due_games() -> None:
 @transaction.atomic
 def _advance(game_id: UUID) -> None:
     catch_up(Game.objects.locked().with_seats().get(pk=game_id), timezone.now())
+
+
+def cancel_interrupted_contests() -> None:
+    """Finishing would do the same, but their players should not have to play on for nothing."""
+    at_stake = Q(rated=True) | Q(game_type=GameType.TOURNAMENT)
+    running = Game.objects.filter(at_stake, due_at__isnull=False)
+    jobs.for_each(running.values_list("pk", flat=True), _cancel_if_interrupted)
+
+
+@transaction.atomic
+def _cancel_if_interrupted(game_id: UUID) -> None:
+    game = Game.objects.locked().with_seats().get(pk=game_id)
+    if not game.is_over and contests.lost_to_outage(game, timezone.now()):
+        cancel(game, Cancellation.OUTAGE)

@@ -5,7 +5,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotFound
+from crosshoc_site.common.errors import NotFound, WrongState
 from neocrush.engine import bots
 from neocrush.engine.board import parse_board
 from neocrush.matches import rooms
@@ -20,6 +20,8 @@ MOVES_A_ROUND = 100
 def add_bot(game_id: UUID, host: User, strength: str) -> Game:
     with changing(game_id) as game:
         rooms.check_host(game, host)
+        if game.is_contest or game.invitees.exists():
+            raise WrongState("This room's seats are spoken for.")
         return rooms.take_seat(game, Seat(bot=strength))
 
 
@@ -34,7 +36,8 @@ def remove_bot(game_id: UUID, host: User, seat_id: int) -> Game:
 def move_due_bots() -> None:
     """Moves are chosen with no lock held. If two processes choose one, its `seq` settles it."""
     now = timezone.now()
-    due = Seat.objects.filter(bot_moves_at__lte=now, ends_at__gt=now, game__status=Status.ACTIVE)
+    due = Seat.objects.filter(bot_moves_at__lte=now, game__status=Status.ACTIVE)
+    due = due.exclude(ends_at__lte=now)
     if seats := due.order_by("bot_moves_at")[:MOVES_A_ROUND]:
         record_swaps([_next_swap(seat) for seat in seats])
 

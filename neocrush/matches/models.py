@@ -18,12 +18,15 @@ from neocrush.engine.terms import PLAIN, Terms
 MAX_PLAYERS = 8
 DEFAULT_PLAYERS = 4
 MIN_SECONDS, DEFAULT_SECONDS, MAX_SECONDS = 10, 120, 1800
+SPEED_SECONDS = 60
+TEAMS = {1: "Team Ruby", 2: "Team Ocean"}
 _TERMS = TypeAdapter(Terms)
 
 
 class GameType(models.TextChoices):
     QUICK_PLAY = "quick_play"
     MULTIPLAYER = "multiplayer"
+    TOURNAMENT = "tournament"
 
 
 class Mode(models.TextChoices):
@@ -36,9 +39,11 @@ class Mode(models.TextChoices):
     LEVEL = "level", "Custom level"
     LESSON = "lesson"
     BATTLE = "battle"
+    TURNS = "turns", "Turn-based match"
+    TEAMS = "teams", "Team battle"
 
 
-MULTIPLAYER_MODES = [Mode.BATTLE]
+MULTIPLAYER_MODES = [Mode.BATTLE, Mode.TURNS, Mode.TEAMS]
 SOLO_MODES = [mode for mode in Mode if mode not in MULTIPLAYER_MODES]
 HINTED_MODES = [mode for mode in SOLO_MODES if mode != Mode.DAILY]
 # Their boards are made to measure, so their scores say nothing about a player.
@@ -62,6 +67,13 @@ class Status(models.TextChoices):
 OVER = [Status.COMPLETED, Status.CANCELLED]
 
 
+class Cancellation(models.TextChoices):
+    NO_SHOW = "no_show", "A player never moved, so this game is not rated."
+    OUTAGE = "outage", "The server was out for over ten seconds, so this game does not count."
+    DECLINED = "declined", "The challenge was declined."
+    VOID = "void", "Staff have voided this game."
+
+
 class MatchQuerySet(models.QuerySet["Game"]):
     def locked(self) -> Self:
         """Every change to a game or its seats holds this lock, taken in id order."""
@@ -71,6 +83,11 @@ class MatchQuerySet(models.QuerySet["Game"]):
         return self.prefetch_related(models.Prefetch("seats", Seat.objects.select_related("user")))
 
     def visible_to(self, user: User | None) -> Self:
+        if user and user.is_staff and user.has_perm("matches.change_seat"):
+            # They judge held results, but get no look at a board that is still in play.
+            return self.filter(
+                Q(private=False) | Q(status__in=OVER) | Q(pk__in=user.seats.values("game"))
+            )
         own = Seat.objects.filter(user=user, game=models.OuterRef("pk"))
         return self.filter(Q(private=False) | models.Exists(own) if user else Q(private=False))
 
@@ -90,7 +107,15 @@ class Game(models.Model):
     stored_terms = models.JSONField(default=dict)
     for_leaderboards = models.BooleanField(default=True)
     private = models.BooleanField(default=False)
+    rated = models.BooleanField(default=False)
     hints = models.BooleanField(default=False)
+    invitees = models.ManyToManyField(
+        settings.AUTH_USER_MODEL,
+        related_name="invitations",
+        help_text="If any, only they may join.",
+    )
+    rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="previous")
+    round = models.PositiveSmallIntegerField(default=1, help_text="Of rematches or a tournament.")
     seed = models.CharField(max_length=64, editable=False)
     # As it was published at the start, which is what the seed is checked against.
     seed_hash = models.CharField(max_length=64, editable=False, default="")
@@ -102,6 +127,9 @@ class Game(models.Model):
     paused_at = models.DateTimeField(null=True)
     paused_for = models.DurationField(default=timedelta)
     finished_at = models.DateTimeField(null=True)
+    cancelled_for = models.CharField(max_length=8, choices=Cancellation, blank=True)
+    # Whose turn it is and until when, as a copy of what the moves give.
+    turn = models.JSONField(null=True)
     # When the ticker next has to act: to begin the game, end it, or close its idle room.
     due_at = models.DateTimeField(null=True)
     needs_settling = models.BooleanField(default=False)
@@ -113,6 +141,11 @@ class Game(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="game_due"),
+            models.Index(
+                fields=["-created_at"],
+                condition=Q(due_at__isnull=False, private=False),
+                name="game_in_lobby",
+            ),
             models.Index(
                 fields=["finished_at"], condition=Q(needs_settling=True), name="game_unsettled"
             ),
@@ -141,7 +174,19 @@ class Game(models.Model):
 
     @property
     def name(self) -> str:
-        return self.title or self.get_mode_display()
+        if self.rated:
+            return "Ranked game"
+        is_speedy = self.mode == Mode.BATTLE and self.time_limit == SPEED_SECONDS
+        return self.title or (Mode.SPEED.label if is_speedy else self.get_mode_display())
+
+    @property
+    def is_contest(self) -> bool:
+        """One against one with something at stake, which `contests.py` guards."""
+        return self.rated or self.game_type == GameType.TOURNAMENT
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.seats.all()) >= self.max_players
 
     @property
     def seed_is_public(self) -> bool:
@@ -167,6 +212,10 @@ class Game(models.Model):
         """Milliseconds of play up to a moment since the last pause."""
         played = moment - (self.starts_at or moment) - self.paused_for
         return played // timedelta(milliseconds=1)
+
+    def moment_at(self, play_ms: int) -> datetime:
+        """For games with others, which have no pauses."""
+        return (self.starts_at or self.created_at) + timedelta(milliseconds=play_ms)
 
     def seat_of(self, user_id: int | None) -> "Seat | None":
         return next((s for s in self.seats.all() if user_id and s.user_id == user_id), None)
@@ -198,6 +247,11 @@ class Seat(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="seats"
     )
+    team = models.PositiveSmallIntegerField(null=True, choices=TEAMS)
+    earlier_score = models.PositiveBigIntegerField(default=0, help_text="From earlier rounds.")
+    rating = models.IntegerField(null=True, help_text="Before this game, if it is rated.")
+    rating_change = models.IntegerField(null=True)
+    is_in_rated_game = models.BooleanField(default=False, help_text="Until the game is over.")
     as_guest = models.BooleanField(default=False)
     bot = models.CharField(max_length=6, choices=Bot, blank=True)
     bot_moves_at = models.DateTimeField(null=True)
@@ -226,7 +280,12 @@ class Seat(models.Model):
                 fields=["bot_moves_at"], condition=Q(bot_moves_at__isnull=False), name="bot_due"
             )
         ]
-        constraints = [models.UniqueConstraint(fields=["game", "user"], name="one_seat_a_player")]
+        constraints = [
+            models.UniqueConstraint(fields=["game", "user"], name="one_seat_a_player"),
+            models.UniqueConstraint(
+                fields=["user"], condition=Q(is_in_rated_game=True), name="one_rated_game_at_once"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -244,6 +303,10 @@ class Seat(models.Model):
     @property
     def score(self) -> int:
         return self.running_score + self.perfect_bonus
+
+    @property
+    def total(self) -> int:
+        return self.earlier_score + self.score
 
     @property
     def fight(self) -> Fight | None:

@@ -3,7 +3,6 @@
 from itertools import islice
 
 from django.core.cache import caches
-from pydantic import Field
 
 from crosshoc_site.common.errors import BadInput, NotFound, WrongState
 from crosshoc_site.common.schemas import Output
@@ -11,16 +10,11 @@ from neocrush.engine import coach, foresight
 from neocrush.engine import player as engine
 from neocrush.engine.board import Pair, format_board, position
 from neocrush.matches.guidance import ProgressOut, SwapCells, progress_of
-from neocrush.matches.models import Game, Seat
-from neocrush.matches.schemas import Played, played
+from neocrush.matches.history import own_plies, plies_of
+from neocrush.matches.models import Game, Mode, Seat
+from neocrush.matches.schemas import Frame, Played, framed, played
 
 FRAMES_A_PAGE = 500
-
-
-class Frame(Played):
-    source: list[int] = Field(serialization_alias="from")
-    target: list[int] = Field(serialization_alias="to")
-    at_ms: int
 
 
 class FramesOut(Output):
@@ -67,27 +61,31 @@ def replayed_seat(game: Game, seat_id: int | None, viewer_id: int | None) -> Sea
     raise NotFound("This game has no such seat.")
 
 
+def swaps_on_board(seat: Seat) -> int:
+    game = seat.game
+    return sum(each.seq for each in game.seats.all()) if game.mode == Mode.TURNS else seat.seq
+
+
 def frames_of(seat: Seat, after: int) -> FramesOut:
-    start, swaps = engine.begin(seat.game.setup), seat.swaps()
-    pairs = zip(swaps, engine.outcomes(start, swaps), strict=True)
+    """On a shared board, every frame carries the score of the seat that was asked for."""
+    start, frames, score = engine.begin(seat.game.setup), [], 0
+    for number, ply in enumerate(islice(plies_of(seat), after + FRAMES_A_PAGE)):
+        score = ply.outcome.player.score if ply.seat == seat else score
+        if number >= after:
+            frames.append(Frame(**framed(ply.swap, ply.outcome) | {"score": score}))
     return FramesOut(
         board=format_board(start.board),
         progress=progress_of(seat.game.terms, start),
-        total=len(swaps),
-        frames=[_frame(*pair) for pair in islice(pairs, after, after + FRAMES_A_PAGE)],
+        total=swaps_on_board(seat),
+        frames=frames,
     )
-
-
-def _frame(swap: engine.Swap, outcome: engine.Outcome) -> Frame:
-    source, target = position(swap.source), position(swap.target)
-    return Frame(source=source, target=target, at_ms=swap.at_ms, **played(outcome))
 
 
 def score_curve(seat: Seat) -> list[tuple[float, float]]:
     """The score against seconds of play, or against moves where there is no clock."""
     game, curve = seat.game, [(0.0, 0.0)]
-    for outcome in engine.outcomes(engine.begin(game.setup), seat.swaps()):
-        player = outcome.player
+    for ply in own_plies(seat):
+        player = ply.outcome.player
         along = player.last_swap_ms / 1000 if game.time_limit else player.legal_moves
         curve.append((along, player.score))
     ends = game.play_ms(seat.ends_at) / 1000 if game.time_limit and seat.ends_at else curve[-1][0]
@@ -96,7 +94,9 @@ def score_curve(seat: Seat) -> list[tuple[float, float]]:
 
 def review_of(seat: Seat) -> list[MomentOut]:
     def work_out() -> list[MomentOut]:
-        return [_moment_out(moment) for moment in coach.review(seat.game.setup, seat.swaps())]
+        numbered = enumerate(plies_of(seat), 1)
+        own = [(number, ply.before, ply.swap) for number, ply in numbered if ply.seat == seat]
+        return [_moment_out(moment) for moment in coach.review(own)]
 
     return caches["local"].get_or_set(f"review:{seat.game_id}:{seat.pk}", work_out) or []
 
@@ -107,7 +107,7 @@ def _moment_out(moment: coach.Moment) -> MomentOut:
 
     before = moment.before
     return MomentOut(
-        seq=before.seq + 1,
+        seq=moment.number,
         board=format_board(before.board),
         progress=progress_of(before.setup.terms, before),
         played=shown(moment.played),
@@ -117,14 +117,13 @@ def _moment_out(moment: coach.Moment) -> MomentOut:
 
 def retry(seat: Seat, seq: int, swap: Pair) -> RetryOut:
     """Play another swap in place of a recorded one. Nothing is stored."""
-    swaps = seat.swaps()
-    if not 1 <= seq <= len(swaps):
+    if not 1 <= seq <= swaps_on_board(seat):
         raise NotFound("This player made no such swap.")
-    before = engine.replay(engine.begin(seat.game.setup), swaps[: seq - 1])
+    _, before, recorded, _ = next(islice(plies_of(seat), seq - 1, None))
     if objection := before.objection(*swap):
         raise BadInput(objection, code="bad_swap")
     return RetryOut(
-        move=Played(**played(engine.play(before, engine.Swap(*swap, swaps[seq - 1].at_ms)))),
+        move=Played(**played(engine.play(before, engine.Swap(*swap, recorded.at_ms)))),
         points=foresight.foresee(before.board, swap).points,
         best_points=coach.best_for(before).points,
     )

@@ -1,5 +1,8 @@
 """Seats in a game that has not begun. Each function needs the game locked, with its seats."""
 
+from collections import Counter
+
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
@@ -7,7 +10,9 @@ from crosshoc_site.common.errors import NotAllowed, WrongState
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game, announce_scores
 from neocrush.matches.changes import own_seat
-from neocrush.matches.models import Game, Seat, Status
+from neocrush.matches.models import TEAMS, Game, Mode, Seat, Status
+
+SMALLEST_TEAM = 2
 
 
 def check_host(game: Game, user: User) -> None:
@@ -18,16 +23,48 @@ def check_host(game: Game, user: User) -> None:
         raise WrongState("This game is not waiting to start.", code="already_started")
 
 
+def lack_of(game: Game, seats: list[Seat]) -> str:
+    """What keeps these seats from starting, if anything does."""
+    if game.mode != Mode.TEAMS:
+        return "A battle needs a second player." if len(seats) < 2 else ""
+    one, other = (sum(seat.team == team for seat in seats) for team in TEAMS)
+    return "" if one == other >= SMALLEST_TEAM else "The teams must be even, with two or more each."
+
+
 def take_seat(game: Game, seat: Seat) -> Game:
-    seats_left = game.max_players - len(game.seats.all())
-    if not seats_left:
+    if game.is_full:
         raise WrongState("This game is full.", code="game_full")
-    if game.status != Status.WAITING:
+    if game.status != Status.WAITING or (game.starts_at and game.mode == Mode.TEAMS):
         raise WrongState("This game takes no more players.", code="already_started")
-    seat.game = game
-    seat.save()
-    if seats_left == 1 and not game.starts_at:
+    is_last = len(game.seats.all()) + 1 == game.max_players
+    seat.game, seat.is_in_rated_game = game, game.rated
+    if game.mode == Mode.TEAMS:
+        seat.team = _team_with_room(game, seat.team)
+    try:
+        with transaction.atomic():
+            seat.save()
+    except IntegrityError as error:
+        raise WrongState("You are in a rated game already.", code="already_playing") from error
+    if is_last and not game.starts_at:
         clock.count_down(game)
+    return changed(game)
+
+
+def _team_with_room(game: Game, wanted: int | None) -> int:
+    sizes = Counter(seat.team for seat in game.seats.all())
+    if wanted and sizes[wanted] < game.max_players // 2:
+        return wanted
+    return min(TEAMS, key=lambda team: sizes[team])
+
+
+def change_team(game: Game, seat: Seat) -> Game:
+    if not seat.team or game.starts_at or game.is_over:
+        raise WrongState("Teams change only in a team room that is still waiting.")
+    other = next(team for team in TEAMS if team != seat.team)
+    if _team_with_room(game, other) != other:
+        raise WrongState("The other team is full.", code="game_full")
+    seat.team = other
+    seat.save()
     return changed(game)
 
 
@@ -40,7 +77,7 @@ def vacate(game: Game, seat: Seat) -> Game:
     seat.delete()
     if game.host_id == seat.user_id:
         game.host_id = people[0].user_id
-    if len(others) < 2:
+    if game.starts_at and lack_of(game, others):
         game.starts_at, game.due_at = None, timezone.now() + clock.ROOM_LASTS
     return changed(game)
 

@@ -5,11 +5,12 @@ from typing import Any, Literal
 from uuid import UUID
 
 from django.utils import timezone
+from pydantic import Field
 
 from crosshoc_site.common.schemas import Output, Time
 from neocrush.engine import results
-from neocrush.engine.board import format_board, parse_board
-from neocrush.engine.player import Outcome
+from neocrush.engine.board import format_board, parse_board, position
+from neocrush.engine.player import Outcome, Player, Swap
 from neocrush.matches.guidance import (
     ChallengeOut,
     ProgressOut,
@@ -18,7 +19,7 @@ from neocrush.matches.guidance import (
     hint_for,
     progress_of,
 )
-from neocrush.matches.models import Ending, Game, Seat, Status
+from neocrush.matches.models import TEAMS, Ending, Game, Mode, Seat, Status
 
 
 class PlayerOut(Output):
@@ -36,6 +37,30 @@ class PlayerOut(Output):
     perfect_bonus: int
     ends_at: Time | None
     ending: str | None
+    team: int | None
+    total: int
+    rating: int | None
+    rating_change: int | None
+
+
+class TeamOut(Output):
+    team: int
+    name: str
+    score: int
+
+
+class BoardOut(Output):
+    seat_id: int
+    seq: int
+    board: list[str]
+
+
+class TurnOut(Output):
+    user_id: int | None
+    seat_id: int
+    ends_at: Time
+    number: int
+    is_extra_move: bool
 
 
 class YouOut(Output):
@@ -59,6 +84,10 @@ class GameOut(Output):
     time_limit: int | None
     challenge: ChallengeOut | None
     private: bool
+    rated: bool
+    round: int
+    rematch_id: UUID | None
+    cancelled_for: str | None
     hints: bool
     host_id: int | None
     starts_at: Time | None
@@ -70,6 +99,9 @@ class GameOut(Output):
     seed: str | None
     url: str
     players: list[PlayerOut]
+    teams: list[TeamOut]
+    boards: list[BoardOut]
+    turn: TurnOut | None
     you: YouOut | None
 
 
@@ -89,6 +121,20 @@ class Played(Output):
     progress: ProgressOut | None
 
 
+class Frame(Played):
+    source: list[int] = Field(serialization_alias="from")
+    target: list[int] = Field(serialization_alias="to")
+    at_ms: int
+
+
+class PlayOut(Frame):
+    """Somebody else's swap, with the board that it was made on."""
+
+    type: Literal["play"] = "play"
+    seat_id: int
+    before: list[str]
+
+
 class MoveOut(Played):
     type: Literal["move"] = "move"
     user_id: int | None
@@ -98,10 +144,48 @@ class MoveOut(Played):
 
 
 def ranked(game: Game) -> list[tuple[int, Seat]]:
-    """The seats with their ranks, best first."""
+    """The seats with their ranks, best first. A team's players share its rank."""
     seats = list(game.seats.all())
-    ranks = results.ranks([(seat.ending != Ending.RESIGNED, seat.score) for seat in seats])
-    return sorted(zip(ranks, seats, strict=True), key=lambda pair: pair[0])
+    if game.mode == Mode.TEAMS:
+        places = results.ranks([_result_of([s for s in seats if s.team == team]) for team in TEAMS])
+        ranks = [places[(seat.team or 1) - 1] for seat in seats]
+    else:
+        ranks = results.ranks([_result_of([seat]) for seat in seats])
+    return sorted(
+        zip(ranks, seats, strict=True), key=lambda pair: (pair[0], pair[1].team, -pair[1].score)
+    )
+
+
+def _result_of(side: list[Seat]) -> tuple[bool, int]:
+    return any(seat.ending != Ending.RESIGNED for seat in side), sum(seat.score for seat in side)
+
+
+def teams_of(game: Game) -> list[TeamOut]:
+    return [
+        TeamOut(
+            team=team, name=name, score=sum(s.score for s in game.seats.all() if s.team == team)
+        )
+        for team, name in (TEAMS.items() if game.mode == Mode.TEAMS else ())
+    ]
+
+
+def shows_boards(game: Game) -> bool:
+    """Whether others see the boards as they are. Those of a contest come late: see `delay.py`."""
+    is_hidden = game.is_contest or (game.private and game.is_solo)
+    return game.status == Status.ACTIVE and not is_hidden
+
+
+def live_boards(game: Game) -> list[BoardOut]:
+    seats = game.seats.all() if shows_boards(game) else []
+    return [BoardOut(seat_id=s.pk, seq=s.seq, board=s.board) for s in seats if s.board]
+
+
+def _turn_out(game: Game) -> TurnOut | None:
+    if not game.turn or game.is_over:
+        return None
+    mover = next(seat for seat in game.seats.all() if seat.pk == game.turn["seatId"])
+    ends_at = game.moment_at(game.turn["endsMs"])
+    return TurnOut.model_validate(game.turn | {"userId": mover.user_id, "endsAt": ends_at})
 
 
 def players_of(game: Game) -> list[PlayerOut]:
@@ -121,6 +205,10 @@ def players_of(game: Game) -> list[PlayerOut]:
             perfect_bonus=seat.perfect_bonus,
             ends_at=seat.ends_at,
             ending=seat.ending or None,
+            team=seat.team,
+            total=seat.total,
+            rating=seat.rating,
+            rating_change=seat.rating_change,
         )
         for rank, seat in ranked(game)
     ]
@@ -152,6 +240,10 @@ def game_out(game: Game, viewer_id: int | None) -> GameOut:
         time_limit=game.time_limit,
         challenge=challenge_of(game.name, game.terms),
         private=game.private,
+        rated=game.rated,
+        round=game.round,
+        rematch_id=game.rematch_id,
+        cancelled_for=game.cancelled_for or None,
         hints=game.hints,
         host_id=game.host_id,
         starts_at=game.starts_at,
@@ -163,6 +255,9 @@ def game_out(game: Game, viewer_id: int | None) -> GameOut:
         seed=game.seed if game.seed_is_public else None,
         url=game.get_absolute_url(),
         players=players_of(game),
+        teams=teams_of(game),
+        boards=live_boards(game),
+        turn=_turn_out(game),
         you=own_view(game, game.seat_of(viewer_id)),
     )
 
@@ -183,6 +278,16 @@ def played(outcome: Outcome) -> dict[str, Any]:
         "doubled_moves": player.doubled_moves,
         "progress": progress_of(player.setup.terms, player),
     }
+
+
+def framed(swap: Swap, outcome: Outcome) -> dict[str, Any]:
+    """The fields of `Frame`."""
+    cells = {"source": position(swap.source), "target": position(swap.target)}
+    return cells | {"at_ms": swap.at_ms} | played(outcome)
+
+
+def play_out(seat: Seat, before: Player, swap: Swap, outcome: Outcome) -> PlayOut:
+    return PlayOut(seat_id=seat.pk, before=format_board(before.board), **framed(swap, outcome))
 
 
 def move_out(seat: Seat, outcome: Outcome, ends_at: datetime | None) -> MoveOut:

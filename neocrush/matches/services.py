@@ -1,9 +1,8 @@
 """What players do to a game, besides swapping."""
 
 import secrets
-from collections.abc import Sequence
 from dataclasses import astuple, dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
@@ -11,12 +10,13 @@ from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotFound, WrongState
+from crosshoc_site.live import rooms as live
 from neocrush.engine import chance
 from neocrush.engine.board import format_board
-from neocrush.matches import clock, rooms
+from neocrush.matches import clock, rooms, turn_taking
 from neocrush.matches.announcements import announce_game, announce_scores
 from neocrush.matches.changes import NO_SUCH_GAME, changing, own_seat
-from neocrush.matches.models import Ending, Game, GameType, Mode, Seat, Status
+from neocrush.matches.models import Cancellation, Ending, Game, GameType, Mode, Seat, Status
 
 
 @dataclass(frozen=True)
@@ -44,8 +44,10 @@ def random_board() -> list[str]:
 @transaction.atomic
 def start_solo(user: User, game: Game, *, countdown: bool = False) -> Game:
     """Start an unsaved game that has its mode and terms. Only a clock is counted down to."""
-    game.game_type, game.max_players = GameType.QUICK_PLAY, 1
-    game = _create(game, user)
+    game.game_type, game.max_players, game.host = GameType.QUICK_PLAY, 1, user
+    save_new(game)
+    game.seats.create(user=user, as_guest=user.is_guest)
+    game = Game.objects.with_seats().get(pk=game.pk)
     if countdown and game.time_limit:
         clock.count_down(game)
         clock.save(game)
@@ -66,36 +68,11 @@ def start_practice(
     return start_solo(user, game, countdown=countdown)
 
 
-@transaction.atomic
-def open_battle(
-    user: User,
-    *,
-    time_limit: int,
-    max_players: int,
-    private: bool = False,
-    bots: Sequence[str] = (),
-) -> Game:
-    game = Game(game_type=GameType.MULTIPLAYER, mode=Mode.BATTLE, max_players=max_players)
-    game.time_limit, game.private = time_limit, private
-    game = _create(game, user)
-    for strength in bots:
-        game = rooms.take_seat(game, Seat(bot=strength))
-    return game
-
-
-def _create(game: Game, host: User) -> Game:
-    game.host, game.due_at = host, timezone.now() + clock.ROOM_LASTS
+def save_new(game: Game, lasting: timedelta = clock.ROOM_LASTS) -> None:
+    game.due_at = game.starts_at or timezone.now() + lasting
     game.seed = game.seed or new_seed()
     game.seed_hash = chance.seed_hash(game.seed)
     game.save()
-    game.seats.create(user=host, as_guest=host.is_guest)
-    return Game.objects.with_seats().get(pk=game.pk)
-
-
-def join(game_id: UUID, user: User) -> Game:
-    """Take a seat. Whoever has a private room's link has been invited to it."""
-    with changing(game_id) as game:
-        return game if game.seat_of(user.pk) else rooms.take_seat(game, Seat(user=user))
 
 
 def start(game_id: UUID, user: User) -> Game:
@@ -103,16 +80,35 @@ def start(game_id: UUID, user: User) -> Game:
         rooms.check_host(game, user)
         if game.starts_at:
             return game
-        if len(game.seats.all()) < 2:
-            raise WrongState("A battle needs a second player.", code="too_few_players")
+        if lack := rooms.lack_of(game, list(game.seats.all())):
+            raise WrongState(lack, code="too_few_players")
         clock.count_down(game)
         return rooms.changed(game)
+
+
+def team(game_id: UUID, user: User) -> Game:
+    """Cross over to the other team."""
+    with changing(game_id) as game:
+        return rooms.change_team(game, own_seat(game, user.pk))
+
+
+def decline(game_id: UUID, user: User) -> None:
+    with changing(game_id) as game:
+        if game.seat_of(user.pk) or not game.invitees.filter(pk=user.pk).exists():
+            raise NotFound("You have no invitation to this game.")
+        if game.status == Status.WAITING:
+            game.invitees.remove(user)
+            live.changed(live.own_room(user.pk))
+            if not game.invitees.exclude(pk=game.host_id or 0).exists():
+                clock.cancel(game, Cancellation.DECLINED)
 
 
 def leave(game_id: UUID, user: User) -> Game:
     """Give up a seat in a room, or resign a game in play. Free play has nothing to resign."""
     with changing(game_id) as game:
         seat, now = own_seat(game, user.pk), game.paused_at or timezone.now()
+        if game.status == Status.WAITING and game.is_contest and game.is_full:
+            clock.begin(game, now)
         if game.status == Status.WAITING:
             return rooms.vacate(game, seat)
         if game.is_over:
@@ -159,13 +155,12 @@ def declare_score(game_id: UUID, user: User, claimed: Figures) -> Game:
 
 
 def _stop(game: Game, seat: Seat, ending: Ending, now: datetime) -> None:
-    seat.ending, seat.ends_at = ending, now
-    seat.save()
-    game.due_at = clock.end_is_due(game)
-    if game.due_at:
-        clock.save(game)
+    if game.turn:
+        turn_taking.leave(game, seat, ending, now)
     else:
-        clock.finish(game)
+        seat.ending, seat.ends_at = ending, now
+        seat.save()
+    clock.carry_on(game)
     announce_scores(game)
 
 

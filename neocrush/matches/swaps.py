@@ -1,8 +1,10 @@
 """Recording swaps: the one path by which a score changes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import islice
 from uuid import UUID
 
 from django.conf import settings
@@ -10,12 +12,13 @@ from django.db import transaction
 
 from crosshoc_site.common.errors import BadInput, NotFound, Refusal, TooMany, WrongState
 from neocrush.engine import player as engine
+from neocrush.engine import turns
 from neocrush.engine.board import Cell
-from neocrush.matches import bot_pace, clock, progress
+from neocrush.matches import bot_pace, clock, history, progress, turn_taking
 from neocrush.matches.announcements import announce_scores
 from neocrush.matches.changes import NO_SUCH_GAME, own_seat
 from neocrush.matches.models import Game, Move, Seat, Status
-from neocrush.matches.schemas import MoveOut, move_out
+from neocrush.matches.schemas import MoveOut, PlayOut, move_out, play_out, shows_boards
 
 
 @dataclass(frozen=True)
@@ -61,12 +64,38 @@ def repeat_answer(request: SwapRequest) -> MoveOut:
     )
     if (move.source, move.target) != (request.source, request.target):
         raise _bad_seq(move.seat, f"Swap {request.seq} was a different one.")
-    outcome = engine.play(progress.player_after(move.seat, move.seq - 1), move.swap)
+    if move.seat.game.turn:
+        outcome = next(islice(history.own_plies(move.seat), move.seq - 1, None)).outcome
+    else:
+        outcome = engine.play(progress.player_after(move.seat, move.seq - 1), move.swap)
     return move_out(move.seat, outcome, move.seat.ends_at)
 
 
 def _bad_seq(seat: Seat, problem: str) -> Refusal:
     return WrongState(f"{problem} Your next seq is {seat.seq + 1}.", code="bad_seq")
+
+
+def _check(before: engine.Player, swap: engine.Swap) -> None:
+    if settings.RATE_LIMITS and before.is_too_fast(swap.at_ms):
+        raise TooMany("That is more than four swaps a second.", code="too_fast")
+    if objection := before.objection(swap.source, swap.target):
+        raise BadInput(objection, code="bad_swap")
+
+
+def _take_turn(seat: Seat, request: SwapRequest) -> MoveOut:
+    """Stored at once, because the next swap in the batch is judged by replaying this one."""
+    game = seat.game
+    state, at_ms = turn_taking.state_at(game, request.arrived_at)
+    if state.is_over or list(game.seats.all())[state.current] != seat:
+        raise WrongState("It is not your turn.", code="not_your_turn")
+    before, swap = state.mover, engine.Swap(request.source, request.target, at_ms)
+    _check(before, swap)
+    state, outcome = turns.play_turn(state, swap)
+    Move.objects.create(seat=seat, seq=request.seq, **swap._asdict())
+    turn_taking.store(game, state, len(outcome.steps))
+    announce_scores(game, [play_out(seat, before, swap, outcome)])
+    clock.carry_on(game)
+    return move_out(seat, outcome, seat.ends_at)
 
 
 def _wind_clock(seat: Seat, before: engine.Player, after: engine.Player, now: datetime) -> None:
@@ -82,10 +111,12 @@ class _Batch:
         self._games = games
         self._players: dict[Seat, engine.Player] = {}
         self._moves: list[Move] = []
+        self._plays: defaultdict[Game, list[PlayOut]] = defaultdict(list)
 
     def attempt(self, request: SwapRequest) -> MoveOut | Refusal:
         try:
-            return self._play(self._seat_for(request), request)
+            seat = self._seat_for(request)
+            return _take_turn(seat, request) if seat.game.turn else self._play(seat, request)
         except Refusal as refusal:
             return refusal
 
@@ -106,12 +137,11 @@ class _Batch:
         before = self._players.get(seat) or progress.player_after(seat, seat.seq)
         # Two processes' clocks may differ a little, and the log must not run backwards.
         at_ms = max(seat.game.play_ms(request.arrived_at), before.last_swap_ms)
-        if settings.RATE_LIMITS and before.is_too_fast(at_ms):
-            raise TooMany("That is more than four swaps a second.", code="too_fast")
-        if objection := before.objection(request.source, request.target):
-            raise BadInput(objection, code="bad_swap")
         swap = engine.Swap(request.source, request.target, at_ms)
+        _check(before, swap)
         outcome = engine.play(before, swap)
+        if shows_boards(seat.game):
+            self._plays[seat.game].append(play_out(seat, before, swap, outcome))
         self._players[seat] = outcome.player
         self._moves.append(Move(seat=seat, seq=request.seq, **swap._asdict()))
         progress.copy_to(seat, outcome.player)
@@ -127,7 +157,7 @@ class _Batch:
         ended = [game for game in games if not clock.end_is_due(game)]
         for game in games:
             game.version, game.due_at = game.version + 1, clock.end_is_due(game) or game.due_at
-            announce_scores(game)
+            announce_scores(game, self._plays[game])
         for seat, player in self._players.items():
             progress.remember_on_commit(seat, player)
         columns = [*progress.seat_columns(player), "ends_at", "ending", "bot_moves_at"]

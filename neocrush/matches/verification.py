@@ -1,10 +1,12 @@
 """Checking that a stored result follows from the seed and the moves."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from neocrush.engine import player as engine
 from neocrush.engine import results
 from neocrush.engine.chance import seed_hash
+from neocrush.matches import turn_taking
 from neocrush.matches.models import PLAYED_TO_THE_END, Ending, Game, Seat
 from neocrush.matches.progress import seat_columns
 
@@ -12,7 +14,14 @@ from neocrush.matches.progress import seat_columns
 def discrepancies(game: Game) -> list[str]:
     if seed_hash(game.seed) != game.seed_hash:
         return ["The seed is not the one whose hash was published."]
-    return [f"{seat.name}: {fault}" for seat in game.seats.all() for fault in _faults(game, seat)]
+    find = _turn_faults if game.turn else _faults
+    return [f"{seat.name}: {fault}" for seat in game.seats.all() for fault in find(game, seat)]
+
+
+def _turn_faults(game: Game, seat: Seat) -> Iterator[str]:
+    turns, _ = turn_taking.replay(game)
+    player = turns.players[list(game.seats.all()).index(seat)]
+    return _differences(seat, replace(player, board=turns.mover.board))
 
 
 def _faults(game: Game, seat: Seat) -> Iterator[str]:
@@ -24,6 +33,10 @@ def _faults(game: Game, seat: Seat) -> Iterator[str]:
         if not _is_in_time(game, player, swap):
             yield f"swap {seq} is timed outside the player's clock"
         player = engine.play(player, swap).player
+    yield from _differences(seat, player)
+
+
+def _differences(seat: Seat, player: engine.Player) -> Iterator[str]:
     for column, value in _expected(seat, player).items():
         if getattr(seat, column) != value:
             yield f"{column} is stored as {getattr(seat, column)}, but the replay gives {value}"
@@ -38,6 +51,6 @@ def _expected(seat: Seat, player: engine.Player) -> dict[str, object]:
     bonus = results.perfect_bonus(player.score, legal_moves=player.legal_moves, swaps=player.seq)
     expected = seat_columns(player)
     expected["perfect_bonus"] = bonus if seat.ending in PLAYED_TO_THE_END else 0
-    if player.ending or seat.ending in (Ending.GOAL, Ending.MOVES):
+    if not seat.game.turn and (player.ending or seat.ending in (Ending.GOAL, Ending.MOVES)):
         expected["ending"] = player.ending
     return expected

@@ -16,13 +16,17 @@ from crosshoc_site.accounts.authentication import (
 )
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput
-from crosshoc_site.common.schemas import Input, Text
+from crosshoc_site.common.schemas import MAX_ID, Input, Text
 from neocrush.matches import computer, models, services, swaps
+from neocrush.matches.delay import game_as_seen
 from neocrush.matches.models import Game
-from neocrush.matches.schemas import GameOut, MoveOut, game_out
+from neocrush.matches.schemas import GameOut, MoveOut
 from neocrush.play.protocol import SwapIn
 from neocrush.play.settle import settled
-from neocrush.play.starting import Wish, start_game
+from neocrush.play.starting import Wish, join, rematch, start_game
+from neocrush.tournaments import services as tournaments
+from neocrush.tournaments.models import Tournament
+from neocrush.tournaments.schemas import TournamentOut, tournament_out
 
 router = Router(tags=["neo crush"], by_alias=True, auth=PLAYER)
 
@@ -32,7 +36,7 @@ Strength = Literal["easy", "medium", "hard"]
 
 
 class NewGame(Input):
-    game_type: Literal["quick_play", "multiplayer"]
+    game_type: Literal["quick_play", "multiplayer", "tournament"]
     max_players: int = Field(models.DEFAULT_PLAYERS, ge=1, le=models.MAX_PLAYERS)
     time_limit: int = Field(models.DEFAULT_SECONDS, ge=models.MIN_SECONDS, le=models.MAX_SECONDS)
     mode: str | None = None
@@ -40,6 +44,14 @@ class NewGame(Input):
     private: bool = False
     hints: bool = False
     bots: list[Strength] = Field([], max_length=models.MAX_PLAYERS)
+    opponent_id: int | None = Field(None, ge=1, le=MAX_ID)
+    rated: bool = False
+
+    def knockout(self) -> Tournament:
+        if self.max_players < 2:
+            raise BadInput.in_field("maxPlayers", "A tournament needs two players or more.")
+        name = f"Knockout of {self.max_players}"
+        return Tournament(name=name, max_players=self.max_players, time_limit=self.time_limit)
 
     def wish(self) -> Wish:
         modes = MODES[self.game_type]
@@ -53,6 +65,8 @@ class NewGame(Input):
             hints=self.hints,
             max_players=self.max_players,
             bots=tuple(self.bots),
+            opponent_id=self.opponent_id,
+            rated=self.rated,
         )
 
 
@@ -68,11 +82,13 @@ class ScoreIn(Input):
 
 
 def _shown(game: Game, user: User | None) -> GameOut:
-    return game_out(settled(game), user.pk if user else None)
+    return game_as_seen(settled(game), user.pk if user else None)
 
 
-@router.post("/games", response={201: GameOut})
-def create_game(request: MemberRequest, body: NewGame) -> Status[GameOut]:
+@router.post("/games", response={201: GameOut | TournamentOut})
+def create_game(request: MemberRequest, body: NewGame) -> Status[GameOut | TournamentOut]:
+    if body.game_type == "tournament":
+        return Status(201, tournament_out(tournaments.create(request.user, body.knockout())))
     return Status(201, _shown(start_game(request.user, body.wish()), request.user))
 
 
@@ -97,9 +113,16 @@ def _add_action(action: Callable[[UUID, User], Game], auth: object = PLAYER) -> 
         return _shown(action(game_id, request.user), request.user)
 
 
-_add_action(services.join, MEMBER)
+_add_action(join, MEMBER)
+_add_action(rematch)
+_add_action(services.team)
 for _action in (services.start, services.leave, services.pause, services.resume, services.hints):
     _add_action(_action)
+
+
+@router.post("/games/{uuid:game_id}/decline", auth=MEMBER, response={204: None})
+def decline(request: MemberRequest, game_id: UUID) -> None:
+    services.decline(game_id, request.user)
 
 
 @router.post("/games/{uuid:game_id}/bots", response=GameOut)

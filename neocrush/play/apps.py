@@ -11,10 +11,15 @@ class PlayConfig(AppConfig):
     name = "neocrush.play"
 
     def ready(self) -> None:
+        from crosshoc_site.live import presence, rooms
         from neocrush.matches.clock import advance_due_games
         from neocrush.matches.computer import move_due_bots
+        from neocrush.play import audience
         from neocrush.play.settle import settle_finished_games
 
         jobs.every(TICK_SECONDS, advance_due_games)
         jobs.every(TICK_SECONDS, settle_finished_games)
         jobs.every(BOT_TICK_SECONDS, move_due_bots)
+        jobs.every(BOT_TICK_SECONDS, audience.feed_late_watchers)
+        presence.ON_CHANGE.append(audience.announce_counts)
+        rooms.KINDS.extend(audience.ROOM_KINDS)

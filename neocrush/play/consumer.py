@@ -7,58 +7,70 @@ from channels.db import database_sync_to_async
 from django.db import DatabaseError
 from django.utils import timezone
 
-from crosshoc_site.accounts.authentication import socket_user
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.consumer import TopicConsumer
 from crosshoc_site.common.errors import NotAllowed, Refusal, Unavailable
 from crosshoc_site.common.relay import Event
-from neocrush.matches import announcements, services, swaps
-from neocrush.matches.schemas import game_out
-from neocrush.play import protocol
+from crosshoc_site.live.sockets import AttendedConsumer
+from neocrush.matches import announcements, delay, services, swaps
+from neocrush.matches.models import Game, Mode
+from neocrush.play import audience, protocol
 from neocrush.play.writer import writer
 
 logger = logging.getLogger(__name__)
 
 
-class GameConsumer(TopicConsumer):
+class GameConsumer(AttendedConsumer):
     """One socket on one game. It keeps nothing of the game, so any process can serve any player."""
 
     game_id: UUID
-    user: User | None = None
+    # The seats whose swaps it is sent: the one in focus, or the others on a shared board.
+    _followed_seat: int | None = None
+    _own_seat: int | None = None
+    _shares_board = False
 
-    async def connect(self) -> None:
+    @property
+    def user_id(self) -> int | None:
+        return self.user.pk if self.user else None
+
+    async def greeting(self) -> dict[str, Any]:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
-        try:
-            self.user = await database_sync_to_async(socket_user)(self.scope)
-            # Listening comes first, so that no change can fall between it and the state.
-            await self.listen_to(announcements.topic_of(self.game_id))
-            state = await self._state()
-        except (Refusal, DatabaseError):
-            await self.close()
-        else:
-            await self.open_with(state)
+        # Listening comes first, so that no change can fall between it and the state.
+        await self.listen_to(announcements.topic_of(self.game_id))
+        game, state = await self._state()
+        seat = game.seat_of(self.user_id)
+        self._own_seat, self._shares_board = seat.pk if seat else None, game.mode == Mode.TURNS
+        self.attend(audience.place_for(game, seat))
+        if game.is_contest and not seat:
+            await self.listen_to(delay.topic_of(self.game_id))
+        return state
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         arrived_at = timezone.now()
         try:
-            message = protocol.read_message(text_data)
-            if isinstance(message, protocol.SwapMessage):
-                self.queue(await self._swap(message, arrived_at))
-            else:
-                self.queue(await self._state())
+            match protocol.read_message(text_data):
+                case protocol.SwapMessage() as swap:
+                    self.queue(await self._swap(swap, arrived_at))
+                case protocol.WatchMessage(seat_id=seat_id):
+                    self._followed_seat = seat_id
+                case protocol.SyncMessage():
+                    self.queue((await self._state())[1])
         except Refusal as refusal:
-            self.queue(protocol.error_message(refusal))
+            self.queue(refusal.as_message())
         except DatabaseError:
             logger.exception("The database failed a socket of game %s", self.game_id)
-            self.queue(protocol.error_message(Unavailable("The server is busy. Try again.")))
+            self.queue(Unavailable("The server is busy. Try again.").as_message())
 
     def on_event(self, event: Event) -> None:
-        self.queue(announcements.message_for(event, self.user.pk if self.user else None))
+        for play in event.get("moments", ()):
+            is_shared = self._shares_board and play["seatId"] != self._own_seat
+            if is_shared or play["seatId"] == self._followed_seat:
+                self.queue(play)
+        self.queue(announcements.message_for(event, self.user_id))
 
-    async def _state(self) -> dict[str, Any]:
-        game = await database_sync_to_async(services.visible_game)(self.game_id, self.user)
-        shown = game_out(game, self.user.pk if self.user else None)
-        return {"type": "state", "game": shown.as_json()}
+    @database_sync_to_async
+    def _state(self) -> tuple[Game, dict[str, Any]]:
+        game = services.visible_game(self.game_id, self.user)
+        shown = delay.game_as_seen(game, self.user_id).as_json()
+        return game, {"type": "state", "game": shown, "watchers": audience.count_for(game)}
 
     async def _swap(self, message: protocol.SwapIn, arrived_at: datetime) -> dict[str, Any]:
         if self.user is None:

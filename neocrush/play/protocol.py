@@ -1,12 +1,12 @@
 """What clients may send. docs/api.md describes the messages both ways."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from crosshoc_site.common.errors import BadInput, Refusal
+from crosshoc_site.common.errors import BadInput
 from crosshoc_site.common.schemas import Input
 from neocrush.engine.board import BadSwap, swap_cells
 from neocrush.matches.swaps import SwapRequest
@@ -35,12 +35,18 @@ class SyncMessage(Input):
     type: Literal["sync"]
 
 
-_MESSAGE: TypeAdapter[SwapMessage | SyncMessage] = TypeAdapter(
-    Annotated[SwapMessage | SyncMessage, Field(discriminator="type")]
-)
+class WatchMessage(Input):
+    """Asks for one seat's swaps as they are made."""
+
+    type: Literal["watch"]
+    seat_id: int | None
 
 
-def read_message(text: str | None) -> SwapMessage | SyncMessage:
+Message = SwapMessage | SyncMessage | WatchMessage
+_MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
+
+
+def read_message(text: str | None) -> Message:
     try:
         return _MESSAGE.validate_json(text or "")
     except ValidationError as error:
@@ -48,9 +54,5 @@ def read_message(text: str | None) -> SwapMessage | SyncMessage:
         if len(problem["loc"]) > 1:
             advice = f"{problem['loc'][1]}: {problem['msg']}."
         else:
-            advice = 'Send a JSON object as text, with the type "swap" or "sync".'
+            advice = 'Send a JSON object as text, with the type "swap", "sync" or "watch".'
         raise BadInput(advice, code="bad_message") from error
-
-
-def error_message(refusal: Refusal) -> dict[str, Any]:
-    return {"type": "error", "code": refusal.code, "message": refusal.message}

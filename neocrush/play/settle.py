@@ -5,27 +5,35 @@ from uuid import UUID
 from django.db import transaction
 
 from crosshoc_site.common import jobs
+from neocrush.competition import queue
 from neocrush.competition import services as competition
+from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game
-from neocrush.matches.models import Game, Seat
+from neocrush.matches.changes import changing
+from neocrush.matches.models import Cancellation, Game, Seat, Status
 from neocrush.solo import progress
 
 
 @transaction.atomic
 def settle(game_id: UUID) -> None:
     """Whichever process claims the game settles it, exactly once."""
-    if Game.objects.filter(pk=game_id, needs_settling=True).update(needs_settling=False):
-        game = Game.objects.with_seats().get(pk=game_id)
-        competition.count_game(game)
-        progress.count_game(game)
-        announce_game(game, "finished")
+    if not Game.objects.filter(pk=game_id, needs_settling=True).update(needs_settling=False):
+        return
+    game = Game.objects.with_seats().get(pk=game_id)
+    if game.status == Status.CANCELLED:
+        queue.give_strikes(game)
+        return
+    competition.count_game(game)
+    progress.count_game(game)
+    announce_game(game, "finished")
 
 
 def settled(game: Game) -> Game:
     """The ticker would do it in a moment, but a player may ask for their figures sooner."""
-    if game.needs_settling:
-        settle(game.pk)
-    return game
+    if not game.needs_settling:
+        return game
+    settle(game.pk)
+    return Game.objects.with_seats().get(pk=game.pk)
 
 
 def settle_finished_games() -> None:
@@ -33,13 +41,25 @@ def settle_finished_games() -> None:
     jobs.for_each(unsettled.values_list("pk", flat=True), settle)
 
 
-@transaction.atomic
-def pass_held_result(seat: Seat) -> bool:
-    """Let a result that was held for its pace onto the leaderboards."""
-    settle(seat.game_id)
-    if not Seat.objects.filter(pk=seat.pk, is_held=True).update(is_held=False):
-        return False
-    seat.refresh_from_db()
-    competition.lock_stats([seat.user_id] if seat.user_id else [])
-    competition.enter_on_leaderboards(seat.game, seat)
+def pass_held_result(held: Seat) -> bool:
+    """Let a result that was held for its pace onto the leaderboards and ratings."""
+    settle(held.game_id)
+    with changing(held.game_id) as game:
+        seat = next(seat for seat in game.seats.all() if seat == held)
+        if not seat.is_held or game.status != Status.COMPLETED:
+            return False
+        seat.is_held = False
+        seat.save()
+        competition.count_passed(game, seat)
+    return True
+
+
+def void(game_id: UUID) -> bool:
+    """Take a finished game out of all statistics, leaderboards and ratings."""
+    settle(game_id)
+    with changing(game_id) as game:
+        if game.status != Status.COMPLETED:
+            return False
+        clock.cancel(game, Cancellation.VOID)
+        competition.uncount_game(game)
     return True

@@ -1,18 +1,36 @@
-"""One way to start a game of any mode, for the pages and the API."""
+"""One way to start or join a game of any mode, for the pages and the API."""
 
 from dataclasses import dataclass
+from uuid import UUID
 
 from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput, NotSignedIn
-from neocrush.matches import services as matches
-from neocrush.matches.models import DEFAULT_PLAYERS, HINTED_MODES, SOLO_MODES, Game
+from crosshoc_site.common.errors import BadInput, NotAllowed, NotSignedIn
+from neocrush.chat.blocks import kept_apart_from
+from neocrush.competition import queue
+from neocrush.matches import hosting
+from neocrush.matches.changes import changing, own_seat
+from neocrush.matches.models import (
+    DEFAULT_PLAYERS,
+    DEFAULT_SECONDS,
+    HINTED_MODES,
+    SOLO_MODES,
+    Game,
+    Mode,
+    Seat,
+    Status,
+)
 from neocrush.solo import starting as solo
+
+TEAM_SIZES = (4, 6, 8)
 
 
 @dataclass(frozen=True)
 class Wish(solo.Wish):
     max_players: int = DEFAULT_PLAYERS
     bots: tuple[str, ...] = ()
+    opponent_id: int | None = None
+    """Makes it a challenge: a room of two, kept for this member."""
+    rated: bool = False
 
     @property
     def needs_account(self) -> bool:
@@ -21,26 +39,78 @@ class Wish(solo.Wish):
 
 
 def start_game(user: User, wish: Wish) -> Game:
+    _check_coherent(wish)
+    queue.leave(user)
+    return solo.start(user, wish) if wish.mode in SOLO_MODES else _open_room(user, wish)
+
+
+def _check_coherent(wish: Wish) -> None:
     if wish.hints and wish.mode not in HINTED_MODES:
         raise BadInput.in_field("hints", "Hints are for solo games, and not the daily challenge.")
-    if wish.mode not in SOLO_MODES:
-        return _open_room(user, wish)
-    if wish.bots:
-        raise BadInput.in_field("bots", "Bots play in multiplayer games.")
-    return solo.start(user, wish)
+    if wish.rated and (wish.mode, wish.time_limit) != (Mode.BATTLE, DEFAULT_SECONDS):
+        raise BadInput.in_field("rated", "A rated game is a battle of 120 seconds.")
+    if wish.rated and not wish.opponent_id:
+        raise BadInput.in_field("rated", "Name an opponent, or join the queue.")
+    if wish.mode in SOLO_MODES and (wish.bots or wish.opponent_id):
+        raise BadInput.in_field("bots" if wish.bots else "opponentId", "A solo game has no rivals.")
 
 
 def _open_room(user: User, wish: Wish) -> Game:
-    if wish.max_players < 2:
+    size = 2 if wish.opponent_id else wish.max_players
+    if size < 2:
         raise BadInput.in_field("maxPlayers", "A battle is for 2 to 8 players.")
-    if len(wish.bots) >= wish.max_players:
+    if wish.mode == Mode.TEAMS and size not in TEAM_SIZES:
+        raise BadInput.in_field("maxPlayers", "A team battle is for 4, 6 or 8 players.")
+    if len(wish.bots) + bool(wish.opponent_id) >= size:
         raise BadInput.in_field("bots", "That is more bots than there are free seats.")
-    if user.is_guest and wish.needs_account:
+    if wish.needs_account:
+        _check_may_meet(user)
+    game = Game(mode=wish.mode, max_players=size, time_limit=wish.time_limit)
+    game.private, game.rated = wish.private, wish.rated
+    seats = [_seat_for(user, game), *(Seat(bot=strength) for strength in wish.bots)]
+    invitees = [_opponent(user, wish.opponent_id)] if wish.opponent_id else []
+    return hosting.open_room(game, seats, invitees)
+
+
+def _check_may_meet(user: User) -> None:
+    if user.is_guest:
         raise NotSignedIn("Sign in to play with other people.")
-    return matches.open_battle(
-        user,
-        time_limit=wish.time_limit,
-        max_players=wish.max_players,
-        private=wish.private,
-        bots=wish.bots,
+    user.check_not_banned()
+
+
+def _opponent(user: User, opponent_id: int) -> User:
+    members = User.objects.filter(is_active=True, is_guest=False, is_banned=False)
+    opponent = (
+        members.exclude(pk__in=[user.pk, *kept_apart_from(user)]).filter(pk=opponent_id).first()
     )
+    if opponent is None:
+        raise BadInput.in_field("opponentId", "You cannot challenge that player.")
+    return opponent
+
+
+def _seat_for(user: User, game: Game) -> Seat:
+    return queue.rated_seat(user) if game.rated else Seat(user=user, as_guest=user.is_guest)
+
+
+def join(game_id: UUID, user: User) -> Game:
+    """Take a seat. Whoever has a private room's link has been invited to it."""
+    queue.leave(user)
+    with changing(game_id) as game:
+        if game.seat_of(user.pk):
+            return game
+        _check_may_meet(user)
+        if game.host_id in kept_apart_from(user):
+            raise NotAllowed("You cannot join this player's rooms.", code="blocked")
+        return hosting.admit(game, _seat_for(user, game))
+
+
+def rematch(game_id: UUID, user: User) -> Game:
+    """The first to ask opens the next round's room, and the others join it."""
+    with changing(game_id) as game:
+        own_seat(game, user.pk)
+        offered = game.rematch
+        if offered is None or offered.status == Status.CANCELLED:
+            if any(seat.user_id not in (None, user.pk) for seat in game.seats.all()):
+                _check_may_meet(user)
+            return hosting.open_rematch(game, _seat_for(user, game))
+    return join(offered.pk, user)

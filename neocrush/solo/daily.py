@@ -54,7 +54,7 @@ def start(user: User, *, countdown: bool) -> Game:
         return game
     entries = daily.entries.filter(user=user, as_guest=user.is_guest)
     # Whoever left during the countdown has seen no board.
-    entries.filter(seat__game__status=Status.CANCELLED).delete()
+    entries.filter(seat__game__status=Status.CANCELLED, seat__game__cancelled_for="").delete()
     is_first = not entries.exists()
     game = matches.start_solo(user, _game(daily, user, is_first=is_first), countdown=countdown)
     if is_first:
@@ -98,7 +98,9 @@ class Place:
 
 
 def _listed(day: date) -> QuerySet[DailyEntry]:
-    return finished_entries().filter(daily=day, as_guest=False, seat__is_held=False)
+    return finished_entries().filter(
+        daily=day, as_guest=False, seat__is_held=False, user__is_banned=False
+    )
 
 
 def leaders(day: date, limit: int) -> list[Place]:

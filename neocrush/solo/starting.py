@@ -11,14 +11,13 @@ from neocrush.matches.models import (
     DEFAULT_SECONDS,
     OVER,
     SET_MODES,
+    SPEED_SECONDS,
     Game,
     Mode,
     store_terms,
 )
 from neocrush.solo import content, daily, levels, progress
 from neocrush.solo.models import Attempt, Level
-
-SPEED_SECONDS = 60
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from neocrush.engine.board import parse_board
@@ -9,6 +10,8 @@ from neocrush.engine.runs import legal_swaps
 from tests import boards
 from tests.browser.seats import DRAWN, Seat, practise, start
 from tests.servers import eventually
+
+pytestmark = pytest.mark.playthrough
 
 
 class Line:

@@ -12,12 +12,12 @@ def test_two_people_play_a_battle_and_see_each_others_scores_move(new_page, serv
     host.get_by_role("button", name="Open a room").click()
     expect(host.locator("#room-status")).to_contain_text("1 of 4 seats")
 
-    guest.goto(host.get_by_label("Link to this battle").input_value())
+    guest.goto(host.get_by_label("Link to this game").input_value())
     guest.get_by_role("button", name="Sign in to join").tap()
     guest.get_by_role("link", name="Create an account", exact=True).tap()
     guest_name = sign_up(guest)
-    guest.get_by_role("button", name="Join the battle").tap()
-    host.get_by_role("button", name="Start the battle").click()
+    guest.get_by_role("button", name="Join the game").tap()
+    host.get_by_role("button", name="Start the game").click()
     expect(guest.get_by_text("Get ready")).to_be_visible()
     mine, theirs = Seat(host), Seat(guest)
 

@@ -11,6 +11,8 @@ from tests.browser.conftest import become_member, sign_up
 from tests.browser.seats import DRAWN, Seat, centre, expect_verdict, start
 from tests.servers import eventually
 
+pytestmark = pytest.mark.playthrough
+
 
 @pytest.fixture
 def page(new_page):

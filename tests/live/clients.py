@@ -49,7 +49,7 @@ def open_socket(server, game_id, headers=None):
 class Socket:
     def __init__(self, connection):
         self.connection = connection
-        self.game = self._receive()["game"]
+        self.game = self._receive().get("game")
 
     def _receive(self):
         return json.loads(self.connection.recv(30))
@@ -70,5 +70,16 @@ class Socket:
         you.update(seq=move["seq"], board=move["board"])
         return move
 
+    def follow(self, room):
+        self.send({"type": "follow", "room": room})
+        self.next("following")
+
     def sees_score(self, score):
         return self.next("leaderboard", lambda m: score in [p["score"] for p in m["players"]])
+
+
+@contextmanager
+def open_rooms(server, headers=None):
+    url = f"ws://127.0.0.1:{server.port}/ws/live"
+    with connect(url, additional_headers=headers, proxy=None, open_timeout=30) as connection:
+        yield Socket(connection)

@@ -1,9 +1,11 @@
 import pytest
 
+from neocrush.competition.queue import pair_waiting
 from neocrush.matches.clock import advance_due_games
 from neocrush.matches.models import Game
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle_finished_games
+from neocrush.tournaments.director import advance_tournaments
 from tests import boards
 from tests.factories import Api
 
@@ -61,6 +63,8 @@ def wait(clock):
         clock.shift(seconds)
         advance_due_games()
         settle_finished_games()
+        pair_waiting()
+        advance_tournaments()
 
     return wait
 
@@ -101,3 +105,29 @@ def new_battle(new_game, view, wait, member, friend):
         return mine, theirs
 
     return new_battle
+
+
+@pytest.fixture
+def new_ranked(new_game, view, wait, member, friend):
+    """A rated game that has just begun."""
+
+    def new_ranked(one=member, other=friend):
+        mine = new_game(one, "multiplayer", rated=True, opponentId=other.pk)
+        theirs = view(mine, other)
+        theirs.do("join")
+        wait(3)
+        return mine, theirs
+
+    return new_ranked
+
+
+@pytest.fixture
+def win_ranked(new_ranked, wait):
+    def win_ranked(*players):
+        winner, loser = new_ranked(*players)
+        loser.play(1)
+        winner.play(3)
+        wait(125)
+        return winner
+
+    return win_ranked

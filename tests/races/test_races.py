@@ -21,6 +21,7 @@ from neocrush.matches.models import Game, Move, Seat
 from neocrush.matches.swaps import SwapRequest, record_swap
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle, settle_finished_games
+from neocrush.play.starting import Wish, join, start_game
 from neocrush.solo import daily
 from tests.factories import make_game, make_user
 
@@ -51,8 +52,8 @@ def first_swap(game, user):
 
 
 def test_many_join_the_last_seat_and_one_gets_it(member):
-    game = services.open_battle(member, time_limit=60, max_players=2)
-    answers = together(*(partial(services.join, game.pk, make_user(f"p{n}")) for n in range(8)))
+    game = start_game(member, Wish(mode="battle", max_players=2))
+    answers = together(*(partial(join, game.pk, make_user(f"p{n}")) for n in range(8)))
     assert sum(isinstance(answer, Game) for answer in answers) == 1
     assert Seat.objects.count() == 2
 
@@ -120,7 +121,7 @@ def test_daily_tries_begun_together_are_one_game(member):
 
 
 def test_a_bot_that_many_processes_move_makes_one_move(member):
-    game = services.open_battle(member, time_limit=60, max_players=2, bots=["hard"])
+    game = start_game(member, Wish(mode="battle", max_players=2, bots=("hard",)))
     Game.objects.update(due_at=timezone.now(), starts_at=timezone.now())
     clock.advance_due_games()
     game.seats.filter(bot="hard").update(bot_moves_at=timezone.now())

@@ -22,9 +22,14 @@ def routes(api, method):
     paths = api.get("/openapi.json")["paths"]
     found = [path.removeprefix("/api") for path, methods in paths.items() if method in methods]
     return [
-        re.sub(r"\{\w+\}", str(uuid4()) if "neo-crush/games/{" in path else "1", path)
+        re.sub(r"\{(\w+)\}", lambda name, path=path: _value_for(name[1], path), path)
         for path in found
     ]
+
+
+def _value_for(name, path):
+    is_uuid = name == "tournament_id" or (name == "game_id" and "neo-crush" in path)
+    return str(uuid4()) if is_uuid else "join" if name == "action" else "1"
 
 
 def test_every_field_in_the_schema_is_camel_case(visitor_api):
@@ -41,7 +46,8 @@ def test_only_signing_up_and_in_can_be_posted_by_a_visitor(visitor_api):
 
 @pytest.mark.parametrize("body", ODD_BODIES, ids=lambda body: repr(body[:12]))
 def test_an_odd_body_gets_a_clear_error_from_every_route(api, body):
-    for path in set(routes(api, "post")) - {"/auth/logout"}:
+    # Those two read no body.
+    for path in set(routes(api, "post")) - {"/auth/logout", "/neo-crush/queue"}:
         response = api.client.post(f"/api{path}", body, "application/json")
         assert response.status_code in (404, 422), path
         assert response.json()["error"]["message"]

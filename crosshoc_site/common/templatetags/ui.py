@@ -1,8 +1,10 @@
 """Small pieces that every template may use without loading them."""
 
+from datetime import datetime
 from decimal import Decimal
 
 from django import template
+from django.template.defaultfilters import date
 from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -27,6 +29,16 @@ def stars(rating: Decimal | int) -> SafeString:
         '<span class="stars" style="--halves:{}" role="img" aria-label="{} out of 10"></span>',
         halves,
         rating,
+    )
+
+
+@register.simple_tag
+def local_time(moment: datetime) -> SafeString:
+    """In UTC, until its script has put it in the reader's own zone."""
+    return format_html(
+        '<local-time><time datetime="{}">{} UTC</time></local-time>',
+        moment.isoformat(timespec="seconds"),
+        date(moment, "D j M, H:i"),
     )
 
 

@@ -1,7 +1,11 @@
+from typing import Any
+
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
+from neocrush.chat.models import MAX_LENGTH
+from neocrush.chat.services import REACTIONS
 from neocrush.engine.board import parse_board
 from neocrush.solo.progress import MAX_STARS
 
@@ -33,3 +37,20 @@ def earned(stars: int) -> SafeString:
 @register.filter
 def clock(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(round(seconds), 60))
+
+
+@register.inclusion_tag("neocrush/chat.html", takes_context=True)
+def chat(context: template.Context, room: str) -> dict[str, Any]:
+    page = {name: context.get(name) for name in ("user", "come_back", "csrf_token")}
+    return page | {"room": room, "reactions": REACTIONS, "max_length": MAX_LENGTH}
+
+
+@register.simple_tag(takes_context=True)
+def post_fields(context: template.Context) -> SafeString:
+    """What every button's form needs: the CSRF token, and the page to come back to."""
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="back" value="{}">',
+        context["csrf_token"],
+        template.Variable("here").resolve(context),
+    )

@@ -14,13 +14,14 @@ from crosshoc_site.common.forms import problems_of
 from crosshoc_site.common.http import PageRequest, see_other, sign_in_first
 from neocrush.hub import figures, results
 from neocrush.hub.forms import NewGameForm
-from neocrush.hub.pages import explaining_refusals, page
+from neocrush.hub.pages import explaining_refusals, page, way_back
 from neocrush.matches import replays, services
-from neocrush.matches.models import Bot, Game, Status
-from neocrush.matches.schemas import game_out
+from neocrush.matches.delay import game_as_seen
+from neocrush.matches.models import Bot, Cancellation, Game, Status
 from neocrush.matches.verification import discrepancies
+from neocrush.play import audience, starting
 from neocrush.play.settle import settled
-from neocrush.play.starting import start_game
+from neocrush.play.starting import Wish, start_game
 from neocrush.solo.preferences import preferences_of
 
 
@@ -32,9 +33,15 @@ def new_game(request: PageRequest) -> HttpResponse:
         raise BadInput.in_fields({name.title(): why for name, why in problems_of(form).items()})
     wish = form.wish(likes_hints=preferences_of(player_or_none(request)).hints)
     if wish.needs_account and not member_or_none(request):
-        kept = {"seconds": wish.time_limit, "players": wish.max_players, "private": wish.private}
-        return sign_in_first(request, then=reverse("neocrush:home", query=kept, fragment="battle"))
+        return sign_in_first(request, then=_form_as_filled(request, wish))
     return see_other(start_game(player_for(request), wish).get_absolute_url())
+
+
+def _form_as_filled(request: HttpRequest, wish: Wish) -> str:
+    if wish.opponent_id:
+        return way_back(request)
+    kept = {"seconds": wish.time_limit, "players": wish.max_players, "private": wish.private}
+    return reverse("neocrush:lobby", query=kept | {"mode": request.POST["mode"]}, fragment="battle")
 
 
 @never_cache
@@ -48,15 +55,19 @@ def game_page(request: HttpRequest, game_id: UUID) -> HttpResponse:
     context = results.origin_of(game)
     user_id, best = player.pk if player else None, figures.best_before(game, player)
     start = {
-        "game": game_out(game, user_id).as_json(),
+        "game": game_as_seen(game, user_id).as_json(),
         "userId": user_id,
         "personalBest": best,
         "tips": context["challenge"].tips if context["challenge"] else [],
         "isGuided": game.terms.guided,
         "isTutorial": context["challenge_id"] == "tutorial",
+        "cancellations": dict(Cancellation.choices),
         "isDrill": bool(game.terms.drill),
     }
     context |= {"start": start, "record": figures.record_for(game), "strengths": Bot.choices}
+    seat = game.seat_of(user_id)
+    context |= {"seat": seat, "chat_room": audience.chat_room(game, seat)}
+    context |= {"invitees": game.invitees.exclude(seats__game=game)}
     return page(request, player, "game", context)
 
 
@@ -74,8 +85,16 @@ def join(request: PageRequest, game_id: UUID) -> HttpResponse:
     url = reverse("neocrush:game", args=[game_id])
     if not (user := member_or_none(request)):
         return sign_in_first(request, then=url)
-    services.join(game_id, user)
+    starting.join(game_id, user)
     return see_other(url)
+
+
+@require_POST
+@explaining_refusals
+def rematch(request: PageRequest, game_id: UUID) -> HttpResponse:
+    if not (player := player_or_none(request)):
+        return sign_in_first(request, then=way_back(request))
+    return see_other(starting.rematch(game_id, player).get_absolute_url())
 
 
 def _completed(game_id: UUID, player: User | None) -> Game:
@@ -106,4 +125,5 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         seat = replays.replayed_seat(game, seat_id, player.pk if player else None)
         start = {"gameId": game.pk, "seatId": seat.pk, "isTimed": bool(game.time_limit)}
         context |= {"seat": seat, "faults": discrepancies(game), "start": start}
+        context["swaps"] = replays.swaps_on_board(seat)
     return page(request, player, "replay", context)

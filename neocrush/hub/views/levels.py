@@ -7,11 +7,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
-from pydantic.alias_generators import to_snake
 
 from crosshoc_site.accounts.authentication import MemberRequest, member_or_none, player_or_none
 from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput, Refusal
+from crosshoc_site.common.errors import BadInput
+from crosshoc_site.common.forms import posted, refusals_shown_on
 from crosshoc_site.common.http import PageRequest, absolute, see_other, sign_in_first
 from crosshoc_site.common.previews import Preview
 from neocrush.engine.board import COLOUR_NAMES
@@ -19,7 +19,6 @@ from neocrush.hub.forms import LevelForm, ReportForm
 from neocrush.hub.pages import explaining_refusals, page
 from neocrush.matches.services import random_board
 from neocrush.solo import levels
-from neocrush.solo.models import Level
 
 LEVELS_A_PAGE = 12
 ORDERS = {"liked": "Most liked", "new": "Newest", "played": "Most played"}
@@ -77,20 +76,14 @@ def edit(request: MemberRequest, level_id: int | None = None) -> HttpResponse:
         raise Http404
     fresh = {"goal": "score:", "target": 1000, "move_limit": 10, "board": "\n".join(random_board())}
     initial = LevelForm.values_of(level) if level else fresh
-    form = LevelForm(request.POST if request.method == "POST" else None, initial=initial)
-    if form.is_valid() and (saved := _save(form, request.user, level_id)):
-        messages.success(request, "Your level is saved.")
-        return see_other(saved.get_absolute_url())
+    form = LevelForm(posted(request), initial=initial)
+    if form.is_valid():
+        with refusals_shown_on(form):
+            saved = levels.save_level(request.user, form.level(), level_id)
+            messages.success(request, "Your level is saved.")
+            return see_other(saved.get_absolute_url())
     brushes = {"colours": COLOUR_NAMES.items(), "powers": POWERS.items()}
     return page(request, request.user, "level_editor", {"form": form, "level": level} | brushes)
-
-
-def _save(form: LevelForm, author: User, level_id: int | None) -> Level | None:
-    try:
-        return levels.save_level(author, form.level(), level_id)
-    except Refusal as refusal:
-        form.add_error(next(map(to_snake, refusal.fields), None), refusal.message)
-        return None
 
 
 @require_POST

@@ -4,12 +4,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_http_methods, require_safe
 
-from crosshoc_site.accounts.authentication import player_for, player_or_none
+from crosshoc_site.accounts.authentication import MemberRequest, player_for, player_or_none
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common.forms import posted
 from crosshoc_site.common.http import PageRequest, see_other
+from neocrush.chat import blocks
+from neocrush.competition.stats import stats_of
 from neocrush.hub import figures
 from neocrush.hub.forms import PreferencesForm
-from neocrush.hub.pages import page
+from neocrush.hub.pages import member_action, page
 from neocrush.solo import daily
 from neocrush.solo.preferences import save_preferences
 from neocrush.solo.progress import courses_of
@@ -26,20 +29,29 @@ def player_page(request: HttpRequest, user_id: int) -> HttpResponse:
     listed = games.get_page(request.GET.get("page"))
     context = {
         "shown": shown,
-        "stats": figures.stats_of(shown),
+        "stats": stats_of(shown),
         "page": listed,
         "history": figures.results_in(listed, shown),
         "chart": figures.improvement_of(shown, viewer),
         "courses": courses_of(shown),
         "streak": daily.streak_of(shown, daily.today()),
+        "mute": viewer and viewer.mutes.filter(other=shown).first(),
     }
     return page(request, viewer, "player", context)
+
+
+@member_action
+def set_distance(request: MemberRequest, user_id: int) -> None:
+    if (wish := request.POST.get("action")) in ("mute", "block"):
+        blocks.mute(request.user, user_id, block=wish == "block")
+    else:
+        blocks.unmute(request.user, user_id)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def settings(request: PageRequest) -> HttpResponse:
     """The arena's dialog posts here too, in the background, and wants no page back."""
-    form = PreferencesForm(request.POST if request.method == "POST" else None)
+    form = PreferencesForm(posted(request))
     if not form.is_valid():
         status = 422 if form.is_bound else 200
         return page(request, player_or_none(request), "settings", {"form": form}, status)

@@ -15,16 +15,17 @@ export class Clock {
   #changeTimer = 0;
 
   /** @param {MatchState} state */
-  show({ msLeft, game, phase }) {
-    if (!game.timeLimit) return;
+  show({ clock, game, mayMove }) {
+    if (!clock) return;
+    const { msLeft, msFull } = clock;
     const seconds = Math.ceil(msLeft / 1000);
-    const share = Math.min(msLeft / (game.timeLimit * 1000), 1);
-    const isUrgent = game.status === "active" && seconds <= URGENT_SECONDS;
+    const share = Math.min(msLeft / msFull, 1);
+    const isUrgent = game.status === "active" && seconds <= URGENT_SECONDS / (game.turn ? 2 : 1);
     setText(find("#time-left"), minutesAndSeconds(msLeft));
     find("#time-bar").style.translate = `${100 * (share - 1)}%`;
     find("#clock").classList.toggle("urgent", isUrgent);
-    if (phase === "playing" && seconds > this.#seconds + 2) this.showChange(5);
-    if (phase === "playing" && seconds === this.#seconds - 1) {
+    if (mayMove && !game.turn && seconds > this.#seconds + 2) this.showChange(5);
+    if (mayMove && seconds === this.#seconds - 1) {
       if (isUrgent) sound.tick();
       if (ANNOUNCED_SECONDS.includes(seconds)) announce(`${seconds} seconds left.`);
     }

@@ -69,18 +69,15 @@ export class Hud {
     find("#streak-bar").style.setProperty("--filled", `${100 * share}%`);
   }
 
-  /**
-   * A watcher is shown the leader's figures.
-   * @param {MatchState} state
-   */
-  showPlayers({ me, players, isSolo, game }) {
-    const shown = me ?? players[0];
+  /** @param {MatchState} state */
+  showPlayers({ me, shown, players, isSolo, game }) {
     setText(find("#gems"), number(shown.gemsMatched));
     setText(find("#combos"), number(shown.combosCreated));
     setText(find("#specials"), number(shown.powerUpsUsed));
-    setText(find("#score-label"), me ? "Your score" : "Top score");
-    const isRanked = me && !isSolo && game.status !== "waiting";
-    setText(find("#own-rank"), isRanked ? `${ordinal(me.rank)} of ${players.length}` : "");
+    setText(find("#score-label"), me ? "Your score" : shown.name);
+    const isRanked = !isSolo && !shown.team && game.status !== "waiting";
+    setText(find("#own-rank"), isRanked ? `${ordinal(shown.rank)} of ${players.length}` : "");
+    find("#best").parentElement?.toggleAttribute("hidden", !me);
     if (!isSolo) setText(find("#player-count"), counted(players.length, "player"));
     if (!me) this.showScore(shown.score);
   }

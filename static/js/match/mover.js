@@ -5,7 +5,7 @@ import { QueuedSwap } from "./queued-swap.js";
 /** @import { Position } from "../board/cells.js" */
 /** @import { BoardView } from "../board/view.js" */
 /** @import { GameSocket } from "../net/game-socket.js" */
-/** @import { Move, Refusal, You } from "../net/messages.js" */
+/** @import { Move, Play, Refusal, You } from "../net/messages.js" */
 /**
  * @typedef {object} Audience What follows the board.
  * @property {() => void} onSwap
@@ -15,10 +15,14 @@ import { QueuedSwap } from "./queued-swap.js";
  */
 
 const HURRIED_SPEED = 3;
+const PLAYS_KEPT = 4;
 
 /** Takes a player's swaps to the server, one at a time, and plays its answers on the board. */
 export class Mover {
   isBusy = false;
+  isWitnessing = false;
+  /** @type {Play[]} */
+  #plays = [];
   /**
    * How the player stands on the board that is shown.
    * @type {You | null}
@@ -67,6 +71,7 @@ export class Mover {
    * @param {Position} to
    */
   async swap(from, to) {
+    if (this.isWitnessing) return;
     if (this.isBusy) return this.#queue(new QueuedSwap(this.view, from, to));
     this.#setBusy(true);
     const move = await this.#play(from, to);
@@ -77,8 +82,36 @@ export class Mover {
     if (move) this.audience.onMove(move);
     const you = move ?? this.you;
     if (you) this.#rest(you);
+    if (this.#plays.length) this.#showPlays();
     this.adopt(deferred);
-    if (queued?.stillStands && !this.view.grid.inert) this.swap(queued.from, queued.to);
+    const isWanted = queued?.stillStands && !this.view.grid.inert && !this.isBusy;
+    if (isWanted) this.swap(queued.from, queued.to);
+  }
+
+  /**
+   * Plays somebody else's swap, after whatever is playing.
+   * @param {Play} play
+   */
+  witness(play) {
+    this.#plays = [...this.#plays, play].slice(-PLAYS_KEPT);
+    if (!this.isBusy) this.#showPlays();
+  }
+
+  async #showPlays() {
+    this.#setBusy(true);
+    this.isWitnessing = true;
+    for (let play = this.#plays.shift(); play; play = this.#plays.shift()) {
+      const { before, from, to, board } = play;
+      this.view.motion.speed = this.#plays.length ? HURRIED_SPEED : 1;
+      this.view.show(before);
+      await this.view.swap(from, to);
+      await this.view.resolve(from, to, play);
+      this.view.show(board);
+    }
+    const deferred = this.#deferred;
+    [this.#deferred, this.isWitnessing] = [null, false];
+    this.#setBusy(false);
+    this.adopt(deferred);
   }
 
   /** @param {boolean} isBusy */
@@ -126,7 +159,7 @@ export class Mover {
   /** @param {Refusal} refusal */
   #explain({ code, message }) {
     if (code === "too_fast") showToast("Four swaps a second is the limit.");
-    else if (code === "bad_swap") showToast(message);
+    else if (code === "bad_swap" || code === "not_your_turn") showToast(message);
     else this.socket.sync();
   }
 }

@@ -5,16 +5,19 @@ import { showRoom } from "./room.js";
 /** @import { MatchState, Phase } from "./state.js" */
 
 const RETRY_MS = 2000;
+const CLOSED = "Its players left, or it stood idle for too long.";
 
 /** What covers the board when there is no playing: the room, the countdown, the results. */
 export class Overlays {
   /** @type {Phase | null} */
   #phase = null;
-  #onPlay;
+  /** @type {string | null} */
+  #rematchId = null;
+  #cancellations;
 
-  /** @param {() => void} onPlay Called when play begins or resumes. */
-  constructor(onPlay) {
-    this.#onPlay = onPlay;
+  /** @param {Record<string, string>} cancellations The reasons, in words. */
+  constructor(cancellations) {
+    this.#cancellations = cancellations;
     const link = /** @type {HTMLInputElement} */ (find("#invite-link"));
     link.value = location.origin + location.pathname;
     link.addEventListener("focus", () => link.select());
@@ -27,10 +30,12 @@ export class Overlays {
     if (phase === "countdown") showCountdown(state);
     find("#leave").hidden = !state.me || state.isOver || phase === "done";
     if (phase !== this.#phase) this.#enter(state);
+    else if (phase === "results" && state.game.rematchId !== this.#rematchId) showResults(false);
+    this.#rematchId = state.game.rematchId;
   }
 
   /** @param {MatchState} state */
-  #enter({ phase, me, isSolo }) {
+  #enter({ phase, me, isSolo, game, players }) {
     const wasThere = this.#phase !== null;
     this.#phase = phase;
     // Alone, the result is a moment away, and the last board is better to look at than a notice.
@@ -39,11 +44,18 @@ export class Overlays {
       overlay.toggleAttribute("hidden", overlay.getAttribute("data-phase") !== shown);
     }
     document.getElementById("pause")?.toggleAttribute("hidden", phase !== "playing");
-    if (phase === "playing") this.#onPlay();
+    const [versus, reason] = [document.getElementById("versus"), game.cancelledFor ?? ""];
+    if (versus) setText(versus, players.map(introduce).join(" against "));
+    setText(find("#cancelled-for"), this.#cancellations[reason] ?? CLOSED);
     if (phase === "paused") find("#resume").focus();
     if (phase === "done") setText(find("#done-title"), me?.ending ? "You are out" : "Time!");
     if (phase === "results") showResults(wasThere);
   }
+}
+
+/** @param {{name: string, rating: number | null}} player */
+function introduce({ name, rating }) {
+  return rating === null ? name : `${name} (${rating})`;
 }
 
 /** @param {MatchState} state */

@@ -18,6 +18,7 @@ import { Hud } from "./hud.js";
  * @property {boolean} isGuided
  * @property {boolean} isTutorial
  * @property {boolean} isDrill
+ * @property {Record<string, string>} cancellations
  */
 
 const IDLE_MS = { tutorial: 0, lesson: 3000, game: 5000 };

@@ -1,7 +1,9 @@
+import { showSmallBoard } from "../board/small-board.js";
 import { find, fromTemplate, prefersReducedMotion, setText } from "../dom.js";
 import { number } from "./format.js";
 
 /** @import { Player } from "../net/messages.js" */
+/** @import { MatchState } from "./state.js" */
 
 const SLIDE_MS = 300;
 
@@ -16,15 +18,20 @@ export class Standings {
     this.#list = list;
   }
 
-  /**
-   * @param {Player[]} players Best first.
-   * @param {Player | undefined} me
-   */
-  show(players, me) {
+  /** @param {MatchState} state */
+  show({ players, me, game, boards }) {
     const best = Math.max(1, ...players.map((player) => player.score));
     const rows = players.map((player) => {
       const row = this.#rowFor(player.seatId);
       fill(row, player, best, player === me);
+      const hasOwnBoard = player !== me && game.mode !== "turns";
+      showSmallBoard(
+        find(".small-board", row),
+        hasOwnBoard ? boards.get(player.seatId)?.board : undefined,
+      );
+      const total = game.round > 1 ? `Total ${number(player.total)}` : "";
+      setText(find(".aside", row), total || String(player.rating ?? ""));
+      row.classList.toggle("moving", game.turn?.seatId === player.seatId);
       return row;
     });
     const present = [...this.#list.children];
@@ -66,6 +73,8 @@ export class Standings {
  */
 function fill(row, player, best, isOwn) {
   const hasResigned = player.ending === "resigned";
+  row.dataset.user = String(player.userId);
+  if (player.team) row.dataset.team = String(player.team);
   row.classList.toggle("own", isOwn);
   row.classList.toggle("first", player.rank === 1);
   row.classList.toggle("resigned", hasResigned);

@@ -1,12 +1,20 @@
-/** @import { Game, Player, Scores } from "../net/messages.js" */
-/** @typedef {"room" | "countdown" | "playing" | "paused" | "watching" | "done" | "results" | "cancelled"} Phase */
+/** @import { Game, Player, Scores, SeatBoard } from "../net/messages.js" */
+/** @typedef {"room" | "countdown" | "playing" | "paused" | "unseen" | "watching" | "overview" | "done" | "results" | "cancelled"} Phase */
 
 /** How far the clock may seem off before it is set again. Less than this is only latency. */
 const CLOCK_SLACK_MS = 400;
+const TURN_MS = 20000;
 
 /** The latest word from the server about a game. Broadcasts may come late, so versions decide. */
 export class MatchState {
   #offsetMs = -Infinity;
+  /** @type {Map<number, SeatBoard>} */
+  boards = new Map();
+  /**
+   * A watcher's choice. Null shows all boards.
+   * @type {number | null | undefined}
+   */
+  chosenSeat = undefined;
 
   /**
    * @param {Game} game
@@ -16,6 +24,7 @@ export class MatchState {
     this.userId = userId;
     this.game = game;
     this.players = game.players;
+    this.teams = game.teams;
     this.playersVersion = game.version;
     this.takeGame(game);
   }
@@ -30,11 +39,43 @@ export class MatchState {
       this.#offsetMs = offset;
   }
 
-  /** @param {Pick<Scores, "players" | "version">} scores */
-  takeScores({ players, version }) {
+  /** @param {Omit<Scores, "type">} scores */
+  takeScores({ players, teams, boards, version }) {
     if (version < this.playersVersion) return;
-    this.players = players;
-    this.playersVersion = version;
+    [this.players, this.teams, this.playersVersion] = [players, teams, version];
+    this.takeBoards(boards);
+  }
+
+  /** @param {SeatBoard[]} boards */
+  takeBoards(boards) {
+    for (const board of boards) {
+      if (board.seq >= (this.boards.get(board.seatId)?.seq ?? 0))
+        this.boards.set(board.seatId, board);
+    }
+  }
+
+  /** Whose figures stand beside the board: the player's own, or those that a watcher follows. */
+  get shown() {
+    const seatId = this.game.turn?.seatId ?? this.chosenSeat;
+    return this.me ?? this.players.find((player) => player.seatId === seatId) ?? this.players[0];
+  }
+
+  get isContest() {
+    return this.game.rated || this.game.gameType === "tournament";
+  }
+
+  get mayMove() {
+    const { turn } = this.game;
+    return this.phase === "playing" && (!turn || turn.seatId === this.me?.seatId);
+  }
+
+  /** The clock that is shown: the turn's, or else the game's. */
+  get clock() {
+    const { turn, mode, timeLimit } = this.game;
+    if (mode !== "turns")
+      return timeLimit ? { msLeft: this.msLeft, msFull: timeLimit * 1000 } : null;
+    const between = this.isOver ? 0 : TURN_MS;
+    return { msLeft: turn ? Math.max(this.#msUntil(turn.endsAt), 0) : between, msFull: TURN_MS };
   }
 
   /** @returns {Player | undefined} */
@@ -75,6 +116,7 @@ export class MatchState {
   /** True when the server should have announced a start or an end by now. */
   get isOverdue() {
     if (this.game.status === "waiting") return this.msToStart < -500;
+    if (this.game.turn) return this.#msUntil(this.game.turn.endsAt) < -1000;
     return this.game.status === "active" && this.#msOfLast(this.players) === 0;
   }
 
@@ -84,8 +126,15 @@ export class MatchState {
     if (status === "waiting") return startsAt ? "countdown" : "room";
     if (status === "completed") return "results";
     if (status === "cancelled") return "cancelled";
-    if (!this.me) return "watching";
     if (status === "paused") return "paused";
-    return this.msLeft > 0 ? "playing" : "done";
+    if (!this.me) return this.#watchersPhase;
+    // Whoever has had their last turn still sees the others take theirs.
+    return this.msLeft > 0 || this.game.turn ? "playing" : "done";
+  }
+
+  /** @returns {Phase} */
+  get #watchersPhase() {
+    if (!this.boards.size) return "unseen";
+    return this.chosenSeat === null ? "overview" : "watching";
   }
 }

@@ -9,12 +9,13 @@ import { showToast } from "../widgets/toast-stack.js";
  */
 export async function call(path, { method = "GET", body } = {}) {
   const headers = method === "GET" ? undefined : { "X-CSRFToken": csrfToken() };
+  /** @type {any} */
   const answer = await fetch(`/api/neo-crush/${path}`, {
     method,
     headers,
     body: JSON.stringify(body),
   })
-    .then((response) => response.json())
+    .then((response) => (response.status === 204 ? {} : response.json()))
     .catch(() => ({ error: { message: "The server did not answer. Please try again." } }));
   if (answer.error) showToast(answer.error.message);
   return answer.error ? null : answer;

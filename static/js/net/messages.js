@@ -16,6 +16,9 @@
  * @property {number} perfectBonus
  * @property {string | null} endsAt
  * @property {"time" | "goal" | "moves" | "declared" | "resigned" | null} ending
+ * @property {number | null} team
+ * @property {number} total
+ * @property {number | null} rating
  */
 
 /** @typedef {import("../board/cells.js").Position} Position */
@@ -52,7 +55,15 @@
 /**
  * @typedef {object} Game
  * @property {string} id
- * @property {"quick_play" | "multiplayer"} gameType
+ * @property {"quick_play" | "multiplayer" | "tournament"} gameType
+ * @property {string} mode
+ * @property {boolean} rated
+ * @property {number} round
+ * @property {string | null} rematchId
+ * @property {string | null} cancelledFor
+ * @property {Team[]} teams
+ * @property {SeatBoard[]} boards
+ * @property {{seatId: number, endsAt: string, number: number, isExtraMove: boolean} | null} turn
  * @property {"waiting" | "active" | "paused" | "completed" | "cancelled"} status
  * @property {number} maxPlayers
  * @property {number | null} timeLimit
@@ -72,8 +83,12 @@
 /** @typedef {Played & {from: Position, to: Position, atMs: number}} Frame */
 
 /** @typedef {{type: "error", code: string, message: string}} Refusal */
-/** @typedef {{type: "state" | "room" | "finished", game: Game}} GameMessage */
-/** @typedef {{type: "leaderboard", players: Player[], version: number}} Scores */
-/** @typedef {Move | Refusal | GameMessage | Scores} Message */
+/** @typedef {{team: number, name: string, score: number}} Team */
+/** @typedef {{seatId: number, seq: number, board: string[]}} SeatBoard */
+/** @typedef {{type: "state" | "room" | "finished", game: Game, watchers?: number}} GameMessage */
+/** @typedef {{type: "leaderboard"} & Pick<Game, "players" | "teams" | "boards" | "version">} Scores */
+/** @typedef {Frame & {type: "play", seatId: number, before: string[]}} Play */
+/** @typedef {{type: "boards", boards: SeatBoard[]} | {type: "watchers", watchers: number}} ForWatchers */
+/** @typedef {Move | Refusal | GameMessage | Scores | Play | ForWatchers} Message */
 
 export {};

@@ -2,19 +2,22 @@ import "../widgets/copy-link.js";
 import { BoardInput } from "../board/input.js";
 import { find, setText, startData } from "../dom.js";
 import { announce } from "../match/commentary.js";
+import { Company } from "../match/company.js";
 import { minutesAndSeconds, number } from "../match/format.js";
 import { Mover } from "../match/mover.js";
 import { Overlays } from "../match/overlays.js";
 import { Scene } from "../match/scene.js";
 import { Settings } from "../match/settings.js";
-import { Standings } from "../match/standings.js";
 import { MatchState } from "../match/state.js";
+import { Watching } from "../match/watching.js";
 import { call } from "../net/api.js";
 import { GameSocket } from "../net/game-socket.js";
 
 /** @import { Game, Message } from "../net/messages.js" */
 
 const TICK_MS = 100;
+const REMATCH_AWAITED_MS = 5 * 60 * 1000;
+const TOURNAMENT_CALLS_AFTER_MS = 6000;
 
 /** @type {import("../match/scene.js").Start} */
 const start = startData();
@@ -23,10 +26,12 @@ const scene = new Scene(start);
 const socket = new GameSocket(start.game.id, { onMessage, onConnection });
 const mover = new Mover(scene.view, socket, scene);
 const input = new BoardInput(scene.view, (from, to) => mover.swap(from, to));
-const overlays = new Overlays(() => input.focus());
-const standings = new Standings(find("#standings"));
+const overlays = new Overlays(start.cancellations);
+const company = new Company();
+const watching =
+  document.getElementById("all-boards") && new Watching(state, socket, mover, showPlayers);
 const settings = new Settings(onHintsChosen);
-const ticking = setInterval(tick, TICK_MS);
+let ticking = setInterval(tick, TICK_MS);
 const leaveDialog = /** @type {HTMLDialogElement} */ (find("#confirm-leave"));
 /** @type {Record<string, () => unknown>} */
 const SHORTCUTS = {
@@ -37,6 +42,7 @@ const SHORTCUTS = {
   "?": () => find("#help").togglePopover(),
 };
 
+scene.view.grid.inert = true;
 input.takeLooseKeys();
 showGame(start.game);
 if (!state.isOver) socket.open();
@@ -53,8 +59,9 @@ document.addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey, r
   if (!(isTyping || ctrlKey || metaKey || altKey || repeat)) SHORTCUTS[key.toLowerCase()]?.();
 });
 find("#leave").addEventListener("click", async () => {
-  if (state.game.status !== "waiting") leaveDialog.showModal();
-  else if (await perform("leave")) location.assign("/neo-crush");
+  const isBound = state.game.status !== "waiting" || (state.isContest && state.game.startsAt);
+  if (isBound) leaveDialog.showModal();
+  else if (await perform("leave")) location.assign(find(".arena-bar a").getAttribute("href") ?? "");
 });
 document.addEventListener("visibilitychange", () => {
   socket.sync();
@@ -63,16 +70,17 @@ document.addEventListener("visibilitychange", () => {
 
 /** @param {Message} message */
 function onMessage(message) {
-  if (message.type === "leaderboard") {
-    state.takeScores(message);
-    showPlayers();
-  } else if ("game" in message) {
-    showGame(message.game);
-  }
+  if ("watchers" in message) company.showWatchers(message.watchers ?? 0);
+  if ("game" in message) return showGame(message.game);
+  if (message.type === "play") return mover.witness(message);
+  if (message.type === "leaderboard") state.takeScores(message);
+  if (message.type === "boards") state.takeBoards(message.boards);
+  showPlayers();
 }
 
 /** @param {boolean} isUp */
 function onConnection(isUp) {
+  if (state.isOver) return;
   setText(find("#connection"), isUp ? "Live" : "Reconnecting");
   find("#offline").hidden = isUp;
 }
@@ -90,29 +98,43 @@ function onHintsChosen(isWanted, isAllowed) {
 /** @param {Game} game */
 function showGame(game) {
   state.takeGame(game);
-  mover.adopt(state.game.you);
+  if (!watching) mover.adopt(state.game.you);
   showPlayers();
 }
 
 function showPlayers() {
-  standings.show(state.players, state.me);
+  watching?.show();
+  company.show(state);
   scene.hud.showPlayers(state);
   tick();
 }
 
 function tick() {
   scene.clock.show(state);
-  scene.view.grid.inert = state.phase !== "playing";
+  allowMoves(state.mayMove && !mover.isWitnessing);
   // The last move plays to its end before anything covers it.
-  if (mover.isBusy && state.phase !== "paused") return;
+  if (mover.isBusy && (state.isOver || state.phase === "done")) return;
   overlays.show(state);
   if (state.isOver) finish();
-  else if (state.isOverdue || (state.me?.seq ?? 0) > mover.seq) socket.sync();
+  else if (state.isOverdue || (!mover.isBusy && (state.me?.seq ?? 0) > mover.seq)) socket.sync();
+}
+
+/** @param {boolean} isAllowed */
+function allowMoves(isAllowed) {
+  if (scene.view.grid.inert !== isAllowed) return;
+  scene.view.grid.inert = !isAllowed;
+  if (isAllowed && !document.activeElement?.closest("chat-box")) input.focus();
 }
 
 function finish() {
-  socket.close();
+  if (!ticking) return;
   clearInterval(ticking);
+  ticking = 0;
+  setTimeout(() => socket.close(), state.game.gameType === "multiplayer" ? REMATCH_AWAITED_MS : 0);
+  const { then } = find("#match").dataset;
+  const hasJustEnded = !["completed", "cancelled"].includes(start.game.status);
+  if (then && state.me && hasJustEnded)
+    setTimeout(() => location.assign(then), TOURNAMENT_CALLS_AFTER_MS);
   leaveDialog.close();
   setText(find("#connection"), "Final");
   find("#offline").hidden = true;

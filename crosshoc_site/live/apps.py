@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+from crosshoc_site.common import jobs
+
+
+class LiveConfig(AppConfig):
+    name = "crosshoc_site.live"
+
+    def ready(self) -> None:
+        from crosshoc_site.live import presence
+
+        jobs.every(presence.BEAT_SECONDS, presence.beat)

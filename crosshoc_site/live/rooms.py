@@ -1,0 +1,56 @@
+"""Rooms: the named channels that a page follows, such as `lobby` or `team.<game>.1`.
+
+Most events only say that something has changed, and the page then asks for it again.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.broadcast import publish_on_commit
+from crosshoc_site.common.errors import NotFound
+
+UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+NUMBER = "[1-9][0-9]{0,17}"
+
+
+@dataclass(frozen=True)
+class Kind:
+    pattern: str
+    admits: Callable[..., object]
+    """Called with the member or None, and the pattern's groups."""
+    has_chat: bool = False
+
+
+def anyone(user: User | None) -> bool:
+    return True
+
+
+KINDS = [Kind(f"user[.]({NUMBER})", lambda user, key: user and user.pk == int(key))]
+"""Features join this in `ready()`."""
+
+
+def enter(room: str, user: User | None) -> Kind:
+    for kind in KINDS:
+        if (found := re.fullmatch(kind.pattern, room)) and kind.admits(user, *found.groups()):
+            return kind
+    raise NotFound("There is no such room, or it is not yours.")
+
+
+def topic_of(room: str) -> str:
+    return f"live.{room}"
+
+
+def own_room(user_id: int) -> str:
+    return f"user.{user_id}"
+
+
+def tell(room: str, message: dict[str, Any]) -> None:
+    publish_on_commit(topic_of(room), {"message": message | {"room": room}})
+
+
+def changed(room: str) -> None:
+    event = {"message": {"type": "changed", "room": room}, "version": 0}
+    publish_on_commit(topic_of(room), event, coalesce=True)

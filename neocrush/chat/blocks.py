@@ -1,0 +1,30 @@
+from collections.abc import Collection
+
+from django.db.models import Q
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import BadInput, NotFound
+from neocrush.chat.models import Mute
+
+
+def mute(user: User, other_id: int, *, block: bool) -> None:
+    if other_id == user.pk:
+        raise BadInput("You cannot mute or block yourself.")
+    if not User.objects.filter(pk=other_id, is_guest=False).exists():
+        raise NotFound("There is no such member.")
+    Mute.objects.update_or_create(user=user, other_id=other_id, defaults={"is_block": block})
+
+
+def unmute(user: User, other_id: int) -> None:
+    user.mutes.filter(other=other_id).delete()
+
+
+def kept_apart_from(user: User) -> set[int]:
+    """Everyone whom this member has blocked, or who has blocked them."""
+    blocks = Mute.objects.filter(Q(user=user) | Q(other=user), is_block=True)
+    return {each for pair in blocks.values_list("user", "other") for each in pair} - {user.pk}
+
+
+def blocked_pairs(user_ids: Collection[int]) -> set[frozenset[int]]:
+    blocks = Mute.objects.filter(user__in=user_ids, other__in=user_ids, is_block=True)
+    return {frozenset(pair) for pair in blocks.values_list("user", "other")}

@@ -1,0 +1,95 @@
+"""Writing, reading and moderating messages. Who is in a room is decided by `live.rooms`."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, TooMany
+from crosshoc_site.common.schemas import Output, Time
+from crosshoc_site.live import rooms
+from neocrush.chat.models import MAX_LENGTH, Message, Silence
+
+REACTIONS = ["🔥", "👏", "😮", "😂", "💎", "😭"]
+BURST, WINDOW = 5, timedelta(seconds=10)
+MESSAGES_SHOWN = 50
+SILENCE_LASTS = timedelta(days=1)
+
+
+class MessageOut(Output):
+    id: int
+    user_id: int
+    name: str
+    avatar_url: str
+    text: str
+    is_reaction: bool
+    sent_at: Time
+
+
+def message_out(message: Message) -> MessageOut:
+    return MessageOut(
+        id=message.pk,
+        user_id=message.author_id,
+        name=message.author.name,
+        avatar_url=message.author.avatar_url,
+        text=message.text,
+        is_reaction=message.text in REACTIONS,
+        sent_at=message.sent_at,
+    )
+
+
+def _enter(room: str, user: User | None) -> None:
+    if not rooms.enter(room, user).has_chat:
+        raise NotFound("This room has no chat.")
+
+
+def recent(room: str, reader: User | None) -> list[Message]:
+    _enter(room, reader)
+    messages = Message.objects.filter(room=room, is_hidden=False).select_related("author")
+    if reader:
+        messages = messages.exclude(author__in=reader.mutes.values("other"))
+    return list(messages.order_by("-id")[:MESSAGES_SHOWN])[::-1]
+
+
+@transaction.atomic
+def say(room: str, author: User, text: str) -> Message:
+    _enter(room, author)
+    if not 0 < len(text := " ".join(text.split())) <= MAX_LENGTH:
+        raise BadInput.in_field("text", f"A message has 1 to {MAX_LENGTH} characters.")
+    _check_may_write(User.objects.select_for_update(no_key=True).get(pk=author.pk))
+    message = Message.objects.create(room=room, author=author, text=text)
+    rooms.tell(room, {"type": "chat", "chat": message_out(message).as_json()})
+    return message
+
+
+def _check_may_write(author: User) -> None:
+    author.check_not_banned()
+    now = timezone.now()
+    if Silence.objects.filter(user=author, until__gt=now).exists():
+        raise NotAllowed("Staff have closed the chat to you for a day.", code="silenced")
+    if settings.RATE_LIMITS and author.messages.filter(sent_at__gt=now - WINDOW).count() >= BURST:
+        raise TooMany("Five messages in ten seconds is the limit. Wait a moment.")
+
+
+@transaction.atomic
+def report(message_id: int, user: User) -> None:
+    if not (message := Message.objects.filter(pk=message_id, is_hidden=False).first()):
+        raise NotFound("There is no such message.")
+    _enter(message.room, user)
+    if message.reports.get_or_create(user=user)[1]:
+        Message.objects.filter(pk=message_id).update(is_reported=True)
+
+
+@transaction.atomic
+def moderate(messages: QuerySet[Message], *, hide: bool) -> int:
+    for message in messages if hide else ():
+        rooms.tell(message.room, {"type": "unsaid", "id": message.pk})
+    return messages.update(is_hidden=hide, is_reported=False)
+
+
+def silence(user_id: int) -> None:
+    until = timezone.now() + SILENCE_LASTS
+    Silence.objects.update_or_create(user_id=user_id, defaults={"until": until})

@@ -1,0 +1,30 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+
+from neocrush.competition.models import Season
+
+
+class SeasonForm(forms.ModelForm[Season]):
+    champion_credit_cents = forms.IntegerField(min_value=0, max_value=100_000, initial=0)
+
+    def clean_month(self) -> Any:
+        return self.cleaned_data["month"].replace(day=1)
+
+
+@admin.register(Season)
+class SeasonAdmin(admin.ModelAdmin[Season]):
+    form = SeasonForm
+    list_display = ["__str__", "champion_credit_cents", "closed_at"]
+    ordering = ["-month"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Season | None = None) -> list[str]:
+        return ["month"] if obj else []
+
+    def has_change_permission(self, request: HttpRequest, obj: Season | None = None) -> bool:
+        return super().has_change_permission(request) and not (obj and obj.closed_at)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Season | None = None) -> bool:
+        return False

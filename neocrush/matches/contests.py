@@ -1,0 +1,42 @@
+"""What keeps rated and tournament games fair. Each function needs the game with its seats."""
+
+from datetime import datetime, timedelta
+
+from crosshoc_site.live import outages
+from neocrush.matches.models import Cancellation, Ending, Game, Seat
+
+FIRST_MOVE_WITHIN = timedelta(seconds=30)
+TOLERATED_OUTAGE = timedelta(seconds=10)
+
+
+def absentees(game: Game) -> list[Seat]:
+    return [seat for seat in game.seats.all() if not seat.seq]
+
+
+def is_decided(game: Game) -> bool:
+    return game.is_contest and any(seat.ending == Ending.RESIGNED for seat in game.seats.all())
+
+
+def first_move_due(game: Game) -> datetime | None:
+    if game.is_contest and game.starts_at and absentees(game):
+        return game.starts_at + FIRST_MOVE_WITHIN
+    return None
+
+
+def lost_to_outage(game: Game, now: datetime) -> bool:
+    if not (game.is_contest and game.starts_at):
+        return False
+    last_clock = max((seat.ends_at for seat in game.seats.all() if seat.ends_at), default=now)
+    return outages.time_lost(game.starts_at, last_clock, now) > TOLERATED_OUTAGE
+
+
+def reason_to_cancel(game: Game, now: datetime) -> str:
+    if lost_to_outage(game, now):
+        return Cancellation.OUTAGE
+    return Cancellation.NO_SHOW if game.rated and absentees(game) else ""
+
+
+def quitters(game: Game) -> list[Seat]:
+    """Whoever left, or else whoever never moved. A rival who still had time is not to blame."""
+    resigned = [seat for seat in game.seats.all() if seat.ending == Ending.RESIGNED]
+    return resigned or absentees(game)

@@ -1,0 +1,76 @@
+"""Watchers see a contest's boards late, since a rival's board shows the gems to come."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+from uuid import UUID
+
+from django.core.cache import caches
+from django.db.models import Count
+from django.utils import timezone
+
+from crosshoc_site.common.broadcast import hub
+from neocrush.engine import player as engine
+from neocrush.engine.board import format_board
+from neocrush.matches import progress
+from neocrush.matches.models import Game, Move, Seat, Status
+from neocrush.matches.schemas import BoardOut, GameOut, game_out, play_out
+
+DELAY = timedelta(seconds=30)
+
+# What this process has shown its watchers, by game and then by seat.
+_shown: dict[UUID, dict[int, engine.Player]] = {}
+
+
+def topic_of(game_id: UUID) -> str:
+    return f"delayed.{game_id}"
+
+
+def _shown_until_ms(game: Game) -> int | None:
+    until = game.play_ms(timezone.now() - DELAY)
+    return until if game.is_contest and game.status == Status.ACTIVE and until >= 0 else None
+
+
+def game_as_seen(game: Game, viewer_id: int | None) -> GameOut:
+    shown = game_out(game, viewer_id)
+    if (until := _shown_until_ms(game)) is not None and not game.seat_of(viewer_id):
+        moves = Move.objects.filter(seat__game=game, at_ms__lte=until)
+        counts = dict(moves.values_list("seat").annotate(Count("pk")))
+        shown.boards = [_board_after(seat, counts.get(seat.pk, 0)) for seat in game.seats.all()]
+    return shown
+
+
+def _board_after(seat: Seat, seq: int) -> BoardOut:
+    def work_out() -> list[str]:
+        return format_board(progress.player_after(seat, seq).board)
+
+    board = caches["local"].get_or_set(f"board:{seat.game_id}:{seat.pk}:{seq}", work_out)
+    return BoardOut(seat_id=seat.pk, seq=seq, board=board or [])
+
+
+def feed(game_ids: Iterable[UUID]) -> None:
+    """Show this process's watchers the moves that have become old enough."""
+    games = list(Game.objects.filter(pk__in=list(game_ids)).with_seats())
+    for gone in _shown.keys() - {game.pk for game in games}:
+        del _shown[gone]
+    for game in games:
+        if (until := _shown_until_ms(game)) is not None:
+            _feed(game, until)
+
+
+def _feed(game: Game, until_ms: int) -> None:
+    is_new, plays = game.pk not in _shown, []
+    players = _shown.setdefault(game.pk, {})
+    for seat in game.seats.all():
+        player = players.get(seat.pk) or engine.begin(game.setup)
+        for move in seat.moves.filter(seq__gt=player.seq, at_ms__lte=until_ms).order_by("seq"):
+            outcome = engine.play(player, move.swap)
+            plays += [] if is_new else [play_out(seat, player, move.swap, outcome).as_json()]
+            player = outcome.player
+        players[seat.pk] = player
+    if plays or is_new:
+        boards = [
+            BoardOut(seat_id=pk, seq=player.seq, board=format_board(player.board)).as_json()
+            for pk, player in players.items()
+        ]
+        event = {"message": {"type": "boards", "boards": boards}, "moments": plays}
+        hub.publish_here(topic_of(game.pk), event)

@@ -1,0 +1,82 @@
+"""Making games for several players: rooms, rematches, and games whose players are given."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import NotAllowed, WrongState
+from crosshoc_site.live import rooms as live
+from neocrush.matches import clock, rooms
+from neocrush.matches.announcements import announce_game
+from neocrush.matches.models import Game, GameType, Mode, Seat, Status
+from neocrush.matches.services import save_new
+
+INVITATION_LASTS = timedelta(minutes=10)
+
+
+@transaction.atomic
+def open_room(game: Game, seats: Sequence[Seat], invitees: Sequence[User] = ()) -> Game:
+    """Save a game that has its mode and size. The first seat is the host's."""
+    game.game_type, game.host = game.game_type or GameType.MULTIPLAYER, seats[0].user
+    if game.mode == Mode.TURNS:
+        game.time_limit, game.for_leaderboards = None, False
+    save_new(game, INVITATION_LASTS if invitees else clock.ROOM_LASTS)
+    game.invitees.set(invitees)
+    for invitee in invitees:
+        live.changed(live.own_room(invitee.pk))
+    for seat in seats:
+        game = rooms.take_seat(game, seat)
+    return game
+
+
+def pair(game: Game, seats: Sequence[Seat], countdown: timedelta) -> Game:
+    """Set two players against each other, with time to reach the page."""
+    game.mode, game.max_players = Mode.BATTLE, len(seats)
+    clock.count_down(game, countdown)
+    for seat in seats:
+        if seat.user_id:
+            live.changed(live.own_room(seat.user_id))
+    return open_room(game, seats)
+
+
+def admit(game: Game, seat: Seat) -> Game:
+    """Seat a newcomer in a locked room. In a rematch they keep their team and their total."""
+    invited = set(game.invitees.values_list("pk", flat=True))
+    if invited and seat.user_id not in invited:
+        raise NotAllowed("This room is for those who were invited.", code="not_invited")
+    if previous := Game.objects.filter(rematch=game).with_seats().first():
+        _carry_over(previous.seat_of(seat.user_id), seat)
+    return rooms.take_seat(game, seat)
+
+
+def _carry_over(old: Seat | None, new: Seat) -> Seat:
+    if old:
+        new.team, new.earlier_score = old.team, old.total
+    return new
+
+
+def open_rematch(game: Game, seat: Seat) -> Game:
+    """Open a room like a locked game that is over, for the same people and bots."""
+    if game.game_type != GameType.MULTIPLAYER or game.status != Status.COMPLETED:
+        raise WrongState("Only a finished game with others can have a rematch.")
+    earlier = list(game.seats.all())
+    kept = {name: getattr(game, name) for name in ("mode", "time_limit", "private", "rated")}
+    bots = [_carry_over(old, Seat(bot=old.bot)) for old in earlier if old.bot]
+    game.rematch = open_room(
+        Game(max_players=len(earlier), round=game.round + 1, **kept),
+        [_carry_over(game.seat_of(seat.user_id), seat), *bots],
+        [old.user for old in earlier if old.user],
+    )
+    clock.save(game)
+    announce_game(game, "room")
+    return game.rematch
+
+
+def invitations_of(user: User) -> list[Game]:
+    waiting = Game.objects.filter(invitees=user, status=Status.WAITING, due_at__gt=timezone.now())
+    return list(
+        waiting.exclude(seats__user=user).select_related("host").with_seats().order_by("created_at")
+    )

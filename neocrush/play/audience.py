@@ -1,0 +1,73 @@
+"""Who is at a game: its watchers, their count, and the chat rooms that keep them apart."""
+
+from collections.abc import Iterable
+from uuid import UUID
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.broadcast import hub
+from crosshoc_site.live import presence, rooms
+from neocrush.matches import announcements, delay
+from neocrush.matches.models import Game, Seat, Status
+
+_PLAYING, _WATCHING, _WATCHING_LATE = "playing", "watching", "watching late"
+
+
+def place_for(game: Game, seat: Seat | None) -> str:
+    role = _PLAYING if seat else _WATCHING_LATE if game.is_contest else _WATCHING
+    return f"{role}.{game.pk}"
+
+
+def players_place(game: Game) -> str:
+    return f"{_PLAYING}.{game.pk}"
+
+
+def count_for(game: Game) -> int:
+    return 0 if game.private else presence.counts_at([place_for(game, None)]).total()
+
+
+def _games_at(places: Iterable[str], *roles: str) -> dict[str, UUID]:
+    parts = {place: place.partition(".") for place in places}
+    return {place: UUID(game_id) for place, (role, _, game_id) in parts.items() if role in roles}
+
+
+def announce_counts(changed_places: set[str]) -> None:
+    if watched := _games_at(changed_places, _WATCHING, _WATCHING_LATE):
+        counts = presence.counts_at(watched)
+        for place, game_id in watched.items():
+            message = {"type": "watchers", "watchers": counts[place]}
+            hub.publish(announcements.topic_of(game_id), {"message": message})
+    rooms.changed(announcements.LOBBY)
+
+
+def feed_late_watchers() -> None:
+    delay.feed(_games_at(presence.places_here(), _WATCHING_LATE).values())
+
+
+def chat_room(game: Game, seat: Seat | None) -> str:
+    """Nothing, for a player who has nobody to talk to."""
+    if seat is None:
+        return "" if game.private else f"watchers.{game.pk}"
+    has_company = not game.is_full or any(not s.bot for s in game.seats.all() if s != seat)
+    return f"players.{game.pk}" if has_company and not seat.as_guest else ""
+
+
+def _is_player(user: User | None, game_id: str) -> bool:
+    return bool(user and user.seats.filter(game=UUID(game_id)).exists())
+
+
+def _is_watcher(user: User | None, game_id: str) -> bool:
+    return Game.objects.filter(pk=game_id, private=False).exists() and not _is_player(user, game_id)
+
+
+def _is_on_team(user: User | None, game_id: str, team: str) -> bool:
+    """Only once the game has begun, since until then a player could listen and cross over."""
+    begun = Seat.objects.filter(game=UUID(game_id), team=team).exclude(game__status=Status.WAITING)
+    return bool(user and begun.filter(user=user).exists())
+
+
+ROOM_KINDS = [
+    rooms.Kind(announcements.LOBBY, rooms.anyone, has_chat=True),
+    rooms.Kind(f"players[.]({rooms.UUID})", _is_player, has_chat=True),
+    rooms.Kind(f"watchers[.]({rooms.UUID})", _is_watcher, has_chat=True),
+    rooms.Kind(f"team[.]({rooms.UUID})[.]([12])", _is_on_team, has_chat=True),
+]

@@ -1,0 +1,75 @@
+"""Trophies, and the store credit that staff put up with some. Each is given exactly once."""
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db import transaction
+from django.urls import reverse
+
+from crosshoc_site.common import jobs
+from deck import credit
+from neocrush.competition.models import Division, Season
+from neocrush.competition.seasons import GAMES_TO_RISE
+from neocrush.matches.models import Cancellation, Seat
+from neocrush.matches.models import Status as GameStatus
+from neocrush.rewards.models import Trophy
+from neocrush.tournaments.models import Status, Tournament
+
+PODIUM = 3
+
+
+@transaction.atomic
+def award(trophy: Trophy) -> None:
+    if trophy.user.is_banned or trophy.user.trophies.filter(key=trophy.key).exists():
+        return
+    trophy.save()
+    if trophy.credit_cents:
+        key = f"{trophy.key}:{trophy.user_id}"
+        credit.grant(trophy.user, trophy.credit_cents, trophy.title, key=key)
+
+
+def reward_tournaments() -> None:
+    """One whose podium has a result held for its pace waits for the staff."""
+    finished = Tournament.objects.filter(status=Status.COMPLETED, is_rewarded=False)
+    jobs.for_each(finished, _reward_tournament)
+
+
+def _reward_tournament(tournament: Tournament) -> None:
+    podium = list(tournament.entrants.filter(place__lte=PODIUM).order_by("user"))
+    seats = Seat.objects.filter(
+        game__pairing__tournament=tournament, user__in=[entrant.user_id for entrant in podium]
+    )
+    if seats.filter(is_held=True, game__status=GameStatus.COMPLETED).exists():
+        return
+    earned = set(seats.filter(seq__gt=0).values_list("user", flat=True))
+    voided = seats.filter(is_held=True, game__cancelled_for=Cancellation.VOID)
+    earned -= set(voided.values_list("user", flat=True))
+    with transaction.atomic():
+        if Tournament.objects.filter(pk=tournament.pk, is_rewarded=False).update(is_rewarded=True):
+            for entrant in (each for each in podium if each.user_id in earned):
+                trophy = Trophy(user=entrant.user, key=tournament.room, place=entrant.place)
+                trophy.title = f"{ordinal(entrant.place)} in {tournament.name}"
+                trophy.url = tournament.get_absolute_url()
+                trophy.credit_cents = tournament.prize_cents if entrant.place == 1 else 0
+                award(trophy)
+
+
+def reward_seasons() -> None:
+    jobs.for_each(Season.objects.filter(is_rewarded=False).exclude(closed_at=None), _reward_season)
+
+
+@transaction.atomic
+def _reward_season(season: Season) -> None:
+    if not Season.objects.filter(pk=season.pk, is_rewarded=False).update(is_rewarded=True):
+        return
+    url = reverse("neocrush:season", query={"month": f"{season.month:%Y-%m}"})
+    for entry in (
+        season.entries.filter(games__gte=GAMES_TO_RISE).exclude(place=None).order_by("user")
+    ):
+        trophy = Trophy(user=entry.user, key=f"season.{season.pk}", url=url)
+        if entry.place and entry.place <= PODIUM:
+            trophy.place = entry.place
+            trophy.title = f"{ordinal(entry.place)} in {entry.get_division_display()}, {season}"
+            trophy.credit_cents = season.champion_credit_cents if entry.place == 1 else 0
+        elif entry.movement > 0:
+            trophy.title = f"Promoted to {Division(entry.division + 1).label}, {season}"
+        if trophy.title:
+            award(trophy)

@@ -1,0 +1,159 @@
+"""Runs tournaments. Each step follows from stored rows alone, so a restart stalls nothing."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from crosshoc_site.common import jobs
+from crosshoc_site.common.errors import NotFound
+from crosshoc_site.live import rooms as live
+from neocrush.matches import contests, hosting
+from neocrush.matches.announcements import LOBBY
+from neocrush.matches.models import OVER, Cancellation, Ending, Game, GameType, Seat
+from neocrush.matches.schemas import ranked
+from neocrush.tournaments import formats
+from neocrush.tournaments.models import Entrant, Pairing, Status, Tournament
+
+COUNTDOWN = timedelta(seconds=20)
+NO_SUCH_TOURNAMENT = "There is no such tournament."
+UNRATED = 1000
+
+
+@contextmanager
+def changing(tournament_id: UUID) -> Iterator[Tournament]:
+    """This lock comes before those of the tournament's games."""
+    with transaction.atomic():
+        locked = Tournament.objects.select_for_update(no_key=True)
+        if not (tournament := locked.filter(pk=tournament_id).first()):
+            raise NotFound(NO_SUCH_TOURNAMENT)
+        yield tournament
+        tournament.save()
+        live.changed(tournament.room)
+        live.changed(LOBBY)
+
+
+def advance_tournaments() -> None:
+    ended = Pairing.objects.filter(
+        tournament=OuterRef("pk"), first_points=None, game__status__in=OVER
+    )
+    due = Q(status=Status.WAITING, starts_at__lte=timezone.now())
+    due |= Q(Exists(ended), status=Status.ACTIVE)
+    jobs.for_each(Tournament.objects.filter(due).values_list("pk", flat=True), _advance)
+
+
+def _advance(tournament_id: UUID) -> None:
+    with changing(tournament_id) as tournament:
+        if tournament.status == Status.WAITING:
+            begin(tournament)
+        elif tournament.status == Status.ACTIVE:
+            _collect_results(tournament)
+            _go_on(tournament)
+
+
+def begin(tournament: Tournament) -> None:
+    """Those who have checked in are seeded by rating, and then by who signed up first."""
+    present = tournament.entrants.filter(is_checked_in=True, user__is_banned=False)
+    entrants = list(present.order_by(Coalesce(F("user__stats__rating"), UNRATED).desc(), "id"))
+    tournament.starts_at = timezone.now()
+    if len(entrants) < 2:
+        tournament.status, tournament.finished_at = Status.CANCELLED, timezone.now()
+        return
+    for seed, entrant in enumerate(entrants, 1):
+        entrant.seed = seed
+    Entrant.objects.bulk_update(entrants, ["seed"])
+    chosen = None if tournament.is_knockout else tournament.rounds
+    tournament.status, tournament.rounds = (
+        Status.ACTIVE,
+        chosen or formats.rounds_for(len(entrants)),
+    )
+    _go_on(tournament)
+
+
+def seeded(tournament: Tournament) -> dict[int, Entrant]:
+    entrants = tournament.entrants.select_related("user")
+    return {entrant.seed: entrant for entrant in entrants if entrant.seed}
+
+
+def standings(tournament: Tournament, count: int) -> list[formats.Record]:
+    return formats.standings(count, _results(tournament), knockout=tournament.is_knockout)
+
+
+def _results(tournament: Tournament) -> list[formats.Result]:
+    return [pairing.result for pairing in tournament.pairings.exclude(first_points=None)]
+
+
+def _go_on(tournament: Tournament) -> None:
+    """A round of nothing but byes is over at once, so this may begin several."""
+    while tournament.status == Status.ACTIVE and not tournament.pairings.filter(first_points=None):
+        entrants = seeded(tournament)
+        out = {seed for seed, each in entrants.items() if each.has_withdrawn or each.user.is_banned}
+        draw = formats.knockout_round if tournament.is_knockout else formats.swiss_round
+        is_last = tournament.round == tournament.rounds
+        if pairs := not is_last and draw(len(entrants), _results(tournament), out):
+            _begin_round(tournament, pairs, entrants)
+        else:
+            _finish(tournament, entrants)
+
+
+def _begin_round(
+    tournament: Tournament, pairs: list[formats.Pair], entrants: dict[int, Entrant]
+) -> None:
+    tournament.round += 1
+    totals = {record.seed: record.score for record in standings(tournament, len(entrants))}
+    for table, (first, second) in enumerate(pairs, 1):
+        pairing = Pairing(
+            tournament=tournament, round=tournament.round, table=table, first=first, second=second
+        )
+        if first and second:
+            seats = [Seat(user=entrants[s].user, earlier_score=totals[s]) for s in (first, second)]
+            pairing.game = _new_game(tournament, seats)
+        else:
+            pairing.first_points, pairing.second_points = bool(first), bool(second)
+        pairing.save()
+
+
+def _new_game(tournament: Tournament, seats: list[Seat]) -> Game:
+    game = Game(
+        game_type=GameType.TOURNAMENT,
+        title=tournament.name,
+        round=tournament.round,
+        time_limit=tournament.time_limit,
+    )
+    return hosting.pair(game, seats, COUNTDOWN)
+
+
+def _collect_results(tournament: Tournament) -> None:
+    for pairing in tournament.pairings.filter(first_points=None, game__status__in=OVER):
+        game = Game.objects.with_seats().get(pairing=pairing)
+        if game.cancelled_for == Cancellation.OUTAGE:
+            again = [Seat(user=s.user, earlier_score=s.earlier_score) for s in game.seats.all()]
+            pairing.game = _new_game(tournament, again)
+        else:
+            _decide(pairing, game)
+        pairing.save()
+
+
+def _decide(pairing: Pairing, game: Game) -> None:
+    """Whoever never moved is taken to have gone, unless their rival had given up by then."""
+    first, second = game.seats.all()
+    winners = [s for rank, s in ranked(game) if rank == 1 and s.ending != Ending.RESIGNED]
+    pairing.first_points, pairing.second_points = (
+        1 / len(winners) if seat in winners else 0 for seat in (first, second)
+    )
+    pairing.first_score, pairing.second_score = first.score, second.score
+    gone = [seat.user_id for seat in contests.absentees(game) if seat not in winners]
+    pairing.tournament.entrants.filter(user__in=gone).update(has_withdrawn=True)
+
+
+def _finish(tournament: Tournament, entrants: dict[int, Entrant]) -> None:
+    for place, record in enumerate(standings(tournament, len(entrants)), 1):
+        entrants[record.seed].place = place
+    Entrant.objects.bulk_update(entrants.values(), ["place"])
+    tournament.status, tournament.finished_at = Status.COMPLETED, timezone.now()
+    tournament.rounds = tournament.round

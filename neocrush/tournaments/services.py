@@ -1,0 +1,113 @@
+"""What organisers and entrants do to a tournament."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, WrongState
+from crosshoc_site.live import rooms as live
+from neocrush.matches import services as matches
+from neocrush.matches.announcements import LOBBY
+from neocrush.matches.models import OVER, Game
+from neocrush.tournaments import director
+from neocrush.tournaments.director import changing
+from neocrush.tournaments.models import Status, Tournament
+
+
+def visible_to(user: User | None) -> QuerySet[Tournament]:
+    return Tournament.objects.all()
+
+
+def visible(tournament_id: UUID, user: User | None) -> Tournament:
+    if tournament := visible_to(user).filter(pk=tournament_id).first():
+        return tournament
+    raise NotFound(director.NO_SUCH_TOURNAMENT)
+
+
+def admits(user: User | None, tournament_id: str) -> bool:
+    return visible_to(user).filter(pk=tournament_id).exists()
+
+
+def may_organise(user: User | None, tournament: Tournament) -> bool:
+    return bool(user and user.is_staff)
+
+
+def may_put_up_credit(user: User) -> bool:
+    return user.has_perm("deck.add_creditentry")
+
+
+def _check_organiser(user: User, tournament: Tournament) -> None:
+    if not may_organise(user, tournament):
+        raise NotAllowed("Only staff and a club's organisers run tournaments.")
+
+
+def create(user: User, tournament: Tournament) -> Tournament:
+    _check_organiser(user, tournament)
+    if tournament.prize_cents and not may_put_up_credit(user):
+        raise NotAllowed("Only staff who may grant store credit can put it up as a prize.")
+    if tournament.starts_at and tournament.starts_at <= timezone.now():
+        raise BadInput.in_field("startsAt", "That time has passed.")
+    tournament.organiser = user
+    tournament.save()
+    live.changed(LOBBY)
+    return tournament
+
+
+def join(tournament_id: UUID, user: User) -> None:
+    """Sign up. Once check-in is open, this checks in too."""
+    user.check_not_banned()
+    visible(tournament_id, user)
+    with changing(tournament_id) as tournament:
+        if tournament.status != Status.WAITING:
+            raise WrongState("This tournament takes no more players.", code="already_started")
+        others = tournament.entrants.exclude(user=user).count()
+        if others >= tournament.max_players:
+            raise WrongState("This tournament is full.", code="game_full")
+        present = {"is_checked_in": tournament.is_checking_in}
+        tournament.entrants.update_or_create(user=user, defaults=present)
+        if not tournament.starts_at and others + 1 == tournament.max_players:
+            director.begin(tournament)
+
+
+def leave(tournament_id: UUID, user: User) -> None:
+    """Withdraw. A game that is under way is resigned, and earlier results stand."""
+    with changing(tournament_id) as tournament:
+        own = tournament.entrants.filter(user=user)
+        if tournament.is_over or not own.exists():
+            raise WrongState("You are not playing in this tournament.", code="not_playing")
+        if tournament.status == Status.WAITING:
+            own.delete()
+        own.update(has_withdrawn=True)
+        for game in running_games(tournament).filter(seats__user=user):
+            with suppress(WrongState):
+                matches.leave(game.pk, user)
+
+
+def running_games(tournament: Tournament) -> QuerySet[Game]:
+    return Game.objects.filter(pairing__tournament=tournament).exclude(status__in=OVER)
+
+
+def start(tournament_id: UUID, user: User) -> None:
+    with changing(tournament_id) as tournament:
+        _check_organiser(user, tournament)
+        if tournament.status != Status.WAITING:
+            raise WrongState("This tournament is not waiting to start.", code="already_started")
+        if tournament.entrants.filter(is_checked_in=True).count() < 2:
+            raise WrongState("Two players must have checked in.", code="too_few_players")
+        director.begin(tournament)
+
+
+def cancel(tournament_id: UUID, user: User) -> None:
+    with changing(tournament_id) as tournament:
+        _check_organiser(user, tournament)
+        if tournament.is_over:
+            raise WrongState("This tournament is over.")
+        tournament.status, tournament.finished_at = Status.CANCELLED, timezone.now()
+        for game in running_games(tournament).order_by("id"):
+            matches.discard(game.pk)
+
+
+ACTIONS = {action.__name__: action for action in (join, leave, start, cancel)}

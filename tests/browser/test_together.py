@@ -1,0 +1,171 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests import boards
+from tests.browser.conftest import DESKTOP, PHONE, become_member
+from tests.browser.seats import DRAWN, Seat, expect_verdict
+from tests.servers import eventually
+
+pytestmark = pytest.mark.playthrough
+
+
+@pytest.fixture
+def person(new_page):
+    def person(device=DESKTOP, **options):
+        page = new_page(device, reduced_motion="reduce", **options)
+        page.name = become_member(page)
+        page.goto("/neo-crush/lobby")
+        return page
+
+    return person
+
+
+def open_room(host, way, players):
+    host.get_by_label(way, exact=True).check()
+    host.get_by_label(str(players), exact=True).check()
+    host.get_by_role("button", name="Open a room").click()
+
+
+def join(page, host):
+    page.locator("#rooms li", has_text=host.name).get_by_role("button", name="Join").click()
+
+
+def say(page, text):
+    page.get_by_label("Message", exact=True).fill(text)
+    page.get_by_label("Send").click()
+
+
+def test_a_ranked_game_from_the_queue_to_a_rematch(person, server):
+    one, other = person(), person(PHONE)
+    for page in (one, other):
+        page.get_by_role("button", name="Find a ranked game").click()
+    expect(one.locator("#versus")).to_contain_text(f"{other.name} (1000)")
+    mine, theirs = Seat(one), Seat(other)
+    theirs.swap(Seat.tap_twice)
+    mine.swap(Seat.drag)
+    mine.swap(Seat.drag)
+    expect(one.locator(".small-board .gem")).to_have_count(0)
+    mine.run_out(server)
+    expect(one.locator("#rating-change")).to_contain_text("(+")
+    expect(other.locator("#rating-change")).to_contain_text("(-")
+    one.get_by_role("button", name="Rematch").click()
+    other.get_by_role("button", name="Join the rematch").click()
+    expect(one.locator("#standings .own")).to_contain_text(f"Total {mine.you['score']:,}")
+    expect(one.get_by_text("Get ready")).to_be_visible()
+
+
+def test_a_challenge_to_a_turn_based_match_played_to_its_end(person):
+    one, other = person(), person()
+    one.locator("#online").get_by_role("link", name=other.name).click()
+    one.get_by_role("button", name="Challenge").click()
+    one.get_by_role("button", name="Turn-based match").click()
+    other.get_by_role("button", name="Accept").click()
+    seats = {one.name: Seat(one), other.name: Seat(other)}
+    while turn := (game := seats[one.name].game)["turn"]:
+        mover = seats[next(p["name"] for p in game["players"] if p["seatId"] == turn["seatId"])]
+        expect(mover.page.locator("#turn")).to_contain_text("Your")
+        eventually(lambda mover=mover: mover.page.evaluate(DRAWN) == mover.you["board"])
+        expect(mover.page.locator("[role=grid]")).not_to_have_attribute("inert", "")
+        mover.swap(Seat.click_twice)
+    winner = seats[game["players"][0]["name"]]
+    expect_verdict(winner.page, re.compile("You win!|A tie for first"))
+
+
+def test_a_team_game_with_a_chat_for_each_team(person, server):
+    host, rival, mate = person(), person(), person(PHONE)
+    open_room(host, "Teams", 4)
+    join(rival, host)
+    expect(host.locator("#room-status")).to_contain_text("2 of 4")
+    join(mate, host)
+    expect(host.locator("#room-status")).to_contain_text("3 of 4")
+    host.get_by_role("button", name="Add easy bot").click()
+    total = Seat(host).swap(Seat.drag) + Seat(mate).swap(Seat.tap_twice)
+    expect(rival.locator("#teams [data-team='1'] b")).to_have_text(f"{total:,}")
+
+    host.get_by_label("Team", exact=True).check()
+    say(host, "go for bombs")
+    mate.get_by_role("button", name="Chat").tap()
+    expect(mate.get_by_role("log")).to_contain_text("go for bombs")
+    say(mate, "<b>good luck</b>")
+    expect(rival.get_by_role("log")).to_have_text(f"{mate.name} <b>good luck</b>")
+    Seat(host).run_out(server)
+    expect(host.locator("#results .teams p")).to_have_count(2)
+
+
+def test_a_spectator_follows_one_board_or_all_and_chats_apart(person, server):
+    host, guest, watcher = person(), person(), person()
+    open_room(host, "Battle", 2)
+    join(guest, host)
+    mine, theirs = Seat(host), Seat(guest)
+    watcher.locator("#watch li", has_text=host.name).get_by_role("link", name="Watch").click()
+    expect(host.locator("#watchers")).to_contain_text("1")
+    watcher.get_by_role("button", name="All boards").click()
+    watcher.locator("#overview").get_by_role("button", name=guest.name).click()
+    expect(watcher.locator("#score")).to_have_text(f"{theirs.swap(Seat.drag):,}")
+    assert eventually(lambda: watcher.evaluate(DRAWN) == theirs.you["board"])
+    small = host.locator("#side-boards .gem").evaluate_all("gems => gems.map(g => g.dataset.gem)")
+    assert small == " ".join(theirs.you["board"]).split()
+
+    Seat(watcher).drag(*boards.legal_swap(theirs.you["board"]).values())
+    say(watcher, "swap the reds")
+    guest.get_by_role("button", name="🔥").click()
+    expect(host.locator("#side-boards .reaction")).to_have_text("🔥")
+    expect(host.get_by_role("log")).to_have_text(f"{guest.name} 🔥")
+    assert theirs.you["seq"] == 1
+    mine.run_out(server)
+    expect_verdict(watcher, f"{guest.name} wins")
+
+
+def test_a_lost_broadcast_is_made_up_for(person):
+    host, guest = person(), person()
+
+    def drop_broadcasts(browser_side):
+        server_side = browser_side.connect_to_server()
+        is_lost = re.compile('"type": "(leaderboard|room|finished)"').search
+        server_side.on_message(lambda text: is_lost(text) or browser_side.send(text))
+
+    host.route_web_socket("**/ws/neo-crush/**", drop_broadcasts)
+    open_room(host, "Battle", 2)
+    join(guest, host)
+    score = Seat(guest).swap(Seat.drag)
+    expect(host.locator("#standings li", has_text=guest.name)).to_contain_text(f"{score:,}")
+
+
+def test_lobby_chat_with_report_and_mute(person):
+    one, other = person(), person()
+    say(other, f"noise from {other.name}")
+    for deed, confirmation in [("Report this message", "Staff will look"), ("Mute", "is muted")]:
+        one.get_by_role("log").get_by_role("button", name=other.name).click()
+        one.get_by_role("button", name=deed).click()
+        expect(one.get_by_text(confirmation)).to_be_visible()
+    expect(one.get_by_role("log")).not_to_contain_text(other.name)
+
+
+def test_a_tournament_from_its_form_to_its_podium(person, server):
+    organiser, player = person(timezone_id="Asia/Tokyo"), person(timezone_id="Europe/Paris")
+    server.site.shell.run(f"User.objects.filter(username='{organiser.name}').update(is_staff=True)")
+    organiser.get_by_role("link", name="Tournaments").click()
+    organiser.get_by_role("link", name="New tournament").click()
+    organiser.get_by_label("Name", exact=True).fill("Winter cup")
+    organiser.get_by_label("Starts at").fill("2100-01-05T20:00")
+    organiser.get_by_role("button", name="Open sign-up").click()
+    player.get_by_role("link", name="Tournaments").click()
+    player.get_by_role("link", name="Winter cup").click()
+    expect(player.locator("#own-status")).to_contain_text("5 Jan, 12:00")
+    player.get_by_role("button", name="Sign up").click()
+
+    server.site.shell.run(
+        "from neocrush.tournaments.models import Tournament\n"
+        "Tournament.objects.update(starts_at=timezone.now() + timedelta(minutes=10))"
+    )
+    player.get_by_role("button", name="Check in").click()
+    organiser.get_by_role("button", name="Sign up").click()
+    expect(organiser.locator("#entrants").get_by_text("Checked in")).to_have_count(2)
+    organiser.get_by_role("button", name="Start now").click()
+    expect(player.locator("#versus")).to_contain_text(organiser.name)
+    organiser.get_by_role("button", name="Leave match").click()
+    organiser.get_by_role("button", name="Resign").click()
+    expect_verdict(player, "You win!")
+    expect(player.get_by_label("Podium").get_by_role("link").first).to_have_text(player.name)

@@ -1,0 +1,93 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests import PASSWORD
+from tests.live.clients import Program, open_rooms, open_socket
+from tests.servers import eventually, new_site
+
+
+def test_the_example_bot_joins_a_room_and_wins(server, settings):
+    host, bot = Program(server), Program(server)
+    game_id = host.create("multiplayer", maxPlayers=2, timeLimit=10)
+    script = settings.ASSETS_DIR / "docs/example_bot.py"
+    command = [sys.executable, script, server.url, bot.name, PASSWORD, game_id]
+    said = subprocess.check_output(
+        command, text=True, timeout=120, env=os.environ | {"no_proxy": "*"}
+    )
+    winner = host.game(game_id)["players"][0]
+    assert said.splitlines() == [f"1. {bot.name}: {winner['score']}", f"2. {host.name}: 0"]
+
+
+def test_a_watcher_is_counted_and_sent_the_moves_of_the_board_in_focus(server):
+    player = Program(server)
+    game_id = player.create()
+    with player.socket(game_id) as mover:
+        with open_socket(server, game_id) as watcher:
+            assert mover.next("watchers")["watchers"] == 1
+            watcher.send({"type": "watch", "seatId": watcher.game["players"][0]["seatId"]})
+            watcher.send({"type": "sync"})
+            before = watcher.next("state")["game"]["boards"][0]["board"]
+            move, play = mover.swap(), watcher.next("play")
+            assert (play["before"], play["steps"]) == (before, move["steps"])
+        assert mover.next("watchers")["watchers"] == 0
+
+
+def test_a_page_hears_its_rooms_and_no_others(server):
+    one, other = Program(server), Program(server)
+    own_id = one.call("GET", "/auth/me")["id"]
+    with open_rooms(server, one.headers) as page:
+        page.send({"type": "follow", "room": f"user.{own_id + 1}"})
+        assert page.next("error")["code"] == "not_found"
+        page.send("{")
+        assert page.next("error")["code"] == "bad_message"
+        page.follow("lobby")
+        page.follow(f"user.{own_id}")
+        other.call("POST", "/neo-crush/chat/lobby", {"text": "hello"})
+        assert page.next("chat")["chat"]["text"] == "hello"
+        other.create("multiplayer", opponentId=own_id)
+        assert page.next("changed", lambda message: message["room"] == f"user.{own_id}")
+        assert eventually(lambda: one.name in str(other.call("GET", "/neo-crush/lobby")["online"]))
+
+
+def ranked_game(one, other):
+    one.call("POST", "/neo-crush/queue")
+    other.call("POST", "/neo-crush/queue")
+    game_id = eventually(lambda: one.call("POST", "/neo-crush/queue")["gameId"])
+    eventually(lambda: one.game(game_id)["status"] == "active")
+    return game_id
+
+
+def test_a_ranked_board_reaches_no_watcher_at_once(server):
+    one, other = Program(server), Program(server)
+    game_id = ranked_game(one, other)
+    with one.socket(game_id) as mover, other.socket(game_id) as rival:
+        with open_socket(server, game_id) as watcher:
+            seat_id = next(p["seatId"] for p in mover.game["players"] if p["name"] == one.name)
+            for spy in (rival, watcher):
+                spy.send({"type": "watch", "seatId": seat_id})
+            before, move = list(mover.game["you"]["board"]), mover.swap()
+            new_row = next(row for row in move["board"] if row not in before)
+            rival.swap()
+            other.do(game_id, "leave")
+            while '"finished"' not in (text := watcher.connection.recv(30)):
+                assert new_row not in text
+        assert mover.next("finished")["game"]["players"][0]["ratingChange"] > 0
+
+
+@pytest.mark.needs_services
+def test_a_ranked_game_is_played_across_two_processes_and_outlives_one(tmp_path):
+    with new_site(tmp_path, CROSSHOC_RATE_LIMITS="off") as site:
+        with site.serve() as first, site.serve() as second:
+            one, other = Program(first), Program(second)
+            game_id = ranked_game(one, other)
+            with one.socket(game_id) as mine, other.socket(game_id) as theirs:
+                theirs.sees_score(mine.swap()["score"])
+                theirs.swap()
+                first.process.kill()
+                one.server = second
+                one.do(game_id, "leave")
+                winner, loser = theirs.next("finished")["game"]["players"]
+        assert (winner["name"], winner["ratingChange"]) == (other.name, -loser["ratingChange"])

@@ -1,0 +1,89 @@
+import pytest
+from pytest_django.asserts import assertContains, assertNotContains
+
+from crosshoc_site.live import presence
+from tests.factories import Api
+
+LOBBY = "/neo-crush/lobby"
+
+
+def listed(api, what):
+    return [game["id"] for game in api.get(LOBBY)[what]]
+
+
+def test_the_lobby_lists_public_rooms_and_games(new_game, new_battle, member, friend, visitor_api):
+    battle, _ = new_battle()
+    new_battle(private=True)
+    room = new_game(member, "multiplayer")
+    new_game(member, "multiplayer", private=True)
+    new_game(member, "multiplayer", opponentId=friend.pk)
+    assert (listed(visitor_api, "rooms"), listed(visitor_api, "games")) == ([room.id], [battle.id])
+
+
+def test_a_room_stays_listed_only_while_somebody_waits_in_it(new_game, member, wait, api):
+    room = new_game(member, "multiplayer")
+    wait(121)
+    with presence.attending(f"playing.{room.id}", member):
+        presence.beat()
+        assert listed(api, "rooms") == [room.id]
+        assert api.get(LOBBY)["online"] == [{"userId": member.pk, "name": "member"}]
+    presence.beat()
+    assert listed(api, "rooms") == api.get(LOBBY)["online"] == []
+
+
+def test_a_challenge_is_for_its_invitee_who_may_decline(new_game, view, member, friend, stranger):
+    mine = new_game(member, "multiplayer", opponentId=friend.pk)
+    assert view(mine, stranger).do("join", status=403)["code"] == "not_invited"
+    mine.do("bots", {"strength": "easy"}, 409)
+    view(mine, stranger).do("decline", status=404)
+    assert listed(Api(friend), "invitations") == [mine.id]
+    view(mine, friend).do("decline", status=204)
+    assert (mine.game["cancelledFor"], listed(Api(friend), "invitations")) == ("declined", [])
+
+
+def test_an_unanswered_challenge_lapses(new_game, member, friend, wait, member_client):
+    theirs = new_game(friend, "multiplayer", opponentId=member.pk)
+    assertContains(member_client.get("/neo-crush/puzzles"), "challenges you")
+    wait(600)
+    assertNotContains(member_client.get("/neo-crush/puzzles"), "challenges you")
+    assert theirs.game["status"] == "cancelled"
+
+
+def test_a_block_keeps_challenges_and_joins_away(new_game, view, member, friend, api):
+    room = new_game(member, "multiplayer")
+    api.send("PUT", f"/neo-crush/players/{friend.pk}/block")
+    assert view(room, friend).do("join", status=403)["code"] == "blocked"
+    Api(friend).post("/neo-crush/games", {"gameType": "multiplayer", "opponentId": member.pk}, 422)
+    assert listed(Api(friend), "rooms") == []
+
+
+def test_a_rematch_keeps_the_players_and_a_running_total(new_battle, wait, view, stranger):
+    mine, theirs = new_battle(timeLimit=30)
+    mine.do("rematch", status=409)
+    first = mine.play(2)["score"]
+    wait(31)
+    view(mine, stranger).do("rematch", status=403)
+    again = mine.do("rematch")
+    assert theirs.do("rematch")["id"] == again["id"] == mine.game["rematchId"]
+    wait(3)
+    mine = type(mine)(mine.api, again["id"], mine.clock)
+    second = mine.play(1)["score"]
+    assert mine.game.items() >= {"round": 2, "timeLimit": 30}.items()
+    assert mine.game["players"][0].items() >= {"score": second, "total": first + second}.items()
+
+
+@pytest.mark.parametrize(
+    "page", ["lobby", "leaderboards?by=best&seconds=x", "season?division=9", "tournaments?page=x"]
+)
+def test_live_pages_open_for_all_and_give_their_live_part_alone(page, client, member_client):
+    for each in (client, member_client):
+        assertContains(each.get(f"/neo-crush/{page}"), "<live-region")
+        assertNotContains(each.get(f"/neo-crush/{page}", headers={"HX-Target": "live"}), "<html")
+
+
+def test_the_own_row_follows_the_leaders(win_ranked, friend, client, monkeypatch):
+    win_ranked()
+    monkeypatch.setattr("neocrush.hub.views.rankings.LENGTHS", [1])
+    assertNotContains(client.get("/neo-crush/leaderboards"), "<b>friend</b>")
+    client.force_login(friend)
+    assertContains(client.get("/neo-crush/leaderboards"), '<b class="place">2</b>')

@@ -1,0 +1,99 @@
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from django.db.models import F
+from django.utils import timezone
+
+from deck.models import CreditEntry
+from neocrush.chat import services as chat
+from neocrush.chat.models import Message
+from neocrush.competition import queue
+from neocrush.competition.models import PlayerStats, RatedResult
+from neocrush.matches import clock, services
+from neocrush.matches.models import Game, Seat
+from neocrush.matches.swaps import record_swap
+from neocrush.play.settle import settle_finished_games
+from neocrush.play.starting import Wish, join, rematch, start_game
+from neocrush.rewards.prizes import reward_tournaments
+from neocrush.tournaments import director
+from neocrush.tournaments import services as tournaments
+from neocrush.tournaments.models import Pairing, Tournament
+from tests.factories import make_user
+from tests.races.test_races import first_swap, together
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def tick():
+    clock.advance_due_games()
+    settle_finished_games()
+
+
+def begin_and_move(game_id, *players):
+    Game.objects.filter(pk=game_id).update(
+        starts_at=timezone.now() - timedelta(seconds=5), due_at=timezone.now()
+    )
+    tick()
+    for player in players:
+        record_swap(first_swap(Game.objects.get(pk=game_id), player))
+
+
+def test_time_out_and_both_resignations_together_give_one_result_and_one_rating_change():
+    for number in range(8):
+        one, other = make_user(f"a{number}"), make_user(f"b{number}")
+        game = start_game(one, Wish(mode="battle", rated=True, opponent_id=other.pk))
+        join(game.pk, other)
+        begin_and_move(game.pk, one, other)
+        soon = timezone.now() + timedelta(milliseconds=10 * number)
+        game.seats.update(ends_at=soon)
+        Game.objects.filter(pk=game.pk).update(due_at=soon)
+        together(tick, tick, *(partial(services.leave, game.pk, each) for each in (one, other)))
+        Game.objects.filter(pk=game.pk, status="active").update(due_at=timezone.now())
+        together(tick, tick)
+    assert (
+        RatedResult.objects.count() == Seat.objects.filter(game__status="completed").count() == 16
+    )
+    assert set(PlayerStats.objects.values_list("rated_games", "total_games")) == {(1, 1)}
+    assert not Seat.objects.exclude(user__stats__rating=1000 + F("rating_change")).exists()
+
+
+def test_many_seek_at_once_and_each_gets_one_game():
+    together(*(partial(queue.join, make_user(f"p{n}")) for n in range(8)))
+    together(*[queue.pair_waiting] * 3)
+    assert (Game.objects.count(), Seat.objects.values("user").distinct().count()) == (4, 8)
+
+
+def test_two_rated_challenges_accepted_together_seat_a_player_once(member):
+    wish = Wish(mode="battle", rated=True, opponent_id=member.pk)
+    games = [start_game(make_user(f"p{n}"), wish) for n in range(4)]
+    together(*(partial(join, game.pk, member) for game in games))
+    assert member.seats.count() == 1
+
+
+def test_rematches_asked_for_together_are_one_game(member, friend):
+    game = start_game(member, Wish(mode="battle", max_players=2))
+    join(game.pk, friend)
+    begin_and_move(game.pk)
+    for player in (member, friend):
+        services.leave(game.pk, player)
+    again = together(*(partial(rematch, game.pk, each) for each in (member, friend) * 2))
+    assert len({each.pk for each in again}) == 1
+    assert Seat.objects.count() == 4
+
+
+def test_many_processes_run_one_tournament_and_pay_one_prize(staff):
+    cup = tournaments.create(staff, Tournament(name="Cup", max_players=2, prize_cents=500))
+    together(*(partial(tournaments.join, cup.pk, make_user(f"p{n}")) for n in range(6)))
+    game = Pairing.objects.get().game
+    winner, loser = (seat.user for seat in game.seats.all())
+    begin_and_move(game.pk, winner)
+    services.leave(game.pk, loser)
+    together(*[director.advance_tournaments] * 4)
+    together(*[reward_tournaments] * 4)
+    assert CreditEntry.objects.values_list("user", "cents").get() == (winner.pk, 500)
+
+
+def test_messages_sent_together_keep_to_the_limit(member):
+    together(*[partial(chat.say, "lobby", member, "hello")] * 8)
+    assert Message.objects.count() == 5
