@@ -1,6 +1,7 @@
 """Bringing a database up to this release, whether it is empty or was left by an older one."""
 
 from importlib import import_module
+from typing import Any
 
 from django.apps import apps
 from django.core.management import call_command
@@ -33,7 +34,7 @@ def upgrade() -> None:
 def _create_from_models(executor: MigrationExecutor) -> None:
     """Replaying every migration takes several times as long. A test holds the two alike."""
     models = [model for model in apps.get_models() if not model._meta.proxy]
-    record = executor.recorder.Migration
+    record: Any = executor.recorder.Migration
     with connection.schema_editor() as editor:
         for model in [record, *models]:
             editor.create_model(model)

@@ -8,7 +8,7 @@ from neocrush.engine.bosses import Boss, Phase
 from neocrush.engine.chance import Stream
 from neocrush.engine.drills import deal_pattern
 from neocrush.engine.goals import Goal
-from neocrush.engine.player import Setup, Swap, begin, play
+from neocrush.engine.player import Setup, Swap, begin, play, replay
 from neocrush.engine.runs import find_runs, legal_swaps, synergy_of
 from neocrush.engine.terms import Terms
 
@@ -134,6 +134,7 @@ def test_a_hint_follows_the_solution_only_while_the_player_does():
 def test_the_coach_puts_the_greatest_loss_first_and_passes_over_misses():
     setup = start().setup
     best = foresight.best_option(after(begin(setup), THREE).board).swap
-    moments = coach.review(setup, [Swap(0, 1, 0), Swap(*THREE, 0), Swap(*best, 0)])
+    swaps = [Swap(0, 1, 0), Swap(*THREE, 0), Swap(*best, 0)]
+    moments = coach.review([(n + 1, replay(begin(setup), swaps[:n]), swaps[n]) for n in range(3)])
     assert [(moment.before.seq, moment.missed) for moment in moments] == [(1, 130), (2, 0)]
     assert set(moments[0].best.swap) == set(FOUR)

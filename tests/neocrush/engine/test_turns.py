@@ -75,4 +75,4 @@ def test_the_game_ends_after_ten_turns_each():
         mover = turns.current
         turns, _ = play_turn(turns, Swap(*legal_swaps(turns.players[mover].board)[0], 0))
         handovers += turns.current != mover
-    assert handovers == 30
+    assert (handovers, turns.turns_left) == (3 * 10 - 1, (0, 0, 0))
