@@ -17,9 +17,11 @@ from crosshoc_site.accounts.api import router as accounts_router
 from crosshoc_site.accounts.authentication import MEMBER
 from crosshoc_site.common import errors
 from deck.api import router as deck_router
+from neocrush.achievements.api import router as achievements_router
 from neocrush.chat.api import router as chat_router
 from neocrush.hub.api import router as figures_router
 from neocrush.hub.lobby_api import router as lobby_router
+from neocrush.hub.notes_api import router as notes_router
 from neocrush.play.api import router as play_router
 from neocrush.play.replay_api import router as replay_router
 from neocrush.solo.api import router as solo_router
@@ -39,6 +41,8 @@ api.add_router("/neo-crush", replay_router)
 api.add_router("/neo-crush", solo_router)
 api.add_router("/neo-crush", lobby_router)
 api.add_router("/neo-crush", chat_router)
+api.add_router("/neo-crush", notes_router)
+api.add_router("/neo-crush", achievements_router)
 api.add_router("/neo-crush", tournament_router)
 
 

@@ -92,3 +92,23 @@ def mail() -> dict[str, Any]:
         raise ImproperlyConfigured("Write EMAIL_URL like smtp+tls://user:password@host:587.")
     config: dict[str, Any] = Env.email_url_config(url)
     return config
+
+
+def ice_servers() -> list[dict[str, Any]]:
+    """For voice chat, in the form that a browser's RTCPeerConnection takes."""
+    stun, turn = _urls("CROSSHOC_STUN_URLS", "stun"), _urls("CROSSHOC_TURN_URLS", "turn")
+    login = {
+        "username": text("CROSSHOC_TURN_USERNAME"),
+        "credential": text("CROSSHOC_TURN_PASSWORD"),
+    }
+    if turn and not all(login.values()):
+        raise ImproperlyConfigured("TURN needs CROSSHOC_TURN_USERNAME and CROSSHOC_TURN_PASSWORD.")
+    servers: list[dict[str, Any]] = [{"urls": stun}, {"urls": turn, **login}]
+    return [server for server in servers if server["urls"]]
+
+
+def _urls(name: str, scheme: str) -> list[str]:
+    urls = text(name).replace(",", " ").split()
+    if not all(url.startswith((f"{scheme}:", f"{scheme}s:")) for url in urls):
+        raise ImproperlyConfigured(f"Write {name} like {scheme}:example.org:3478.")
+    return urls

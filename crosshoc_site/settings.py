@@ -35,6 +35,8 @@ if TEST_PAYMENTS and STRIPE_IS_LIVE:
         "Drop --demo and CROSSHOC_TEST_PAYMENTS, or unset STRIPE_SECRET_KEY."
     )
 
+ICE_SERVERS = env.ice_servers()
+
 INSTALLED_APPS = [
     "crosshoc_site",
     "crosshoc_site.common",
@@ -45,12 +47,16 @@ INSTALLED_APPS = [
     "catalog",
     "deck",
     "reviews",
+    "neocrush.clubs",
     "neocrush.matches",
     "neocrush.chat",
     "neocrush.competition",
     "neocrush.tournaments",
     "neocrush.solo",
     "neocrush.rewards",
+    "neocrush.community",
+    "neocrush.events",
+    "neocrush.achievements",
     "neocrush.play",
     "neocrush.hub",
     "django.contrib.admin",

@@ -3,6 +3,7 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 
 from crosshoc_site import api, dashboard, shell, views
+from crosshoc_site.live.views import notifications_page
 
 # Staff sign in where everyone does, under the same limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -16,6 +17,7 @@ urlpatterns = [
     path("", include("crosshoc_site.support.urls")),
     path("", include("crosshoc_site.sitemaps")),
     path("dashboard", dashboard.dashboard, name="dashboard"),
+    path("notifications", notifications_page, name="notifications"),
     path("accounts/", include("crosshoc_site.accounts.urls")),
     path("admin/", admin.site.urls),
     path("api/", api.api.urls),

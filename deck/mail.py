@@ -5,11 +5,15 @@ from typing import Any
 from django.conf import settings
 from django.core.mail import send_mail
 from django.db import transaction
+from django.template.defaultfilters import date
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common import jobs
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
 from deck.models import Concern, Done, Lease, Order, Payment, Renewal
 from deck.models.leases import ENDING_SOON
 
@@ -69,6 +73,8 @@ def _remind_of_ending(lease_id: int) -> None:
         running = lease.standing().filter(ends_at__gt=timezone.now()).not_extended()
         if found := running.select_related("line", "user").first():
             _send("ending", lease_id, found.user, lease=found)
+            news = f"Your lease of {found.line.title} ends on {date(found.ends_at, 'j F')}."
+            notify([found.user_id], Subject.LEASE, news, reverse("deck"))
 
 
 def announce_renewals() -> None:

@@ -60,7 +60,9 @@ class User(AbstractUser):
 
     @property
     def current_mascot(self) -> str:
-        return self.mascot or Mascot.values[self.pk % len(Mascot)]
+        """Nobody is given the robot, which bots wear."""
+        dealt = [mascot for mascot in Mascot.values if mascot != Mascot.ROBOT]
+        return self.mascot or dealt[self.pk % len(dealt)]
 
     @property
     def avatar_url(self) -> str:

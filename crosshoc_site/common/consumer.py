@@ -55,9 +55,12 @@ class TopicConsumer(AsyncWebsocketConsumer):
         try:
             self._outbox.put_nowait(json.dumps(message))
         except asyncio.QueueFull:
-            if self._sender and self._sender.get_name() != "closing":
-                self._sender.cancel()
-                self._sender = asyncio.create_task(self.close(TRY_AGAIN_LATER), name="closing")
+            self.hang_up()
+
+    def hang_up(self) -> None:
+        if self._sender and self._sender.get_name() != "closing":
+            self._sender.cancel()
+            self._sender = asyncio.create_task(self.close(TRY_AGAIN_LATER), name="closing")
 
     async def _send_queued(self, text: str) -> None:
         try:

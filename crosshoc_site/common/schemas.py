@@ -1,6 +1,7 @@
 """Building blocks for the API's bodies."""
 
 import re
+import unicodedata
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
@@ -18,6 +19,11 @@ def storable(text: str) -> str:
     if re.search("[\0\ud800-\udfff]", text):
         raise ValueError("Null characters and lone surrogates are not allowed.")
     return text
+
+
+def is_blank(text: str) -> bool:
+    """True also of text that has characters, none of which shows."""
+    return all(unicodedata.category(character)[0] in "CZM" for character in text)
 
 
 Text = Annotated[str, Field(max_length=1000), AfterValidator(storable)]

@@ -7,13 +7,15 @@ from zoneinfo import ZoneInfo, available_timezones
 from django import forms
 from django.utils import timezone
 
+LAST_YEAR = 2200
+
 
 class LocalTimeField(forms.DateTimeField):
     widget = forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M")
 
     def validate(self, value: Any) -> None:
         super().validate(value)
-        if value and not 2000 <= value.year <= 2200:
+        if value and not 2000 <= value.year <= LAST_YEAR:
             raise forms.ValidationError("That year cannot be meant.")
 
 

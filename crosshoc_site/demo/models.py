@@ -1,4 +1,8 @@
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import models
+
+# Among the sample accounts, these are the characters: nobody signs in as one.
+WITHOUT_PASSWORD = models.Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
 
 
 class DemoState(models.Model):

@@ -6,10 +6,14 @@ from django.db.models import Model, QuerySet
 from catalog import services as catalog
 from catalog.models import Developer, Game, Platform, Status, Wish
 from crosshoc_site.accounts.models import User
-from crosshoc_site.demo.models import DemoState
+from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from deck import credit
 from deck.leasing import recount_leases
 from deck.models import CreditEntry, Lease, Order, Payment, Provider
+from neocrush.clubs import services as clubs
+from neocrush.clubs.models import Club
+from neocrush.events.models import Event
+from neocrush.matches.models import Game as Match
 from reviews.models import Review, Vote
 from reviews.services import recount_reviews, recount_votes
 
@@ -21,6 +25,7 @@ def remove_demo() -> dict[str, int]:
         "test leases": _remove_test_orders(),
         "sample reviews": _remove_reviews(),
         "sample games": _remove_games(),
+        "sample Neo Crush games": _remove_club(),
         "sample accounts": _remove_accounts(),
     }
     DemoState.objects.all().delete()
@@ -69,6 +74,14 @@ def _remove_games() -> int:
     Developer.objects.filter(pk__in=studios, games=None).delete()
     Platform.objects.filter(pk__in=platforms, games=None).delete()
     return count
+
+
+def _remove_club() -> int:
+    for club in Club.objects.filter(is_sample=True):
+        clubs.delete(club)
+    Event.objects.filter(is_sample=True).delete()
+    characters = User.objects.filter(WITHOUT_PASSWORD, is_sample=True)
+    return _delete(Match.objects.filter(host__in=characters))
 
 
 def _remove_accounts() -> int:

@@ -11,7 +11,8 @@ from catalog import services as catalog
 from catalog.models import Game
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.bulk import update_objects
-from crosshoc_site.demo.models import DemoState
+from crosshoc_site.demo.club import create_club, keep_club_going
+from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.demo.samples import create_samples, free_username
 from reviews.models import Review
 
@@ -31,7 +32,10 @@ def prepare() -> list[Login]:
         return []
     state = DemoState.objects.create(pk=1, dated_for=timezone.localdate())
     create_samples(state.dated_for)
-    return [_login("member", "demo"), _login("staff", "demo-staff")]
+    logins = [_login("member", "demo"), _login("staff", "demo-staff")]
+    member, staff = (User.objects.get(username=login.username) for login in logins)
+    create_club(owner=staff, member=member)
+    return logins
 
 
 def _login(role: str, wanted_name: str) -> Login:
@@ -48,7 +52,9 @@ def _login(role: str, wanted_name: str) -> Login:
 
 
 def login_names() -> list[str]:
-    logins = User.objects.filter(is_sample=True, is_active=True).order_by("id")
+    logins = (
+        User.objects.filter(is_sample=True, is_active=True).exclude(WITHOUT_PASSWORD).order_by("id")
+    )
     return list(logins.values_list("username", flat=True))
 
 
@@ -68,3 +74,4 @@ def keep_dates_current() -> None:
                 game.released_on += passed
         update_objects(Game, games, ["released_on"])
         catalog.refresh_games(games)
+        keep_club_going(passed)

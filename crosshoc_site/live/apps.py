@@ -7,6 +7,7 @@ class LiveConfig(AppConfig):
     name = "crosshoc_site.live"
 
     def ready(self) -> None:
-        from crosshoc_site.live import presence
+        from crosshoc_site.live import notifications, presence
 
         jobs.every(presence.BEAT_SECONDS, presence.beat)
+        jobs.every(10 * jobs.MINUTE, notifications.forget_old)

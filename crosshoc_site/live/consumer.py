@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 from crosshoc_site.common.errors import BadInput, Refusal, TooMany, Unavailable
 from crosshoc_site.common.relay import Event
 from crosshoc_site.common.schemas import Input
-from crosshoc_site.live import rooms
+from crosshoc_site.live import notifications, rooms
 from crosshoc_site.live.sockets import AttendedConsumer
 
 MAX_ROOMS = 12
@@ -32,6 +32,8 @@ class LiveConsumer(AttendedConsumer):
 
     async def greeting(self) -> dict[str, str]:
         self.attend(f"site.{self.user.pk if self.user else 0}")
+        if self.user:
+            await self.listen_to(rooms.eviction_topic(self.user.pk))
         return {"type": "hello"}
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -50,11 +52,17 @@ class LiveConsumer(AttendedConsumer):
             self.queue(refusal.as_message())
 
     async def _follow(self, room: str) -> None:
-        if len(self._topics - {rooms.topic_of(room)}) >= MAX_ROOMS:
+        if len(self._topics - {rooms.topic_of(room)}) >= MAX_ROOMS + bool(self.user):
             raise TooMany(f"A socket follows {MAX_ROOMS} rooms at most.")
         await database_sync_to_async(rooms.enter)(room, self.user)
         await self.listen_to(rooms.topic_of(room))
         self.queue({"type": "following", "room": room})
+        if self.user and room == rooms.own_room(self.user.pk):
+            unread = await database_sync_to_async(notifications.unread_count)(self.user)
+            self.queue({"type": "unread", "room": room, "unread": unread})
 
     def on_event(self, event: Event) -> None:
-        self.queue(event["message"])
+        if "message" in event:
+            self.queue(event["message"])
+        else:
+            self.hang_up()

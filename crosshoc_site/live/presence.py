@@ -82,3 +82,7 @@ def counts_at(places: Iterable[str]) -> Counter[str]:
 
 def members_online() -> QuerySet[User]:
     return User.objects.filter(pk__in=Attendance.objects.values("person"), is_banned=False)
+
+
+def is_at(place: str, user_id: int) -> bool:
+    return Attendance.objects.filter(place=place, person=user_id).exists()

@@ -54,3 +54,12 @@ def tell(room: str, message: dict[str, Any]) -> None:
 def changed(room: str) -> None:
     event = {"message": {"type": "changed", "room": room}, "version": 0}
     publish_on_commit(topic_of(room), event, coalesce=True)
+
+
+def eviction_topic(user_id: int) -> str:
+    return f"evict.{user_id}"
+
+
+def evict(user_id: int) -> None:
+    """For a member who has lost a right. Their pages reconnect, and each room is checked again."""
+    publish_on_commit(eviction_topic(user_id), {})

@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, NotFound
+from crosshoc_site.live import rooms
 from neocrush.chat.models import Mute
 
 
@@ -13,6 +14,8 @@ def mute(user: User, other_id: int, *, block: bool) -> None:
     if not User.objects.filter(pk=other_id, is_guest=False).exists():
         raise NotFound("There is no such member.")
     Mute.objects.update_or_create(user=user, other_id=other_id, defaults={"is_block": block})
+    if block:
+        rooms.tell(rooms.own_room(user.pk), {"type": "blocked", "userId": other_id})
 
 
 def unmute(user: User, other_id: int) -> None:

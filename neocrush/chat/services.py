@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, TooMany
-from crosshoc_site.common.schemas import Output, Time
+from crosshoc_site.common.schemas import Output, Time, is_blank
 from crosshoc_site.live import rooms
 from neocrush.chat.models import MAX_LENGTH, Message, Silence
 
@@ -57,7 +57,7 @@ def recent(room: str, reader: User | None) -> list[Message]:
 @transaction.atomic
 def say(room: str, author: User, text: str) -> Message:
     _enter(room, author)
-    if not 0 < len(text := " ".join(text.split())) <= MAX_LENGTH:
+    if is_blank(text := " ".join(text.split())) or len(text) > MAX_LENGTH:
         raise BadInput.in_field("text", f"A message has 1 to {MAX_LENGTH} characters.")
     _check_may_write(User.objects.select_for_update(no_key=True).get(pk=author.pk))
     message = Message.objects.create(room=room, author=author, text=text)
@@ -65,11 +65,15 @@ def say(room: str, author: User, text: str) -> Message:
     return message
 
 
-def _check_may_write(author: User) -> None:
-    author.check_not_banned()
-    now = timezone.now()
-    if Silence.objects.filter(user=author, until__gt=now).exists():
+def check_may_speak(user: User) -> None:
+    user.check_not_banned()
+    if Silence.objects.filter(user=user, until__gt=timezone.now()).exists():
         raise NotAllowed("Staff have closed the chat to you for a day.", code="silenced")
+
+
+def _check_may_write(author: User) -> None:
+    check_may_speak(author)
+    now = timezone.now()
     if settings.RATE_LIMITS and author.messages.filter(sent_at__gt=now - WINDOW).count() >= BURST:
         raise TooMany("Five messages in ten seconds is the limit. Wait a moment.")
 

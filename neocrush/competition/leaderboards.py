@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.live import rooms as live
+from neocrush.clubs.models import Club
 from neocrush.competition.models import Standing
 from neocrush.engine.results import ranks
 from neocrush.matches.models import Game
@@ -44,19 +45,24 @@ class Entry:
     score: int
 
 
-def _standings(board: str, timeframe: Timeframe) -> QuerySet[Standing]:
+def _standings(board: str, timeframe: Timeframe, club: Club | None) -> QuerySet[Standing]:
     period = period_of(timeframe, timezone.now())
-    return Standing.objects.filter(board=board, period=period, user__is_banned=False)
+    everyone = Standing.objects.filter(board=board, period=period, user__is_banned=False)
+    return everyone.filter(user__in=club.members.values("user")) if club else everyone
 
 
-def leaders(board: str, timeframe: Timeframe, limit: int) -> list[Entry]:
-    top = list(_standings(board, timeframe).select_related("user").order_by("-score", "id")[:limit])
+def leaders(board: str, timeframe: Timeframe, limit: int, club: Club | None = None) -> list[Entry]:
+    top = list(
+        _standings(board, timeframe, club).select_related("user").order_by("-score", "id")[:limit]
+    )
     places = ranks([(True, standing.score) for standing in top])
     return [Entry(rank, each.user, each.score) for rank, each in zip(places, top, strict=True)]
 
 
-def entry_of(user: User | None, board: str, timeframe: Timeframe) -> Entry | None:
-    standings = _standings(board, timeframe)
+def entry_of(
+    user: User | None, board: str, timeframe: Timeframe, club: Club | None = None
+) -> Entry | None:
+    standings = _standings(board, timeframe, club)
     if not (user and (own := standings.filter(user=user).first())):
         return None
     return Entry(standings.filter(score__gt=own.score).count() + 1, user, own.score)
@@ -96,5 +102,5 @@ def _store(user_id: int, scores: list[tuple[str, str, int]]) -> None:
     live.changed(ROOM)
 
 
-def site_record(time_limit: int) -> Entry | None:
-    return next(iter(leaders(best_in(time_limit), "all", limit=1)), None)
+def record(time_limit: int, club: Club | None = None) -> Entry | None:
+    return next(iter(leaders(best_in(time_limit), "all", 1, club)), None)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
@@ -15,7 +15,7 @@ from neocrush.competition.models import Strike, Ticket
 from neocrush.competition.skill import Seeker, pair_up
 from neocrush.competition.stats import stats_of
 from neocrush.matches import contests, hosting
-from neocrush.matches.models import DEFAULT_SECONDS, Bot, Game, Seat
+from neocrush.matches.models import DEFAULT_SECONDS, Bot, Game, GameType, Seat
 
 TICKET_LASTS = timedelta(seconds=10)
 BOT_OFFERED_AFTER = timedelta(seconds=15)
@@ -23,10 +23,15 @@ COUNTDOWN = timedelta(seconds=5)
 STRIKES_WITHIN = timedelta(days=1)
 # After a first strike, a second, a third, and any more.
 WAITS = [timedelta(minutes=minutes) for minutes in (0, 2, 10, 30)]
+_IS_BUSY = Q(is_in_rated_game=True) | Q(
+    game__game_type=GameType.TOURNAMENT, game__due_at__isnull=False
+)
 
 
 def give_strikes(game: Game) -> None:
-    quitters = [seat.user_id for seat in contests.quitters(game) if seat.user_id]
+    """A challenger is spared, since their game begins at a moment that the other chooses."""
+    spared = game.host_id if game.invitees.exists() else None
+    quitters = [s.user_id for s in contests.quitters(game) if s.user_id and s.user_id != spared]
     Strike.objects.bulk_create(Strike(user_id=user_id, game=game) for user_id in quitters)
 
 
@@ -43,13 +48,16 @@ def rated_seat(user: User) -> Seat:
 
 
 def rated_game_of(user: User) -> Game | None:
-    return Game.objects.filter(seats__user=user, seats__is_in_rated_game=True).first()
+    """One that has both its players."""
+    own = Game.objects.filter(seats__user=user, seats__is_in_rated_game=True)
+    return own.exclude(starts_at=None).first()
 
 
 def join(user: User) -> None:
     rating = rated_seat(user).rating
-    if rated_game_of(user):
-        raise WrongState("You are in a rated game already.", code="already_playing")
+    hosting.withdraw_challenges(Game.objects.filter(host=user, rated=True))
+    if user.seats.filter(_IS_BUSY).exists():
+        raise WrongState("Finish your ranked or tournament game first.", code="already_playing")
     if not renew(user):
         now = timezone.now()
         fresh = {"rating": rating, "joined_at": now, "seen_at": now}
@@ -80,7 +88,7 @@ def offered_bot(ticket: Ticket) -> str | None:
 def pair_waiting() -> None:
     """Pairs are chosen with no lock held. Taking both tickets is what claims one."""
     now = timezone.now()
-    busy = Seat.objects.filter(user=OuterRef("user"), is_in_rated_game=True)
+    busy = Seat.objects.filter(_IS_BUSY, user=OuterRef("user"))
     tickets = Ticket.objects.filter(~Exists(busy), seen_at__gt=now - TICKET_LASTS)
     seekers = [Seeker(t.pk, t.rating, (now - t.joined_at).total_seconds()) for t in tickets]
     if len(seekers) > 1:

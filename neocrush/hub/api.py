@@ -4,10 +4,17 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 
-from crosshoc_site.accounts.authentication import ANYONE, member_or_none, player_or_none
+from crosshoc_site.accounts.authentication import (
+    ANYONE,
+    MEMBER,
+    MemberRequest,
+    member_or_none,
+    player_or_none,
+)
 from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput
+from crosshoc_site.common.errors import NotAllowed
 from crosshoc_site.common.schemas import Output, Time
+from neocrush.clubs.access import clubs_of, look_up
 from neocrush.competition import leaderboards
 from neocrush.competition.stats import stats_of
 from neocrush.hub import figures
@@ -28,6 +35,16 @@ class EntryOut(Output):
 class LeaderboardOut(Output):
     entries: list[EntryOut]
     you: EntryOut | None
+
+
+class ClubOut(Output):
+    id: int
+    name: str
+    role: str
+
+
+class ClubsOut(Output):
+    clubs: list[ClubOut]
 
 
 class StatsOut(Output):
@@ -58,13 +75,18 @@ def get_leaderboard(
     seconds: Annotated[
         int, Query(alias="timeLimit", ge=MIN_SECONDS, le=MAX_SECONDS)
     ] = DEFAULT_SECONDS,
+    club_id: Annotated[int | None, Query(alias="club", ge=1)] = None,
 ) -> LeaderboardOut:
-    if request.GET.get("club"):
-        raise BadInput.in_field("club", "This site has no clubs.")
+    access = look_up(club_id, member_or_none(request)) if club_id else None
+    if access and not access.can_see:
+        raise NotAllowed("That club's standings are for its members.")
+    club = access.club if access else None
     board = leaderboards.board_for(by, seconds)
-    own = leaderboards.entry_of(member_or_none(request), board, timeframe)
+    own = leaderboards.entry_of(member_or_none(request), board, timeframe, club)
     return LeaderboardOut(
-        entries=[_entry_out(entry) for entry in leaderboards.leaders(board, timeframe, limit)],
+        entries=[
+            _entry_out(entry) for entry in leaderboards.leaders(board, timeframe, limit, club)
+        ],
         you=_entry_out(own) if own else None,
     )
 
@@ -78,6 +100,12 @@ def _entry_out(entry: leaderboards.Entry) -> EntryOut:
         avatar_url=user.avatar_url,
         score=entry.score,
     )
+
+
+@router.get("/clubs/mine", auth=MEMBER, response=ClubsOut)
+def get_own_clubs(request: MemberRequest) -> ClubsOut:
+    own = clubs_of(request.user)
+    return ClubsOut(clubs=[ClubOut(id=m.club_id, name=m.club.name, role=m.role) for m in own])
 
 
 @router.get("/stats/{user_id}", response=StatsOut)

@@ -8,6 +8,7 @@ from django.db.models import F, Max
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.charts import Chart, line_chart
+from neocrush.clubs.models import Club
 from neocrush.competition import leaderboards
 from neocrush.competition.stats import stats_of
 from neocrush.matches.models import (
@@ -74,10 +75,10 @@ def best_before(game: Game, player: User | None) -> int:
     return seats.aggregate(best=Max(F("running_score") + F("perfect_bonus")))["best"] or 0
 
 
-def record_for(game: Game) -> leaderboards.Entry | None:
+def record_for(game: Game, club: Club | None = None) -> leaderboards.Entry | None:
     if game.time_limit is None or game.mode in SET_MODES:
         return None
-    return leaderboards.site_record(game.time_limit)
+    return leaderboards.record(game.time_limit, club)
 
 
 def improvement_of(player: User, viewer: User | None) -> Chart | None:

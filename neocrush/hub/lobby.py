@@ -10,8 +10,8 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.live import presence
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.matches import hosting
+from neocrush.matches.announcements import players_place
 from neocrush.matches.models import Game, GameType, MatchQuerySet, Mode, Status
-from neocrush.play import audience
 
 LISTED = 20
 MEMBERS_LISTED = 40
@@ -25,13 +25,16 @@ def _running() -> MatchQuerySet:
 
 
 def open_rooms(viewer: User | None) -> list[Game]:
-    """Those that anyone may join, and in which somebody is waiting."""
-    waiting = _running().filter(game_type=GameType.MULTIPLAYER, starts_at=None, invitees=None)
+    """Those that anyone may join, and in which somebody is waiting: one for each host."""
+    waiting = _running().filter(
+        game_type=GameType.MULTIPLAYER, starts_at=None, invitees=None, host__is_banned=False
+    )
     rooms = list(waiting.exclude(host__in=kept_apart_from(viewer) if viewer else [])[: 5 * LISTED])
-    present = presence.counts_at(map(audience.players_place, rooms))
+    present = presence.counts_at(map(players_place, rooms))
     new_since = timezone.now() - LISTED_UNATTENDED_FOR
-    attended = [r for r in rooms if present[audience.players_place(r)] or r.created_at > new_since]
-    return attended[:LISTED]
+    attended = [r for r in rooms if present[players_place(r)] or r.created_at > new_since]
+    newest = {room.host_id: room for room in reversed(attended)}
+    return [room for room in attended if newest[room.host_id] == room][:LISTED]
 
 
 def games_to_watch() -> list[Game]:
@@ -55,4 +58,13 @@ def calls_for(member: User) -> dict[str, Any]:
     """What is waiting for this member now: challenges, and games with something at stake."""
     at_stake = Q(rated=True) | Q(game_type=GameType.TOURNAMENT)
     own = Game.objects.filter(seats__user=member, seats__ending="", due_at__isnull=False)
-    return {"invitations": hosting.invitations_of(member), "contests": own.filter(at_stake)}
+    return {
+        "invitations": invitations_of(member),
+        "contests": own.filter(at_stake).exclude(starts_at=None),
+    }
+
+
+def invitations_of(member: User) -> list[Game]:
+    invitations = hosting.invitations_of(member)
+    apart = kept_apart_from(member) if invitations else set()
+    return [game for game in invitations if game.host_id not in apart]

@@ -11,7 +11,6 @@ from crosshoc_site.common.schemas import Output, Time
 from neocrush.competition import queue, seasons
 from neocrush.competition.models import Division
 from neocrush.hub import lobby
-from neocrush.matches.hosting import invitations_of
 from neocrush.matches.models import Game
 
 router = Router(tags=["neo crush"], by_alias=True)
@@ -80,7 +79,7 @@ def get_lobby(request: HttpRequest) -> LobbyOut:
     return LobbyOut(
         rooms=_listed(seen["rooms"]),
         games=_listed(seen["games"]),
-        invitations=_listed(invitations_of(member) if member else []),
+        invitations=_listed(lobby.invitations_of(member) if member else []),
         online=[MemberOut(user_id=user.pk, name=user.name) for user in seen["online"]],
         online_count=seen["online_count"],
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 
 from crosshoc_site.accounts.models import User
+from neocrush.clubs.access import clubs_of
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,10 @@ GROUPS = {
         "tournaments": "Tournaments",
         "leaderboards": "Leaderboards",
         "season": "Season",
+        "events": "Events",
     },
-    "You": {"player": "Your statistics", "settings": "Settings"},
+    "Clubs": {"clubs": "All clubs"},
+    "You": {"player": "Your statistics", "achievements": "Achievements", "settings": "Settings"},
 }
 
 
@@ -41,6 +44,8 @@ def navigation(path: str, player: User | None) -> dict[str, list[Link]]:
         group: {label: url for name, label in pages.items() if (url := _address(name, player))}
         for group, pages in GROUPS.items()
     }
+    for membership in clubs_of(player) if player else ():
+        groups["Clubs"].setdefault(membership.club.name, membership.club.get_absolute_url())
     above = [(url, group) for group, pages in groups.items() for url in pages.values()]
     here, group = max(each for each in above if f"{path}/".startswith(f"{each[0]}/"))
     return {

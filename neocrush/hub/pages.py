@@ -5,7 +5,9 @@ from functools import partial, wraps
 from typing import Any, TypeVar
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
@@ -13,14 +15,14 @@ from django.views.decorators.http import require_POST
 
 from crosshoc_site.accounts.authentication import member_or_none, player_or_none
 from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotFound, Refusal
+from crosshoc_site.common.errors import NotAllowed, NotFound, Refusal
 from crosshoc_site.common.http import PageRequest, local_address, see_other, sign_in_first
 from neocrush.hub.lobby import calls_for
 from neocrush.hub.navigation import navigation
 from neocrush.solo.preferences import preferences_of
 
 T = TypeVar("T")
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def page(
@@ -46,15 +48,17 @@ def live_page(request: PageRequest, name: str, context: dict[str, Any]) -> HttpR
 
 
 def explaining_refusals(view: View) -> View:
-    """Turn a refusal into a 404, or into a message on the page that the form names as `back`."""
+    """Turn a refusal into a 404, a 403, or a message on the page that the form names as `back`."""
 
     @wraps(view)
-    def explained(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def explained(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         try:
             return view(request, **arguments)
         except NotFound as error:
             raise Http404 from error
         except Refusal as refusal:
+            if isinstance(refusal, NotAllowed) and "back" not in request.POST:
+                raise PermissionDenied from refusal
             messages.error(request, refusal.message)
             return see_other(way_back(request))
 

@@ -8,7 +8,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.charts import Chart, line_chart
 from crosshoc_site.common.http import absolute
-from neocrush.hub import figures
+from neocrush.hub import figures, sharing
 from neocrush.hub.templatetags.neocrush_tags import clock
 from neocrush.matches.models import Ending, Game, Mode, Seat, Status
 from neocrush.matches.replays import score_curve
@@ -56,9 +56,12 @@ def daily_result(entry: DailyEntry) -> DailyResult:
 def origin_of(game: Game) -> dict[str, Any]:
     """The puzzle, boss, lesson or level that a game is of, so that it can be played again."""
     attempt = getattr(game, "attempt", None)
+    event_try = getattr(game, "event_try", None) if game.mode == Mode.LEVEL else None
+    source = attempt or (event_try and event_try.level)
     return {
         "game": game,
-        "challenge_id": attempt.challenge_id if attempt else "",
+        "event": event_try and event_try.level.event,
+        "challenge_id": source.challenge_id if source else "",
         "challenge": attempt and content.by_key(attempt.key),
         "tournament": game.is_contest and Tournament.objects.filter(pairings__game=game).first(),
     }
@@ -74,7 +77,9 @@ def result_of(game: Game, viewer: User | None) -> dict[str, Any]:
         "own": own,
         "places": places,
         "teams": teams_of(game),
-        "is_rematch_offered": game.rematch and game.rematch.status == Status.WAITING,
+        "share_url": own and not entry and absolute(sharing.score_url(own)),
+        "rematch": game.rematch and game.rematch.status != Status.CANCELLED and game.rematch,
+        "is_tie": [rank for rank, each in places if each.ending != Ending.RESIGNED] == [1, 1],
         "waits_for_staff": game.rated and any(each.is_held for _, each in places),
         "has_won": not game.is_solo and (1, own) in places,
         "verdict": _solo_verdict(game, seat, own) if game.is_solo else _verdict(places, own),
@@ -89,7 +94,7 @@ def result_of(game: Game, viewer: User | None) -> dict[str, Any]:
 
 
 def _level(game: Game, level_id: str, viewer: User | None) -> Level | None:
-    if game.mode != Mode.LEVEL:
+    if game.mode != Mode.LEVEL or not level_id.isdecimal():
         return None
     return Level.objects.visible_to(viewer).filter(pk=level_id).first()
 
@@ -107,7 +112,9 @@ def _solo_verdict(game: Game, seat: Seat, own: Seat | None) -> str:
 def _verdict(places: list[tuple[int, Seat]], own: Seat | None) -> str:
     winners = [seat for rank, seat in places if rank == 1]
     if own and own.ending == Ending.RESIGNED:
-        return "You resigned"
+        return _loss_by_default(own)
+    if all(seat.ending == Ending.RESIGNED for seat in winners):
+        return "Nobody played on"
     if winners[0].team:
         return _team_verdict(winners, own)
     if own and own not in winners:
@@ -117,10 +124,20 @@ def _verdict(places: list[tuple[int, Seat]], own: Seat | None) -> str:
     return "You win!" if own else f"{winners[0].name} wins"
 
 
+def _loss_by_default(own: Seat) -> str:
+    if own.game.is_contest and not own.seq:
+        return "You made no move"
+    return "You forfeited" if own.game.turn else "You resigned"
+
+
 def _team_verdict(winners: list[Seat], own: Seat | None) -> str:
     if len({seat.team for seat in winners}) > 1:
         return "The teams tie"
-    return "Your team wins!" if own in winners else f"{winners[0].get_team_display()} wins"
+    return (
+        "Your team wins!"
+        if own in winners
+        else f"{winners[0].game.teams[winners[0].team or 1]} wins"
+    )
 
 
 def _chart(game: Game, seats: list[Seat]) -> Chart | None:

@@ -1,7 +1,6 @@
-from typing import Any
-
 from django import forms
 
+from crosshoc_site.accounts.models import User
 from crosshoc_site.common.zones import LocalTimeField, ZonedForm
 from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
 from neocrush.tournaments.models import (
@@ -11,6 +10,7 @@ from neocrush.tournaments.models import (
     Format,
     Tournament,
 )
+from neocrush.tournaments.services import may_put_up_credit
 
 
 class TournamentForm(ZonedForm):
@@ -46,9 +46,8 @@ class TournamentForm(ZonedForm):
         required=False,
     )
 
-    def __init__(self, data: Any, *, offers_credit: bool) -> None:
-        super().__init__(data)
-        if not offers_credit:
+    def fit_to(self, organiser: User) -> None:
+        if not may_put_up_credit(organiser):
             del self.fields["prize_cents"]
 
     def tournament(self) -> Tournament:

@@ -1,8 +1,15 @@
 from django.urls import include, path
 
+from neocrush.hub import sharing
 from neocrush.hub.views import (
+    achievements,
+    analytics,
+    channel,
+    club_actions,
+    clubs,
     courses,
     daily,
+    events,
     games,
     home,
     levels,
@@ -13,6 +20,20 @@ from neocrush.hub.views import (
 )
 
 app_name = "neocrush"
+_UNLOCK, _SCORE = {"find": sharing.of_unlock}, {"find": sharing.of_score}
+_club_pages = [
+    path("members", clubs.members_page, name="club_members"),
+    path("guilds", clubs.guilds_page, name="club_guilds"),
+    path("guilds/<int:guild_id>", clubs.guild_page, name="guild"),
+    path("challenges", clubs.challenges_page, name="club_challenges"),
+    path("mentors", clubs.mentors_page, name="club_mentors"),
+    path("live", channel.channel, name="club_live"),
+    path("overlay/<slug:code>", channel.overlay, name="club_overlay"),
+    path("analytics", analytics.dashboard, name="club_analytics"),
+    path("invitation/<slug:code>", clubs.door, name="club_door"),
+    path("do/<slug:action>", club_actions.act, name="club_action"),
+    path("write/<slug:name>", club_actions.fill_in, name="club_form"),
+]
 _pages = [
     path("games", games.new_game, name="new_game"),
     path("games/<uuid:game_id>", games.game_page, name="game"),
@@ -32,6 +53,18 @@ _pages = [
     path("tournaments/new", tournaments.create, name="new_tournament"),
     path("tournaments/<uuid:tournament_id>", tournaments.tournament_page, name="tournament"),
     path("tournaments/<uuid:tournament_id>/act", tournaments.act, name="tournament_action"),
+    path("events", events.listing, name="events"),
+    path("events/<int:event_id>", events.event_page, name="event"),
+    path("clubs", clubs.listing, name="clubs"),
+    path("clubs/new", club_actions.found, name="new_club"),
+    path("clubs/analytics", analytics.dashboard, name="analytics"),
+    path("clubs/<int:club_id>", clubs.overview, name="club"),
+    path("clubs/<int:club_id>/", include(_club_pages)),
+    path("achievements", achievements.achievements_page, name="achievements"),
+    path("achievements/<uuid:token>", achievements.shared, _UNLOCK, name="unlock"),
+    path("achievements/<uuid:token>/picture.jpg", achievements.picture, _UNLOCK),
+    path("scores/<token>", achievements.shared, _SCORE, name="score"),
+    path("scores/<token>/picture.jpg", achievements.picture, _SCORE),
     path("daily", daily.daily_page, name="daily"),
     path("daily/<uuid:entry_id>", daily.shared_result, name="daily_result"),
     path("puzzles", courses.course, {"mode": "puzzle"}, name="puzzle"),

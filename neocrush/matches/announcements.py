@@ -6,8 +6,11 @@ from uuid import UUID
 
 from crosshoc_site.common.broadcast import publish_on_commit
 from crosshoc_site.common.relay import Event
+from crosshoc_site.live import presence
 from crosshoc_site.live import rooms as live
-from neocrush.matches.models import Game
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
+from neocrush.matches.models import Game, Seat
 from neocrush.matches.schemas import PlayOut, game_out, live_boards, own_view, players_of, teams_of
 
 LOBBY = "lobby"
@@ -15,6 +18,16 @@ LOBBY = "lobby"
 
 def topic_of(game_id: UUID) -> str:
     return f"game.{game_id}"
+
+
+def players_place(game: Game) -> str:
+    return f"playing.{game.pk}"
+
+
+def call_to_turn(seat: Seat) -> None:
+    """Whoever has the game open is told by the game itself."""
+    if seat.user_id and not presence.is_at(players_place(seat.game), seat.user_id):
+        notify([seat.user_id], Subject.TURN, "It is your turn.", seat.game.get_absolute_url())
 
 
 def announce_game(game: Game, kind: Literal["room", "state", "finished"]) -> None:

@@ -19,7 +19,9 @@ from neocrush.engine import results, turns
 from neocrush.matches import bot_pace, contests, progress, turn_taking
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.models import (
+    PEOPLE,
     PLAYED_TO_THE_END,
+    Bot,
     Cancellation,
     Ending,
     Game,
@@ -28,6 +30,7 @@ from neocrush.matches.models import (
     Seat,
     Status,
 )
+from neocrush.matches.schemas import ranked
 
 COUNTDOWN = timedelta(seconds=3)
 # Time for a swap that arrived at the last moment to reach the database.
@@ -113,6 +116,7 @@ def finish(game: Game) -> None:
         seat.ending, seat.ends_at = Ending.RESIGNED, min(seat.ends_at or now, now)
     for seat in seats:
         _close(game, seat, now)
+    _mark_winners(game)
     game.status, game.due_at, game.paused_at = Status.COMPLETED, None, None
     game.finished_at = max(seat.ends_at for seat in seats if seat.ends_at)
     game.needs_settling = True
@@ -133,6 +137,16 @@ def _close(game: Game, seat: Seat, now: datetime) -> None:
     if settings.RATE_LIMITS and seat.ends_at and could_count:
         seat.is_held = results.is_past_pace(seat.legal_moves, game.play_ms(seat.ends_at))
     seat.save()
+
+
+def _mark_winners(game: Game) -> None:
+    places = ranked(game)
+    winners = [seat for rank, seat in places if rank == 1]
+    beaten = {seat.bot or PEOPLE for rank, seat in places if rank > 1}
+    if beaten and len({seat.team or -seat.pk for seat in winners}) == 1:
+        for seat in winners:
+            seat.beat = max(beaten, key=[*Bot.values, PEOPLE].index)
+            seat.save(update_fields=["beat"])
 
 
 def catch_up(game: Game, now: datetime) -> None:

@@ -8,10 +8,14 @@ from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotAllowed, WrongState
+from crosshoc_site.live import presence
 from crosshoc_site.live import rooms as live
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
 from neocrush.matches import clock, rooms
-from neocrush.matches.announcements import announce_game
-from neocrush.matches.models import Game, GameType, Mode, Seat, Status
+from neocrush.matches.announcements import announce_game, players_place
+from neocrush.matches.changes import changing
+from neocrush.matches.models import Game, GameType, MatchQuerySet, Mode, Seat, Status
 from neocrush.matches.services import save_new
 
 INVITATION_LASTS = timedelta(minutes=10)
@@ -29,6 +33,14 @@ def open_room(game: Game, seats: Sequence[Seat], invitees: Sequence[User] = ()) 
         live.changed(live.own_room(invitee.pk))
     for seat in seats:
         game = rooms.take_seat(game, seat)
+    if invited := [invitee.pk for invitee in invitees if invitee != game.host]:
+        offer = "offers a rematch" if game.round > 1 else "challenges you"
+        notify(
+            invited,
+            Subject.CHALLENGE,
+            f"{seats[0].name} {offer}: {game.name}.",
+            game.get_absolute_url(),
+        )
     return game
 
 
@@ -49,7 +61,29 @@ def admit(game: Game, seat: Seat) -> Game:
         raise NotAllowed("This room is for those who were invited.", code="not_invited")
     if previous := Game.objects.filter(rematch=game).with_seats().first():
         _carry_over(previous.seat_of(seat.user_id), seat)
-    return rooms.take_seat(game, seat)
+    game = rooms.take_seat(game, seat)
+    if (
+        invited
+        and game.starts_at
+        and game.host_id
+        and not presence.is_at(players_place(game), game.host_id)
+    ):
+        notify(
+            [game.host_id],
+            Subject.CHALLENGE,
+            f"{seat.name} has accepted. Your game is starting.",
+            game.get_absolute_url(),
+        )
+    return game
+
+
+def withdraw_challenges(challenges: MatchQuerySet) -> None:
+    """Those of these games that nobody has accepted."""
+    unanswered = challenges.filter(status=Status.WAITING, starts_at=None, max_players=2)
+    for game_id in unanswered.order_by("pk").values_list("pk", flat=True):
+        with changing(game_id) as game:
+            if not (game.starts_at or game.is_over):
+                clock.cancel(game)
 
 
 def _carry_over(old: Seat | None, new: Seat) -> Seat:

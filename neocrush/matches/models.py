@@ -11,6 +11,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from crosshoc_site.accounts.models import Mascot, User, mascot_url
+from neocrush.clubs.models import Mentorship
 from neocrush.engine.bosses import Fight
 from neocrush.engine.player import RULES_VERSION, Setup, Swap
 from neocrush.engine.terms import PLAIN, Terms
@@ -20,6 +21,7 @@ DEFAULT_PLAYERS = 4
 MIN_SECONDS, DEFAULT_SECONDS, MAX_SECONDS = 10, 120, 1800
 SPEED_SECONDS = 60
 TEAMS = {1: "Team Ruby", 2: "Team Ocean"}
+PEOPLE = "people"
 _TERMS = TypeAdapter(Terms)
 
 
@@ -83,13 +85,16 @@ class MatchQuerySet(models.QuerySet["Game"]):
         return self.prefetch_related(models.Prefetch("seats", Seat.objects.select_related("user")))
 
     def visible_to(self, user: User | None) -> Self:
-        if user and user.is_staff and user.has_perm("matches.change_seat"):
-            # They judge held results, but get no look at a board that is still in play.
-            return self.filter(
-                Q(private=False) | Q(status__in=OVER) | Q(pk__in=user.seats.values("game"))
-            )
-        own = Seat.objects.filter(user=user, game=models.OuterRef("pk"))
-        return self.filter(Q(private=False) | models.Exists(own) if user else Q(private=False))
+        if user is None:
+            return self.filter(private=False)
+        seats = Seat.objects.filter(game=models.OuterRef("pk"))
+        pupils = Mentorship.objects.filter(mentor=user, is_accepted=True).values("newcomer")
+        # A daily's board is the one that the mentor has yet to play.
+        coached = Q(mode__in=HINTED_MODES) & models.Exists(seats.filter(user__in=pupils))
+        visible = Q(private=False) | models.Exists(seats.filter(user=user)) | coached
+        # Staff judge held results, but get no look at a board that is still in play.
+        judges = user.is_staff and user.has_perm("matches.change_seat")
+        return self.filter(visible | Q(status__in=OVER) if judges else visible)
 
 
 class Game(models.Model):
@@ -115,6 +120,7 @@ class Game(models.Model):
         help_text="If any, only they may join.",
     )
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="previous")
+    team_names = models.JSONField(default=list, help_text="If any, nobody can change teams.")
     round = models.PositiveSmallIntegerField(default=1, help_text="Of rematches or a tournament.")
     seed = models.CharField(max_length=64, editable=False)
     # As it was published at the start, which is what the seed is checked against.
@@ -183,6 +189,10 @@ class Game(models.Model):
     def is_contest(self) -> bool:
         """One against one with something at stake, which `contests.py` guards."""
         return self.rated or self.game_type == GameType.TOURNAMENT
+
+    @property
+    def teams(self) -> dict[int, str]:
+        return dict(enumerate(self.team_names, 1)) or TEAMS
 
     @property
     def is_full(self) -> bool:
@@ -271,6 +281,9 @@ class Seat(models.Model):
     stored_fight = models.JSONField(null=True)
 
     perfect_bonus = models.PositiveBigIntegerField(default=0)
+    beat = models.CharField(
+        max_length=6, blank=True, help_text='For a winner: "people", or else the strongest bot.'
+    )
     is_held = models.BooleanField("held for its pace", default=False)
 
     class Meta:
@@ -293,7 +306,8 @@ class Seat(models.Model):
     @property
     def name(self) -> str:
         if self.bot:
-            return f"{self.get_bot_display()} bot"
+            earlier = sum(s.bot == self.bot and s.pk < self.pk for s in self.game.seats.all())
+            return f"{self.get_bot_display()} bot {earlier + 1 if earlier else ''}".rstrip()
         return self.user.name if self.user else "Former member"
 
     @property

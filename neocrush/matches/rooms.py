@@ -54,12 +54,16 @@ def _team_with_room(game: Game, wanted: int | None) -> int:
     sizes = Counter(seat.team for seat in game.seats.all())
     if wanted and sizes[wanted] < game.max_players // 2:
         return wanted
+    if game.team_names:
+        raise WrongState("Your team is full.", code="game_full")
     return min(TEAMS, key=lambda team: sizes[team])
 
 
 def change_team(game: Game, seat: Seat) -> Game:
     if not seat.team or game.starts_at or game.is_over:
         raise WrongState("Teams change only in a team room that is still waiting.")
+    if game.team_names:
+        raise WrongState("These teams are fixed.")
     other = next(team for team in TEAMS if team != seat.team)
     if _team_with_room(game, other) != other:
         raise WrongState("The other team is full.", code="game_full")

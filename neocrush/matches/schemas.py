@@ -100,6 +100,7 @@ class GameOut(Output):
     url: str
     players: list[PlayerOut]
     teams: list[TeamOut]
+    teams_are_fixed: bool
     boards: list[BoardOut]
     turn: TurnOut | None
     you: YouOut | None
@@ -165,13 +166,13 @@ def teams_of(game: Game) -> list[TeamOut]:
         TeamOut(
             team=team, name=name, score=sum(s.score for s in game.seats.all() if s.team == team)
         )
-        for team, name in (TEAMS.items() if game.mode == Mode.TEAMS else ())
+        for team, name in (game.teams.items() if game.mode == Mode.TEAMS else ())
     ]
 
 
 def shows_boards(game: Game) -> bool:
     """Whether others see the boards as they are. Those of a contest come late: see `delay.py`."""
-    is_hidden = game.is_contest or (game.private and game.is_solo)
+    is_hidden = game.is_contest or game.mode == Mode.DAILY
     return game.status == Status.ACTIVE and not is_hidden
 
 
@@ -256,6 +257,7 @@ def game_out(game: Game, viewer_id: int | None) -> GameOut:
         url=game.get_absolute_url(),
         players=players_of(game),
         teams=teams_of(game),
+        teams_are_fixed=bool(game.team_names),
         boards=live_boards(game),
         turn=_turn_out(game),
         you=own_view(game, game.seat_of(viewer_id)),

@@ -80,6 +80,8 @@ def start(game_id: UUID, user: User) -> Game:
         rooms.check_host(game, user)
         if game.starts_at:
             return game
+        if sum(not seat.bot for seat in game.seats.all()) > 1:
+            user.check_not_banned()
         if lack := rooms.lack_of(game, list(game.seats.all())):
             raise WrongState(lack, code="too_few_players")
         clock.count_down(game)
@@ -104,7 +106,7 @@ def decline(game_id: UUID, user: User) -> None:
 
 
 def leave(game_id: UUID, user: User) -> Game:
-    """Give up a seat in a room, or resign a game in play. Free play has nothing to resign."""
+    """Give up a seat in a room, or resign a game in play."""
     with changing(game_id) as game:
         seat, now = own_seat(game, user.pk), game.paused_at or timezone.now()
         if game.status == Status.WAITING and game.is_contest and game.is_full:
@@ -114,8 +116,15 @@ def leave(game_id: UUID, user: User) -> Game:
         if game.is_over:
             raise WrongState("This game is over.", code="not_playing")
         if seat.is_playing_at(now):
-            _stop(game, seat, Ending.DECLARED if game.mode == Mode.FREE else Ending.RESIGNED, now)
+            _stop(game, seat, Ending.RESIGNED if _has_stake(game, seat) else Ending.DECLARED, now)
         return game
+
+
+def _has_stake(game: Game, seat: Seat) -> bool:
+    """There is nothing to resign in free play, or once every rival has resigned."""
+    rivals = [other for other in game.seats.all() if other != seat]
+    has_outlasted = rivals and all(other.ending == Ending.RESIGNED for other in rivals)
+    return game.mode != Mode.FREE and not has_outlasted
 
 
 def discard(game_id: UUID) -> None:

@@ -9,6 +9,7 @@ from neocrush.engine.board import format_board
 from neocrush.engine.player import Outcome, Player, Swap
 from neocrush.engine.turns import Turns
 from neocrush.matches import bot_pace, progress
+from neocrush.matches.announcements import call_to_turn
 from neocrush.matches.models import Ending, Game, Move, Seat
 
 
@@ -73,8 +74,11 @@ def store(game: Game, turns: Turns, steps: int = 0) -> None:
         if place == turns.current:
             bot_pace.plan_next_move(seat, now, steps)
         seat.save()
+    mover = seats[turns.current]
+    if not turns.is_over and mover.pk != (game.turn or {}).get("seatId"):
+        call_to_turn(mover)
     game.turn = {
-        "seatId": seats[turns.current].pk,
+        "seatId": mover.pk,
         "number": rules.TURNS_EACH - turns.turns_left[turns.current] + 1,
         "isExtraMove": turns.extra_move_earned,
         "endsMs": turns.ends_ms,

@@ -46,12 +46,16 @@ class NewGame(Input):
     bots: list[Strength] = Field([], max_length=models.MAX_PLAYERS)
     opponent_id: int | None = Field(None, ge=1, le=MAX_ID)
     rated: bool = False
+    club: int | None = Field(None, ge=1)
 
-    def knockout(self) -> Tournament:
+    def knockout(self, organiser: User) -> Tournament:
         if self.max_players < 2:
             raise BadInput.in_field("maxPlayers", "A tournament needs two players or more.")
         name = f"Knockout of {self.max_players}"
-        return Tournament(name=name, max_players=self.max_players, time_limit=self.time_limit)
+        club = tournaments.club_for(organiser, self.club)
+        return Tournament(
+            name=name, club=club, max_players=self.max_players, time_limit=self.time_limit
+        )
 
     def wish(self) -> Wish:
         modes = MODES[self.game_type]
@@ -88,7 +92,9 @@ def _shown(game: Game, user: User | None) -> GameOut:
 @router.post("/games", response={201: GameOut | TournamentOut})
 def create_game(request: MemberRequest, body: NewGame) -> Status[GameOut | TournamentOut]:
     if body.game_type == "tournament":
-        return Status(201, tournament_out(tournaments.create(request.user, body.knockout())))
+        return Status(
+            201, tournament_out(tournaments.create(request.user, body.knockout(request.user)))
+        )
     return Status(201, _shown(start_game(request.user, body.wish()), request.user))
 
 

@@ -6,23 +6,21 @@ from uuid import UUID
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.broadcast import hub
 from crosshoc_site.live import presence, rooms
+from neocrush.clubs.models import Mentorship
 from neocrush.matches import announcements, delay
-from neocrush.matches.models import Game, Seat, Status
+from neocrush.matches.models import HINTED_MODES, Game, Seat, Status
 
-_PLAYING, _WATCHING, _WATCHING_LATE = "playing", "watching", "watching late"
+_WATCHING, _WATCHING_LATE = "watching", "watching late"
 
 
 def place_for(game: Game, seat: Seat | None) -> str:
-    role = _PLAYING if seat else _WATCHING_LATE if game.is_contest else _WATCHING
-    return f"{role}.{game.pk}"
-
-
-def players_place(game: Game) -> str:
-    return f"{_PLAYING}.{game.pk}"
+    if seat:
+        return announcements.players_place(game)
+    return f"{_WATCHING_LATE if game.is_contest else _WATCHING}.{game.pk}"
 
 
 def count_for(game: Game) -> int:
-    return 0 if game.private else presence.counts_at([place_for(game, None)]).total()
+    return presence.counts_at([place_for(game, None)]).total()
 
 
 def _games_at(places: Iterable[str], *roles: str) -> dict[str, UUID]:
@@ -43,8 +41,13 @@ def feed_late_watchers() -> None:
     delay.feed(_games_at(presence.places_here(), _WATCHING_LATE).values())
 
 
-def chat_room(game: Game, seat: Seat | None) -> str:
+def chat_room(game: Game, viewer: User | None) -> str:
     """Nothing, for a player who has nobody to talk to."""
+    if viewer and game.mode in HINTED_MODES:
+        lesson = Mentorship.objects.of(viewer).filter(newcomer=game.host, is_accepted=True).first()
+        if lesson:
+            return lesson.room
+    seat = game.seat_of(viewer.pk if viewer else None)
     if seat is None:
         return "" if game.private else f"watchers.{game.pk}"
     has_company = not game.is_full or any(not s.bot for s in game.seats.all() if s != seat)

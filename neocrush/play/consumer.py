@@ -12,7 +12,7 @@ from crosshoc_site.common.relay import Event
 from crosshoc_site.live.sockets import AttendedConsumer
 from neocrush.matches import announcements, delay, services, swaps
 from neocrush.matches.models import Game, Mode
-from neocrush.play import audience, protocol
+from neocrush.play import audience, protocol, voice
 from neocrush.play.writer import writer
 
 logger = logging.getLogger(__name__)
@@ -26,6 +26,7 @@ class GameConsumer(AttendedConsumer):
     _followed_seat: int | None = None
     _own_seat: int | None = None
     _shares_board = False
+    _speaker: voice.Speaker | None = None
 
     @property
     def user_id(self) -> int | None:
@@ -51,6 +52,8 @@ class GameConsumer(AttendedConsumer):
                     self.queue(await self._swap(swap, arrived_at))
                 case protocol.WatchMessage(seat_id=seat_id):
                     self._followed_seat = seat_id
+                case protocol.VoiceMessage() as signal:
+                    await self._signal(signal)
                 case protocol.SyncMessage():
                     self.queue((await self._state())[1])
         except Refusal as refusal:
@@ -59,7 +62,14 @@ class GameConsumer(AttendedConsumer):
             logger.exception("The database failed a socket of game %s", self.game_id)
             self.queue(Unavailable("The server is busy. Try again.").as_message())
 
+    async def disconnect(self, code: int) -> None:
+        self._leave_call()
+
     def on_event(self, event: Event) -> None:
+        if "voice" in event:
+            if self._speaker and self._speaker.hears(event):
+                self.queue(event["message"])
+            return
         for play in event.get("moments", ()):
             is_shared = self._shares_board and play["seatId"] != self._own_seat
             if is_shared or play["seatId"] == self._followed_seat:
@@ -82,3 +92,28 @@ class GameConsumer(AttendedConsumer):
         if isinstance(answer, Refusal):
             raise answer
         return answer.as_json()
+
+    async def _signal(self, message: protocol.VoiceMessage) -> None:
+        if self._speaker and message.to and message.signal != "join":
+            self._speaker.send(message.signal, message.to, message.sdp)
+        elif message.signal in ("join", "leave"):
+            self._leave_call()
+            if message.signal == "join":
+                await self._join_call(message.channel)
+
+    async def _join_call(self, channel: str) -> None:
+        try:
+            speaker = await database_sync_to_async(voice.admit)(self.game_id, self.user, channel)
+        except Refusal as refusal:
+            # Not an `error`, which a client would take for the answer to its swap.
+            self.queue({"type": "voice", "signal": "refused", "message": refusal.message})
+            return
+        await self.listen_to(voice.topic_of(self.game_id))
+        self._speaker = speaker
+        self.queue(speaker.ready())
+        speaker.send("join")
+
+    def _leave_call(self) -> None:
+        if self._speaker:
+            self._speaker.send("leave")
+        self._speaker = None

@@ -42,7 +42,15 @@ class WatchMessage(Input):
     seat_id: int | None
 
 
-Message = SwapMessage | SyncMessage | WatchMessage
+class VoiceMessage(Input):
+    type: Literal["voice"]
+    signal: Literal["join", "leave", "offer", "answer"]
+    channel: Literal["game", "team"] = "game"
+    to: str = Field("", max_length=32)
+    sdp: str = Field("", max_length=20_000)
+
+
+Message = SwapMessage | SyncMessage | WatchMessage | VoiceMessage
 _MESSAGE: TypeAdapter[Message] = TypeAdapter(Annotated[Message, Field(discriminator="type")])
 
 
@@ -54,5 +62,5 @@ def read_message(text: str | None) -> Message:
         if len(problem["loc"]) > 1:
             advice = f"{problem['loc'][1]}: {problem['msg']}."
         else:
-            advice = 'Send a JSON object as text, with the type "swap", "sync" or "watch".'
+            advice = 'Send a JSON object as text, with the type "swap", "sync", "watch" or "voice".'
         raise BadInput(advice, code="bad_message") from error

@@ -5,8 +5,11 @@ from uuid import UUID
 from django.db import transaction
 
 from crosshoc_site.common import jobs
+from neocrush.achievements import services as achievements
+from neocrush.community import counting, guild_matches
 from neocrush.competition import queue
 from neocrush.competition import services as competition
+from neocrush.events import services as events
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.changes import changing
@@ -25,7 +28,17 @@ def settle(game_id: UUID) -> None:
         return
     competition.count_game(game)
     progress.count_game(game)
+    events.count_game(game)
+    guild_matches.count_game(game)
+    _reward(game, list(game.seats.all()))
     announce_game(game, "finished")
+
+
+def _reward(game: Game, seats: list[Seat]) -> None:
+    counting.count_game(game, seats)
+    members = [seat.user for seat in seats if seat.user and not seat.user.is_guest]
+    for user in sorted(members, key=lambda user: user.pk):
+        achievements.review(user)
 
 
 def settled(game: Game) -> Game:
@@ -51,6 +64,7 @@ def pass_held_result(held: Seat) -> bool:
         seat.is_held = False
         seat.save()
         competition.count_passed(game, seat)
+        _reward(game, [seat])
     return True
 
 

@@ -6,7 +6,10 @@ from uuid import UUID
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotSignedIn
 from neocrush.chat.blocks import kept_apart_from
+from neocrush.community import guild_matches
 from neocrush.competition import queue
+from neocrush.events import services as events
+from neocrush.events.models import CHALLENGE_PREFIX
 from neocrush.matches import hosting
 from neocrush.matches.changes import changing, own_seat
 from neocrush.matches.models import (
@@ -33,14 +36,21 @@ class Wish(solo.Wish):
     rated: bool = False
 
     @property
+    def is_of_event(self) -> bool:
+        return self.mode == Mode.LEVEL and self.challenge.startswith(CHALLENGE_PREFIX)
+
+    @property
     def needs_account(self) -> bool:
         """A guest plays alone, or in a room that bots fill."""
-        return self.mode not in SOLO_MODES and len(self.bots) != self.max_players - 1
+        with_people = self.mode not in SOLO_MODES and len(self.bots) != self.max_players - 1
+        return with_people or self.is_of_event
 
 
 def start_game(user: User, wish: Wish) -> Game:
     _check_coherent(wish)
     queue.leave(user)
+    if wish.is_of_event:
+        return events.start(user, wish.challenge, countdown=wish.countdown)
     return solo.start(user, wish) if wish.mode in SOLO_MODES else _open_room(user, wish)
 
 
@@ -69,6 +79,8 @@ def _open_room(user: User, wish: Wish) -> Game:
     game.private, game.rated = wish.private, wish.rated
     seats = [_seat_for(user, game), *(Seat(bot=strength) for strength in wish.bots)]
     invitees = [_opponent(user, wish.opponent_id)] if wish.opponent_id else []
+    if invitees:
+        hosting.withdraw_challenges(Game.objects.filter(host=user, invitees=invitees[0]))
     return hosting.open_room(game, seats, invitees)
 
 
@@ -89,7 +101,9 @@ def _opponent(user: User, opponent_id: int) -> User:
 
 
 def _seat_for(user: User, game: Game) -> Seat:
-    return queue.rated_seat(user) if game.rated else Seat(user=user, as_guest=user.is_guest)
+    if game.rated:
+        return queue.rated_seat(user)
+    return Seat(user=user, as_guest=user.is_guest, team=guild_matches.team_for(game, user))
 
 
 def join(game_id: UUID, user: User) -> Game:
@@ -99,7 +113,7 @@ def join(game_id: UUID, user: User) -> Game:
         if game.seat_of(user.pk):
             return game
         _check_may_meet(user)
-        if game.host_id in kept_apart_from(user):
+        if game.host and (game.host.is_banned or game.host_id in kept_apart_from(user)):
             raise NotAllowed("You cannot join this player's rooms.", code="blocked")
         return hosting.admit(game, _seat_for(user, game))
 
@@ -112,5 +126,6 @@ def rematch(game_id: UUID, user: User) -> Game:
         if offered is None or offered.status == Status.CANCELLED:
             if any(seat.user_id not in (None, user.pk) for seat in game.seats.all()):
                 _check_may_meet(user)
-            return hosting.open_rematch(game, _seat_for(user, game))
+            seat = queue.rated_seat(user) if game.rated else Seat(user=user, as_guest=user.is_guest)
+            return hosting.open_rematch(game, seat)
     return join(offered.pk, user)

@@ -1,19 +1,29 @@
 """Trophies, and the store credit that staff put up with some. Each is given exactly once."""
 
+from collections.abc import Callable
+
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db import transaction
 from django.urls import reverse
 
+from crosshoc_site.accounts.models import User
 from crosshoc_site.common import jobs
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
 from deck import credit
+from neocrush.clubs import feed
 from neocrush.competition.models import Division, Season
 from neocrush.competition.seasons import GAMES_TO_RISE
-from neocrush.matches.models import Cancellation, Seat
+from neocrush.matches.models import Seat
 from neocrush.matches.models import Status as GameStatus
 from neocrush.rewards.models import Trophy
+from neocrush.tournaments.director import give_places
 from neocrush.tournaments.models import Status, Tournament
 
 PODIUM = 3
+
+AFTER_AWARD: list[Callable[[User], object]] = []
+"""Features join this in `ready()`."""
 
 
 @transaction.atomic
@@ -24,6 +34,9 @@ def award(trophy: Trophy) -> None:
     if trophy.credit_cents:
         key = f"{trophy.key}:{trophy.user_id}"
         credit.grant(trophy.user, trophy.credit_cents, trophy.title, key=key)
+    notify([trophy.user_id], Subject.UNLOCK, f"A trophy for you: {trophy.title}", trophy.url)
+    for listener in AFTER_AWARD:
+        listener(trophy.user)
 
 
 def reward_tournaments() -> None:
@@ -33,6 +46,7 @@ def reward_tournaments() -> None:
 
 
 def _reward_tournament(tournament: Tournament) -> None:
+    give_places(tournament)
     podium = list(tournament.entrants.filter(place__lte=PODIUM).order_by("user"))
     seats = Seat.objects.filter(
         game__pairing__tournament=tournament, user__in=[entrant.user_id for entrant in podium]
@@ -40,8 +54,6 @@ def _reward_tournament(tournament: Tournament) -> None:
     if seats.filter(is_held=True, game__status=GameStatus.COMPLETED).exists():
         return
     earned = set(seats.filter(seq__gt=0).values_list("user", flat=True))
-    voided = seats.filter(is_held=True, game__cancelled_for=Cancellation.VOID)
-    earned -= set(voided.values_list("user", flat=True))
     with transaction.atomic():
         if Tournament.objects.filter(pk=tournament.pk, is_rewarded=False).update(is_rewarded=True):
             for entrant in (each for each in podium if each.user_id in earned):
@@ -50,6 +62,10 @@ def _reward_tournament(tournament: Tournament) -> None:
                 trophy.url = tournament.get_absolute_url()
                 trophy.credit_cents = tournament.prize_cents if entrant.place == 1 else 0
                 award(trophy)
+                if tournament.club:
+                    feed.report(
+                        tournament.club, entrant.user_id, f"came {trophy.title}.", trophy.url
+                    )
 
 
 def reward_seasons() -> None:

@@ -27,6 +27,7 @@ class TournamentIn(Input):
     starts_at: Annotated[AwareDatetime, Field(strict=False)] | None = None
     prize: Annotated[Text, Field(max_length=200)] = ""
     prize_cents: int = Field(0, ge=0, le=MAX_PRIZE_CENTS)
+    club: int | None = Field(None, ge=1)
 
 
 class TournamentsOut(Output):
@@ -41,7 +42,8 @@ def list_tournaments(request: HttpRequest) -> TournamentsOut:
 
 @router.post("/tournaments", response={201: TournamentOut})
 def create_tournament(request: MemberRequest, body: TournamentIn) -> Status[TournamentOut]:
-    return Status(201, tournament_out(services.create(request.user, Tournament(**dict(body)))))
+    planned = Tournament(**dict(body) | {"club": services.club_for(request.user, body.club)})
+    return Status(201, tournament_out(services.create(request.user, planned)))
 
 
 @router.get("/tournaments/{uuid:tournament_id}", auth=ANYONE, response=TournamentOut)

@@ -3,6 +3,7 @@ from django.apps import AppConfig
 from crosshoc_site.common import jobs
 
 TICK_SECONDS = 0.5
+REMINDER_SECONDS = 5.0
 
 
 class TournamentsConfig(AppConfig):
@@ -11,9 +12,10 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from crosshoc_site.live import rooms
-        from neocrush.tournaments import director, services
+        from neocrush.tournaments import director, reminders, services
 
         rooms.KINDS.append(
             rooms.Kind(f"tournament[.]({rooms.UUID})", services.admits, has_chat=True)
         )
         jobs.every(TICK_SECONDS, director.advance_tournaments)
+        jobs.every(REMINDER_SECONDS, reminders.remind_of_check_ins)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import count
 from uuid import UUID
 
 from django.db import transaction
@@ -13,6 +14,8 @@ from django.utils import timezone
 from crosshoc_site.common import jobs
 from crosshoc_site.common.errors import NotFound
 from crosshoc_site.live import rooms as live
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
 from neocrush.matches import contests, hosting
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import OVER, Cancellation, Ending, Game, GameType, Seat
@@ -59,6 +62,8 @@ def _advance(tournament_id: UUID) -> None:
 def begin(tournament: Tournament) -> None:
     """Those who have checked in are seeded by rating, and then by who signed up first."""
     present = tournament.entrants.filter(is_checked_in=True, user__is_banned=False)
+    if tournament.club:
+        present = present.filter(user__in=tournament.club.members.values("user"))
     entrants = list(present.order_by(Coalesce(F("user__stats__rating"), UNRATED).desc(), "id"))
     tournament.starts_at = timezone.now()
     if len(entrants) < 2:
@@ -80,8 +85,8 @@ def seeded(tournament: Tournament) -> dict[int, Entrant]:
     return {entrant.seed: entrant for entrant in entrants if entrant.seed}
 
 
-def standings(tournament: Tournament, count: int) -> list[formats.Record]:
-    return formats.standings(count, _results(tournament), knockout=tournament.is_knockout)
+def standings(tournament: Tournament, size: int) -> list[formats.Record]:
+    return formats.standings(size, _results(tournament), knockout=tournament.is_knockout)
 
 
 def _results(tournament: Tournament) -> list[formats.Result]:
@@ -98,7 +103,7 @@ def _go_on(tournament: Tournament) -> None:
         if pairs := not is_last and draw(len(entrants), _results(tournament), out):
             _begin_round(tournament, pairs, entrants)
         else:
-            _finish(tournament, entrants)
+            _finish(tournament)
 
 
 def _begin_round(
@@ -125,7 +130,10 @@ def _new_game(tournament: Tournament, seats: list[Seat]) -> Game:
         round=tournament.round,
         time_limit=tournament.time_limit,
     )
-    return hosting.pair(game, seats, COUNTDOWN)
+    game = hosting.pair(game, seats, COUNTDOWN)
+    news = f"Your game in round {tournament.round} of {tournament.name} is starting."
+    notify([seat.user_id for seat in seats], Subject.TOURNAMENT, news, game.get_absolute_url())
+    return game
 
 
 def _collect_results(tournament: Tournament) -> None:
@@ -151,9 +159,21 @@ def _decide(pairing: Pairing, game: Game) -> None:
     pairing.tournament.entrants.filter(user__in=gone).update(has_withdrawn=True)
 
 
-def _finish(tournament: Tournament, entrants: dict[int, Entrant]) -> None:
-    for place, record in enumerate(standings(tournament, len(entrants)), 1):
-        entrants[record.seed].place = place
-    Entrant.objects.bulk_update(entrants.values(), ["place"])
+def _finish(tournament: Tournament) -> None:
+    give_places(tournament)
     tournament.status, tournament.finished_at = Status.COMPLETED, timezone.now()
     tournament.rounds = tournament.round
+
+
+def give_places(tournament: Tournament) -> None:
+    """Others move up past whoever went without a move, is banned, or had a held result voided."""
+    entrants, seats = seeded(tournament), Seat.objects.filter(game__pairing__tournament=tournament)
+    movers = set(seats.filter(seq__gt=0).values_list("user", flat=True))
+    voided = seats.filter(is_held=True, game__cancelled_for=Cancellation.VOID)
+    disqualified, places = set(voided.values_list("user", flat=True)), count(1)
+    for record in standings(tournament, len(entrants)):
+        each = entrants[record.seed]
+        took_part = each.user_id in movers or not each.has_withdrawn
+        is_fair = not (each.user.is_banned or each.user_id in disqualified)
+        each.place = next(places) if took_part and is_fair else None
+    Entrant.objects.bulk_update(entrants.values(), ["place"])

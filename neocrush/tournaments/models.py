@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from neocrush.clubs.models import Club
 from neocrush.matches.models import DEFAULT_SECONDS, Game
 from neocrush.tournaments.formats import Result
 
@@ -32,6 +33,9 @@ class Tournament(models.Model):
     format = models.CharField(max_length=8, choices=Format, default=Format.KNOCKOUT)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
     organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, "+", null=True)
+    club = models.ForeignKey(
+        Club, models.CASCADE, "tournaments", null=True, help_text="If any, only its members play."
+    )
     max_players = models.PositiveSmallIntegerField(default=16)
     time_limit = models.PositiveSmallIntegerField(default=DEFAULT_SECONDS)
     rounds = models.PositiveSmallIntegerField(null=True)
@@ -41,6 +45,7 @@ class Tournament(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     starts_at = models.DateTimeField(null=True, help_text="Without one, it starts when it is full.")
     finished_at = models.DateTimeField(null=True)
+    is_reminded = models.BooleanField(default=False)
     is_rewarded = models.BooleanField(default=False)
 
     def __str__(self) -> str:

@@ -43,6 +43,7 @@ class TournamentSummary(Output):
     game_type: Literal["tournament"] = "tournament"
     name: str
     description: str
+    club_id: int | None
     format: str
     status: str
     max_players: int
@@ -68,6 +69,7 @@ def tournament_out(tournament: Tournament) -> TournamentOut:
     if seeded:
         records = director.standings(tournament, len(seeded))
         players = [_entrant_out(seeded[each.seed], each, pairings) for each in records]
+        players.sort(key=lambda player: player.place is None)
     else:
         entrants = tournament.entrants.select_related("user").order_by("id")
         players = [_entrant_out(entrant, formats.Record(0), []) for entrant in entrants]

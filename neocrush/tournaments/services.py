@@ -3,12 +3,17 @@
 from contextlib import suppress
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, WrongState
+from crosshoc_site.common.schemas import is_blank
+from crosshoc_site.common.zones import LAST_YEAR
 from crosshoc_site.live import rooms as live
+from neocrush.clubs import feed
+from neocrush.clubs.access import access_to, clubs_of, look_up, oversees_clubs
+from neocrush.clubs.models import ORGANISING, Club, Membership
 from neocrush.matches import services as matches
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import OVER, Game
@@ -18,7 +23,10 @@ from neocrush.tournaments.models import Status, Tournament
 
 
 def visible_to(user: User | None) -> QuerySet[Tournament]:
-    return Tournament.objects.all()
+    if oversees_clubs(user):
+        return Tournament.objects.all()
+    own = Membership.objects.active().filter(user=user.pk if user else 0).values("club")
+    return Tournament.objects.filter(Q(club=None) | Q(club__is_open=True) | Q(club__in=own))
 
 
 def visible(tournament_id: UUID, user: User | None) -> Tournament:
@@ -32,7 +40,17 @@ def admits(user: User | None, tournament_id: str) -> bool:
 
 
 def may_organise(user: User | None, tournament: Tournament) -> bool:
+    if tournament.club:
+        return access_to(tournament.club, user).is_organiser
     return bool(user and user.is_staff)
+
+
+def club_for(user: User, club_id: int | None) -> Club | None:
+    """The club that is named. Otherwise none for staff, and for an organiser their own."""
+    if club_id:
+        return look_up(club_id, user).club
+    organised = [each.club for each in clubs_of(user) if each.role in ORGANISING]
+    return None if user.is_staff else next(iter(organised), None)
 
 
 def may_put_up_credit(user: User) -> bool:
@@ -48,18 +66,27 @@ def create(user: User, tournament: Tournament) -> Tournament:
     _check_organiser(user, tournament)
     if tournament.prize_cents and not may_put_up_credit(user):
         raise NotAllowed("Only staff who may grant store credit can put it up as a prize.")
+    if is_blank(tournament.name):
+        raise BadInput.in_field("name", "A tournament needs a name.")
+    if tournament.starts_at and tournament.starts_at.year > LAST_YEAR:
+        raise BadInput.in_field("startsAt", "That year cannot be meant.")
     if tournament.starts_at and tournament.starts_at <= timezone.now():
         raise BadInput.in_field("startsAt", "That time has passed.")
     tournament.organiser = user
     tournament.save()
     live.changed(LOBBY)
+    if club := tournament.club:
+        url = tournament.get_absolute_url()
+        feed.report(club, user.pk, f"opened sign-up for {tournament.name}.", url)
+        feed.tell_members(club, f"Sign-up for {tournament.name} is open.", url)
     return tournament
 
 
 def join(tournament_id: UUID, user: User) -> None:
     """Sign up. Once check-in is open, this checks in too."""
     user.check_not_banned()
-    visible(tournament_id, user)
+    if club := visible(tournament_id, user).club:
+        access_to(club, user).member()
     with changing(tournament_id) as tournament:
         if tournament.status != Status.WAITING:
             raise WrongState("This tournament takes no more players.", code="already_started")

@@ -21,7 +21,7 @@ def test_visitors_read_and_members_write_plain_text(api, visitor_api):
     assert heard(visitor_api) == ["<b>one</b> two", "🔥"]
 
 
-@pytest.mark.parametrize("text", ["", " \n", "x" * 501, "a\0b", 7])
+@pytest.mark.parametrize("text", ["", " \n", "\u200b", "x" * 501, "a\0b", 7])
 def test_a_message_that_cannot_be_is_refused(api, text):
     assert list(say(api, text, 422)["fields"]) == ["text"]
     assert say(api, "x" * 500)

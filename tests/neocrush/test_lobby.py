@@ -1,6 +1,7 @@
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
+from crosshoc_site.accounts.models import User
 from crosshoc_site.live import presence
 from tests.factories import Api
 
@@ -87,3 +88,35 @@ def test_the_own_row_follows_the_leaders(win_ranked, friend, client, monkeypatch
     assertNotContains(client.get("/neo-crush/leaderboards"), "<b>friend</b>")
     client.force_login(friend)
     assertContains(client.get("/neo-crush/leaderboards"), '<b class="place">2</b>')
+
+
+def test_a_member_has_one_challenge_to_each_and_one_listed_room(new_game, member, friend, api):
+    *_, challenge = [new_game(friend, "multiplayer", opponentId=member.pk) for _ in range(3)]
+    rooms = [new_game(friend, "multiplayer").id for _ in range(3)]
+    assert listed(api, "invitations") == [challenge.id]
+    assert len(set(listed(api, "rooms")) & set(rooms)) == 1
+    api.send("PUT", f"/neo-crush/players/{friend.pk}/block")
+    assert listed(api, "invitations") == []
+
+
+def test_a_banned_hosts_room_is_shut(new_game, view, member, friend, stranger):
+    room = new_game(member, "multiplayer")
+    view(room, friend).do("join")
+    User.objects.filter(pk=member.pk).update(is_banned=True)
+    assert listed(Api(), "rooms") == []
+    view(room, stranger).do("join", status=403)
+    room.do("start", status=403)
+
+
+def test_whoever_outlasts_every_rival_may_stop_and_has_won(new_battle):
+    mine, theirs = new_battle()
+    theirs.play(2)
+    theirs.do("leave")
+    assert (
+        mine.do("leave")["players"][0].items() >= {"name": "member", "ending": "declared"}.items()
+    )
+
+
+def test_bots_of_one_strength_have_different_names(new_game, member):
+    players = new_game(member, "multiplayer", bots=["easy", "hard", "easy"]).game["players"]
+    assert [each["name"] for each in players[1:]] == ["Easy bot", "Hard bot", "Easy bot 2"]

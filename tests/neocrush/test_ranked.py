@@ -179,3 +179,17 @@ def test_nobody_is_paired_with_a_lapsed_ticket_or_across_a_block(
     wait(11)
     Api(friend).send("PUT", f"/neo-crush/players/{member.pk}/block")
     assert api.post(QUEUE)["gameId"] is Api(friend).post(QUEUE)["gameId"] is None
+
+
+def test_an_absent_challenger_is_called_and_earns_no_wait(new_ranked, wait, member, api):
+    for _ in range(2):
+        new_ranked()[1].play(1)
+        wait(30)
+    assert member.notifications.filter(text__contains="friend has accepted").count() == 2
+    assert api.post(QUEUE)["waitingSince"]
+
+
+def test_seeking_withdraws_an_unanswered_ranked_challenge(new_game, member, friend, api):
+    challenge = new_game(member, "multiplayer", rated=True, opponentId=friend.pk)
+    assert api.post(QUEUE)["waitingSince"]
+    assert challenge.game["status"] == "cancelled"

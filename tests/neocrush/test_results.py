@@ -137,7 +137,7 @@ def test_leaderboards_by_period_total_and_best(new_game, member, wait, api):
     assert stats(api, member)["averageScore"] == round((wednesday + thursday + short) / 3)
 
 
-@pytest.mark.parametrize("query", ["by=luck", "club=1", "timeframe=x", "limit=0", "limit=101"])
+@pytest.mark.parametrize("query", ["by=luck", "club=x", "timeframe=x", "limit=0", "limit=101"])
 def test_a_leaderboard_that_does_not_exist_is_refused(visitor_api, query):
     error = visitor_api.get(f"/neo-crush/leaderboard?{query}", 422)
     assert list(error["fields"]) == [query.partition("=")[0]]

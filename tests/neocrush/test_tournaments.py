@@ -6,11 +6,15 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains
 
 from crosshoc_site.live import presence
+from crosshoc_site.live.models import Notification, OptOut
 from deck.models import CreditEntry
 from neocrush.competition.models import PlayerStats
+from neocrush.matches.models import Seat
+from neocrush.play.settle import void
 from neocrush.rewards.models import Trophy
 from neocrush.rewards.prizes import reward_tournaments
 from neocrush.tournaments.models import Tournament
+from neocrush.tournaments.reminders import remind_of_check_ins
 from tests.factories import Api, make_user
 from tests.neocrush.conftest import Table
 
@@ -119,14 +123,14 @@ def test_withdrawing_in_the_countdown_hands_over_the_game(new_cup, wait):
     cup = new_cup(2).fill()
     cup.do("p1", "leave")
     wait(1)
-    assert cup.places() == ["p2", "p1"]
+    assert cup.places() == ["p2"]
 
 
 def test_nobody_is_paid_for_a_tournament_in_which_nobody_moved(new_cup, wait):
     cup = new_cup(4, prizeCents=500).fill()
     play_round(cup, wait, lambda _: 0)
     reward_tournaments()
-    assert (cup.state["status"], CreditEntry.objects.count()) == ("completed", 0)
+    assert (cup.state["status"], cup.places(), CreditEntry.objects.count()) == ("completed", [], 0)
 
 
 def test_a_round_lost_to_a_restart_is_played_again(new_cup, wait):
@@ -159,7 +163,9 @@ def test_no_shows_and_withdrawals_stall_nothing(new_cup, wait, form, count, clie
             wait(0)
         play_round(cup, wait, lambda _: dice.choice([0, 1, 1, 2, 2, 3]))
         assert client.get(cup.state["url"]).status_code == 200
-    assert (cup.state["status"], len(cup.places())) == ("completed", count)
+    placed = [each for each in cup.state["players"] if each["total"] or not each["withdrawn"]]
+    assert cup.state["status"] == "completed"
+    assert [each["place"] for each in placed] == list(range(1, len(placed) + 1))
 
 
 def test_the_form_reads_its_time_in_the_writers_zone_and_keeps_a_refused_entry(staff_client, clock):
@@ -181,3 +187,41 @@ def test_the_form_reads_its_time_in_the_writers_zone_and_keeps_a_refused_entry(s
         "2026-11-19T11:00:00+00:00",
         250,
     )
+
+
+def test_the_prize_waits_for_a_held_result_and_passes_over_a_voided_one(new_cup, wait):
+    cup = new_cup(2, prizeCents=900).fill()
+    play_round(cup, wait, lambda name: 3 if name == "p1" else 1)
+    Seat.objects.filter(user__username="p1").update(is_held=True)
+    reward_tournaments()
+    assert not CreditEntry.objects.exists()
+    void(cup.state["pairings"][0]["gameId"])
+    reward_tournaments()
+    assert [CreditEntry.objects.get().user.name] == cup.places() == ["p2"]
+
+
+def test_the_queue_does_not_take_a_player_whose_game_is_on(new_cup):
+    entrant = new_cup(2).fill().apis["p1"]
+    assert entrant.post("/neo-crush/queue", status=409)["code"] == "already_playing"
+
+
+@pytest.mark.parametrize("odd", [{"name": " \u200b"}, {"startsAt": "9999-12-31T23:59:59-12:00"}])
+def test_a_tournament_that_cannot_be_is_refused(staff, odd):
+    assert Api(staff).post(TOURNAMENTS, {"name": "Cup"} | odd, 422)["fields"].keys() == odd.keys()
+
+
+def test_check_in_is_announced_once_by_the_bell_and_by_mail(new_cup, wait, mailoutbox):
+    cup = new_cup(
+        3, name="Cup\nBcc: x", startsAt=(timezone.now() + timedelta(hours=1)).isoformat()
+    ).fill()
+    OptOut.objects.create(user_id=cup.state["players"][1]["userId"], subject="check-in mail")
+    remind_of_check_ins()
+    assert mailoutbox == []
+    wait(45 * 60)
+    cup.do("p3", "join")
+    for _ in range(2):
+        remind_of_check_ins()
+    assert [(mail.to, mail.subject) for mail in mailoutbox] == [
+        (["p1@example.org"], "Check in now for Cup Bcc: x")
+    ]
+    assert sorted(Notification.objects.values_list("user__username", flat=True)) == ["p1", "p2"]

@@ -11,7 +11,11 @@ from catalog.models import Developer, Game, Genre
 from crosshoc_site.accounts.models import User
 from crosshoc_site.demo import services as demo
 from deck.models import Order
+from neocrush.clubs.models import Club
+from neocrush.events.models import Event
+from neocrush.matches.models import Game as Match
 from neocrush.matches.services import start_practice
+from neocrush.matches.verification import discrepancies
 from reviews.models import Review
 from tests.factories import Api, add_reviews, buy, make_game, make_user
 
@@ -79,3 +83,27 @@ def test_remove_demo_deletes_the_samples_and_test_leases_and_nothing_else(member
     assert (User.objects.count(), Review.objects.count(), Order.objects.count()) == (2, 1, 0)
     assert Api().get(f"/neo-crush/games/{played.pk}")["players"][0]["name"] == "Former member"
     assertNotContains(client.get("/"), "This is a demo")
+    assert (Match.objects.count(), Club.objects.count(), Event.objects.count()) == (1, 0, 0)
+
+
+def test_the_sample_clubs_history_was_really_played_and_fills_every_page(client):
+    _, staff = demo.prepare()
+    games = Match.objects.with_seats()
+    assert {game.status for game in games} == {"completed"}
+    assert [fault for game in games for fault in discrepancies(game)] == []
+    assert {seat.name[:7] for game in games for seat in game.seats.all()} == {"sample-"}
+    client.login(username=staff.username, password=staff.password)
+    club = Club.objects.get(name="NCT Hub")
+    assertContains(client.get(club.get_absolute_url()), "A sample club")
+    assert all(
+        report.rows for report in client.get(club.url_of("analytics")).context["reports"].values()
+    )
+    for address, filling in [
+        (club.url_of("guilds"), "matches"),
+        (club.url_of("challenges"), "hunts"),
+        (club.url_of("mentors"), "mentors"),
+        (Event.objects.get().get_absolute_url(), "places"),
+        ("/neo-crush/tournaments", "page"),
+        ("/neo-crush/season", "entries"),
+    ]:
+        assert client.get(address).context[filling], address

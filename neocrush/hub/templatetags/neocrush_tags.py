@@ -7,9 +7,12 @@ from django.utils.safestring import SafeString
 from neocrush.chat.models import MAX_LENGTH
 from neocrush.chat.services import REACTIONS
 from neocrush.engine.board import parse_board
+from neocrush.hub.themes import club_look, event_look
 from neocrush.solo.progress import MAX_STARS
 
 register = template.Library()
+register.filter(club_look)
+register.filter(event_look)
 
 
 @register.simple_tag
@@ -54,3 +57,12 @@ def post_fields(context: template.Context) -> SafeString:
         context["csrf_token"],
         template.Variable("here").resolve(context),
     )
+
+
+@register.inclusion_tag("neocrush/clubs/button.html", takes_context=True)
+def club_button(
+    context: template.Context, action: str, label: str, key: object = "", **options: str
+) -> dict[str, Any]:
+    """A button for one of `club_actions`, with an optional `style` and question to `confirm`."""
+    page = {name: context.get(name) for name in ("club", "here", "csrf_token")}
+    return page | {"action": action, "label": label, "key": key} | options

@@ -12,9 +12,13 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, NotFound
 from crosshoc_site.common.forms import problems_of
 from crosshoc_site.common.http import PageRequest, see_other, sign_in_first
+from neocrush.clubs.access import clubs_of
+from neocrush.community import mentoring
+from neocrush.events.models import Event
 from neocrush.hub import figures, results
 from neocrush.hub.forms import NewGameForm
 from neocrush.hub.pages import explaining_refusals, page, way_back
+from neocrush.hub.themes import club_look, event_look
 from neocrush.matches import replays, services
 from neocrush.matches.delay import game_as_seen
 from neocrush.matches.models import Bot, Cancellation, Game, Status
@@ -38,7 +42,7 @@ def new_game(request: PageRequest) -> HttpResponse:
 
 
 def _form_as_filled(request: HttpRequest, wish: Wish) -> str:
-    if wish.opponent_id:
+    if wish.opponent_id or wish.is_of_event:
         return way_back(request)
     kept = {"seconds": wish.time_limit, "players": wish.max_players, "private": wish.private}
     return reverse("neocrush:lobby", query=kept | {"mode": request.POST["mode"]}, fragment="battle")
@@ -64,11 +68,26 @@ def game_page(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "cancellations": dict(Cancellation.choices),
         "isDrill": bool(game.terms.drill),
     }
-    context |= {"start": start, "record": figures.record_for(game), "strengths": Bot.choices}
-    seat = game.seat_of(user_id)
-    context |= {"seat": seat, "chat_room": audience.chat_room(game, seat)}
-    context |= {"invitees": game.invitees.exclude(seats__game=game)}
-    return page(request, player, "game", context)
+    context |= {
+        "start": start,
+        "record": figures.record_for(game),
+        "strengths": Bot.choices,
+        "seat": game.seat_of(user_id),
+        "chat_room": audience.chat_room(game, player),
+        "invitees": game.invitees.exclude(seats__game=game),
+    }
+    return page(request, player, "game", context | _club_and_look(game, player, context["event"]))
+
+
+def _club_and_look(game: Game, player: User | None, event: Event | None) -> dict[str, Any]:
+    home = next(iter(clubs_of(player)), None) if player else None
+    worn = home.club if home and home.wears_colours else None
+    return {
+        "club": home and home.club,
+        "club_record": home and figures.record_for(game, home.club),
+        "worn_club": worn,
+        "look": event_look(event) if event else worn and club_look(worn),
+    }
 
 
 def _invitation(request: HttpRequest, player: User | None, game_id: UUID) -> HttpResponse:
@@ -126,4 +145,6 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         start = {"gameId": game.pk, "seatId": seat.pk, "isTimed": bool(game.time_limit)}
         context |= {"seat": seat, "faults": discrepancies(game), "start": start}
         context["swaps"] = replays.swaps_on_board(seat)
+        context["may_annotate"] = mentoring.may_annotate(player, seat)
+        context["has_notes"] = mentoring.notes_on(seat, player).exists()
     return page(request, player, "replay", context)

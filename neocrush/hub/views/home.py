@@ -1,9 +1,12 @@
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from crosshoc_site.accounts.authentication import player_or_none
+from crosshoc_site.common.periods import open_at
+from neocrush.events.models import Event
 from neocrush.hub import figures
 from neocrush.hub.forms import room_choices
 from neocrush.hub.pages import page
@@ -24,6 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "strengths": Bot.choices,
         "courses": courses_of(player),
         "daily": todays(player),
+        "events": Event.objects.filter(open_at(timezone.now())).order_by("ends_at"),
     }
     if player:
         context |= figures.own_figures(player) | {"free_game": figures.free_game_of(player)}

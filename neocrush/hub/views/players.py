@@ -10,7 +10,7 @@ from crosshoc_site.common.forms import posted
 from crosshoc_site.common.http import PageRequest, see_other
 from neocrush.chat import blocks
 from neocrush.competition.stats import stats_of
-from neocrush.hub import figures
+from neocrush.hub import figures, sharing
 from neocrush.hub.forms import PreferencesForm
 from neocrush.hub.pages import member_action, page
 from neocrush.solo import daily
@@ -35,9 +35,16 @@ def player_page(request: HttpRequest, user_id: int) -> HttpResponse:
         "chart": figures.improvement_of(shown, viewer),
         "courses": courses_of(shown),
         "streak": daily.streak_of(shown, daily.today()),
+        "unlocks": shown.unlocks.order_by("-unlocked_at"),
+        "best_url": shown == viewer and _best_url(shown),
         "mute": viewer and viewer.mutes.filter(other=shown).first(),
     }
     return page(request, viewer, "player", context)
+
+
+def _best_url(player: User) -> str:
+    best = sharing.shareable().filter(user=player).order_by("-running_score").first()
+    return sharing.score_url(best) if best else ""
 
 
 @member_action

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 
 from crosshoc_site.accounts.authentication import member_or_none
 from crosshoc_site.common.http import PageRequest
+from neocrush.clubs.models import Club
 from neocrush.competition import leaderboards, seasons
 from neocrush.competition.models import Division
 from neocrush.competition.stats import stats_of
@@ -27,14 +28,14 @@ CLOCKS = {120: "2 min", 60: "1 min", 180: "3 min", 300: "5 min"}
 LENGTHS = (50, 10, 100)
 
 
-def leaderboard(request: HttpRequest, limit: int) -> dict[str, Any]:
+def leaderboard(request: HttpRequest, limit: int, club: Club | None = None) -> dict[str, Any]:
     """The viewer's own row follows the leaders, if it is not among them."""
     timeframe, by = chosen(request, "timeframe", TIMEFRAMES), chosen(request, "by", MEASURES)
     seconds = chosen(request, "seconds", CLOCKS)
     board = leaderboards.board_for(by, seconds)
-    leaders, member = leaderboards.leaders(board, timeframe, limit), member_or_none(request)
+    leaders, member = leaderboards.leaders(board, timeframe, limit, club), member_or_none(request)
     if member not in [entry.user for entry in leaders]:
-        leaders += filter(None, [leaderboards.entry_of(member, board, timeframe)])
+        leaders += filter(None, [leaderboards.entry_of(member, board, timeframe, club)])
     choices = {"timeframe": timeframe, "by": by, "seconds": seconds}
     return choices | {"leaders": leaders, "timeframes": TIMEFRAMES.items()}
 

@@ -44,8 +44,8 @@ def listing(request: PageRequest) -> HttpResponse:
 def create(request: MemberRequest) -> HttpResponse:
     if not services.may_organise(request.user, Tournament()):
         raise PermissionDenied
-    offers_credit = services.may_put_up_credit(request.user)
-    form = TournamentForm(posted(request), offers_credit=offers_credit)
+    form = TournamentForm(posted(request))
+    form.fit_to(request.user)
     if form.is_valid():
         with refusals_shown_on(form):
             return see_other(services.create(request.user, form.tournament()).get_absolute_url())

@@ -11,7 +11,13 @@ export function showRoom(state) {
   const { game, players, me } = state;
   const host = players.find((player) => player.userId === game.hostId);
   const [isHost, isOpen] = [Boolean(me) && me === host, !document.getElementById("invited")];
-  const name = game.round > 1 ? "rematch" : game.rated ? "ranked game" : NAMES[game.mode];
+  const name = game.teamsAreFixed
+    ? "guild match"
+    : game.round > 1
+      ? "rematch"
+      : game.rated
+        ? "ranked game"
+        : NAMES[game.mode];
   const canStart = game.mode === "teams" ? areTeamsReady(players) : players.length > 1;
   let advice = `${host?.name ?? "The host"} starts the game.`;
   if (isHost) advice = canStart ? "Start when you are ready." : lackOf(game.mode, isOpen);
@@ -21,7 +27,7 @@ export function showRoom(state) {
   find("#join").hidden = Boolean(me);
   find("#invite").hidden = !me || !isOpen;
   find("#bots").hidden = !isHost || !isOpen;
-  find("#switch-team").hidden = !me?.team;
+  find("#switch-team").hidden = !me?.team || game.teamsAreFixed;
   find("#start-battle").hidden = !isHost || !canStart;
 }
 

@@ -64,6 +64,11 @@ export class GameSocket {
     this.#socket.send({ type: "watch", seatId });
   }
 
+  /** @param {object} message */
+  send(message) {
+    this.#socket.send(message);
+  }
+
   close() {
     this.#socket.close();
     this.#settle({ type: "error", code: "not_playing", message: "The game is over." });

@@ -62,6 +62,7 @@
  * @property {string | null} rematchId
  * @property {string | null} cancelledFor
  * @property {Team[]} teams
+ * @property {boolean} teamsAreFixed
  * @property {SeatBoard[]} boards
  * @property {{seatId: number, endsAt: string, number: number, isExtraMove: boolean} | null} turn
  * @property {"waiting" | "active" | "paused" | "completed" | "cancelled"} status
@@ -89,6 +90,6 @@
 /** @typedef {{type: "leaderboard"} & Pick<Game, "players" | "teams" | "boards" | "version">} Scores */
 /** @typedef {Frame & {type: "play", seatId: number, before: string[]}} Play */
 /** @typedef {{type: "boards", boards: SeatBoard[]} | {type: "watchers", watchers: number}} ForWatchers */
-/** @typedef {Move | Refusal | GameMessage | Scores | Play | ForWatchers} Message */
+/** @typedef {Move | Refusal | GameMessage | Scores | Play | ForWatchers | import("../voice/call.js").Signal} Message */
 
 export {};

@@ -2,10 +2,20 @@ import "../widgets/chat-box.js";
 import "../widgets/go-to.js";
 import "../widgets/live-region.js";
 import "../widgets/local-time.js";
+import { find } from "../dom.js";
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
 
-document.querySelector(".sections [aria-current]")?.scrollIntoView({ block: "nearest" });
+for (const current of document.querySelectorAll(".sections [aria-current]")) {
+  const { left, width } = current.getBoundingClientRect();
+  current.parentElement?.scrollBy({ left: Math.max(left + 1.5 * width - innerWidth, 0) });
+}
+
+// Teams hide the sizes that they cannot have, and one of those may have been chosen.
+document.querySelector(".room-form")?.addEventListener("change", () => {
+  if (document.querySelector(".room-form [name=players]:checked")?.checkVisibility()) return;
+  find(".room-form [name=players][value='4']").click();
+});

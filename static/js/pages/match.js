@@ -1,3 +1,4 @@
+import "../widgets/bell.js";
 import "../widgets/copy-link.js";
 import { BoardInput } from "../board/input.js";
 import { find, setText, startData } from "../dom.js";
@@ -12,6 +13,7 @@ import { MatchState } from "../match/state.js";
 import { Watching } from "../match/watching.js";
 import { call } from "../net/api.js";
 import { GameSocket } from "../net/game-socket.js";
+import { Call } from "../voice/call.js";
 
 /** @import { Game, Message } from "../net/messages.js" */
 
@@ -28,6 +30,7 @@ const mover = new Mover(scene.view, socket, scene);
 const input = new BoardInput(scene.view, (from, to) => mover.swap(from, to));
 const overlays = new Overlays(start.cancellations);
 const company = new Company();
+const voice = document.getElementById("voice") && new Call((message) => socket.send(message));
 const watching =
   document.getElementById("all-boards") && new Watching(state, socket, mover, showPlayers);
 const settings = new Settings(onHintsChosen);
@@ -70,6 +73,7 @@ document.addEventListener("visibilitychange", () => {
 
 /** @param {Message} message */
 function onMessage(message) {
+  if (message.type === "voice") return voice?.receive(message);
   if ("watchers" in message) company.showWatchers(message.watchers ?? 0);
   if ("game" in message) return showGame(message.game);
   if (message.type === "play") return mover.witness(message);
@@ -80,6 +84,7 @@ function onMessage(message) {
 
 /** @param {boolean} isUp */
 function onConnection(isUp) {
+  if (isUp) voice?.rejoin();
   if (state.isOver) return;
   setText(find("#connection"), isUp ? "Live" : "Reconnecting");
   find("#offline").hidden = isUp;
@@ -130,7 +135,7 @@ function finish() {
   if (!ticking) return;
   clearInterval(ticking);
   ticking = 0;
-  setTimeout(() => socket.close(), state.game.gameType === "multiplayer" ? REMATCH_AWAITED_MS : 0);
+  setTimeout(hangUp, state.game.gameType === "multiplayer" ? REMATCH_AWAITED_MS : 0);
   const { then } = find("#match").dataset;
   const hasJustEnded = !["completed", "cancelled"].includes(start.game.status);
   if (then && state.me && hasJustEnded)
@@ -138,6 +143,11 @@ function finish() {
   leaveDialog.close();
   setText(find("#connection"), "Final");
   find("#offline").hidden = true;
+}
+
+function hangUp() {
+  voice?.turnOff();
+  socket.close();
 }
 
 function readOut() {

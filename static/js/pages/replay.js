@@ -2,6 +2,7 @@ import { BoardView } from "../board/view.js";
 import { find, setText, startData } from "../dom.js";
 import { call } from "../net/api.js";
 import { Coach } from "../replay/coach.js";
+import { Notes } from "../replay/notes.js";
 import { Reel } from "../replay/reel.js";
 
 /** @import { Recording } from "../replay/reel.js" */
@@ -19,6 +20,7 @@ if (recording) {
   );
   reel.seek(0);
   wire(reel, coach);
+  if (document.getElementById("notes")) new Notes(reel, `games/${gameId}/seats/${seatId}/notes`);
 } else {
   setText(find("#position"), "Reload to try again");
 }

@@ -1,3 +1,4 @@
+import "../widgets/bell.js";
 import "../widgets/copy-link.js";
 import "../widgets/display-choice.js";
 import "../widgets/featured-games.js";

@@ -40,14 +40,14 @@ class LiveRegion extends HTMLElement {
   }
 
   /**
-   * Nothing is replaced under a press, and what has been scrolled sideways stays so.
+   * Nothing that is in use is replaced, and what has been scrolled sideways stays so.
    * @param {Event} swap
    */
   #keepSteady(swap) {
     if (swap.target !== this) return;
     // The store's own handlers would close the drawer.
     swap.stopPropagation();
-    if (this.querySelector(":active")) {
+    if (this.querySelector(":active, :popover-open, :is(input, select):focus")) {
       swap.preventDefault();
       this.#isStale = true;
       return;

@@ -1,6 +1,7 @@
 import { create, find } from "../dom.js";
 
 const SHOWN_FOR_MS = 6000;
+const MOST_SHOWN = 4;
 
 /** Lets toasts be dismissed, and removes each after a while, however it arrived. */
 class ToastStack extends HTMLElement {
@@ -25,11 +26,16 @@ class ToastStack extends HTMLElement {
 
 customElements.define("toast-stack", ToastStack);
 
-/** @param {string} message */
-export function showToast(message) {
+/**
+ * @param {string} message
+ * @param {string} [url] Where it leads.
+ */
+export function showToast(message, url) {
   const stack = find("#toasts");
   if (stack.lastElementChild?.textContent === message) return;
   const toast = create("div", { class: "toast" });
-  toast.appendChild(create("p")).textContent = message;
+  const line = toast.appendChild(create("p"));
+  (url ? line.appendChild(create("a", { href: url })) : line).textContent = message;
   stack.append(toast);
+  if (stack.children.length > MOST_SHOWN) stack.firstElementChild?.remove();
 }

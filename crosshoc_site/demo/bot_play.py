@@ -1,0 +1,43 @@
+"""Having computer opponents play sample members' games, move by move, at a time in the past."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from crosshoc_site.common.bulk import insert_rows
+from neocrush.engine import bots
+from neocrush.engine import player as engine
+from neocrush.engine.chance import Stream
+from neocrush.matches import clock, progress
+from neocrush.matches.models import Game, Move, Seat, Status
+
+UNTIMED_MS = 10**6
+
+
+def play_out(game_id: object, starts_at: datetime, strengths: Mapping[int, str]) -> Game:
+    """Take a saved game from waiting to finished. Counting its result is left to the caller."""
+    game = Game.objects.with_seats().get(pk=str(game_id))
+    game.status, game.created_at, game.starts_at = Status.ACTIVE, starts_at, starts_at
+    for seat in game.seats.all():
+        _play(game, seat, bots.STRENGTHS[strengths[seat.user_id or 0]])
+    clock.finish(game)
+    Game.objects.filter(pk=game.pk).update(needs_settling=False)
+    return game
+
+
+def _play(game: Game, seat: Seat, strength: bots.Strength) -> None:
+    dice = Stream(game.seed, f"sample {seat.user_id}")
+    player, moves = engine.begin(game.setup), []
+    limit_ms = 1000 * game.time_limit if game.time_limit else UNTIMED_MS
+    at_ms = bots.pause_ms(strength, dice)
+    while not player.ending and at_ms < limit_ms + player.added_ms:
+        swap = engine.Swap(*bots.choose(player.board, strength, dice), at_ms)
+        outcome = engine.play(player, swap)
+        player = outcome.player
+        moves.append((seat.pk, player.seq, *swap))
+        at_ms += bots.pause_ms(strength, dice, len(outcome.steps))
+    insert_rows(Move, ["seat", "seq", "source", "target", "at_ms"], moves)
+    progress.copy_to(seat, player)
+    seat.ending = player.ending
+    seat.ends_at = game.moment_at(
+        player.last_swap_ms if player.ending else limit_ms + player.added_ms
+    )

@@ -1,0 +1,125 @@
+"""What one person may see and do in one club. Every club service begins with one of its checks."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.db import transaction
+from django.db.models import Model, QuerySet
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import NotAllowed, NotFound
+from crosshoc_site.common.schemas import MAX_ID
+from crosshoc_site.live import rooms
+from neocrush.clubs.models import BELONGING, ORGANISING, Club, Membership, Mentorship, Role
+
+M = TypeVar("M", bound=Model)
+
+
+def one(rows: QuerySet[M], key: int, what: str) -> M:
+    if not (key <= MAX_ID and (row := rows.filter(pk=key).first())):
+        raise NotFound(f"There is no such {what}.")
+    return row
+
+
+def oversees_clubs(user: User | None) -> bool:
+    return bool(user and user.is_staff and user.has_perm("clubs.change_club"))
+
+
+@dataclass(frozen=True)
+class Access:
+    club: Club
+    user: User | None
+    membership: Membership | None
+
+    @property
+    def role(self) -> str:
+        is_in_force = self.user and not self.user.is_banned
+        return self.membership.role if self.membership and is_in_force else ""
+
+    @property
+    def is_member(self) -> bool:
+        return self.role in BELONGING
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.role in ORGANISING or oversees_clubs(self.user)
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER or oversees_clubs(self.user)
+
+    @property
+    def is_insider(self) -> bool:
+        return self.is_member or self.is_organiser
+
+    @property
+    def can_see(self) -> bool:
+        return self.club.is_open or self.is_insider
+
+    def member(self) -> Membership:
+        if not (self.membership and self.is_member):
+            raise NotAllowed("That is for the club's members.")
+        return self.membership
+
+    def organiser(self) -> User:
+        if not (self.user and self.is_organiser):
+            raise NotAllowed("That is for the club's organisers.")
+        return self.user
+
+    def owner(self) -> User:
+        if not (self.user and self.is_owner):
+            raise NotAllowed("That is for the club's owner.")
+        return self.user
+
+    def fellow(self, user_id: int) -> Membership:
+        if user_id <= MAX_ID and (found := self.club.members.filter(user=user_id).first()):
+            return found
+        raise NotFound("The club has no such member.")
+
+
+def access_to(club: Club, user: User | None) -> Access:
+    return Access(club, user, club.memberships.filter(user=user).first() if user else None)
+
+
+def look_up(club_id: int, user: User | None) -> Access:
+    return access_to(one(Club.objects.all(), club_id, "club"), user)
+
+
+@contextmanager
+def changing(club_id: int, user: User) -> Iterator[Access]:
+    """Rights are read under the club's lock, so none is used after it has been taken away."""
+    with transaction.atomic():
+        club = one(Club.objects.select_for_update(no_key=True), club_id, "club")
+        room = club.room
+        yield access_to(club, user)
+        rooms.changed(room)
+
+
+def clubs_of(user: User) -> list[Membership]:
+    """The club whose colours the member wears comes first, and then the oldest."""
+    own = Membership.objects.active().filter(user=user).select_related("club")
+    return list(own.order_by("-wears_colours", "id"))
+
+
+def _in_guild(user: User | None, guild_id: str) -> bool:
+    return bool(
+        user and Membership.objects.active().filter(user=user, guild=int(guild_id)).exists()
+    )
+
+
+def _in_mentorship(user: User | None, key: str) -> bool:
+    return bool(user and Mentorship.objects.of(user).filter(pk=key, is_accepted=True).exists())
+
+
+ROOM_KINDS = [
+    rooms.Kind(f"club[.]({rooms.NUMBER})", lambda user, key: look_up(int(key), user).can_see),
+    rooms.Kind(
+        f"clubhouse[.]({rooms.NUMBER})",
+        lambda user, key: look_up(int(key), user).is_insider,
+        has_chat=True,
+    ),
+    rooms.Kind(f"guild[.]({rooms.NUMBER})", _in_guild, has_chat=True),
+    rooms.Kind(f"mentoring[.]({rooms.NUMBER})", _in_mentorship, has_chat=True),
+]

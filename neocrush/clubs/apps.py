@@ -1,0 +1,15 @@
+from django.apps import AppConfig
+
+from crosshoc_site.common import jobs
+
+
+class ClubsConfig(AppConfig):
+    name = "neocrush.clubs"
+    verbose_name = "Neo Crush clubs"
+
+    def ready(self) -> None:
+        from crosshoc_site.live import rooms
+        from neocrush.clubs import access, nights
+
+        rooms.KINDS.extend(access.ROOM_KINDS)
+        jobs.every(jobs.MINUTE, nights.advance_nights)

@@ -1,0 +1,34 @@
+"""A club's feed, and telling its members."""
+
+from crosshoc_site.live import rooms
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
+from neocrush.clubs.access import Access, one
+from neocrush.clubs.models import Club, PostKind
+
+
+def report(club: Club, user_id: int | None, text: str, url: str = "") -> None:
+    club.posts.create(user_id=user_id, text=text, url=url)
+    rooms.changed(club.room)
+
+
+def tell_members(club: Club, text: str, url: str, subject: Subject = Subject.CLUB) -> None:
+    notify(club.members.user_ids(), subject, f"{club.name}: {text}", url)
+
+
+def announce(access: Access, text: str) -> None:
+    club = access.club
+    club.posts.create(user=access.organiser(), kind=PostKind.ANNOUNCEMENT, text=text)
+    tell_members(club, text, club.get_absolute_url())
+
+
+def praise(access: Access, user_id: int, text: str) -> None:
+    access.organiser()
+    club = access.club
+    club.posts.create(user=access.fellow(user_id).user, kind=PostKind.PRAISE, text=text)
+    notify([user_id], Subject.CLUB, f"{club.name} thanks you: {text}", club.get_absolute_url())
+
+
+def delete_post(access: Access, post_id: int) -> None:
+    access.organiser()
+    one(access.club.posts.all(), post_id, "post").delete()

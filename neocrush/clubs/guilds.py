@@ -1,0 +1,99 @@
+"""Guilds: teams inside a club. A member is in one at most."""
+
+from crosshoc_site.common.errors import NotAllowed, WrongState
+from crosshoc_site.live import rooms
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
+from neocrush.clubs import feed
+from neocrush.clubs.access import Access, one
+from neocrush.clubs.models import Guild, Membership
+from neocrush.clubs.services import name_must_be_free
+
+MAX_MEMBERS = 20
+
+
+def _guildless(access: Access) -> Membership:
+    if (own := access.member()).guild_id:
+        raise WrongState("Leave your guild first.")
+    return own
+
+
+def captained(access: Access) -> Guild:
+    own = access.member()
+    if not (own.guild and own.guild.captain_id == own.user_id):
+        raise NotAllowed("That is for a guild's captain.")
+    return own.guild
+
+
+def found(access: Access, name: str, emblem: str) -> Guild:
+    own = _guildless(access)
+    with name_must_be_free(name):
+        own.guild = access.club.guilds.create(name=name, emblem=emblem, captain=own.user)
+    own.save()
+    feed.report(
+        access.club, own.user_id, f"founded the guild {name}.", own.guild.get_absolute_url()
+    )
+    return own.guild
+
+
+def invite(access: Access, membership_id: int) -> None:
+    guild = captained(access)
+    other = one(access.club.members.filter(guild=None), membership_id, "member without a guild")
+    if not guild.invitees.filter(pk=other.user_id).exists():
+        guild.invitees.add(other.user)
+        news = f"You are invited to the guild {guild.name}."
+        notify([other.user_id], Subject.CLUB, news, guild.get_absolute_url())
+
+
+def _take_invitation(own: Membership, guild_id: int) -> Guild:
+    guild = one(own.user.guild_invitations.filter(club=own.club), guild_id, "invitation")
+    guild.invitees.remove(own.user)
+    return guild
+
+
+def accept(access: Access, guild_id: int) -> None:
+    own = _guildless(access)
+    own.guild = guild = _take_invitation(own, guild_id)
+    if guild.members.count() >= MAX_MEMBERS:
+        raise WrongState(f"A guild has {MAX_MEMBERS} members at most.")
+    own.save()
+    feed.report(
+        access.club, own.user_id, f"joined the guild {guild.name}.", guild.get_absolute_url()
+    )
+
+
+def decline(access: Access, guild_id: int) -> None:
+    _take_invitation(access.member(), guild_id)
+
+
+def leave(access: Access) -> None:
+    drop(access.member())
+
+
+def expel(access: Access, membership_id: int) -> None:
+    drop(one(captained(access).memberships.all(), membership_id, "guild member"))
+
+
+def pass_captaincy(access: Access, membership_id: int) -> None:
+    guild = captained(access)
+    guild.captain = one(guild.members, membership_id, "guild member").user
+    guild.save()
+
+
+def disband(access: Access, guild_id: int) -> None:
+    access.organiser()
+    one(access.club.guilds.all(), guild_id, "guild").delete()
+
+
+def drop(membership: Membership) -> None:
+    """A captain is followed by whoever has been in the club longest. The last one out closes it."""
+    if not (guild := membership.guild):
+        return
+    membership.guild = None
+    membership.save()
+    rooms.evict(membership.user_id)
+    if not (heir := guild.members.order_by("joined_at", "id").first()):
+        guild.delete()
+    elif guild.captain_id == membership.user_id:
+        guild.captain = heir.user
+        guild.save()

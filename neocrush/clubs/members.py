@@ -1,0 +1,122 @@
+"""Joining and leaving a club, and its members' roles."""
+
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from crosshoc_site.common.errors import NotAllowed, NotSignedIn, WrongState
+from crosshoc_site.live import rooms
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
+from neocrush.clubs import feed, guilds
+from neocrush.clubs.access import Access, one
+from neocrush.clubs.models import ORGANISING, Membership, Mentorship, Role
+
+
+def is_invited(access: Access, code: str) -> bool:
+    return constant_time_compare(code, access.club.invite_code)
+
+
+def join(access: Access, code: str = "") -> None:
+    """Without an invitation, a club that is not open is asked."""
+    if not (user := access.user):
+        raise NotSignedIn("Sign in to join a club.")
+    user.check_not_banned()
+    if access.role == Role.BANNED:
+        raise NotAllowed("This club's organisers have banned you.", code="banned")
+    if access.is_member:
+        return
+    club = access.club
+    own = access.membership or club.memberships.create(user=user, role=Role.APPLICANT)
+    if club.is_open or is_invited(access, code):
+        _admit(own)
+    elif not access.membership:
+        organisers = club.members.filter(role__in=ORGANISING).user_ids()
+        notify(
+            organisers,
+            Subject.CLUB,
+            f"{user.name} asks to join {club.name}.",
+            club.url_of("members"),
+        )
+
+
+def _admit(membership: Membership) -> None:
+    membership.role, membership.joined_at = Role.MEMBER, timezone.now()
+    membership.save()
+    feed.report(membership.club, membership.user_id, "joined the club.")
+
+
+def approve(access: Access, membership_id: int) -> None:
+    access.organiser()
+    club = access.club
+    _admit(applicant := one(club.memberships.filter(role=Role.APPLICANT), membership_id, "request"))
+    notify([applicant.user_id], Subject.CLUB, f"Welcome to {club.name}.", club.get_absolute_url())
+
+
+def leave(access: Access) -> None:
+    own = access.membership
+    if own is None or own.role == Role.BANNED:
+        raise NotAllowed("You are not in this club.")
+    if own.role == Role.OWNER:
+        raise WrongState("Hand the club over, or close it, before you leave.")
+    _cut_ties(own)
+    own.delete()
+
+
+def _below(access: Access, membership_id: int) -> Membership:
+    access.organiser()
+    other = one(access.club.memberships.all(), membership_id, "member")
+    if other.role == Role.OWNER or (other.role == Role.ORGANISER and not access.is_owner):
+        raise NotAllowed("Only the owner can remove an organiser, and nobody the owner.")
+    return other
+
+
+def remove(access: Access, membership_id: int) -> None:
+    """This also turns an applicant down, and lifts a ban."""
+    _cut_ties(other := _below(access, membership_id))
+    other.delete()
+
+
+def ban(access: Access, membership_id: int) -> None:
+    _cut_ties(other := _below(access, membership_id))
+    other.role, other.mentor_offer, other.wears_colours = Role.BANNED, "", False
+    other.save()
+
+
+def _cut_ties(membership: Membership) -> None:
+    guilds.drop(membership)
+    user = membership.user
+    user.guild_invitations.remove(*membership.club.guilds.all())
+    Mentorship.objects.of(user).filter(club=membership.club).delete()
+    rooms.evict(user.pk)
+
+
+def appoint(access: Access, membership_id: int) -> None:
+    _give_role(access, membership_id, Role.ORGANISER)
+
+
+def demote(access: Access, membership_id: int) -> None:
+    _give_role(access, membership_id, Role.MEMBER)
+
+
+def hand_over(access: Access, membership_id: int) -> None:
+    """The owner stays on as an organiser."""
+    _give_role(access, membership_id, Role.OWNER)
+
+
+def _give_role(access: Access, membership_id: int, role: Role) -> None:
+    access.owner()
+    club = access.club
+    other = one(club.members.exclude(role=Role.OWNER), membership_id, "member")
+    if role == Role.OWNER:
+        club.memberships.filter(role=Role.OWNER).update(role=Role.ORGANISER)
+    other.role = role
+    other.save()
+    news = f"Your role in {club.name} is now: {role}."
+    notify([other.user_id], Subject.CLUB, news, club.get_absolute_url())
+
+
+def toggle_colours(access: Access) -> None:
+    """A member plays in one club's colours at most."""
+    own = access.member()
+    own.user.memberships.update(wears_colours=False)
+    Membership.objects.filter(pk=own.pk).update(wears_colours=not own.wears_colours)

@@ -1,0 +1,205 @@
+import secrets
+from datetime import timedelta
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils import timezone
+
+from crosshoc_site.accounts.models import User
+
+NIGHT_LASTS = timedelta(hours=2)
+
+
+def new_code() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Club(models.Model):
+    name = models.CharField(max_length=60)
+    description = models.TextField(max_length=600, blank=True)
+    is_open = models.BooleanField("open to all", default=True)
+    invite_code = models.CharField(max_length=32, default=new_code, editable=False)
+    overlay_code = models.CharField(max_length=32, default=new_code, editable=False)
+    colour = models.CharField(max_length=7, default="#e055c0")
+    second_colour = models.CharField(max_length=7, default="#2ea4ff")
+    logo = models.ImageField(upload_to="clubs", blank=True)
+    backdrop = models.ImageField(upload_to="clubs", blank=True)
+    member_of_the_week = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, "+", null=True, editable=False
+    )
+    honoured_week = models.DateField(null=True, editable=False)
+    is_sample = models.BooleanField(default=False, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("name"), name="club_name_unique")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("neocrush:club", args=[self.pk])
+
+    def url_of(self, page: str) -> str:
+        return reverse(f"neocrush:club_{page}", args=[self.pk])
+
+    @property
+    def room(self) -> str:
+        return f"club.{self.pk}"
+
+    @property
+    def chat_room(self) -> str:
+        return f"clubhouse.{self.pk}"
+
+    @property
+    def members(self) -> "MembershipQuerySet":
+        return Membership.objects.active().filter(club=self)
+
+
+class Guild(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="guilds")
+    name = models.CharField(max_length=30)
+    emblem = models.CharField(max_length=2, default="R")
+    captain = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, "+", null=True)
+    invitees = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="guild_invitations")
+
+    class Meta:
+        constraints = [models.UniqueConstraint("club", Lower("name"), name="guild_name_unique")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("neocrush:guild", args=[self.club_id, self.pk])
+
+    @property
+    def room(self) -> str:
+        return f"guild.{self.pk}"
+
+    @property
+    def members(self) -> "MembershipQuerySet":
+        return Membership.objects.active().filter(guild=self)
+
+
+class Role(models.TextChoices):
+    OWNER = "owner"
+    ORGANISER = "organiser"
+    MEMBER = "member"
+    APPLICANT = "applicant"
+    BANNED = "banned"
+
+
+ORGANISING = [Role.OWNER, Role.ORGANISER]
+BELONGING = [*ORGANISING, Role.MEMBER]
+
+
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def active(self) -> Self:
+        """Whoever staff have banned from Neo Crush keeps their row, and none of its rights."""
+        return self.filter(role__in=BELONGING, user__is_banned=False)
+
+    def user_ids(self) -> list[int]:
+        return list(self.values_list("user", flat=True))
+
+
+class Membership(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+    joined_at = models.DateTimeField(default=timezone.now)
+    guild = models.ForeignKey(Guild, models.SET_NULL, null=True, related_name="memberships")
+    mentor_offer = models.CharField(max_length=200, blank=True, help_text="Empty, if no mentor.")
+    wears_colours = models.BooleanField(default=False)
+
+    objects = MembershipQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["club", "user"], name="one_membership"),
+            models.UniqueConstraint(
+                fields=["club"], condition=Q(role=Role.OWNER), name="one_owner"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
+class MentorshipQuerySet(models.QuerySet["Mentorship"]):
+    def of(self, user: User) -> Self:
+        return self.filter(Q(mentor=user) | Q(newcomer=user))
+
+
+class Mentorship(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="mentorships")
+    mentor = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    newcomer = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    is_accepted = models.BooleanField(default=False)
+
+    objects = MentorshipQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.mentor} and {self.newcomer}"
+
+    @property
+    def room(self) -> str:
+        return f"mentoring.{self.pk}"
+
+
+class PostKind(models.TextChoices):
+    NEWS = "news"
+    ANNOUNCEMENT = "announcement"
+    PRAISE = "praise"
+
+
+class Post(models.Model):
+    """A line in a club's feed. Its text leaves out the name of whoever it is by or about."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="posts", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, "+", null=True)
+    kind = models.CharField(max_length=12, choices=PostKind, default=PostKind.NEWS)
+    text = models.TextField()
+    url = models.CharField(max_length=120, blank=True)
+    posted_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["club", "kind", "-posted_at"], name="post_by_club")]
+
+    def __str__(self) -> str:
+        return self.text[:60]
+
+
+class GameNight(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="nights")
+    title = models.CharField(max_length=80)
+    next_at = models.DateTimeField(null=True, db_index=True, help_text="Empty once it is over.")
+    every_weeks = models.PositiveSmallIntegerField(default=1, help_text="0 for a single night.")
+    zone = models.CharField(max_length=64, default="UTC", help_text="Whose clock it keeps to.")
+    is_reminded = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def is_on(self) -> bool:
+        return self.next_at is not None and self.next_at <= timezone.now()
+
+
+class Reply(models.Model):
+    """A member's word that they are coming to one occasion of a game night."""
+
+    night = models.ForeignKey(GameNight, models.CASCADE, related_name="replies", db_index=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    occasion = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["night", "occasion", "user"], name="one_reply_each")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} at {self.night}"

@@ -1,0 +1,77 @@
+"""Founding, describing and closing a club."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db import IntegrityError, transaction
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import BadInput, WrongState
+from crosshoc_site.common.schemas import is_blank
+from neocrush.clubs import feed
+from neocrush.clubs.access import Access
+from neocrush.clubs.models import Club, Role, new_code
+
+MAX_CLUBS_OWNED = 5
+
+
+@contextmanager
+def name_must_be_free(name: str) -> Iterator[None]:
+    if is_blank(name):
+        raise BadInput.in_field("name", "A name needs something that can be seen.")
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError as error:
+        raise BadInput.in_field("name", "That name is taken.") from error
+
+
+@transaction.atomic
+def found(user: User, details: Mapping[str, Any]) -> Club:
+    user.check_not_banned()
+    if user.memberships.filter(role=Role.OWNER).count() >= MAX_CLUBS_OWNED:
+        raise WrongState(f"You own {MAX_CLUBS_OWNED} clubs. Hand one over or close it first.")
+    with name_must_be_free(details["name"]):
+        club = Club.objects.create(**details)
+    club.memberships.create(user=user, role=Role.OWNER)
+    feed.report(club, user.pk, "founded the club.")
+    return club
+
+
+def describe(access: Access, details: Mapping[str, Any]) -> None:
+    access.organiser()
+    club, before = access.club, _pictures(access.club)
+    for name, value in details.items():
+        setattr(club, name, value)
+    with name_must_be_free(club.name):
+        club.save()
+    _delete_on_commit(before - _pictures(club))
+
+
+def renew_links(access: Access) -> None:
+    """The old invitation and the old overlay address stop working."""
+    access.organiser()
+    access.club.invite_code, access.club.overlay_code = new_code(), new_code()
+    access.club.save()
+
+
+def close(access: Access) -> None:
+    access.owner()
+    delete(access.club)
+
+
+def delete(club: Club) -> None:
+    _delete_on_commit(_pictures(club))
+    club.delete()
+
+
+def _pictures(club: Club) -> set[str]:
+    return {picture.name for picture in (club.logo, club.backdrop) if picture.name}
+
+
+def _delete_on_commit(names: set[str]) -> None:
+    for name in names:
+        transaction.on_commit(partial(default_storage.delete, name), robust=True)

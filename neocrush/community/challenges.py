@@ -1,0 +1,81 @@
+"""Hunts, which each member finishes alone, and goals, which the club fills together."""
+
+from datetime import datetime
+
+from django.db.models import QuerySet, Sum
+from django.utils import timezone
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import BadInput
+from crosshoc_site.common.periods import open_at
+from neocrush.clubs import feed
+from neocrush.clubs.access import Access, one
+from neocrush.clubs.models import Membership
+from neocrush.community.models import Contribution, Goal, Hunt
+from neocrush.matches.models import Seat, Status
+from neocrush.rewards.models import Trophy
+from neocrush.rewards.prizes import award
+from neocrush.rewards.tallies import counted_seats, tally
+
+
+def set_up(access: Access, challenge: Hunt | Goal) -> None:
+    """Only play from now on counts, so a start that has passed becomes now."""
+    organiser, club = access.organiser(), access.club
+    challenge.club, challenge.starts_at = club, max(challenge.starts_at, timezone.now())
+    if challenge.ends_at <= challenge.starts_at:
+        raise BadInput.in_field("endsAt", "It must end after it starts, and in the future.")
+    challenge.save()
+    feed.report(club, organiser.pk, f"set up {challenge.title}.", club.url_of("challenges"))
+    feed.tell_members(club, f"A new challenge, {challenge.title}.", club.url_of("challenges"))
+
+
+def delete_hunt(access: Access, hunt_id: int) -> None:
+    access.organiser()
+    one(access.club.hunts.all(), hunt_id, "hunt").delete()
+
+
+def delete_goal(access: Access, goal_id: int) -> None:
+    access.organiser()
+    one(access.club.goals.all(), goal_id, "goal").delete()
+
+
+def count_for_hunts(membership: Membership, ended_at: datetime) -> None:
+    club, user = membership.club, membership.user
+    for hunt in club.hunts.filter(open_at(ended_at)):
+        since = max(hunt.starts_at, membership.joined_at)
+        totals = tally(
+            counted_seats().filter(user=user, ends_at__gte=since, ends_at__lt=hunt.ends_at)
+        )
+        hunter, _ = hunt.hunters.update_or_create(
+            user=user, defaults={"reached": {name: totals[name] for name in hunt.targets}}
+        )
+        is_done = all(totals[name] >= target for name, target in hunt.targets.items())
+        if is_done and not hunter.finished_at:
+            hunter.finished_at = ended_at
+            hunter.save()
+            url = club.url_of("challenges")
+            award(Trophy(user=user, key=f"hunt.{hunt.pk}", title=f"Finished {hunt.title}", url=url))
+            feed.report(club, user.pk, f"finished the hunt {hunt.title}.", url)
+
+
+def count_for_goal(goal: Goal, seats: list[Seat]) -> None:
+    """Hold the goal's lock, so that exactly one game is the one that fills it."""
+    for seat in seats:
+        if amount := tally(counted_seats().filter(pk=seat.pk))[goal.measure]:
+            goal.contributions.get_or_create(seat=seat, defaults={"amount": amount})
+    if goal.reached_at or progress_of(goal) < goal.target:
+        return
+    goal.reached_at, url = timezone.now(), goal.club.url_of("challenges")
+    goal.save()
+    feed.report(goal.club, None, f"The club reached its goal: {goal.title}.", url)
+    for user in User.objects.filter(pk__in=standing(goal).values("seat__user")).order_by("pk"):
+        award(Trophy(user=user, key=f"goal.{goal.pk}", title=f"Helped reach {goal.title}", url=url))
+
+
+def standing(goal: Goal) -> QuerySet[Contribution]:
+    """Without those of games that have since been voided."""
+    return goal.contributions.filter(seat__game__status=Status.COMPLETED)
+
+
+def progress_of(goal: Goal) -> int:
+    return int(standing(goal).aggregate(total=Sum("amount"))["total"] or 0)

@@ -1,0 +1,45 @@
+"""What a finished game does for its players' clubs."""
+
+from collections import defaultdict
+
+from crosshoc_site.common.periods import open_at
+from crosshoc_site.live import rooms
+from neocrush.clubs import feed
+from neocrush.clubs.models import Club, Membership
+from neocrush.community import challenges
+from neocrush.community.models import Goal
+from neocrush.competition import leaderboards
+from neocrush.matches.models import PEOPLE, SET_MODES, Game, Seat
+
+
+def count_game(game: Game, seats: list[Seat]) -> None:
+    """For all of its seats when it is settled, and for one whose held result has been passed."""
+    players = {seat.user_id: seat for seat in seats if seat.user_id and not seat.is_held}
+    if game.mode in SET_MODES or not (game.finished_at and players):
+        return
+    by_club: defaultdict[Club, list[Seat]] = defaultdict(list)
+    members = Membership.objects.active().filter(user__in=players, joined_at__lte=game.finished_at)
+    for membership in members.select_related("club", "user").order_by("user", "club"):
+        by_club[membership.club].append(players[membership.user_id])
+        challenges.count_for_hunts(membership, game.finished_at)
+    goals = Goal.objects.filter(open_at(game.finished_at), club__in=by_club).order_by("pk")
+    for goal in goals.select_for_update(no_key=True) if by_club else ():
+        challenges.count_for_goal(goal, by_club[goal.club])
+    for club, own in by_club.items():
+        _report(club, game, own)
+        rooms.changed(club.room)
+
+
+def _report(club: Club, game: Game, seats: list[Seat]) -> None:
+    url = "" if game.private else game.get_absolute_url()
+    record = leaderboards.record(game.time_limit, club) if game.time_limit else None
+    for seat in seats:
+        if record and (record.user.pk, record.score) == (seat.user_id, seat.score):
+            feed.report(
+                club,
+                seat.user_id,
+                f"set a club record: {seat.score:,} in {game.time_limit} s.",
+                url,
+            )
+        elif seat.beat == PEOPLE and url and not seat.team:
+            feed.report(club, seat.user_id, f"won with {seat.score:,} points: {game.name}.", url)

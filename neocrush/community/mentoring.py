@@ -1,0 +1,98 @@
+"""Mentors and newcomers. `Game.objects.visible_to` is what lets a mentor watch."""
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import BadInput, NotAllowed, WrongState
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
+from neocrush.chat.blocks import kept_apart_from
+from neocrush.clubs.access import Access, one
+from neocrush.clubs.models import Mentorship
+from neocrush.community.models import Note
+from neocrush.competition.stats import stats_of
+from neocrush.matches.models import Seat
+from neocrush.matches.replays import swaps_on_board
+
+GAMES_TO_MENTOR = 10
+
+
+def is_experienced(user: User) -> bool:
+    return stats_of(user).total_games >= GAMES_TO_MENTOR
+
+
+def offer(access: Access, text: str) -> None:
+    own = access.member()
+    if not is_experienced(own.user):
+        raise WrongState(f"Finish {GAMES_TO_MENTOR} games before you offer to mentor.")
+    own.mentor_offer = text
+    own.save()
+
+
+def stop_offering(access: Access) -> None:
+    own = access.member()
+    own.mentor_offer = ""
+    own.save()
+
+
+def ask(access: Access, membership_id: int) -> None:
+    club, user = access.club, access.member().user
+    mentors = club.members.exclude(mentor_offer="").exclude(
+        user__in=[user.pk, *kept_apart_from(user)]
+    )
+    mentor = one(mentors, membership_id, "mentor").user
+    pair = {"club": club, "mentor": mentor}
+    if not Mentorship.objects.get_or_create(newcomer=user, defaults=pair)[1]:
+        raise WrongState("You have a mentor, or have asked one, already.")
+    notify(
+        [mentor.pk],
+        Subject.CLUB,
+        f"{user.name} asks you to be their mentor.",
+        club.url_of("mentors"),
+    )
+
+
+def accept(access: Access, mentorship_id: int) -> None:
+    club, user = access.club, access.member().user
+    asked = one(club.mentorships.filter(mentor=user, is_accepted=False), mentorship_id, "request")
+    asked.is_accepted = True
+    asked.save()
+    notify(
+        [asked.newcomer_id],
+        Subject.CLUB,
+        f"{user.name} is now your mentor.",
+        club.url_of("mentors"),
+    )
+
+
+def end(access: Access, mentorship_id: int) -> None:
+    """Either side may, before or after it is accepted."""
+    own = Mentorship.objects.of(access.member().user).filter(club=access.club)
+    one(own, mentorship_id, "mentorship").delete()
+
+
+def may_annotate(user: User | None, seat: Seat) -> bool:
+    pupils = Mentorship.objects.filter(newcomer=seat.user_id or 0, is_accepted=True)
+    return bool(user and not user.is_banned and pupils.filter(mentor=user).exists())
+
+
+def notes_on(seat: Seat, reader: User | None) -> QuerySet[Note]:
+    """They are between the player and whoever wrote them."""
+    reader_id = reader.pk if reader else 0
+    return seat.notes.filter(Q(author=reader_id) | Q(seat__user=reader_id)).select_related("author")
+
+
+def add_note(user: User, seat: Seat, move: int, text: str) -> None:
+    if not may_annotate(user, seat):
+        raise NotAllowed("Only this player's mentor can leave notes.")
+    if not 0 <= move <= swaps_on_board(seat):
+        raise BadInput.in_field("move", "This game has no such move.")
+    if not seat.notes.filter(author=user).exists():
+        url = reverse("neocrush:replay", args=[seat.game_id], query={"seat": seat.pk})
+        notify([seat.user_id], Subject.CLUB, f"{user.name} left notes on your game.", url)
+    seat.notes.create(author=user, move=move, text=text)
+
+
+def delete_note(user: User, note_id: int) -> None:
+    one(Note.objects.filter(Q(author=user) | Q(seat__user=user)), note_id, "note").delete()

@@ -1,0 +1,60 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+
+from neocrush.events.models import Event, EventLevel
+from neocrush.solo.models import Level, LevelStatus
+
+
+class EventLevelForm(forms.ModelForm[EventLevel]):
+    copy_of = forms.ModelChoiceField(
+        Level.objects.filter(is_beaten=True, author__is_staff=True).exclude(
+            status=LevelStatus.HIDDEN
+        ),
+        help_text="Make it in the level editor and beat it. Unpublished, it is the event's alone.",
+    )
+
+    def save(self, commit: bool = True) -> EventLevel:
+        for name in ("title", "stored_terms", "time_limit", "seed"):
+            setattr(self.instance, name, getattr(self.cleaned_data["copy_of"], name))
+        return super().save(commit)
+
+
+class NewLevels(admin.TabularInline[EventLevel, Event]):
+    model, form, extra = EventLevel, EventLevelForm, 3
+    verbose_name_plural = "Add levels"
+
+    def get_queryset(self, request: HttpRequest) -> Any:
+        return EventLevel.objects.none()
+
+
+class Levels(admin.TabularInline[EventLevel, Event]):
+    model, readonly_fields = EventLevel, ["title"]
+
+    def has_add_permission(self, request: HttpRequest, obj: Event | None = None) -> bool:
+        return False
+
+
+@admin.register(Event)
+class EventAdmin(admin.ModelAdmin[Event]):
+    fields = [
+        "title",
+        "description",
+        "starts_at",
+        "ends_at",
+        "gem_theme",
+        "scene",
+        "prize",
+        "prize_cents",
+    ]
+    inlines = [Levels, NewLevels]
+    list_display = ["title", "starts_at", "ends_at", "is_rewarded"]
+    ordering = ["-starts_at"]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Event | None = None) -> list[str]:
+        return [] if request.user.has_perm("deck.add_creditentry") else ["prize_cents"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Event | None = None) -> bool:
+        return super().has_change_permission(request) and not (obj and obj.is_rewarded)

@@ -1,0 +1,123 @@
+"""Playing a seasonal event's levels, its leaderboard, and its rewards."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db import transaction
+from django.db.models import F, Max, QuerySet
+from django.utils import timezone
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common import jobs
+from crosshoc_site.common.errors import BadInput, NotSignedIn, WrongState
+from crosshoc_site.live import rooms
+from neocrush.competition import leaderboards
+from neocrush.events.models import CHALLENGE_PREFIX, Event, EventLevel, EventTry
+from neocrush.matches import services as matches
+from neocrush.matches.models import OVER, Ending, Game, Mode, Seat, Status
+from neocrush.rewards.models import Trophy
+from neocrush.rewards.prizes import PODIUM, award
+
+# Time for a game that ended at the last moment to have been committed.
+REWARDED_AFTER = timedelta(minutes=1)
+
+
+@transaction.atomic
+def start(user: User, challenge_id: str, *, countdown: bool) -> Game:
+    key = challenge_id.removeprefix(CHALLENGE_PREFIX)
+    is_key = key.isascii() and key.isdecimal() and len(key) < 18
+    if not (is_key and (level := EventLevel.objects.filter(pk=key).first())):
+        raise BadInput.in_field("challenge", "There is no such level.")
+    if user.is_guest:
+        raise NotSignedIn("Sign in to play an event's levels.")
+    if not level.event.is_open:
+        raise WrongState("This event is not open.")
+    for earlier in Game.objects.filter(event_try__level=level, host=user).exclude(status__in=OVER):
+        matches.discard(earlier.pk)
+    game = matches.start_solo(user, new_game(level), countdown=countdown)
+    EventTry.objects.create(game=game, level=level)
+    return game
+
+
+def new_game(level: EventLevel) -> Game:
+    copied = {
+        name: getattr(level, name) for name in ("title", "stored_terms", "time_limit", "seed")
+    }
+    return Game(mode=Mode.LEVEL, private=True, for_leaderboards=False, **copied)
+
+
+def _wins(event: Event) -> QuerySet[Seat]:
+    tries = Seat.objects.filter(game__event_try__level__event=event, game__status=Status.COMPLETED)
+    return tries.filter(
+        ending=Ending.GOAL, ends_at__lt=event.ends_at, game__hints=False, user__is_banned=False
+    )
+
+
+def _bests(wins: QuerySet[Seat]) -> list[tuple[int, int, int]]:
+    """Each is a member's id, a level's, and the score."""
+    best = Max(F("running_score") + F("perfect_bonus"))
+    return list(
+        wins.values_list("user", "game__event_try__level").annotate(best=best).order_by("user")
+    )
+
+
+def bests_of(event: Event, user: User | None) -> dict[int, int]:
+    return (
+        {level: score for _, level, score in _bests(_wins(event).filter(user=user))} if user else {}
+    )
+
+
+@dataclass(frozen=True)
+class Place:
+    rank: int
+    user: User
+    levels: int
+    score: int
+
+
+def leaders(event: Event) -> list[Place]:
+    """By levels beaten, and then by the sum of the best score at each. Equals share a rank."""
+    scores: defaultdict[int, list[int]] = defaultdict(list)
+    for user_id, _, score in _bests(_wins(event)):
+        scores[user_id].append(score)
+    ordered = sorted(((len(each), sum(each), -key) for key, each in scores.items()), reverse=True)
+    users, first_with = User.objects.in_bulk(scores), dict[tuple[int, int], int]()
+    return [
+        Place(first_with.setdefault((levels, score), rank), users[-key], levels, score)
+        for rank, (levels, score, key) in enumerate(ordered, 1)
+    ]
+
+
+def count_game(game: Game) -> None:
+    if game.mode != Mode.LEVEL or not (
+        event := Event.objects.filter(levels__tries=game.pk).first()
+    ):
+        return
+    rooms.changed(leaderboards.ROOM)
+    if game.host and len(bests_of(event, game.host)) == event.levels.count():
+        title, url = f"Beat every level of {event.title}", event.get_absolute_url()
+        award(Trophy(user=game.host, key=f"event.{event.pk}.levels", title=title, url=url))
+
+
+def reward_ended_events() -> None:
+    ended = Event.objects.filter(is_rewarded=False, ends_at__lte=timezone.now() - REWARDED_AFTER)
+    jobs.for_each(ended, _reward)
+
+
+@transaction.atomic
+def _reward(event: Event) -> None:
+    """Those who share first place share the credit."""
+    if not Event.objects.filter(pk=event.pk, is_rewarded=False).update(is_rewarded=True):
+        return
+    podium = [place for place in leaders(event) if place.rank <= PODIUM]
+    winners = sum(place.rank == 1 for place in podium)
+    for place in sorted(podium, key=lambda place: place.user.pk):
+        trophy = Trophy(user=place.user, key=f"event.{event.pk}", place=place.rank)
+        trophy.title, trophy.url = (
+            f"{ordinal(place.rank)} in {event.title}",
+            event.get_absolute_url(),
+        )
+        trophy.credit_cents = event.prize_cents // winners if place.rank == 1 else 0
+        award(trophy)

@@ -1,0 +1,113 @@
+"""What a club's members, or all members, have done. Days and weeks are those of UTC."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cached_property
+from typing import Any, TypeVar
+
+from django.db.models import F, Model, Q, QuerySet
+from django.db.models.functions import TruncDate
+
+from crosshoc_site.accounts.models import User
+from neocrush.chat.models import Message
+from neocrush.clubs.models import BELONGING, Club, Reply
+from neocrush.matches.models import Seat, Status
+
+M = TypeVar("M", bound=Model)
+Days = dict[date, set[int]]
+"""Who did something, by day."""
+
+# Longer than a month of activity and than any absence that counts as drifting.
+LOOKS_BACK = timedelta(days=90)
+
+
+def monday_of(day: date) -> date:
+    return day - timedelta(days=day.weekday())
+
+
+def between(days: Days, first: date, length: int) -> set[int]:
+    return set().union(*(days.get(first + timedelta(days=n), ()) for n in range(length)))
+
+
+@dataclass(frozen=True)
+class History:
+    """For a club, it holds its present members' doings since each joined, and its own chats."""
+
+    club: Club | None
+    today: date
+    week_count: int
+
+    @property
+    def mondays(self) -> list[date]:
+        return [
+            monday_of(self.today) - timedelta(weeks=n) for n in reversed(range(self.week_count))
+        ]
+
+    @cached_property
+    def members(self) -> dict[int, tuple[str, date]]:
+        """Each one's name and day of joining."""
+        rows: Any = User.objects.filter(is_guest=False, is_active=True)
+        rows = rows.values_list("pk", "username", "date_joined")
+        if self.club:
+            rows = self.club.members.values_list("user", "user__username", "joined_at")
+        return {pk: (name, joined.astimezone(UTC).date()) for pk, name, joined in rows}
+
+    def _theirs(self, rows: QuerySet[M], who: str, when: str, since: date) -> QuerySet[M]:
+        conditions: dict[str, Any] = {f"{who}__is_guest": False, f"{who}__is_active": True}
+        if self.club:
+            conditions = {
+                f"{who}__is_banned": False,
+                f"{who}__memberships__club": self.club,
+                f"{who}__memberships__role__in": BELONGING,
+                f"{who}__memberships__joined_at__lte": F(when),
+            }
+        return rows.filter(**conditions, **{f"{when}__gte": datetime.combine(since, time(), UTC)})
+
+    def _days(self, rows: QuerySet[M], who: str, when: str) -> Days:
+        recent = self._theirs(rows, who, when, self.mondays[0] - LOOKS_BACK).order_by()
+        days: defaultdict[date, set[int]] = defaultdict(set)
+        for day, user_id in recent.values_list(TruncDate(when, tzinfo=UTC), who).distinct():
+            if day <= self.today:
+                days[day].add(user_id)
+        return dict(days)
+
+    def _playing(self, condition: Q) -> Days:
+        return self._days(
+            Seat.objects.filter(condition, game__status=Status.COMPLETED), "user", "ends_at"
+        )
+
+    @property
+    def seats(self) -> QuerySet[Seat]:
+        finished = Seat.objects.filter(game__status=Status.COMPLETED).order_by()
+        return self._theirs(finished, "user", "ends_at", self.mondays[0])
+
+    @cached_property
+    def chatting(self) -> Days:
+        messages = Message.objects.all()
+        if self.club:
+            rooms = [self.club.chat_room, *(guild.room for guild in self.club.guilds.all())]
+            messages = messages.filter(room__in=rooms)
+        return self._days(messages, "author", "sent_at")
+
+    @cached_property
+    def active(self) -> Days:
+        return _joined(self._playing(Q()), self.chatting)
+
+    @property
+    def in_guild_matches(self) -> Days:
+        club = self.club
+        return self._playing(
+            Q(game__guild_match__club=club) if club else Q(game__guild_match__isnull=False)
+        )
+
+    @property
+    def in_events(self) -> Days:
+        """Tournament games, seasonal events' levels, and game nights that they said yes to."""
+        played = Q(game__pairing__isnull=False) | Q(game__event_try__isnull=False)
+        replies = Reply.objects.filter(night__club=self.club) if self.club else Reply.objects.all()
+        return _joined(self._playing(played), self._days(replies, "user", "occasion"))
+
+
+def _joined(one: Days, other: Days) -> Days:
+    return {day: one.get(day, set()) | other.get(day, set()) for day in one.keys() | other.keys()}

@@ -1,0 +1,142 @@
+"""The dashboard's reports. Each is a table, which the page draws and the export writes as it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, date, timedelta
+from typing import Any
+
+from django.db.models import Avg, Count, F, Max
+from django.db.models.functions import TruncWeek
+
+from crosshoc_site.common.charts import Chart, line_chart
+from neocrush.hub.analytics.history import History, between, monday_of
+from neocrush.matches.models import SET_MODES, Ending, Mode
+
+WEEKS_FOLLOWED = 8
+DRIFTING_DAYS = range(14, 91)
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    method: str
+    header: list[str]
+    rows: list[list[Any]]
+    shape: str = "lines"
+
+    @property
+    def chart(self) -> Chart:
+        """For rows that begin with a date."""
+        first, last = self.rows[0], self.rows[-1]
+        series = [
+            (name, [((row[0] - first[0]).days, row[column]) for row in self.rows])
+            for column, name in enumerate(self.header[1:], 1)
+        ]
+        latest = ", ".join(f"{name} {value}" for name, value in zip(self.header, last, strict=True))
+        return line_chart(
+            f"The latest: {latest}.",
+            series,
+            [f"{row[0]:%d %b}".lstrip("0") for row in (first, last)],
+        )
+
+
+def active_members(history: History) -> Report:
+    first = history.mondays[0]
+    days = [first + timedelta(days=n) for n in range((history.today - first).days + 1)]
+
+    def active(last: date, length: int) -> int:
+        return len(between(history.active, last - timedelta(days=length - 1), length))
+
+    return Report(
+        "Active members",
+        "Those who finished a game or wrote in the chat that day, or in the 7 or 30 days up to it.",
+        ["Day", "Daily", "Weekly", "Monthly"],
+        [[day, *(active(day, length) for length in (1, 7, 30))] for day in days],
+    )
+
+
+def games_by_mode(history: History) -> Report:
+    counts = history.seats.values_list("game__mode").annotate(games=Count("game", distinct=True))
+    return Report(
+        "Games by mode",
+        "Finished games with a member in them.",
+        ["Mode", "Games"],
+        [[Mode(mode).label, games] for mode, games in counts.order_by("-games", "game__mode")],
+        shape="bars",
+    )
+
+
+def score_trend(history: History) -> Report:
+    timed = history.seats.filter(ending=Ending.TIME, is_held=False).exclude(
+        game__mode__in=SET_MODES
+    )
+    pace = 60.0 * (F("running_score") + F("perfect_bonus")) / F("game__time_limit")
+    weeks = timed.annotate(week=TruncWeek("ends_at", tzinfo=UTC)).values_list("week")
+    rows = weeks.annotate(mean=Avg(pace), best=Max(pace)).order_by("week")
+    return Report(
+        "Score trend",
+        "Points a minute, in timed games that were played to the end.",
+        ["Week", "Mean", "Best"],
+        [[week.date(), round(mean), round(best)] for week, mean, best in rows],
+    )
+
+
+def participation(history: History) -> Report:
+    kinds = history.chatting, history.in_guild_matches, history.in_events
+    return Report(
+        "Participation",
+        "Members each week. Events are tournaments, seasonal levels, and a yes to a game night.",
+        ["Week", "Chat", "Guild matches", "Events"],
+        [
+            [monday, *(len(between(days, monday, 7)) for days in kinds)]
+            for monday in history.mondays
+        ],
+    )
+
+
+def retention(history: History) -> Report:
+    def row(monday: date, cohort: set[int]) -> list[Any]:
+        later = [monday + timedelta(weeks=n) for n in range(WEEKS_FOLLOWED)]
+        shares = [len(cohort & between(history.active, week, 7)) / len(cohort) for week in later]
+        percents = [
+            round(100 * share) if week <= history.today else ""
+            for week, share in zip(later, shares, strict=True)
+        ]
+        return [monday, len(cohort), *percents]
+
+    cohorts: dict[date, set[int]] = {}
+    for pk, (_, joined) in history.members.items():
+        cohorts.setdefault(monday_of(joined), set()).add(pk)
+    return Report(
+        "Retention by joining week",
+        "The percentage who were active in each week from the one in which they joined.",
+        ["Joined", "Members", *(f"Week {n + 1}" for n in range(WEEKS_FOLLOWED))],
+        [row(monday, cohorts[monday]) for monday in history.mondays if monday in cohorts],
+        shape="heat",
+    )
+
+
+def drifting(history: History) -> Report:
+    last_seen = {pk: day for day in sorted(history.active) for pk in history.active[day]}
+    rows = [
+        [name, last_seen[pk], away]
+        for pk, (name, _) in history.members.items()
+        if pk in last_seen and (away := (history.today - last_seen[pk]).days) in DRIFTING_DAYS
+    ]
+    return Report(
+        "Drifting away",
+        "Members who were last active 14 to 90 days ago.",
+        ["Member", "Last active", "Days away"],
+        sorted(rows, key=lambda row: (row[2], row[0])),
+        shape="table",
+    )
+
+
+REPORTS: dict[str, Callable[[History], Report]] = {
+    "active": active_members,
+    "modes": games_by_mode,
+    "scores": score_trend,
+    "participation": participation,
+    "retention": retention,
+    "drifting": drifting,
+}

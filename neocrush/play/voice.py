@@ -1,0 +1,61 @@
+"""Signalling for voice chat. The sound itself goes from browser to browser.
+
+A socket hears nothing until it has joined, so nobody learns the address of a player who has not.
+"""
+
+from dataclasses import dataclass, field
+from secrets import token_hex
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.broadcast import hub
+from crosshoc_site.common.errors import NotAllowed, WrongState
+from crosshoc_site.common.relay import Event
+from neocrush.chat.blocks import kept_apart_from
+from neocrush.chat.services import check_may_speak
+from neocrush.matches.models import Seat, Status
+
+
+def topic_of(game_id: UUID) -> str:
+    return f"voice.{game_id}"
+
+
+@dataclass
+class Speaker:
+    """One socket's place in a call."""
+
+    game_id: UUID
+    user: User
+    team: int | None
+    apart: set[int]
+    peer: str = field(default_factory=lambda: token_hex(8))
+
+    def ready(self) -> dict[str, Any]:
+        servers = settings.ICE_SERVERS
+        return {"type": "voice", "signal": "ready", "peer": self.peer, "iceServers": servers}
+
+    def send(self, signal: str, to: str = "", sdp: str = "") -> None:
+        sender = {"peer": self.peer, "userId": self.user.pk, "name": self.user.name}
+        message = {"type": "voice", "signal": signal, "sdp": sdp, **sender}
+        audience = {"to": to, "team": self.team, "apart": [self.user.pk, *self.apart]}
+        hub.publish(topic_of(self.game_id), {"voice": audience, "message": message})
+
+    def hears(self, event: Event) -> bool:
+        audience = event["voice"]
+        is_addressed = audience["to"] in ("", self.peer) and audience["team"] == self.team
+        is_blocked = self.user.pk in audience["apart"] or event["message"]["userId"] in self.apart
+        return is_addressed and not is_blocked
+
+
+def admit(game_id: UUID, user: User | None, channel: str) -> Speaker:
+    seat = Seat.objects.filter(game=game_id, user=user.pk if user else 0, as_guest=False).first()
+    if not (seat and seat.user):
+        raise NotAllowed("Voice is for a game's players.")
+    check_may_speak(seat.user)
+    if channel == "team" and not (seat.team and seat.game.status != Status.WAITING):
+        raise WrongState("A team has its own voice channel once the game has begun.")
+    team = seat.team if channel == "team" else None
+    return Speaker(game_id, seat.user, team, kept_apart_from(seat.user))

@@ -1,0 +1,27 @@
+// Announces a member's notifications as they come, and counts them on the bell if the page has one.
+
+import { find, setText } from "../dom.js";
+import { follow } from "../net/live.js";
+import { showToast } from "./toast-stack.js";
+
+const { member } = document.body.dataset;
+let unread = 0;
+
+if (member) {
+  follow(`user.${member}`, (message) => {
+    if (message.type === "unread") showCount(message.unread);
+    if (message.type !== "notification") return;
+    showCount(unread + 1);
+    if (message.url !== location.pathname) showToast(message.text, message.url);
+  });
+}
+
+/** @param {number} count */
+function showCount(count) {
+  unread = count;
+  const bell = document.getElementById("bell");
+  if (!bell) return;
+  bell.ariaLabel = count ? `Notifications: ${count} new` : "Notifications";
+  find(".count", bell).hidden = !count;
+  setText(find(".count", bell), count > 99 ? "99+" : String(count));
+}

@@ -1,0 +1,69 @@
+import pytest
+from django.test import Client
+
+from neocrush.clubs import services
+from neocrush.clubs.models import Role
+from tests.factories import make_user
+
+
+class Clubhouse:
+    """A club, used through its pages."""
+
+    def __init__(self, owner, name="Gem Club", is_open=True):
+        self.club = services.found(owner, {"name": name, "is_open": is_open})
+        self.url = self.club.get_absolute_url()
+
+    def add(self, user, role=Role.MEMBER, **fields):
+        return self.club.memberships.create(user=user, role=role, **fields)
+
+    def guild(self, name, *users):
+        guild = self.club.guilds.create(name=name, captain=users[0])
+        self.club.memberships.filter(user__in=users).update(guild=guild)
+        return guild
+
+    def id_of(self, user):
+        return self.club.memberships.get(user=user).pk
+
+    def get(self, user, page=""):
+        return client_of(user).get(f"{self.url}/{page}".rstrip("/"))
+
+    def do(self, user, action, key=""):
+        """Press a button, and return what the next page says of it."""
+        client = client_of(user)
+        response = client.post(
+            f"{self.url}/do/{action}", {"key": key, "back": "/support"}, follow=True
+        )
+        return (
+            " ".join(map(str, response.context["messages"]))
+            if response.status_code == 200
+            else "404"
+        )
+
+    def write(self, user, form, **fields):
+        return client_of(user).post(f"{self.url}/write/{form}", fields)
+
+    def feed(self):
+        return [f"{post.user or ''} {post.text}".strip() for post in self.club.posts.order_by("id")]
+
+
+def client_of(user):
+    client = Client()
+    if user:
+        client.force_login(user)
+    return client
+
+
+def told(user):
+    return list(user.notifications.order_by("id").values_list("text", flat=True))
+
+
+@pytest.fixture
+def owner(db):
+    return make_user("owner")
+
+
+@pytest.fixture
+def house(clock, owner, member):
+    house = Clubhouse(owner)
+    house.add(member)
+    return house
