@@ -28,6 +28,11 @@ class Hub:
         self._listeners: dict[str, set[Listener]] = {}
         self._held: dict[str, Event] = {}
 
+    @property
+    def is_running(self) -> bool:
+        """False in a command, and in a server that is still starting."""
+        return self._loop is not None
+
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:

@@ -11,6 +11,7 @@ from catalog import services as catalog
 from catalog.models import Game
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.bulk import update_objects
+from crosshoc_site.common.collecting import collecting_seldom
 from crosshoc_site.demo.club import create_club, keep_club_going
 from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.demo.samples import create_samples, free_username
@@ -24,6 +25,7 @@ class Login:
     password: str
 
 
+@collecting_seldom()
 @transaction.atomic
 def prepare() -> list[Login]:
     """Return the logins if this call made them. A site that has games is given no samples."""

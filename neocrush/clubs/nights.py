@@ -41,9 +41,9 @@ def call_off(access: Access, night_id: int) -> None:
 def toggle_reply(access: Access, night_id: int) -> None:
     user = access.member().user
     night = _coming(access, night_id)
-    reply, is_new = night.replies.get_or_create(user=user, occasion=night.next_at)
-    if not is_new:
-        reply.delete()
+    own = {"user": user, "occasion": night.next_at}
+    if not night.replies.filter(**own).delete()[0]:
+        night.replies.create(**own)
 
 
 def advance_nights() -> None:

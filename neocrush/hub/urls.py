@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from neocrush.hub import sharing
 from neocrush.hub.views import (
@@ -34,7 +34,7 @@ _club_pages = [
     path("do/<slug:action>", club_actions.act, name="club_action"),
     path("write/<slug:name>", club_actions.fill_in, name="club_form"),
 ]
-_pages = [
+_pages: list[URLPattern | URLResolver] = [
     path("games", games.new_game, name="new_game"),
     path("games/<uuid:game_id>", games.game_page, name="game"),
     path("games/<uuid:game_id>/join", games.join, name="join"),

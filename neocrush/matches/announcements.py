@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 from uuid import UUID
 
-from crosshoc_site.common.broadcast import publish_on_commit
+from crosshoc_site.common.broadcast import hub, publish_on_commit
 from crosshoc_site.common.relay import Event
 from crosshoc_site.live import presence
 from crosshoc_site.live import rooms as live
@@ -31,6 +31,8 @@ def call_to_turn(seat: Seat) -> None:
 
 
 def announce_game(game: Game, kind: Literal["room", "state", "finished"]) -> None:
+    if not hub.is_running:
+        return
     views = {str(seat.user_id): own_view(game, seat) for seat in game.seats.all() if seat.user_id}
     event = {
         "message": {"type": kind, "game": game_out(game, None).as_json()},
@@ -42,6 +44,8 @@ def announce_game(game: Game, kind: Literal["room", "state", "finished"]) -> Non
 
 
 def announce_scores(game: Game, plays: Sequence[PlayOut] = ()) -> None:
+    if not hub.is_running:
+        return
     message = {
         "type": "leaderboard",
         "players": [player.as_json() for player in players_of(game)],

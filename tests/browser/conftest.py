@@ -11,6 +11,13 @@ BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stab
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
+# A microphone that beeps, and connections between pages on a machine with no network.
+VOICE_FLAGS = [
+    "--use-fake-device-for-media-stream",
+    "--use-fake-ui-for-media-stream",
+    "--allow-loopback-in-peer-connection",
+]
+
 expect.set_options(timeout=20_000)
 
 
@@ -23,7 +30,7 @@ def browser():
             "elsewhere, see https://www.chromium.org/getting-involved/download-chromium/"
         )
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path)
+        launched = playwright.chromium.launch(executable_path=path, args=VOICE_FLAGS)
         yield launched
         launched.close()
 
@@ -77,3 +84,30 @@ def sign_up(page):
 def become_member(page):
     page.goto("/accounts/signup/")
     return sign_up(page)
+
+
+@pytest.fixture
+def person(new_page):
+    def person(device=DESKTOP, **options):
+        page = new_page(device, reduced_motion="reduce", **options)
+        page.on("dialog", lambda question: question.accept())
+        page.name = become_member(page)
+        page.goto("/neo-crush/lobby")
+        return page
+
+    return person
+
+
+def open_room(host, way, players):
+    host.get_by_label(way, exact=True).check()
+    host.get_by_label(str(players), exact=True).check()
+    host.get_by_role("button", name="Open a room").click()
+
+
+def join(page, host):
+    page.locator("#rooms li", has_text=host.name).get_by_role("button", name="Join").click()
+
+
+def say(page, text):
+    page.get_by_label("Message", exact=True).fill(text)
+    page.get_by_label("Send").click()

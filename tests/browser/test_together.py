@@ -4,37 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import boards
-from tests.browser.conftest import DESKTOP, PHONE, become_member
+from tests.browser.conftest import PHONE, join, open_room, say
 from tests.browser.seats import DRAWN, Seat, expect_verdict
 from tests.servers import eventually
 
 pytestmark = pytest.mark.playthrough
-
-
-@pytest.fixture
-def person(new_page):
-    def person(device=DESKTOP, **options):
-        page = new_page(device, reduced_motion="reduce", **options)
-        page.name = become_member(page)
-        page.goto("/neo-crush/lobby")
-        return page
-
-    return person
-
-
-def open_room(host, way, players):
-    host.get_by_label(way, exact=True).check()
-    host.get_by_label(str(players), exact=True).check()
-    host.get_by_role("button", name="Open a room").click()
-
-
-def join(page, host):
-    page.locator("#rooms li", has_text=host.name).get_by_role("button", name="Join").click()
-
-
-def say(page, text):
-    page.get_by_label("Message", exact=True).fill(text)
-    page.get_by_label("Send").click()
 
 
 def test_a_ranked_game_from_the_queue_to_a_rematch(person, server):

@@ -36,6 +36,7 @@ class Command(BaseCommand):
             collecting = beside.submit(collect_if_changed)
             upgrade()
             reprice_for_new_year()
+            # Until the files are collected, nothing here may ask for the address of one.
             welcome = _welcome()
             collecting.result()
         for line in [

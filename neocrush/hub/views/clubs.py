@@ -8,6 +8,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.db.models import Count, F, Q, Sum
 from django.http import HttpResponse
+from django.http.response import HttpResponseBase
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -65,7 +66,7 @@ def club_page(name: str) -> Callable[[Callable[..., Context]], View]:
         @require_safe
         @explaining_refusals
         @wraps(describe)
-        def view(request: PageRequest, club_id: int, **arguments: Any) -> HttpResponse:
+        def view(request: PageRequest, club_id: int, **arguments: Any) -> HttpResponseBase:
             access = look_up(club_id, member_or_none(request))
             if not access.can_see:
                 return door(request, club_id=club_id)

@@ -1,0 +1,141 @@
+from io import BytesIO
+from uuid import uuid4
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests import boards
+from tests.browser.conftest import PHONE, say
+from tests.browser.seats import Seat, expect_verdict, start
+
+pytestmark = pytest.mark.playthrough
+
+
+def click(page, *names):
+    for name in names:
+        role = page.get_by_role
+        role("link", name=name, exact=True).or_(role("button", name=name, exact=True)).first.click()
+
+
+def fill(page, submit, fields):
+    for label, text in fields.items():
+        page.get_by_label(label, exact=True).fill(text)
+    click(page, submit)
+
+
+@pytest.fixture
+def club(person):
+    """A club by invitation, with its owner and a member on a phone both on its page."""
+    owner, member = person(), person(PHONE)
+    click(owner, "Clubs", "Found a club")
+    owner.get_by_label("Open to all").uncheck()
+    fill(owner, "Found it", {"Name": f"Club {uuid4().hex[:6]}"})
+    click(owner, "Members")
+    member.goto(owner.get_by_label("Invitation link").input_value())
+    click(member, "Join the club")
+    expect(owner.locator("#members")).to_contain_text(member.name)
+    click(owner, "Overview")
+    return owner, member
+
+
+def test_news_chat_and_a_goal_reach_the_club_live_and_stop_at_a_removal(club, server):
+    owner, member = club
+    click(owner, "Manage", "Post an announcement")
+    fill(owner, "Post", {"Text": "Quiz on Friday"})
+    expect(member.locator("#announcements")).to_contain_text("Quiz on Friday")
+    expect(member.locator("#bell")).to_have_accessible_name("Notifications: 1 new")
+    say(member, "I am in")
+    expect(owner.get_by_role("log")).to_contain_text("I am in")
+
+    click(owner, "Hunts and goals", "New goal")
+    fill(
+        owner,
+        "Set it up",
+        {"Title": "Two games", "Ends at": "2100-01-01T10:00", "How many, all together": "2"},
+    )
+    home = member.url
+    seat = start(member, "Play solo")
+    seat.swap(Seat.tap_twice)
+    seat.run_out(server)
+    expect(member.get_by_text("Achievement unlocked: First Spark")).to_be_visible()
+    expect(owner.locator(".goal")).to_contain_text("1 of 2")
+
+    member.goto(home)
+    expect(member.get_by_role("log")).to_contain_text("I am in")
+    click(owner, "Members", f"Manage {member.name}", "Remove")
+    expect(member.get_by_text("Only members see inside")).to_be_visible()
+
+
+def test_a_mentor_watches_live_and_leaves_a_note(club, server):
+    owner, member = club
+    server.site.shell.run(
+        "from neocrush.competition.models import PlayerStats\n"
+        f"owner = User.objects.get(username='{owner.name}')\n"
+        "PlayerStats.objects.create(user=owner, total_games=10)"
+    )
+    click(owner, "Mentors", "Offer to mentor")
+    fill(owner, "Offer", {"What you can help with": "Bombs"})
+    click(member, "Mentors", "Ask")
+    click(owner, "Be their mentor")
+    seat = start(member, "Play solo")
+    click(owner, "Watch live: Practice")
+    expect(owner.locator("#score")).to_have_text(f"{seat.swap(Seat.tap_twice):,}")
+    seat.run_out(server)
+    click(owner, "Replay and coach")
+    expect(owner.locator("#board .gem")).to_have_count(64)
+    click(owner, "Next move")
+    expect(owner.locator("#scrubber")).to_have_value("1")
+    fill(owner, "Add note", {"Note on the move that is shown": "Look lower down"})
+    member.goto("/notifications")
+    member.get_by_role("link", name="left notes on your game").first.click()
+    expect(member.locator("#notes")).to_contain_text("Look lower down")
+    click(member, "Show move 1")
+    expect(member.locator("#scrubber")).to_have_value("1")
+
+
+def test_a_broadcast_and_its_transparent_overlay(club, new_page):
+    owner, member = club
+    seat = start(member, "Play solo")
+    click(owner, "Live channel", "Go live")
+    owner.get_by_label("Feature").select_option(seat.id)
+    fill(owner, "Go live", {"Title": "Friday final"})
+    obs = new_page()
+    obs.goto(owner.locator("#overlay-link").input_value())
+    fill(owner, "Say it", {"Commentary": "Here it comes"})
+    expect(obs.locator(".screen-players b")).to_have_text(f"{seat.swap(Seat.tap_twice):,}")
+    expect(obs.locator(".caption")).to_have_text("Here it comes")
+    assert Image.open(BytesIO(obs.screenshot(omit_background=True))).getpixel((900, 300))[3] == 0
+
+
+def luminance(colour):
+    linear = [
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4
+        for c in (v / 255 for v in colour[:3])
+    ]
+    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
+
+
+def test_text_stays_readable_in_a_club_that_is_all_white(club):
+    owner, _ = club
+    click(owner, "Manage", "Name, colours and pictures")
+    fill(owner, "Save", {"Colour": "#ffffff", "Second colour": "#ffffff"})
+    behind = [Image.open(BytesIO(owner.locator(".banner").screenshot())).getpixel((700, 10))]
+    click(owner, "Manage", "Play in the club's colours")
+    start(owner, "Play solo")
+    behind.append(Image.open(BytesIO(owner.screenshot())).getpixel((400, 10)))
+    muted = luminance((0xC4, 0xB9, 0xE8))
+    assert all(4.5 < (muted + 0.05) / (luminance(each) + 0.05) < 6 for each in behind)
+
+
+def test_the_sample_event_is_found_played_and_ranked(person):
+    page = person()
+    click(page, "Events")
+    page.get_by_role("link", name="Northern Lights").click()
+    page.locator(".stage", has_text="Glacier").get_by_role("button", name="Play").click()
+    seat = Seat(page)
+    while (game := seat.game)["status"] == "active":
+        seat.follow([boards.best_swap(game["you"])])
+    expect_verdict(page, "Goal met!")
+    click(page, "Back to the event")
+    expect(page.locator("#leaderboard .own")).to_contain_text(page.name)

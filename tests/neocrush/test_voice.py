@@ -1,0 +1,73 @@
+"""Who is sent whose signals. tests/browser/test_voice.py has the sound itself."""
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from crosshoc_site.common.errors import Refusal
+from crosshoc_site.environment import ice_servers
+from neocrush.chat import blocks, services
+from neocrush.play import voice
+from tests.factories import make_user
+
+
+@pytest.fixture
+def four(new_game, view, wait, member):
+    """The first and third are one team."""
+    mine = new_game(member, "multiplayer", mode="teams")
+    users = [member, *map(make_user, ["rival", "mate", "other"])]
+    for user in users[1:]:
+        view(mine, user).do("join")
+    with pytest.raises(Refusal, match="once the game has begun"):
+        voice.admit(mine.id, member, "team")
+    wait(3)
+    return mine.id, users
+
+
+@pytest.fixture
+def hearers(monkeypatch):
+    def hearers(sender, speakers, to=""):
+        sent = []
+        monkeypatch.setattr(voice.hub, "publish", lambda _, event: sent.append(event))
+        sender.send("offer", to)
+        return [each.user.name for each in speakers if each.hears(sent[0])]
+
+    return hearers
+
+
+@pytest.mark.parametrize(
+    ("channel", "names"), [("game", ["rival", "mate", "other"]), ("team", ["mate"])]
+)
+def test_a_signal_reaches_its_channel_or_its_one_peer(four, hearers, channel, names):
+    game_id, users = four
+    speakers = [voice.admit(game_id, user, channel) for user in users]
+    assert hearers(speakers[0], speakers) == names
+    assert hearers(speakers[0], speakers, to=speakers[1].peer) == names[:-2]
+
+
+def test_a_block_parts_two_players_both_ways_though_one_joined_before_it(four, hearers):
+    game_id, (one, other, *_) = four
+    early = voice.admit(game_id, one, "game")
+    blocks.mute(other, one.pk, block=True)
+    late = voice.admit(game_id, other, "game")
+    assert hearers(early, [late]) == hearers(late, [early]) == []
+
+
+def test_watchers_and_the_silenced_are_not_admitted(four, member, stranger):
+    services.silence(member.pk)
+    for user in (None, stranger, member):
+        with pytest.raises(Refusal):
+            voice.admit(four[0], user, "game")
+
+
+def test_stun_and_turn_are_settings_with_none_by_default(monkeypatch):
+    assert ice_servers() == []
+    monkeypatch.setenv("CROSSHOC_STUN_URLS", "stun:a.example, stun:b.example")
+    monkeypatch.setenv("CROSSHOC_TURN_URLS", "turns:c.example")
+    with pytest.raises(ImproperlyConfigured, match="CROSSHOC_TURN_USERNAME"):
+        ice_servers()
+    monkeypatch.setenv("CROSSHOC_TURN_USERNAME", "name")
+    monkeypatch.setenv("CROSSHOC_TURN_PASSWORD", "word")
+    assert ice_servers() == [
+        {"urls": ["stun:a.example", "stun:b.example"]},
+        {"urls": ["turns:c.example"], "username": "name", "credential": "word"},
+    ]

@@ -1,0 +1,61 @@
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from django.utils import timezone
+
+from neocrush.achievements.services import review
+from neocrush.clubs import access, members, services
+from neocrush.clubs.models import Role
+from neocrush.matches import clock
+from neocrush.matches.models import Game, Seat
+from neocrush.matches.services import start_practice
+from neocrush.matches.swaps import record_swap
+from neocrush.play.settle import settle
+from neocrush.rewards.models import Trophy
+from tests.factories import make_user
+from tests.races.test_races import first_swap, together
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def club(member):
+    club = services.found(member, {"name": "Gem Club"})
+    for number in range(5):
+        club.memberships.create(user=make_user(f"p{number}"), role=Role.MEMBER)
+    return club
+
+
+def test_a_club_handed_to_many_at_once_has_one_owner(club, member):
+    def hand_over(membership):
+        with access.changing(club.pk, member) as rights:
+            members.hand_over(rights, membership.pk)
+
+    together(*(partial(hand_over, each) for each in club.memberships.exclude(user=member)))
+    assert sorted(club.memberships.values_list("role", flat=True)) == [
+        *["member"] * 4,
+        "organiser",
+        "owner",
+    ]
+
+
+def test_games_that_settle_together_fill_a_goal_and_unlock_once(club, settings):
+    settings.RATE_LIMITS, now = False, timezone.now()
+    club.goals.create(
+        title="Six", measure="games", target=6, starts_at=now, ends_at=now + timedelta(days=1)
+    )
+    users = [each.user for each in club.memberships.all()]
+    for user in users:
+        record_swap(first_swap(start_practice(user, time_limit=60), user))
+    Seat.objects.update(ends_at=timezone.now())
+    Game.objects.update(due_at=timezone.now())
+    clock.advance_due_games()
+    together(
+        *(partial(settle, game.pk) for game in Game.objects.all()),
+        *(partial(review, user) for user in users),
+    )
+    assert (Trophy.objects.count(), club.posts.filter(text__contains="its goal").count()) == (6, 1)
+    assert {user.notifications.filter(text__contains="First Spark").count() for user in users} == {
+        1
+    }
