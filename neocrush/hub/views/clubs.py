@@ -32,7 +32,7 @@ from neocrush.matches.models import Game, Status
 from neocrush.rewards.tallies import Measure
 
 A_PAGE = 24
-FEED_LENGTH, LEADERS_SHOWN, FEW = 15, 10, 3
+FEED_LENGTH, LEADERS_SHOWN, FEW = 8, 10, 3
 Context = dict[str, Any]
 
 
