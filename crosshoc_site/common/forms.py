@@ -1,18 +1,36 @@
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.forms import BaseForm
+from django.forms import BaseForm, CharField
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 from pydantic.alias_generators import to_snake
 
 from crosshoc_site.common.errors import Refusal
+from crosshoc_site.common.schemas import is_blank
 
 
 class FormRenderer(TemplatesSetting):
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
+
+
+class ShownTextField(CharField):
+    """Text in which something can be seen."""
+
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value) or ""
+        return "" if is_blank(text) else text
+
+
+class NameField(ShownTextField):
+    """Unseen characters and extra spaces are dropped, so that they cannot make one name two."""
+
+    def to_python(self, value: Any) -> str:
+        text = unicodedata.normalize("NFKC", super().to_python(value))
+        return " ".join("".join(c for c in text if unicodedata.category(c) != "Cf").split())
 
 
 def problems_of(form: BaseForm) -> dict[str, list[str]]:

@@ -1,8 +1,11 @@
 from datetime import datetime
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
+
+from crosshoc_site.common.zones import LAST_YEAR
 
 
 class Period(models.Model):
@@ -20,6 +23,10 @@ class Period(models.Model):
                 violation_error_message="It must end after it starts.",
             )
         ]
+
+    def clean(self) -> None:
+        if self.ends_at and self.ends_at.year > LAST_YEAR:
+            raise ValidationError({"ends_at": "That year cannot be meant."})
 
     @property
     def has_begun(self) -> bool:

@@ -10,8 +10,9 @@ from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from deck import credit
 from deck.leasing import recount_leases
 from deck.models import CreditEntry, Lease, Order, Payment, Provider
+from neocrush.clubs import guilds
 from neocrush.clubs import services as clubs
-from neocrush.clubs.models import Club
+from neocrush.clubs.models import Club, Membership
 from neocrush.events.models import Event
 from neocrush.matches.models import Game as Match
 from reviews.models import Review, Vote
@@ -25,7 +26,8 @@ def remove_demo() -> dict[str, int]:
         "test leases": _remove_test_orders(),
         "sample reviews": _remove_reviews(),
         "sample games": _remove_games(),
-        "sample Neo Crush games": _remove_club(),
+        "sample clubs, with all that was posted in them": _remove_clubs(),
+        "sample Neo Crush games": _remove_play(),
         "sample accounts": _remove_accounts(),
     }
     DemoState.objects.all().delete()
@@ -76,9 +78,15 @@ def _remove_games() -> int:
     return count
 
 
-def _remove_club() -> int:
-    for club in Club.objects.filter(is_sample=True):
+def _remove_clubs() -> int:
+    for club in (samples := Club.objects.filter(is_sample=True)):
         clubs.delete(club)
+    for membership in Membership.objects.filter(user__is_sample=True):
+        guilds.drop(membership)
+    return len(samples)
+
+
+def _remove_play() -> int:
     Event.objects.filter(is_sample=True).delete()
     characters = User.objects.filter(WITHOUT_PASSWORD, is_sample=True)
     return _delete(Match.objects.filter(host__in=characters))

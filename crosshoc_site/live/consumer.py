@@ -4,7 +4,7 @@ from channels.db import database_sync_to_async
 from django.db import DatabaseError
 from pydantic import Field, TypeAdapter, ValidationError
 
-from crosshoc_site.common.errors import BadInput, Refusal, TooMany, Unavailable
+from crosshoc_site.common.errors import BadInput, NotFound, Refusal, TooMany, Unavailable
 from crosshoc_site.common.relay import Event
 from crosshoc_site.common.schemas import Input
 from crosshoc_site.live import notifications, rooms
@@ -54,7 +54,11 @@ class LiveConsumer(AttendedConsumer):
     async def _follow(self, room: str) -> None:
         if len(self._topics - {rooms.topic_of(room)}) >= MAX_ROOMS + bool(self.user):
             raise TooMany(f"A socket follows {MAX_ROOMS} rooms at most.")
-        await database_sync_to_async(rooms.enter)(room, self.user)
+        try:
+            await database_sync_to_async(rooms.enter)(room, self.user)
+        except NotFound as refusal:
+            self.queue(refusal.as_message() | {"room": room})
+            return
         await self.listen_to(rooms.topic_of(room))
         self.queue({"type": "following", "room": room})
         if self.user and room == rooms.own_room(self.user.pk):

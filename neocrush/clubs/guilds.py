@@ -27,7 +27,7 @@ def captained(access: Access) -> Guild:
 
 def found(access: Access, name: str, emblem: str) -> Guild:
     own = _guildless(access)
-    with name_must_be_free(name):
+    with name_must_be_free():
         own.guild = access.club.guilds.create(name=name, emblem=emblem, captain=own.user)
     own.save()
     feed.report(

@@ -1,5 +1,7 @@
 """Joining and leaving a club, and its members' roles."""
 
+from collections.abc import Callable
+
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
@@ -9,7 +11,15 @@ from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
 from neocrush.clubs import feed, guilds
 from neocrush.clubs.access import Access, one
-from neocrush.clubs.models import ORGANISING, Membership, Mentorship, Role
+from neocrush.clubs.models import BELONGING, ORGANISING, Membership, Mentorship, Reply, Role
+
+_NEWS_OF_REMOVAL: dict[str, str] = {
+    Role.APPLICANT: "Your request to join {} was turned down.",
+    **dict.fromkeys(BELONGING, "You are no longer a member of {}."),
+}
+
+ON_DEPARTURE: list[Callable[[Membership], None]] = []
+"""Features join this in `ready()`, to free what a member held in a club that they are out of."""
 
 
 def is_invited(access: Access, code: str) -> bool:
@@ -42,6 +52,7 @@ def join(access: Access, code: str = "") -> None:
 def _admit(membership: Membership) -> None:
     membership.role, membership.joined_at = Role.MEMBER, timezone.now()
     membership.save()
+    rooms.changed(rooms.own_room(membership.user_id))
     feed.report(membership.club, membership.user_id, "joined the club.")
 
 
@@ -74,6 +85,9 @@ def remove(access: Access, membership_id: int) -> None:
     """This also turns an applicant down, and lifts a ban."""
     _cut_ties(other := _below(access, membership_id))
     other.delete()
+    if news := _NEWS_OF_REMOVAL.get(other.role):
+        club = access.club
+        notify([other.user_id], Subject.CLUB, news.format(club.name), club.get_absolute_url())
 
 
 def ban(access: Access, membership_id: int) -> None:
@@ -87,6 +101,10 @@ def _cut_ties(membership: Membership) -> None:
     user = membership.user
     user.guild_invitations.remove(*membership.club.guilds.all())
     Mentorship.objects.of(user).filter(club=membership.club).delete()
+    Reply.objects.filter(night__club=membership.club, user=user).delete()
+    for release in ON_DEPARTURE:
+        release(membership)
+    rooms.changed(rooms.own_room(user.pk))
     rooms.evict(user.pk)
 
 
@@ -109,6 +127,9 @@ def _give_role(access: Access, membership_id: int, role: Role) -> None:
     other = one(club.members.exclude(role=Role.OWNER), membership_id, "member")
     if role == Role.OWNER:
         club.memberships.filter(role=Role.OWNER).update(role=Role.ORGANISER)
+        # In a real member's hands it is a real club, which `remove_demo` must leave alone.
+        club.is_sample &= other.user.is_sample
+        club.save(update_fields=["is_sample"])
     other.role = role
     other.save()
     news = f"Your role in {club.name} is now: {role}."

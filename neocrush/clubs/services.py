@@ -1,6 +1,6 @@
 """Founding, describing and closing a club."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -10,18 +10,18 @@ from django.db import IntegrityError, transaction
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, WrongState
-from crosshoc_site.common.schemas import is_blank
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club, Role, new_code
 
 MAX_CLUBS_OWNED = 5
 
+BEFORE_CLOSING: list[Callable[[Club], None]] = []
+"""Features join this in `ready()`, to stop what is going on in a club."""
+
 
 @contextmanager
-def name_must_be_free(name: str) -> Iterator[None]:
-    if is_blank(name):
-        raise BadInput.in_field("name", "A name needs something that can be seen.")
+def name_must_be_free() -> Iterator[None]:
     try:
         with transaction.atomic():
             yield
@@ -34,7 +34,7 @@ def found(user: User, details: Mapping[str, Any]) -> Club:
     user.check_not_banned()
     if user.memberships.filter(role=Role.OWNER).count() >= MAX_CLUBS_OWNED:
         raise WrongState(f"You own {MAX_CLUBS_OWNED} clubs. Hand one over or close it first.")
-    with name_must_be_free(details["name"]):
+    with name_must_be_free():
         club = Club.objects.create(**details)
     club.memberships.create(user=user, role=Role.OWNER)
     feed.report(club, user.pk, "founded the club.")
@@ -46,7 +46,7 @@ def describe(access: Access, details: Mapping[str, Any]) -> None:
     club, before = access.club, _pictures(access.club)
     for name, value in details.items():
         setattr(club, name, value)
-    with name_must_be_free(club.name):
+    with name_must_be_free():
         club.save()
     _delete_on_commit(before - _pictures(club))
 
@@ -64,6 +64,8 @@ def close(access: Access) -> None:
 
 
 def delete(club: Club) -> None:
+    for stop in BEFORE_CLOSING:
+        stop(club)
     _delete_on_commit(_pictures(club))
     club.delete()
 

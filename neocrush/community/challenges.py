@@ -63,7 +63,7 @@ def count_for_goal(goal: Goal, seats: list[Seat]) -> None:
     for seat in seats:
         if amount := tally(counted_seats().filter(pk=seat.pk))[goal.measure]:
             goal.contributions.get_or_create(seat=seat, defaults={"amount": amount})
-    if goal.reached_at or progress_of(goal) < goal.target:
+    if progress_of(goal) < goal.target:
         return
     goal.reached_at, url = timezone.now(), goal.club.url_of("challenges")
     goal.save()

@@ -22,8 +22,8 @@ def count_game(game: Game, seats: list[Seat]) -> None:
     for membership in members.select_related("club", "user").order_by("user", "club"):
         by_club[membership.club].append(players[membership.user_id])
         challenges.count_for_hunts(membership, game.finished_at)
-    goals = Goal.objects.filter(open_at(game.finished_at), club__in=by_club).order_by("pk")
-    for goal in goals.select_for_update(no_key=True) if by_club else ():
+    goals = Goal.objects.filter(open_at(game.finished_at), club__in=by_club, reached_at=None)
+    for goal in goals.order_by("pk").select_for_update(no_key=True) if by_club else ():
         challenges.count_for_goal(goal, by_club[goal.club])
     for club, own in by_club.items():
         _report(club, game, own)

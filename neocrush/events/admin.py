@@ -22,8 +22,16 @@ class EventLevelForm(forms.ModelForm[EventLevel]):
         return super().save(commit)
 
 
+class NewLevelForms(forms.BaseInlineFormSet[EventLevel, Event, Any]):
+    def clean(self) -> None:
+        if self.instance.pk is None and not self.has_changed():
+            raise forms.ValidationError(
+                "An event needs a level. Staff make one in Neo Crush's level editor, and beat it."
+            )
+
+
 class NewLevels(admin.TabularInline[EventLevel, Event]):
-    model, form, extra = EventLevel, EventLevelForm, 3
+    model, form, formset, extra = EventLevel, EventLevelForm, NewLevelForms, 3
     verbose_name_plural = "Add levels"
 
     def get_queryset(self, request: HttpRequest) -> Any:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.utils import timezone
 
+from crosshoc_site.common.forms import NameField, ShownTextField
 from crosshoc_site.common.images import PictureField
 from crosshoc_site.common.zones import LocalTimeField, ZonedForm
 from neocrush.clubs import feed, guilds, nights, services
@@ -39,7 +40,7 @@ class ClubForm(forms.Form):
 
 
 class FoundingForm(forms.Form):
-    name = forms.CharField(max_length=60)
+    name = NameField(max_length=60)
     description = forms.CharField(
         max_length=600, required=False, widget=forms.Textarea({"rows": 3})
     )
@@ -80,7 +81,7 @@ class DetailsForm(ClubForm, FoundingForm):
 
 class AnnouncementForm(ClubForm):
     heading, submit = "Post an announcement", "Post"
-    text = forms.CharField(
+    text = ShownTextField(
         max_length=1000, widget=forms.Textarea({"rows": 5}), help_text="Every member is told."
     )
 
@@ -92,7 +93,7 @@ class AnnouncementForm(ClubForm):
 class PraiseForm(ClubForm):
     heading, submit = "Thank a member", "Post"
     member = forms.TypedChoiceField(coerce=int)
-    text = forms.CharField(label="For what", max_length=200)
+    text = ShownTextField(label="For what", max_length=200)
 
     def prepare(self) -> None:
         members = self.club.members.order_by("user__username")
@@ -110,7 +111,7 @@ def _offer(form: forms.Form, name: str, choices: Any) -> None:
 
 class NightForm(ClubForm, ZonedForm):
     heading, submit = "Schedule a game night", "Schedule"
-    title = forms.CharField(max_length=80, initial="Game night")
+    title = ShownTextField(max_length=80, initial="Game night")
     starts_at = LocalTimeField(help_text="In your own time zone, whose clock it then keeps to.")
     every_weeks = forms.TypedChoiceField(
         label="Repeat",
@@ -138,7 +139,7 @@ class ChampionshipForm(ClubForm, TournamentForm):
 
 class ChallengeForm(ClubForm, ZonedForm):
     submit = "Set it up"
-    title = forms.CharField(max_length=80)
+    title = ShownTextField(max_length=80)
     starts_at = LocalTimeField(required=False, help_text="In your own time zone. Left empty, now.")
     ends_at = LocalTimeField()
     reward = forms.CharField(
@@ -190,7 +191,7 @@ class GoalForm(ChallengeForm):
 
 class GuildForm(ClubForm):
     heading, submit, needs = "Found a guild", "Found it", Access.member
-    name = forms.CharField(max_length=30)
+    name = NameField(max_length=30)
     emblem = forms.ChoiceField(choices=[(gem, name.title()) for gem, name in COLOUR_NAMES.items()])
 
     def save(self) -> str:
@@ -222,7 +223,7 @@ class GuildMatchForm(ClubForm):
 
 class MentorForm(ClubForm):
     heading, submit, needs = "Offer to mentor", "Offer", Access.member
-    text = forms.CharField(label="What you can help with", max_length=200)
+    text = ShownTextField(label="What you can help with", max_length=200)
 
     def save(self) -> str:
         mentoring.offer(self.access, self.cleaned_data["text"])
@@ -231,7 +232,7 @@ class MentorForm(ClubForm):
 
 class BroadcastForm(ClubForm):
     heading, submit = "Feature a game or tournament", "Go live"
-    title = forms.CharField(max_length=80)
+    title = ShownTextField(max_length=80)
     feature = forms.ChoiceField(
         help_text="Coming tournaments are listed, and public games that members are in right now.",
         error_messages={"invalid_choice": "That is over. Choose another."},
@@ -258,7 +259,7 @@ def _named(feature: Any) -> str:
 
 class CommentaryForm(ClubForm):
     heading, submit = "Commentary", "Say it"
-    text = forms.CharField(max_length=280)
+    text = ShownTextField(max_length=280)
 
     def save(self) -> str:
         broadcasts.comment(self.access, self.cleaned_data["text"])

@@ -12,8 +12,12 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from crosshoc_site.live import rooms
+        from neocrush.clubs.members import ON_DEPARTURE
+        from neocrush.clubs.services import BEFORE_CLOSING
         from neocrush.tournaments import director, reminders, services
 
+        ON_DEPARTURE.append(services.withdraw_from_championships)
+        BEFORE_CLOSING.append(services.call_off_championships)
         rooms.KINDS.append(
             rooms.Kind(f"tournament[.]({rooms.UUID})", services.admits, has_chat=True)
         )

@@ -90,7 +90,7 @@ def join(tournament_id: UUID, user: User) -> None:
     with changing(tournament_id) as tournament:
         if tournament.status != Status.WAITING:
             raise WrongState("This tournament takes no more players.", code="already_started")
-        others = tournament.entrants.exclude(user=user).count()
+        others = tournament.entrants.filter(user__is_banned=False).exclude(user=user).count()
         if others >= tournament.max_players:
             raise WrongState("This tournament is full.", code="game_full")
         present = {"is_checked_in": tournament.is_checking_in}
@@ -132,9 +132,29 @@ def cancel(tournament_id: UUID, user: User) -> None:
         _check_organiser(user, tournament)
         if tournament.is_over:
             raise WrongState("This tournament is over.")
-        tournament.status, tournament.finished_at = Status.CANCELLED, timezone.now()
-        for game in running_games(tournament).order_by("id"):
-            matches.discard(game.pk)
+        _call_off(tournament)
+
+
+def _call_off(tournament: Tournament) -> None:
+    tournament.status, tournament.finished_at = Status.CANCELLED, timezone.now()
+    for game in running_games(tournament).order_by("id"):
+        matches.discard(game.pk)
+
+
+def _unfinished(club: Club) -> QuerySet[Tournament]:
+    return club.tournaments.filter(finished_at=None).order_by("pk")
+
+
+def call_off_championships(club: Club) -> None:
+    for championship in _unfinished(club):
+        with changing(championship.pk) as locked:
+            _call_off(locked)
+
+
+def withdraw_from_championships(membership: Membership) -> None:
+    for championship in _unfinished(membership.club).filter(entrants__user=membership.user):
+        with suppress(WrongState):
+            leave(championship.pk, membership.user)
 
 
 ACTIONS = {action.__name__: action for action in (join, leave, start, cancel)}

@@ -87,6 +87,7 @@ def test_a_mentor_watches_live_and_leaves_a_note(club, server):
     click(owner, "Next move")
     expect(owner.locator("#scrubber")).to_have_value("1")
     fill(owner, "Add note", {"Note on the move that is shown": "Look lower down"})
+    expect(owner.locator("#notes")).to_contain_text("Look lower down")
     member.goto("/notifications")
     member.get_by_role("link", name="left notes on your game").first.click()
     expect(member.locator("#notes")).to_contain_text("Look lower down")
@@ -139,3 +140,15 @@ def test_the_sample_event_is_found_played_and_ranked(person):
     expect_verdict(page, "Goal met!")
     click(page, "Back to the event")
     expect(page.locator("#leaderboard .own")).to_contain_text(page.name)
+
+
+def test_an_applicants_page_follows_the_decision_and_then_the_clubs_closing(club, person):
+    owner, _ = club
+    applicant = person()
+    applicant.goto(owner.url)
+    click(applicant, "Ask to join")
+    expect(applicant.get_by_text("You have asked to join")).to_be_visible()
+    click(owner, "Members", "Approve")
+    expect(applicant.get_by_role("heading", name="Standings")).to_be_visible()
+    click(owner, "Manage", "Close the club")
+    expect(applicant.get_by_role("heading", name="Standings")).to_be_hidden()

@@ -90,3 +90,13 @@ def test_a_visitor_is_asked_to_sign_in_and_an_unknown_level_is_refused(event, cl
         Api(member).post(
             "/neo-crush/games", wish(event.levels.first()) | {"challenge": challenge}, 422
         )
+
+
+def test_an_event_needs_a_level_and_an_end_that_can_be_meant(staff_client):
+    form = {"title": "Bare", "gem_theme": "neon", "scene": "aurora-1", "prize_cents": 0}
+    form |= {"starts_at_0": "2026-11-18", "ends_at_0": "9999-12-31"}
+    form |= dict.fromkeys(["starts_at_1", "ends_at_1"], "12:00")
+    form |= {f"{s}-{n}_FORMS": 0 for s in ("levels", "levels-2") for n in ("TOTAL", "INITIAL")}
+    page = staff_client.post("/admin/events/event/add/", form)
+    assertContains(page, "An event needs a level.")
+    assertContains(page, "That year cannot be meant.")

@@ -68,7 +68,7 @@ def club_page(name: str) -> Callable[[Callable[..., Context]], View]:
         @wraps(describe)
         def view(request: PageRequest, club_id: int, **arguments: Any) -> HttpResponseBase:
             access = look_up(club_id, member_or_none(request))
-            if not access.can_see:
+            if not access.can_see or request.htmx.target == "door":
                 return door(request, club_id=club_id)
             context = frame_of(access) | describe(request, access, **arguments)
             return live_page(request, f"clubs/{name}", context | {"part": name})
@@ -84,7 +84,8 @@ def club_page(name: str) -> Callable[[Callable[..., Context]], View]:
 def door(request: PageRequest, club_id: int, code: str = "") -> HttpResponse:
     access = look_up(club_id, member_or_none(request))
     if request.htmx:
-        return HttpResponseClientRefresh()
+        is_waiting = request.htmx.target == "door" and access.role == Role.APPLICANT
+        return HttpResponse(status=204) if is_waiting else HttpResponseClientRefresh()
     if access.is_member:
         return see_other(access.club.get_absolute_url())
     context = {"code": code, "is_invited": members.is_invited(access, code)}
@@ -96,11 +97,12 @@ def overview(request: PageRequest, access: Access) -> Context:
     club = access.club
     posts = club.posts.select_related("user").order_by("-posted_at", "-id")
     news = Paginator(posts.filter(kind=PostKind.NEWS), FEED_LENGTH)
+    announcements = Paginator(posts.filter(kind=PostKind.ANNOUNCEMENT), FEW)
     records = [
         (label, leaderboards.record(seconds, club)) for seconds, label in sorted(CLOCKS.items())
     ]
     return leaderboard(request, LEADERS_SHOWN, club) | {
-        "announcements": posts.filter(kind=PostKind.ANNOUNCEMENT)[:FEW],
+        "announcements": announcements.get_page(request.GET.get("announcements")),
         "praise": posts.filter(kind=PostKind.PRAISE)[:FEW],
         "page": news.get_page(request.GET.get("page")),
         "records": [(label, record) for label, record in records if record],

@@ -21,6 +21,7 @@ export function showRoom(state) {
   const canStart = game.mode === "teams" ? areTeamsReady(players) : players.length > 1;
   let advice = `${host?.name ?? "The host"} starts the game.`;
   if (isHost) advice = canStart ? "Start when you are ready." : lackOf(game.mode, isOpen);
+  if (game.teamsAreFixed) advice = "It starts when both guilds have filled theirs.";
   setText(find("#room-title"), `${isHost ? "Your" : `${host?.name ?? "A player"}'s`} ${name}`);
   setText(find("#room-status"), `${players.length} of ${game.maxPlayers} seats taken. ${advice}`);
   showSeats(state, isHost);

@@ -15,11 +15,15 @@ class LiveRegion extends HTMLElement {
 
   connectedCallback() {
     this.#unfollow = follow(this.getAttribute("room") ?? "", ({ type }) => {
-      this.#isStale ||= type === "changed" || type === "following";
+      this.#isStale ||= ["changed", "following", "error"].includes(type);
       this.#check();
     });
     this.#timer = setInterval(() => this.#check(), AT_MOST_EVERY_MS / 2);
     this.addEventListener("htmx:beforeSwap", (event) => this.#keepSteady(event));
+    this.addEventListener("htmx:responseError", (event) => {
+      const isGone = [403, 404].includes(/** @type {CustomEvent} */ (event).detail.xhr.status);
+      if (isGone && event.target === this) location.reload();
+    });
     // A check that fails is not the reader's doing, and the next may succeed.
     for (const failure of ["htmx:sendError", "htmx:responseError"]) {
       this.addEventListener(failure, (event) => event.target === this && event.stopPropagation());

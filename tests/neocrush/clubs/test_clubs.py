@@ -2,11 +2,15 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.storage import default_storage
+from django.urls import reverse
+from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
+from crosshoc_site.demo.removal import remove_demo
 from neocrush.clubs.models import Club, Guild, Role
 from neocrush.clubs.nights import advance_nights
 from neocrush.community.recognition import honour_last_week
+from neocrush.tournaments import services as tournaments
 from tests.factories import Api, make_user, picture_file
 from tests.neocrush.clubs.conftest import Clubhouse, client_of, told
 from tests.neocrush.conftest import Table
@@ -200,3 +204,48 @@ def test_a_broadcast_tells_members_and_its_overlay_keeps_the_delay(
 def test_a_private_game_cannot_be_featured(house, owner, new_battle):
     private = new_battle(private=True)[0]
     assert house.write(owner, "broadcast", title="No", feature=private.id).status_code == 422
+
+
+@pytest.mark.parametrize("action", ["remove", "ban"])
+def test_whoever_is_put_out_frees_their_place_and_their_reply(house, owner, member, clock, action):
+    cup = house.club.tournaments.create(name="Cup", max_players=2)
+    night = house.club.nights.create(title="Night", next_at=timezone.now() + timedelta(1))
+    tournaments.join(cup.pk, member)
+    house.do(member, "reply", night.pk)
+    assert (cup.entrants.count(), night.replies.count()) == (1, 1)
+    house.do(owner, action, house.id_of(member))
+    assert (cup.entrants.count(), night.replies.count()) == (0, 0)
+
+
+def test_closing_a_club_ends_its_championships_games(house, owner, member):
+    cup = house.club.tournaments.create(name="Cup", max_players=2)
+    for player in (owner, member):
+        tournaments.join(cup.pk, player)
+    game = tournaments.running_games(cup).get()
+    house.do(owner, "close")
+    game.refresh_from_db()
+    assert game.status == "cancelled"
+
+
+def test_older_announcements_can_be_read(house, owner, member):
+    for number in range(4):
+        house.write(owner, "announcement", text=f"Notice {number}")
+    assertContains(house.get(member), "?announcements=2")
+    assertContains(client_of(member).get(f"{house.url}?announcements=2"), "Notice 0")
+
+
+@pytest.mark.parametrize("name", ["Gem  Club", "Gem Club\u200b", "\uff27em\u00a0Club"])
+def test_a_name_cannot_be_copied_with_unseen_differences(house, stranger, name):
+    answer = client_of(stranger).post(reverse("neocrush:new_club"), {"name": name})
+    assertContains(answer, "That name is taken.", status_code=422)
+
+
+def test_an_announcement_needs_something_that_shows(house, owner):
+    assert house.write(owner, "announcement", text="\u200b").status_code == 422
+
+
+def test_a_sample_club_in_a_real_members_hands_is_no_sample(house, owner, member):
+    Club.objects.update(is_sample=True)
+    house.do(owner, "hand-over", house.id_of(member))
+    remove_demo()
+    assert not Club.objects.get().is_sample

@@ -6,7 +6,7 @@ from crosshoc_site.demo.removal import remove_demo
 
 
 class Command(BaseCommand):
-    help = "Deletes the sample games, reviews and logins and all test leases, and nothing else."
+    help = "Deletes the sample games, reviews, club, event and logins, and all test leases."
 
     def handle(self, **options: Any) -> None:
         for kind, count in remove_demo().items():
