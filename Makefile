@@ -2,13 +2,16 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 SYNC := $(UV) sync --frozen --no-python-downloads --python $(PYTHON) --compile-bytecode
 
-.PHONY: run test install lint format
+.PHONY: run test bench install lint format
 
 run: install
 	.venv/bin/crosshoc serve --demo $(ARGS)
 
 test: .venv/.dev
 	.venv/bin/pytest $(ARGS)
+
+bench: .venv/.dev
+	.venv/bin/python -m benchmarks.scale $(ARGS)
 
 install: .venv/.installed
 

@@ -1,0 +1,206 @@
+"""Fills a benchmark site's database. It runs in a process of its own, with that site's settings."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from decimal import Decimal
+from random import Random
+
+from django.db import connection, transaction
+from django.test import Client
+from django.utils import timezone
+
+from benchmarks.scale import titles
+from catalog import derived, pricing, services
+from catalog.labels import find_or_create
+from catalog.models import Developer, Game, Genre, Platform, Tag
+from catalog.search.spelling import remember_words
+from crosshoc_site.accounts import tokens
+from crosshoc_site.accounts.models import User
+from crosshoc_site.common.bulk import insert_objects
+from crosshoc_site.common.collecting import collecting_seldom
+from crosshoc_site.upgrade import upgrade
+from neocrush.competition import leaderboards
+from neocrush.matches import clock
+from neocrush.matches.models import Game as Match
+from neocrush.matches.models import Move, Seat
+from neocrush.matches.services import save_new
+
+BATCH, PLAYERS, SEATS_A_GAME = 10_000, 20_000, 8
+
+
+def run(sql: str, *parameters: object) -> list[tuple[str, str]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters or None)
+        return cursor.fetchall() if cursor.description else []
+
+
+@contextmanager
+def loading(table: str) -> Iterator[None]:
+    """Rows go in without the checks of foreign keys, and the indexes are made afterwards."""
+    run("SET session_replication_role = replica")
+    plain = (
+        "SELECT indexname, indexdef FROM pg_indexes WHERE tablename = %s AND indexdef NOT LIKE %s"
+    )
+    indexes = run(plain, table, "%UNIQUE%")
+    for name, _ in indexes:
+        run(f"DROP INDEX {name}")
+    yield
+    for _, definition in indexes:
+        run(definition)
+    run("VACUUM ANALYZE")
+
+
+def _game(number: int, studios: int, prices: dict[int, int | None]) -> Game:
+    dice, now = Random(-number), timezone.now()
+    game = Game(
+        id=number,
+        title=titles.title_of(number),
+        description=" ".join(dice.choices(titles.WORDS, k=30)),
+        released_on=now.date() + timedelta(days=60 - int(11_000 * dice.random() ** 2)),
+        created_at=now - timedelta(minutes=number),
+        is_adult=dice.random() < 0.01,
+        imported_score=Decimal(dice.randint(300, 970)) / 100 if dice.random() < 0.6 else None,
+        imported_popularity=int(dice.paretovariate(0.7)) % 10**7,
+    )
+
+    def some(count: int, most: int) -> list[int]:
+        return list(
+            dict.fromkeys(1 + titles.skewed(dice, count) for _ in range(dice.randint(1, most)))
+        )
+
+    genres = some(len(prices), 3)
+    studio = titles.studio(titles.skewed(dice, studios))
+    derived.file_under(game, some(len(titles.PLATFORMS), 3), some(len(titles.TAGS), 3), [studio])
+    derived.derive(game, genres)
+    game.monthly_price = pricing.monthly_price(
+        map(prices.get, genres), game.release_key, number, now.date()
+    )
+    return game
+
+
+def catalog(count: int) -> None:
+    studios, prices = count // titles.GAMES_A_STUDIO, dict(Genre.objects.values_list("pk", "price"))
+    for model, names in [(Platform, titles.PLATFORMS), (Tag, titles.TAGS)]:
+        for name in names:
+            find_or_create(model, [name])
+    for first in range(0, studios, BATCH):
+        find_or_create(Developer, map(titles.studio, range(first, min(first + BATCH, studios))))
+    with loading("catalog_game"), collecting_seldom():
+        for first in range(1, count + 1, BATCH):
+            games = [_game(number, studios, prices) for number in range(first, first + BATCH)]
+            insert_objects(Game, games)
+            remember_words(games)
+        _link_labels()
+    services.catalog_changed()
+
+
+def _link_labels() -> None:
+    keys = "unnest(string_to_array(trim(',' FROM {}_keys), ',')) WITH ORDINALITY AS k(key, n)"
+    run(
+        "INSERT INTO catalog_gamegenre (game_id, genre_id, position) "
+        f"SELECT id, key::int, n FROM catalog_game, {keys.format('genre')}"
+    )
+    for label in ("platform", "tag"):
+        run(
+            f"INSERT INTO catalog_game_{label}s (game_id, {label}_id) "
+            f"SELECT id, key::int FROM catalog_game, {keys.format(label)}"
+        )
+    run(
+        "INSERT INTO catalog_game_developers (game_id, developer_id) SELECT g.id, d.id "
+        "FROM catalog_game g JOIN catalog_developer d ON d.name = g.credits"
+    )
+
+
+def _copy_row(model: type[Match | Seat], count: int, **columns: str) -> None:
+    """Add rows like the table's only one, with SQL in terms of `n` for the given columns."""
+    table, names = model._meta.db_table, [field.column for field in model._meta.concrete_fields]
+    values = ", ".join(columns.get(name, f't."{name}"') for name in names)
+    listed = ", ".join(f'"{name}"' for name in names)
+    run(
+        f"INSERT INTO {table} ({listed}) "
+        f"SELECT {values} FROM {table} t, generate_series(1, {count}) n"
+    )
+
+
+def results(count: int) -> None:
+    """Finished battles over the last year, and the standings that settling them would have left."""
+    _members(PLAYERS)
+    game = Match.objects.create(
+        game_type="multiplayer", mode="battle", status="completed", max_players=8, time_limit=120
+    )
+    game.seats.create(ending="time")
+    with loading("matches_seat"):
+        _copy_row(Match, count // SEATS_A_GAME + 1, id="lpad(to_hex(n), 32, '0')::uuid")
+        _copy_row(
+            Seat,
+            count,
+            id="n + 1",
+            game_id=f"lpad(to_hex(n / {SEATS_A_GAME} + 1), 32, '0')::uuid",
+            user_id=f"mod(n, {PLAYERS}) + 1",
+            running_score="(random() * 9000)::int",
+            ends_at="now() - random() * interval '365 days'",
+        )
+        for timeframe in ("daily", "weekly", "monthly", "all"):
+            period = leaderboards.period_of(timeframe, timezone.now())
+            for board, figure in [("total", "sum"), ("best:120", "max")]:
+                run(
+                    "INSERT INTO competition_standing (board, period, user_id, score) "
+                    f"SELECT %s, %s, user_id, {figure}(running_score) FROM matches_seat "
+                    "WHERE ends_at >= %s GROUP BY user_id",
+                    board,
+                    period,
+                    period.partition(":")[2] or "2000-01-01",
+                )
+
+
+def _members(count: int) -> list[User]:
+    User.objects.bulk_create(
+        User(username=f"member{n}") for n in range(User.objects.count(), count)
+    )
+    return list(User.objects.order_by("pk")[:count])
+
+
+@transaction.atomic
+def credentials(count: int) -> None:
+    """Print a token for so many members, and a session's cookie for the first of them."""
+    members, clients = _members(count), [Client() for _ in range(min(count, 50))]
+    for client, member in zip(clients, members, strict=False):
+        client.force_login(member)
+    cookies = [f"sessionid={client.session.session_key}" for client in clients]
+    json.dump(
+        {"tokens": [tokens.issue(member) for member in members], "cookies": cookies}, sys.stdout
+    )
+
+
+@transaction.atomic
+def battles(players: int, size: int, seconds: int) -> None:
+    """Print each player's game and token, for battles that have just begun."""
+    Match.objects.exclude(due_at=None).update(status="cancelled", due_at=None)
+    members, seats = _members(players), []
+    for first in range(0, players, size):
+        seated = members[first : first + size]
+        game = Match(
+            game_type="multiplayer",
+            mode="battle",
+            max_players=size,
+            time_limit=seconds,
+            host=seated[0],
+        )
+        save_new(game)
+        Seat.objects.bulk_create(Seat(game=game, user=member) for member in seated)
+        clock.begin(Match.objects.with_seats().get(pk=game.pk), timezone.now())
+        seats += [(str(game.pk), tokens.issue(member)) for member in seated]
+    json.dump(seats, sys.stdout)
+
+
+def stored_moves() -> None:
+    json.dump(Move.objects.filter(seat__game__status="active").count(), sys.stdout)
+
+
+def main(what: str, *numbers: str) -> None:
+    upgrade()
+    jobs = {job.__name__: job for job in (catalog, results, credentials, battles, stored_moves)}
+    jobs[what](*map(int, numbers))

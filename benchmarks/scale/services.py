@@ -1,0 +1,98 @@
+"""A PostgreSQL, a Redis and sites of the benchmark's own, on loopback."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psycopg
+
+from tests.servers import Site, eventually, free_port, is_listening
+
+# Durability is left as it is by default, with synchronous_commit on.
+POSTGRES_SETTINGS = ["shared_buffers=2GB", "work_mem=32MB", "maintenance_work_mem=512MB"]
+POSTGRES_SETTINGS += ["random_page_cost=1.1", "jit=off", "max_wal_size=8GB"]
+POSTGRES_SETTINGS += ["listen_addresses=127.0.0.1", "unix_socket_directories="]
+
+FILL = """
+import django, sys
+django.setup()
+from benchmarks.scale import fill
+fill.main(*sys.argv[1:])
+"""
+
+
+@dataclass(frozen=True)
+class Services:
+    folder: Path
+    postgres_url: str
+    redis_url: str
+
+    def site(self, name: str, *filling: object) -> Site:
+        """Made and filled on first use, by `fill.py`."""
+        folder = self.folder / name
+        urls = {"DATABASE_URL": f"{self.postgres_url}/{name}", "REDIS_URL": self.redis_url}
+        site = Site(folder, urls | {"CROSSHOC_RATE_LIMITS": "off"})
+        site.environment["DJANGO_SETTINGS_MODULE"] = "benchmarks.scale.settings"
+        if not (folder / "filled").exists():
+            folder.mkdir(exist_ok=True)
+            with psycopg.connect(f"{self.postgres_url}/postgres", autocommit=True) as connection:
+                connection.execute(f"DROP DATABASE IF EXISTS {name}")
+                connection.execute(f"CREATE DATABASE {name}")
+            fill(site, *filling)
+            (folder / "filled").touch()
+        return site
+
+
+def fill(site: Site, *arguments: object) -> str:
+    command = [sys.executable, "-c", FILL, *map(str, arguments)]
+    return subprocess.check_output(command, env=site.environment, text=True)
+
+
+def _postgres(program: str, *arguments: object) -> None:
+    found = [*sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{program}")), shutil.which(program)]
+    if not (path := next(filter(None, found), None)):
+        sys.exit("The benchmark needs PostgreSQL's programs, and redis-server.")
+    # It refuses to run as root.
+    user = "postgres" if os.geteuid() == 0 else None
+    subprocess.run(
+        [path, *map(str, arguments)], user=user, cwd="/", check=True, capture_output=True
+    )
+
+
+@contextmanager
+def running(folder: Path) -> Iterator[Services]:
+    data, port, redis_port = folder / "postgres", free_port(), free_port()
+    if not data.exists():
+        data.mkdir(parents=True)
+        if os.geteuid() == 0:
+            folder.chmod(0o711)
+            shutil.chown(data, "postgres")
+        _postgres(
+            "initdb", "-D", data, "-U", "bench", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8"
+        )
+    options = " ".join(f"-c {setting}" for setting in [*POSTGRES_SETTINGS, f"port={port}"])
+    _postgres("pg_ctl", "-D", data, "-l", data / "log", "-w", "-o", options, "start")
+    redis = ["redis-server", "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""]
+    with subprocess.Popen(redis, stdout=subprocess.DEVNULL) as process:
+        try:
+            eventually(lambda: is_listening(redis_port))
+            yield Services(
+                folder, f"postgres://bench@127.0.0.1:{port}", f"redis://127.0.0.1:{redis_port}"
+            )
+        finally:
+            process.terminate()
+            _postgres("pg_ctl", "-D", data, "-m", "fast", "-t", 300, "stop")
+
+
+def cpu_seconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def resident_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
