@@ -38,6 +38,7 @@ class GameList(Output):
     page: int
     pages: int
     corrected_query: str | None
+    next_cursor: int | None
 
 
 class SimilarGame(GameOut):
@@ -94,6 +95,7 @@ def list_games(request: HttpRequest) -> GameList:
         total=page.total,
         page=page.number,
         pages=page.count,
+        next_cursor=page.cursor,
         corrected_query=(found.search and found.search.correction) or None,
     )
 

@@ -1,14 +1,18 @@
 from django.apps import AppConfig
 
-from crosshoc_site.common import jobs
+from crosshoc_site.common import facts, jobs
 
 
 class CatalogConfig(AppConfig):
     name = "catalog"
 
     def ready(self) -> None:
+        from catalog.browse import census
         from catalog.importing.jobs import tidy_jobs
+        from catalog.models import CatalogState
         from catalog.services import reprice_for_new_year
 
         jobs.every(jobs.MINUTE, reprice_for_new_year)
         jobs.every(jobs.MINUTE, tidy_jobs)
+        facts.FOR_ANYONE["catalog version"] = lambda: CatalogState.objects.values("version")
+        jobs.every(census.CHECKED_EVERY_SECONDS, census.keep_current)

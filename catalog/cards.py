@@ -2,26 +2,57 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 from django.utils import timezone
+from django.utils.safestring import SafeString
 
-from catalog.browse import mine, periods
-from catalog.browse.overview import overview_for
+from catalog.browse import periods
+from catalog.browse.overview import Overview, overview_for
 from catalog.covers import Cover, cover_of
 from catalog.models import Game, Genre, Status
+from catalog.models.games import parse_keys
 from catalog.recommending.similar import Recommendation
-from crosshoc_site.accounts.authentication import member_or_none
+from crosshoc_site.common.facts import facts_for
+
+A_DAY = 24 * 60 * 60
 
 
 @dataclass(frozen=True)
 class Card:
     game: Game
-    url: str
-    genres: list[Genre]
-    cover: Cover
+    overview: Overview
     is_in_deck: bool
     reason: str = ""
+
+    @cached_property
+    def url(self) -> str:
+        return self.game.get_absolute_url()
+
+    @cached_property
+    def genres(self) -> list[Genre]:
+        return self.overview.genres_of(self.game)
+
+    @cached_property
+    def cover(self) -> Cover:
+        return cover_of(self.game, self.genres)
+
+    def html(self, *, is_dated: bool) -> SafeString:
+        """Remembered under all that it shows and that can change without a new version."""
+        game, context = self.game, {"card": self, "is_dated": is_dated}
+        key = (
+            game.pk,
+            game.rating_tenths,
+            game.monthly_price,
+            self.is_in_deck,
+            is_dated,
+            self.reason,
+        )
+        return self.overview.remembered(
+            key, lambda: render_to_string("catalog/card.html", context), A_DAY
+        )
 
     @property
     def flag(self) -> str:
@@ -41,13 +72,10 @@ class CardMaker:
 
     def __init__(self, request: HttpRequest) -> None:
         self._overview = overview_for(request)
-        user = member_or_none(request)
-        self._deck = set(mine.GAME_IDS["deck"](user)) if user else set()
+        self._deck = set(parse_keys(facts_for(request).get("deck") or ""))
 
     def card(self, game: Game, reason: str = "") -> Card:
-        genres = self._overview.genres_of(game)
-        cover = cover_of(game, genres)
-        return Card(game, game.get_absolute_url(), genres, cover, game.pk in self._deck, reason)
+        return Card(game, self._overview, game.pk in self._deck, reason)
 
     def cards(self, games: Iterable[Game]) -> list[Card]:
         return [self.card(game) for game in games]

@@ -76,6 +76,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "catalog.browse.page_cache.cache_visitors_lists",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -149,10 +150,12 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = env.text("REDIS_URL")
 _MEMORY_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 _REDIS_CACHE = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+_OBJECT_CACHE = {"BACKEND": "crosshoc_site.common.caches.ObjectCache"}
 CACHES = {
     "default": _REDIS_CACHE if REDIS_URL else _MEMORY_CACHE,
     # For values whose key holds a version from the database, and so can never be stale.
-    "local": _MEMORY_CACHE | {"LOCATION": "local", "OPTIONS": {"MAX_ENTRIES": 5000}},
+    "local": _OBJECT_CACHE | {"LOCATION": "local", "OPTIONS": {"MAX_ENTRIES": 20_000}},
+    "pages": _OBJECT_CACHE | {"LOCATION": "pages", "OPTIONS": {"MAX_ENTRIES": 500}},
 }
 # Only carries broadcasts between processes, so a single process needs none.
 CHANNEL_LAYERS: dict[str, Any] = {}
@@ -173,7 +176,7 @@ MEDIA_URL = "/media/"
 MEDIA_ROOT = DATA_DIR / "uploads"
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+    "staticfiles": {"BACKEND": "crosshoc_site.server.static_files.HashedFiles"},
 }
 
 # Mail is queued with the change that causes it; the task worker hands it to EMAIL_URL.

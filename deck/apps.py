@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from crosshoc_site.common import jobs
+from crosshoc_site.common import facts, jobs
 
 # An interval of their own gives these a thread of their own, which a slow Stripe may hold up.
 RECONCILE_SECONDS = 45.0
@@ -13,8 +13,9 @@ class DeckConfig(AppConfig):
         from catalog import merging
         from catalog.browse import mine
         from catalog.recommending import signs
-        from deck import catalog_ties, mail, reconciling
+        from deck import catalog_ties, counts, mail, reconciling
 
+        facts.FOR_MEMBERS.update(deck=counts.playable_game_ids, cart=counts.cart_size)
         mine.GAME_IDS["deck"] = catalog_ties.games_in_deck
         signs.TASTES.append(catalog_ties.tastes)
         signs.ALSO_LEASED.append(catalog_ties.also_leased)

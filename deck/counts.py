@@ -1,23 +1,38 @@
+"""The games in a member's deck and cart, which every page shows."""
+
 from typing import Any
 
-from django.db.models import Func, QuerySet, Subquery
+from django.db.models import Func, QuerySet
 from django.http import HttpRequest
 
+from catalog.models.games import parse_keys
 from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.accounts.models import User
+from crosshoc_site.common import facts
 from deck import cart
 from deck.access import leases_open_to
+from deck.models import CartLine
+
+
+def playable_game_ids() -> QuerySet[Any, Any]:
+    return (
+        leases_open_to(facts.MEMBER)
+        .active(facts.NOW)
+        .order_by()
+        .values(ids=facts.Listed("game_id"))
+    )
+
+
+def cart_size() -> QuerySet[Any, Any]:
+    lines = CartLine.objects.filter(user=facts.MEMBER).order_by()
+    return lines.values(count=Func("id", function="COUNT"))
 
 
 def counts_for(request: HttpRequest) -> tuple[int, int]:
-    """Playable leases and games in the cart. Every page shows both, so they share a query."""
-    if not (user := member_or_none(request)):
+    """Playable leases, and games in the cart."""
+    if not member_or_none(request):
         return 0, cart.size_in_session(request)
-    cart.Cart(request).take_over_visitors_cart()
-    counts = _counted(leases_open_to(user).active()), _counted(user.cart_lines.all())
-    leases, games = User.objects.filter(pk=user.pk).values_list(*counts).get()
-    return leases, games
-
-
-def _counted(rows: QuerySet[Any]) -> Subquery:
-    return Subquery(rows.order_by().values(count=Func("id", function="COUNT")))
+    if cart.size_in_session(request):
+        cart.Cart(request).take_over_visitors_cart()
+        facts.forget(request)
+    known = facts.facts_for(request)
+    return len(parse_keys(known["deck"] or "")), known["cart"]

@@ -12,7 +12,8 @@ from django.utils import timezone
 
 from catalog.browse.listing import Page
 from catalog.browse.overview import Overview
-from catalog.browse.query import EVERYTHING, LABELS, SORTS, CatalogQuery
+from catalog.browse.paging import NEAR_THE_START
+from catalog.browse.query import EVERYTHING, LABELS, PAGE_SIZE, SORTS, CatalogQuery
 from catalog.text import slug_of
 
 SECTIONS = {"new": "New releases", "top": "Top games", "genres": "Genres"}
@@ -61,7 +62,7 @@ class Controls:
     def is_front_page(self) -> bool:
         return self.query.without("sort") == EVERYTHING and self.query.page == 1
 
-    @property
+    @cached_property
     def heading(self) -> str:
         query = self.query
         genres = [genre.name for genre in map(self.overview.genre_named, query.genre) if genre]
@@ -76,7 +77,7 @@ class Controls:
         ]
         return next((str(candidate) for candidate in candidates if candidate), "Discover")
 
-    @property
+    @cached_property
     def title(self) -> str:
         """Tells this list from any other, in a browser's tab or a link's preview."""
         heading = self.heading
@@ -174,8 +175,8 @@ class Controls:
     def _names(self, name: str, values: tuple[str, ...]) -> dict[str, str]:
         if name not in LABELS:
             return {genre.slug: genre.name for genre in self.overview.genres.values()}
-        labels = LABELS[name]._default_manager.filter(slug__in=map(slug_of, values))
-        return dict(labels.values_list("slug", "name"))
+        labels = self.overview.labels_named(LABELS[name], values)
+        return {slug: label.name for slug, label in labels.items()}
 
     def _slug(self, name: str, value: str) -> str:
         genre = None if name in LABELS else self.overview.genre_named(value)
@@ -187,7 +188,9 @@ def pager(query: CatalogQuery, page: Page) -> dict[str, Any]:
         return {}
 
     def url(number: int) -> str:
-        return query.but(page=number).url if 1 <= number <= page.count else ""
+        is_far_and_next = number == page.number + 1 and page.number * PAGE_SIZE >= NEAR_THE_START
+        after = page.cursor if is_far_and_next else None
+        return query.but(page=number, after=after).url if 1 <= number <= page.count else ""
 
     numbers = Paginator(range(page.count), 1).get_elided_page_range(
         page.number, on_each_side=1, on_ends=1

@@ -7,15 +7,14 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Count, Max, Min, Q
-from django.utils import timezone
+from django.db.models import Count, Q
 
 from catalog.browse.controls import MINE, RANGES
 from catalog.browse.listing import Listing
 from catalog.browse.overview import TOP_SIZE
 from catalog.browse.query import LABELS, written
 from catalog.labels import ids_named
-from catalog.models import Game, Label, Platform
+from catalog.models import Label, Platform
 from catalog.models.games import GameQuerySet, parse_keys
 from catalog.models.labels import EMPTY_TAGS
 from catalog.text import slug_of
@@ -23,6 +22,10 @@ from catalog.text import slug_of
 LABELS_OFFERED = 10
 RATINGS = [Decimal(n) for n in (9, 8, 7, 6, 5)]
 PRICES = [Decimal(n) for n in (12, 15, 18, 21, 24)]
+BOUNDED: dict[str, tuple[str, Callable[[int, Decimal], bool]]] = {
+    "rating_min": ("rating_tenths", lambda tenths, bound: tenths > 0 and tenths >= bound * 10),
+    "price_max": ("monthly_price", lambda price, bound: price <= bound),
+}
 # The panel sets these. It carries any others along unseen.
 IN_PANEL = ["genre", "match", "exclude", *LABELS, "year_min", "year_max", "rating_min", "price_max"]
 IN_PANEL += ["range", "mine"]
@@ -55,23 +58,30 @@ class Facets:
     def genres(self) -> list[Option]:
         query, overview = self.listing.query, self.listing.overview
         wanted, excluded = overview.genre_ids(query.genre), overview.genre_ids(query.exclude)
-        required = wanted if query.match == "all" else set()
+        counts = self._genre_counts(wanted if query.match == "all" else set(), excluded)
+        return [
+            Option(g.name, g.slug, self._capped(counts[pk]), pk in wanted, pk in excluded)
+            for pk, g in overview.genres.items()
+        ]
+
+    def _genre_counts(self, required: set[int], excluded: set[int]) -> Counter[int]:
         counts: Counter[int] = Counter()
         for keys, count in self._grouped("genre_keys", besides=("genre", "exclude")):
             ids = set(parse_keys(keys))
             counts.update(
                 {pk: count for pk in ids if required <= ids and not ids & excluded - {pk}}
             )
-        return [
-            Option(g.name, g.slug, self._capped(counts[pk]), pk in wanted, pk in excluded)
-            for pk, g in overview.genres.items()
-        ]
+        return counts
 
-    @cached_property
-    def platforms(self) -> list[Option]:
+    def _platform_counts(self) -> Counter[int]:
         counts: Counter[int] = Counter()
         for keys, count in self._grouped("platform_keys", besides=("platform",)):
             counts.update(dict.fromkeys(parse_keys(keys), count))
+        return counts
+
+    @cached_property
+    def platforms(self) -> list[Option]:
+        counts = self._platform_counts()
         platforms = Platform.objects.filter(
             Q(pk__among=counts) | Q(slug__in=self._chosen("platform"))
         )
@@ -87,22 +97,17 @@ class Facets:
 
     @property
     def ratings(self) -> list[Option]:
-        return self._bounds(
-            "rating_min", "rating_tenths", RATINGS, "{} and up", lambda n, b: n > 0 and n >= b * 10
-        )
+        return self._bounds("rating_min", RATINGS, "{} and up")
 
     @property
     def prices(self) -> list[Option]:
-        return self._bounds("price_max", "monthly_price", PRICES, "Up to ${}", lambda n, b: n <= b)
+        return self._bounds("price_max", PRICES, "Up to ${}")
 
     @cached_property
     def years(self) -> list[int]:
         query = self.listing.query
-        span = Game.objects.listed().aggregate(first=Min("released_on"), last=Max("released_on"))
-        first, last = ((span[end] or timezone.localdate()).year for end in ("first", "last"))
-        return sorted({*range(first, last + 1), *filter(None, [query.year_min, query.year_max])})[
-            ::-1
-        ]
+        chosen = filter(None, [query.year_min, query.year_max])
+        return sorted({*self.listing.overview.years, *chosen}, reverse=True)
 
     @property
     def ranges(self) -> list[Option]:
@@ -122,9 +127,10 @@ class Facets:
         return min(count, TOP_SIZE) if self.listing.query.is_top else count
 
     def _chosen(self, name: str) -> list[str]:
-        model, names = LABELS[name], getattr(self.listing.query, name)
-        chosen = model._default_manager.filter(pk__in=ids_named(model, names))
-        return list(chosen.values_list("slug", flat=True)) if names else []
+        if not (names := getattr(self.listing.query, name)):
+            return []
+        chosen = LABELS[name]._default_manager.filter(pk__in=ids_named(LABELS[name], names))
+        return list(chosen.values_list("slug", flat=True))
 
     def _options(self, name: str, counted: list[tuple[str, str, int]]) -> list[Option]:
         chosen = self._chosen(name)
@@ -144,25 +150,18 @@ class Facets:
             counted += labels.filter(slug__in=left_out).annotate(n=Count("games", filter=is_listed))
         return self._options(name, counted)
 
-    def _bounds(
-        self,
-        name: str,
-        column: str,
-        usual: list[Decimal],
-        label: str,
-        meets: Callable[[int, Decimal], bool],
-    ) -> list[Option]:
-        chosen, counts = getattr(self.listing.query, name), self._grouped(column, besides=(name,))
+    def _bounds(self, name: str, usual: list[Decimal], label: str) -> list[Option]:
+        chosen = getattr(self.listing.query, name)
         bounds = usual if chosen is None or chosen in usual else [chosen, *usual]
         return [
-            Option(
-                label.format(written(bound)),
-                written(bound),
-                self._capped(sum(count for value, count in counts if meets(value, bound))),
-                bound == chosen,
-            )
-            for bound in bounds
+            Option(label.format(written(bound)), written(bound), self._capped(n), bound == chosen)
+            for bound, n in zip(bounds, self._bound_counts(name, bounds), strict=True)
         ]
+
+    def _bound_counts(self, name: str, bounds: list[Decimal]) -> list[int]:
+        column, meets = BOUNDED[name]
+        counts = self._grouped(column, besides=(name,))
+        return [sum(n for value, n in counts if meets(value, bound)) for bound in bounds]
 
     def _words(self, name: str, labels: dict[str, str]) -> list[Option]:
         query = self.listing.query

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.db.models import Q
-from django.utils import timezone
 
-from catalog.browse import mine, periods
+from catalog.browse import mine, paging
+from catalog.browse.census import Bits, Census, NotCovered, census_for
+from catalog.browse.conditions import conditions_of
 from catalog.browse.overview import TOP_SIZE, Overview
-from catalog.browse.query import LABELS, CatalogQuery
-from catalog.labels import ids_named
+from catalog.browse.query import CatalogQuery
 from catalog.models import Game, Genre
-from catalog.models.games import GameQuerySet, genre_key
+from catalog.models.games import FIT_FOR_TOP, GameQuerySet
 from catalog.search.finder import Search, search
 from crosshoc_site.accounts.models import User
 
@@ -31,12 +31,22 @@ ORDERS = {
 }
 
 
+# So few of a large catalog's games would take long to come across in an order's index.
+FEW_GAMES = 2500
+BANNER_SECONDS = 20
+
+
 @dataclass(frozen=True)
 class Page:
     games: list[Game]
     total: int
     number: int
     count: int
+
+    @property
+    def cursor(self) -> int | None:
+        """With it as `after`, the next page is found without counting off all before it."""
+        return self.games[-1].pk if self.games and self.number < self.count else None
 
 
 @dataclass
@@ -45,10 +55,17 @@ class Listing:
     overview: Overview
     user: User | None
 
+    @property
+    def _shows_adult(self) -> bool:
+        return self.query.adult and self.user is not None and self.user.shows_adult_games
+
     @cached_property
     def listed(self) -> GameQuerySet:
-        may_see_adult = self.user is not None and self.user.shows_adult_games
-        return Game.objects.listed(adult=self.query.adult and may_see_adult)
+        return Game.objects.listed(adult=self._shows_adult)
+
+    @cached_property
+    def census(self) -> Census | None:
+        return census_for(self.overview)
 
     @cached_property
     def search(self) -> Search | None:
@@ -59,14 +76,35 @@ class Listing:
 
         For a top list, that is all that could be in it.
         """
-        games = self.listed.filter(self.search.condition) if self.search else self.listed.all()
+        conditions = conditions_of(query, self.overview, self.census)
+        if self.search:
+            conditions.append(self.search.condition)
         if query.mine:
-            games = games.filter(pk__in=mine.GAME_IDS[query.mine](self.user) if self.user else [])
-        games = _by_genres(games, query, self.overview)
-        games = games.filter(*_by_labels(query), *_by_dates(query), *_by_bounds(query))
-        return games.fit_for_top() if query.is_top else games
+            conditions.append(Q(pk__in=mine.GAME_IDS[query.mine](self.user) if self.user else []))
+        if self.census and self.census.is_large:
+            bits = self.bits_of(query)
+            if bits is not None and bits.bit_count() <= FEW_GAMES:
+                conditions.append(Q(pk__among=self.census.ids_in(bits)))
+        return self.listed.filter(*conditions, *[FIT_FOR_TOP] * query.is_top)
+
+    def bits_of(self, query: CatalogQuery) -> Bits | None:
+        """The same as `eligible`, if the census can tell."""
+        if not self.census or self.query.q or query.mine:
+            return None
+        conditions = conditions_of(query, self.overview, self.census)
+        conditions += [Q(is_adult=False)] * (not self._shows_adult) + [
+            Q(is_fit_for_top=True)
+        ] * query.is_top
+        try:
+            return self.census.matching(Q(*conditions))
+        except NotCovered:
+            return None
 
     def count(self, query: CatalogQuery) -> int:
+        if (bits := self.bits_of(query)) is not None:
+            return min(bits.bit_count(), TOP_SIZE) if query.is_top else bits.bit_count()
+        if self.search and self.search.ranked and query.is_plain_search:
+            return self.search.total
         games = self.eligible(query)
         return (games[:TOP_SIZE] if query.is_top else games).count()
 
@@ -76,13 +114,23 @@ class Listing:
         if query.is_top:
             games = Game.objects.filter(pk__in=games.order_by(*BEST_RATED)[:TOP_SIZE].values("pk"))
         if query.sort == "relevance" and self.search:
-            return games.order_by(*self.search.order)
-        return games.order_by(*ORDERS.get(query.sort) or _own_order(query))
+            return games.order_by(*self.search.order).for_cards()
+        return games.order_by(*ORDERS.get(query.sort) or _own_order(query)).for_cards()
 
     def page(self, size: int) -> Page:
-        total, start = self.games.count(), (self.query.page - 1) * size
-        found = list(self.games[start : start + size]) if start < total else []
+        total, start = self.count(self.query), (self.query.page - 1) * size
+        found = self._games_from(start, min(size, total - start)) if start < total else []
         return Page(found, total, self.query.page, math.ceil(total / size))
+
+    def _games_from(self, start: int, size: int) -> list[Game]:
+        query = self.query
+        if not (self.search and query.sort == "relevance"):
+            after = paging.after(self.games, query.after, size) if query.after else None
+            return after or paging.at(self.games, start, size)
+        if query.is_plain_search and len(ids := self.search.best_ids[start : start + size]) == size:
+            games = Game.objects.for_cards().in_bulk(ids)
+            return [games[pk] for pk in ids if pk in games]
+        return list(self.games[start : start + size])
 
     def shelves(self, size: int) -> list[tuple[Genre, list[Game]]]:
         chosen = self.overview.genre_ids(self.query.genre)
@@ -91,14 +139,18 @@ class Listing:
         return [(genre, found) for genre, found in filled if found]
 
 
-def featured_games(count: int = 4) -> list[Game]:
+def featured_games(overview: Overview, count: int = 4) -> list[Game]:
     """Staff's picks, made up with the most popular games."""
-    games = Game.objects.listed()
-    picked = games.filter(featured_position__isnull=False).order_by("featured_position", "id")
-    picks = list(picked[:count])
-    if len(picks) < count:
-        picks += games.filter(featured_position=None).order_by(*MOST_POPULAR)[: count - len(picks)]
-    return picks
+
+    def pick() -> list[Game]:
+        games = Game.objects.listed()
+        picked = games.filter(featured_position__isnull=False).order_by("featured_position", "id")
+        picks = list(picked[:count])
+        if missing := count - len(picks):
+            picks += games.filter(featured_position=None).order_by(*MOST_POPULAR)[:missing]
+        return picks
+
+    return overview.remembered(("featured", count), pick, BANNER_SECONDS)
 
 
 def _own_order(query: CatalogQuery) -> tuple[str, ...]:
@@ -109,50 +161,3 @@ def _own_order(query: CatalogQuery) -> tuple[str, ...]:
     if query.metric:
         return MOST_POPULAR
     return ("release_key", "id") if query.range == "calendar" else SHUFFLED
-
-
-def _by_genres(games: GameQuerySet, query: CatalogQuery, overview: Overview) -> GameQuerySet:
-    wanted = [genre.pk for genre in map(overview.genre_named, query.genre) if genre]
-    if len(wanted) < len(query.genre):
-        return games.none()
-    for genre in filter(None, map(overview.genre_named, query.exclude)):
-        games = games.exclude(genre_keys__contains=genre_key(genre.pk))
-    if query.match == "all":
-        return games.filter(*(Q(genre_keys__contains=genre_key(pk)) for pk in wanted))
-    return games.in_any_genre(wanted) if wanted else games
-
-
-def _by_labels(query: CatalogQuery) -> list[Q]:
-    """Subqueries and not joins, so that a game with two of the names is listed once."""
-    conditions = []
-    for name, model in LABELS.items():
-        if names := getattr(query, name):
-            links = getattr(Game, f"{name}s").through
-            named = Q(**{f"{name}__in": ids_named(model, names)})
-            conditions.append(Q(pk__in=links._default_manager.filter(named).values("game_id")))
-    return conditions
-
-
-def _by_dates(query: CatalogQuery) -> list[Q]:
-    today = timezone.localdate()
-    conditions = []
-    if query.section == "new":
-        conditions.append(periods.new_releases(today))
-    if query.range:
-        conditions.append(periods.released_in(query.range, query.calendar_month, query.day, today))
-    if query.metric not in ("", "all-time"):
-        year = today.year if query.metric == "year" else int(query.metric)
-        conditions.append(periods.released_between(year, year))
-    if query.year_min or query.year_max:
-        conditions.append(periods.released_between(query.year_min, query.year_max))
-    return conditions
-
-
-def _by_bounds(query: CatalogQuery) -> list[Q]:
-    conditions = []
-    if query.rating_min is not None:
-        # An unrated game is stored as 0, but has no rating that could reach any bound.
-        conditions.append(Q(rating_tenths__gte=max(math.ceil(query.rating_min * 10), 1)))
-    if query.price_max is not None:
-        conditions.append(Q(monthly_price__lte=math.floor(query.price_max)))
-    return conditions

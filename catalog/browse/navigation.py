@@ -14,6 +14,7 @@ from catalog.models import Genre
 from crosshoc_site.accounts.models import User
 
 GENRES_IN_VIEW = 8
+OWN_PAGES = ("/deck", "/for-you", "/dashboard")
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,12 @@ def navigation(overview: Overview, query: CatalogQuery | None, user: User | None
         "genres": genres[:GENRES_IN_VIEW],
         "more_genres": _group(*genres[GENRES_IN_VIEW:]),
     }
+
+
+def marks_of(query: CatalogQuery, overview: Overview) -> tuple[object, ...]:
+    """Lists that agree in these have the same links marked as current."""
+    is_everything, genres = query.without("sort") == EVERYTHING, overview.genre_ids(query.genre)
+    return is_everything, query.section, query.range, query.metric, query.mine, sorted(genres)
 
 
 def _group(*entries: Entry) -> dict[str, Any]:

@@ -1,35 +1,45 @@
 """The genres and the counts that every page shows, cached until the catalog changes."""
 
-from collections.abc import Iterable
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from uuid import UUID
+from typing import TypeVar
 
 from django.core.cache import caches
-from django.db.models import Count
+from django.db.models import Count, Max, Min
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils import timezone
 
 from catalog.browse import periods
-from catalog.models import CatalogState, Game, Genre
+from catalog.labels import Named
+from catalog.models import CatalogState, Game, Genre, Label
 from catalog.models.games import parse_keys
 from catalog.text import slug_of
+from crosshoc_site.common import facts
 
 TOP_SIZE = 250
 # A review can lift a game into the top without changing the catalog's version.
 CACHE_SECONDS = 300
 
+T = TypeVar("T")
+_counting = threading.Lock()
+
 
 @dataclass(frozen=True)
 class Overview:
-    version: UUID
+    version: str
+    today: date
     genres: dict[int, Genre]
     genre_counts: dict[int, int]
     total: int
     new_count: int
     top_count: int
     has_samples: bool
+    years: range
 
     @cached_property
     def counted_genres(self) -> list[tuple[Genre, int]]:
@@ -44,37 +54,70 @@ class Overview:
         return {genre.pk for genre in map(self.genre_named, names) if genre}
 
     def genre_named(self, name: str) -> Genre | None:
-        slug = slug_of(name)
-        return next((g for g in self.genres.values() if slug in (g.slug, slug_of(g.name))), None)
+        return self._genres_by_slug.get(slug_of(name))
+
+    @cached_property
+    def _genres_by_slug(self) -> dict[str, Genre]:
+        return {s: g for g in reversed(self.genres.values()) for s in (slug_of(g.name), g.slug)}
+
+    def labels_named(self, model: type[Label], names: Iterable[str]) -> dict[str, Named]:
+        """By slug. One that was merged away has its own name, and the id of the one in use."""
+        slugs = sorted({slug_of(name) for name in names})
+
+        def find() -> dict[str, Named]:
+            labels = model._default_manager.filter(slug__in=slugs)
+            rows = labels.values_list("slug", Coalesce("merged_into", "pk"), "name")
+            return {slug: Named(pk, name) for slug, pk, name in rows}
+
+        return self.remembered((model.__name__, slugs), find)
+
+    def remembered(self, key: object, work_out: Callable[[], T], seconds: int = CACHE_SECONDS) -> T:
+        """Until the catalog changes or the day ends, or for so many seconds."""
+        full_key = f"{self.version}:{self.today}:{key}"
+        found: T | None = caches["local"].get(full_key)
+        if found is None:
+            caches["local"].set(full_key, found := work_out(), seconds)
+        return found
 
 
 def current_overview() -> Overview:
-    version, today = CatalogState.current().version, timezone.localdate()
-    key = f"overview:{version}:{today}"
-    overview: Overview | None = caches["local"].get(key)
-    if overview is None:
-        overview = _count(version, today)
-        caches["local"].set(key, overview, CACHE_SECONDS)
-    return overview
+    return _overview_at(facts.ask()["catalog version"])
 
 
 def overview_for(request: HttpRequest) -> Overview:
-    """Ask for the version once a request."""
     if "catalog.overview" not in request.META:
-        request.META["catalog.overview"] = current_overview()
+        request.META["catalog.overview"] = _overview_at(facts.facts_for(request)["catalog version"])
     overview: Overview = request.META["catalog.overview"]
     return overview
 
 
-def _count(version: UUID, today: date) -> Overview:
+def _overview_at(stored_version: object) -> Overview:
+    if stored_version is None:
+        CatalogState.current()
+        return current_overview()
+    version, today = str(stored_version), timezone.localdate()
+    key = f"overview:{version}:{today}"
+    # One thread counts, and the others wait for it.
+    with nullcontext() if caches["local"].has_key(key) else _counting:
+        overview: Overview | None = caches["local"].get(key)
+        if overview is None:
+            caches["local"].set(key, overview := _count(version, today), CACHE_SECONDS)
+    return overview
+
+
+def _count(version: str, today: date) -> Overview:
     games, genres = Game.objects.listed(), Genre.objects.in_bulk()
     genre_counts, total = dict.fromkeys(genres, 0), 0
     for keys, count in games.values_list("genre_keys").annotate(Count("id")):
         total += count
         for genre_id in genres.keys() & parse_keys(keys):
             genre_counts[genre_id] += count
+    dated = games.filter(release_key__gt=date.min)
+    span = dated.aggregate(first=Min("release_key"), last=Max("release_key"))
     return Overview(
         version=version,
+        today=today,
+        years=range((span["first"] or today).year, (span["last"] or today).year + 1),
         genres=genres,
         genre_counts=genre_counts,
         total=total,

@@ -32,16 +32,19 @@ def released_in(name: str, month: date, day: int | None, today: date) -> Q:
     if name == "30d":
         return Q(release_key__range=_last(30, today))
     if name == "calendar":
-        in_month = Q(release_key__range=(month, month + relativedelta(day=31)))
+        last = month + relativedelta(day=31)
         if day:
-            return in_month & Q(release_key__day=day, release_precision=Precision.DAY)
-        return in_month & Q(release_precision__in=[Precision.DAY, Precision.MONTH])
+            # Its ends are the wrong way round for a day that the month does not have.
+            that_day = month + timedelta(day - 1), month + relativedelta(day=day)
+            return Q(release_key__range=that_day, release_precision=Precision.DAY)
+        return Q(
+            release_key__range=(month, last), release_precision__in=[Precision.DAY, Precision.MONTH]
+        )
     week = _week(today + timedelta(7 if name == "next" else 0))
     return Q(release_key__range=week, release_precision=Precision.DAY)
 
 
 def released_between(first_year: int | None, last_year: int | None) -> Q:
-    return Q(
-        released_on__isnull=False,
-        release_key__range=(date(first_year or 1, 1, 1), date(last_year or 9999, 12, 31)),
-    )
+    """An undated game is stored as released on the first day there is."""
+    first = max(date(first_year or 1, 1, 1), date.min + timedelta(1))
+    return Q(release_key__range=(first, date(last_year or 9999, 12, 31)))

@@ -1,7 +1,7 @@
 """A catalog address as a value. Pages and the API read their parameters through `parse`."""
 
 import re
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Any, Self
@@ -13,6 +13,7 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from catalog.models import Developer, Label, Platform, Tag
+from crosshoc_site.common.schemas import MAX_ID
 
 PAGE_SIZE = 24
 MAX_REPEATS = 20
@@ -60,10 +61,11 @@ class CatalogQuery:
     adult: bool = False
     sort: str = "relevance"
     page: int = 1
+    after: int | None = None
 
     def but(self, **changes: Any) -> Self:
         """Another list starts on its first page."""
-        return replace(self, **{"page": 1, **changes})
+        return type(self)(**{**vars(self), "page": 1, "after": None, **changes})
 
     def without(self, *names: str) -> Self:
         return self.but(**{name: getattr(EVERYTHING, name) for name in names})
@@ -73,17 +75,20 @@ class CatalogQuery:
         return self.section == "top" or self.metric == "all-time"
 
     @property
+    def is_plain_search(self) -> bool:
+        return self.without("q", "sort", "adult") == EVERYTHING
+
+    @property
     def calendar_month(self) -> date:
         return self.month or timezone.localdate().replace(day=1)
 
     @property
     def parameters(self) -> list[tuple[str, str]]:
         pairs = []
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if value != field.default:
+        for name, value in vars(self).items():
+            if value != getattr(EVERYTHING, name):
                 values = value if isinstance(value, tuple) else [value]
-                pairs += [(field.name, written(each)) for each in values]
+                pairs += [(name, written(each)) for each in values]
         return pairs
 
     @property
@@ -160,6 +165,7 @@ READERS: dict[str, forms.Field] = {
     "adult": Word(synonyms={"1": True, "0": False}),
     "sort": Word(*SORTS, synonyms=OLDER_SORTS),
     "page": forms.IntegerField(min_value=1, max_value=10**9),
+    "after": forms.IntegerField(min_value=1, max_value=MAX_ID),
 }
 API_READERS = READERS | {"limit": forms.IntegerField(min_value=1, max_value=100)}
 

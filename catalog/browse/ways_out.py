@@ -39,4 +39,4 @@ def _other_searches(listing: Listing) -> list[WayOut]:
     words = query.q if listing.search.ranked else shorter_query(query.q, listing.listed)
     other = Listing(type(query)(q=words, adult=query.adult), listing.overview, listing.user)
     label = f"Search all games for “{words}”" if words == query.q else f"Search for “{words}”"
-    return [WayOut(label, other.query.url, other.games.count())] if words else []
+    return [WayOut(label, other.query.url, other.count(other.query))] if words else []

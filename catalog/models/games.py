@@ -2,6 +2,7 @@ import uuid
 from datetime import date
 from decimal import Decimal
 from typing import Self
+from urllib.parse import quote
 
 from django.conf import settings
 from django.core.validators import (
@@ -12,7 +13,6 @@ from django.core.validators import (
 )
 from django.db import models
 from django.db.models import F, Q
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
@@ -26,6 +26,10 @@ MAX_TITLE_LENGTH = 250
 MAX_URL_LENGTH = 1000
 MAX_IMPORTED_POPULARITY = 2**31 - 1
 MIN_REVIEWS_FOR_TOP = 3
+FIT_FOR_TOP = Q(imported_score__isnull=False) | Q(review_count__gte=MIN_REVIEWS_FOR_TOP)
+CARD_FIELDS = ["title", "slug", "status", "badge", "cover", "cover_url", "scene", "genre_keys"]
+CARD_FIELDS += ["released_on", "release_key", "release_precision", "rating_tenths", "monthly_price"]
+CARD_FIELDS += ["credits", "is_sample"]
 # After any position that staff are likely to have given.
 LAST_POSITION = 100
 
@@ -78,14 +82,20 @@ class GameQuerySet(models.QuerySet["Game"]):
         conditions = [Q(genre_keys__contains=genre_key(genre_id)) for genre_id in genre_ids]
         return self.filter(Q(*conditions, _connector=Q.OR)) if conditions else self.none()
 
+    def for_cards(self) -> Self:
+        return self.only(*CARD_FIELDS)
+
     def locked(self) -> Self:
         """In id order, so that two transactions cannot wait for each other."""
         return self.select_for_update(no_key=True).order_by("id")
 
     def fit_for_top(self) -> Self:
-        return self.filter(
-            Q(imported_score__isnull=False) | Q(review_count__gte=MIN_REVIEWS_FOR_TOP)
-        )
+        return self.filter(FIT_FOR_TOP)
+
+
+def _order_index(name: str, *order: str) -> models.Index:
+    """It also holds what says that a game is listed, so a far page is found without the table."""
+    return models.Index(fields=[*order, "status", "is_adult"], name=name)
 
 
 class Game(models.Model):
@@ -185,13 +195,13 @@ class Game(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["shuffle_key", "id"], name="game_by_shuffle"),
-            models.Index(fields=["-created_at", "-id"], name="game_by_date_added"),
-            models.Index(fields=["sort_key", "id"], name="game_by_name"),
-            models.Index(fields=["-release_key", "id"], name="game_by_release"),
-            models.Index(fields=["-popularity", "-rating_tenths", "id"], name="game_by_popularity"),
-            models.Index(fields=["-rating_tenths", "id"], name="game_by_rating"),
-            models.Index(fields=["monthly_price", "id"], name="game_by_price"),
+            _order_index("game_by_shuffle", "shuffle_key", "id"),
+            _order_index("game_by_date_added", "-created_at", "-id"),
+            _order_index("game_by_name", "sort_key", "id"),
+            _order_index("game_by_release", "-release_key", "id"),
+            _order_index("game_by_popularity", "-popularity", "-rating_tenths", "id"),
+            _order_index("game_by_rating", "-rating_tenths", "id"),
+            _order_index("game_by_price", "monthly_price", "id"),
             models.Index(fields=["title_key"], name="game_by_title_key"),
             models.Index(
                 fields=["featured_position", "id"],
@@ -209,7 +219,8 @@ class Game(models.Model):
         return f"{self.title} ({self.year})" if self.year else self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("game", args=[self.pk, self.slug])
+        # Spelled out, since a list would spend a millisecond on reversing its games' addresses.
+        return f"/games/{self.pk}/{quote(self.slug)}"
 
     @property
     def genre_ids(self) -> list[int]:

@@ -56,7 +56,7 @@ class Recommendation:
 
 def similar_games(game: Game, overview: Overview, count: int = 4) -> list[Recommendation]:
     alike = likenesses(game, overview)
-    games = Game.objects.listed().in_bulk([each.game_id for each in alike])
+    games = Game.objects.listed().for_cards().in_bulk([each.game_id for each in alike])
     found = [
         Recommendation(other, each.reason, each.points + other.rating_tenths / 10)
         for each in alike

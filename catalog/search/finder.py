@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import Case, IntegerField, Q, TextField, Value, When
+from django.db.models import Case, Count, IntegerField, Q, TextField, Value, When, Window
 from django.db.models.functions import Cast, Concat, StrIndex
 
 from catalog import text
@@ -28,6 +28,12 @@ class Search:
     ranked: list[Ranked]
     # The query as it was understood, if that took a correction.
     correction: str = ""
+    # How many more there are than were ranked.
+    unranked: int = 0
+
+    @property
+    def total(self) -> int:
+        return len(self.ranked) + self.unranked
 
     @property
     def best_ids(self) -> list[int]:
@@ -94,15 +100,16 @@ def _on_a_platform(words: list[str], games: GameQuerySet) -> Iterator[Search]:
 
 
 def _answer(query: str, question: readings.Question, games: GameQuerySet) -> Search:
-    ranked = rank(query, question, _candidates(query, question, games))
-    is_complete = len(ranked) < RANKED
+    candidates, total = _candidates(query, question, games)
+    ranked = rank(query, question, candidates)
+    is_complete = total == len(ranked)
     condition = Q(pk__in=[each.game.id for each in ranked]) if is_complete else _matching(question)
     hits = ranked[0].fit.hits if ranked else []
     corrected = {
         hit.reading.start: hit.reading.terms[0] for hit in hits if hit.reading.is_correction
     }
     words = [corrected.get(index, word) for index, word in enumerate(question.words)]
-    return Search(condition, ranked, " ".join(words) if corrected else "")
+    return Search(condition, ranked, " ".join(words) if corrected else "", total - len(ranked))
 
 
 def shorter_query(query: str, games: GameQuerySet) -> str:
@@ -121,12 +128,17 @@ def _matching(question: readings.Question) -> Q:
     return Q(HasTerms(question.clauses))
 
 
-def _candidates(query: str, question: readings.Question, games: GameQuerySet) -> list[Candidate]:
+def _candidates(
+    query: str, question: readings.Question, games: GameQuerySet
+) -> tuple[list[Candidate], int]:
+    """The best-known matches, and the number of all."""
     is_namesake = Q(search_key=text.search_key(query)) | Q(likeness_key=likeness_key(query))
     namesakes_first = Case(When(is_namesake, then=0), default=1, output_field=IntegerField())
     found = games.filter(_matching(question)).order_by(namesakes_first, "-fame", "id")
-    facts = found.values_list("id", "title", "other_names", "credits", "released_on", "fame")
-    return [
+    facts = "id", "title", "other_names", "credits", "released_on", "fame"
+    rows = list(found.values_list(*facts, Window(Count("*")))[:RANKED])
+    candidates = [
         Candidate(pk, title, other_names, studios, released.year if released else None, fame)
-        for pk, title, other_names, studios, released, fame in facts[:RANKED]
+        for pk, title, other_names, studios, released, fame, _ in rows
     ]
+    return candidates, rows[0][-1] if rows else 0

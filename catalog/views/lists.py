@@ -8,6 +8,7 @@ from django.views.decorators.vary import vary_on_headers
 
 from catalog import previews
 from catalog.browse import calendar, listing
+from catalog.browse.census_facets import facets_for
 from catalog.browse.controls import Controls, pager
 from catalog.browse.facets import Facets
 from catalog.browse.listing import Listing
@@ -41,7 +42,9 @@ def browse(request: PageRequest) -> HttpResponse:
         "controls": controls,
         "correction": found.search and found.search.correction,
         "facets": _facets(request, found),
-        "featured": maker.cards(listing.featured_games()) if controls.is_front_page else [],
+        "featured": maker.cards(listing.featured_games(found.overview))
+        if controls.is_front_page
+        else [],
         "preview": previews.of_list(controls, context["cards"], context["total"]),
     }
     is_swap = request.htmx and not request.htmx.history_restore_request
@@ -58,7 +61,7 @@ def _facets(request: HttpRequest, found: Listing) -> Facets | None:
     """The counts take a query each, so they are made only while the panel is open."""
     if request.GET.get("filters") != "open":
         return None
-    return Facets(
+    return facets_for(
         found, {name: request.GET.get(f"find_{name}", "") for name in ("developer", "tag")}
     )
 
@@ -69,7 +72,7 @@ def _shelves(found: Listing, maker: CardMaker) -> dict[str, Any]:
         (genre, maker.cards(games), _shelf_url(found.query, genre.slug)) for genre, games in filled
     ]
     return (
-        {"shelves": shelves, "cards": shelves[0][1], "total": found.games.count()}
+        {"shelves": shelves, "cards": shelves[0][1], "total": found.count(found.query)}
         if shelves
         else {}
     )

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import connection, connections, transaction
 from django.db.models import Field, Model
+from pydantic_core import to_json
 
 # Values of these kinds go to either database as they are.
 _PLAIN = ("Char", "Text", "Boolean", "Integer", "Auto", "ForeignKey")
@@ -88,4 +89,20 @@ def update_objects(model: type[Model], objects: Sequence[Model], names: Sequence
     with connection.cursor() as cursor:
         cursor.executemany(
             f"UPDATE {quote(model._meta.db_table)} SET {settings} WHERE id = %s", rows
+        )
+
+
+def update_at_once(model: type[Model], objects: Sequence[Model], names: Sequence[str]) -> None:
+    """Like `update_objects`, but on PostgreSQL as one statement."""
+    if connection.vendor != "postgresql":
+        update_objects(model, objects, names)
+        return
+    table, columns = model._meta.db_table, ["id", *names]
+    settings = ", ".join(f'"{name}" = given."{name}"' for name in names)
+    rows = to_json([{name: stored[name] for name in columns} for stored in map(vars, objects)])
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {table} SET {settings} FROM json_populate_recordset(NULL::{table}, %s) given "
+            f"WHERE {table}.id = given.id AND {table}.id = ANY(%s)",
+            [rows.decode(), [each.pk for each in objects]],
         )

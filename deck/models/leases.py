@@ -1,5 +1,5 @@
 import math
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Self
 
 from django.conf import settings
@@ -17,9 +17,9 @@ ENDING_SOON = timedelta(days=7)
 
 
 class LeaseQuerySet(models.QuerySet["Lease"]):
-    def active(self) -> Self:
+    def active(self, now: datetime | None = None) -> Self:
         """Those that give access now, which a lease in its grace does too."""
-        now = timezone.now()
+        now = now or timezone.now()
         return self.filter(starts_at__lte=now, usable_until__gt=now, is_suspended=False)
 
     def standing(self) -> Self:

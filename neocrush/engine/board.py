@@ -35,6 +35,7 @@ KINDS = {
     TIME: "time",
     MULTIPLIER: "multiplier",
 }
+_WITHOUT_MARKS = str.maketrans("", "", "".join([*BLASTS, TIME, MULTIPLIER]))
 
 
 class BadSwap(ValueError):
@@ -52,7 +53,7 @@ def kind_of(gem: Gem) -> str:
 
 def colours_of(board: Sequence[Gem]) -> str:
     """Return one letter a cell; a rainbow keeps its star, which equals no colour."""
-    return "".join([gem[0] for gem in board])
+    return "".join(board).translate(_WITHOUT_MARKS)
 
 
 def on_board(row: int, column: int) -> bool:

@@ -1,13 +1,13 @@
 """Resolving one swap, step by step, until the board is at rest."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from neocrush.engine import powers
 from neocrush.engine.board import (
     BOMB,
     CELLS,
+    COLOURS,
     COLUMN_LIGHTNING,
     RAINBOW,
     ROW_LIGHTNING,
@@ -30,8 +30,7 @@ Refill: TypeAlias = Callable[[int], Gem]
 """Draws the next gem for a column."""
 
 
-@dataclass(frozen=True, slots=True)
-class Step:
+class Step(NamedTuple):
     cleared: dict[Cell, Gem]
     fired: dict[Cell, Gem]
     forged: dict[Cell, Gem]
@@ -61,7 +60,7 @@ def resolve_swap(
     steps: list[Step] = []
     while cleared and len(steps) < MAX_STEPS:
         gems = {cell: current[cell] for cell in sorted(cleared)}
-        fired = {cell: gem for cell, gem in gems.items() if power_of(gem)}
+        fired = {cell: gem for cell, gem in gems.items() if gem not in COLOURS}
         points = _points(cleared, fired, forged) * (len(steps) + 1) * (2 if doubled else 1)
         current, drawn = _fall(current, cleared, forged, refill)
         steps.append(Step(gems, fired, forged, points, drawn))
@@ -83,7 +82,8 @@ def _first_step(board: Board, source: Cell, target: Cell) -> tuple[set[Cell], di
 def _clear_matches(
     board: Board, swapped_cells: Collection[Cell] = ()
 ) -> tuple[set[Cell], dict[Cell, Gem]]:
-    matches = find_matches(board)
+    if not (matches := find_matches(board)):
+        return set(), {}
     forged = {
         powers.forge_cell(match, swapped_cells): gem
         for match in matches

@@ -18,6 +18,10 @@ def seed_hash(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
+def _number(key: bytes, stream: str, place: int) -> int:
+    return int.from_bytes(blake2b(f"{stream}:{place}".encode(), key=key, digest_size=8).digest())
+
+
 class Stream:
     """Numbers from a keyed hash, so that those already seen tell nothing of those to come."""
 
@@ -27,9 +31,8 @@ class Stream:
         self.drawn = drawn
 
     def below(self, limit: int) -> int:
-        message = f"{self._name}:{self.drawn}".encode()
         self.drawn += 1
-        return int.from_bytes(blake2b(message, key=self._key, digest_size=8).digest()) % limit
+        return _number(self._key, self._name, self.drawn - 1) % limit
 
     def pick(self, choices: Iterable[T], count: int) -> list[T]:
         """Draw different choices, or all of them if there are too few."""
@@ -37,13 +40,21 @@ class Stream:
         return [left.pop(self.below(len(left))) for _ in range(min(count, len(left)))]
 
 
-def draw_gem(stream: Stream, *, timed: bool) -> Gem:
-    rarity, colour = divmod(stream.below(POWER_GEM_ODDS * len(COLOURS)), len(COLOURS))
-    if rarity == 0:
-        return COLOURS[colour] + MULTIPLIER
-    if rarity == 1 and timed:
-        return COLOURS[colour] + TIME
-    return COLOURS[colour]
+class Refills:
+    """The eight columns' streams of new gems, from as far as each has been drawn."""
+
+    def __init__(self, seed: str, drawn: Iterable[int], *, timed: bool) -> None:
+        self._key, self._timed, self.drawn = seed.encode(), timed, list(drawn)
+
+    def draw(self, column: int) -> Gem:
+        number = _number(self._key, f"column{column}", self.drawn[column])
+        self.drawn[column] += 1
+        rarity, colour = divmod(number % (POWER_GEM_ODDS * len(COLOURS)), len(COLOURS))
+        if rarity == 0:
+            return COLOURS[colour] + MULTIPLIER
+        if rarity == 1 and self._timed:
+            return COLOURS[colour] + TIME
+        return COLOURS[colour]
 
 
 def deal(stream: Stream) -> Board:

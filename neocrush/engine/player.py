@@ -4,11 +4,11 @@ Times are milliseconds of play since the game began, which the caller passes in.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
 
 from neocrush.engine import bosses, chance
-from neocrush.engine.board import MULTIPLIER, SIZE, TIME, Board, Cell, Gem, power_of
+from neocrush.engine.board import MULTIPLIER, SIZE, TIME, Board, Cell, power_of
 from neocrush.engine.cascade import MAX_STEPS, Step, points_of, resolve_swap
 from neocrush.engine.drills import deal_pattern
 from neocrush.engine.runs import has_legal_swap, synergy_of
@@ -45,8 +45,7 @@ class Swap(NamedTuple):
     at_ms: int
 
 
-@dataclass(frozen=True, slots=True)
-class Player:
+class Player(NamedTuple):
     setup: Setup
     board: Board
     seq: int = 0
@@ -94,8 +93,7 @@ class Player:
         return self.paced_until_ms - at_ms > SWAP_INTERVAL_MS * (SWAP_BURST - 1)
 
 
-@dataclass(frozen=True, slots=True)
-class Outcome:
+class Outcome(NamedTuple):
     player: Player
     steps: list[Step]
     bonus: int = 0
@@ -129,37 +127,31 @@ def replay(player: Player, swaps: Iterable[Swap]) -> Player:
 
 def play(player: Player, swap: Swap) -> Outcome:
     """Apply a swap of two neighbouring cells, whether it is legal or a miss."""
-    player = replace(
-        player,
-        seq=player.seq + 1,
-        last_swap_ms=swap.at_ms,
-        paced_until_ms=max(player.paced_until_ms, swap.at_ms) + SWAP_INTERVAL_MS,
-    )
+    timing: dict[str, Any] = {
+        "seq": player.seq + 1,
+        "last_swap_ms": swap.at_ms,
+        "paced_until_ms": max(player.paced_until_ms, swap.at_ms) + SWAP_INTERVAL_MS,
+    }
     synergy = synergy_of(player.board[swap.source], player.board[swap.target])
-    steps, player = _resolve(player, swap)
+    refills = chance.Refills(player.setup.seed, player.refills_drawn, timed=player.setup.timed)
+    steps, board = resolve_swap(
+        player.board, swap.source, swap.target, refills.draw, doubled=player.doubled_moves > 0
+    )
     if not steps:
-        return Outcome(replace(player, streak=0), steps)
+        return Outcome(player._replace(streak=0, **timing), steps)
     streak, points = _next_streak(player, swap.at_ms), points_of(steps)
     bonus = points * streak // 20
-    player = replace(player, score=player.score + points + bonus, streak=streak)
-    player = _pursue_goal(_count(player, steps, swap.at_ms), steps, synergy, points + bonus)
-    player, reshuffled = _keep_playable(player, steps)
-    return Outcome(player, steps, bonus, reshuffled, synergy)
-
-
-def _resolve(player: Player, swap: Swap) -> tuple[list[Step], Player]:
-    streams = [
-        chance.Stream(player.setup.seed, f"column{column}", drawn)
-        for column, drawn in enumerate(player.refills_drawn)
-    ]
-
-    def refill(column: int) -> Gem:
-        return chance.draw_gem(streams[column], timed=player.setup.timed)
-
-    steps, board = resolve_swap(
-        player.board, swap.source, swap.target, refill, doubled=player.doubled_moves > 0
+    player = player._replace(
+        board=board,
+        refills_drawn=tuple(refills.drawn),
+        score=player.score + points + bonus,
+        streak=streak,
+        last_legal_ms=swap.at_ms,
+        **timing,
+        **_counts_after(player, steps),
     )
-    return steps, replace(player, board=board, refills_drawn=tuple(s.drawn for s in streams))
+    player, reshuffled = _keep_playable(_pursue_goal(player, steps, synergy, points + bonus), steps)
+    return Outcome(player, steps, bonus, reshuffled, synergy)
 
 
 def _next_streak(player: Player, at_ms: int) -> int:
@@ -170,18 +162,16 @@ def _next_streak(player: Player, at_ms: int) -> int:
     return player.streak // 2
 
 
-def _count(player: Player, steps: list[Step], at_ms: int) -> Player:
+def _counts_after(player: Player, steps: list[Step]) -> dict[str, Any]:
     fired = [power_of(gem) for step in steps for gem in step.fired.values()]
-    return replace(
-        player,
-        legal_moves=player.legal_moves + 1,
-        last_legal_ms=at_ms,
-        gems_matched=player.gems_matched + sum(len(step.cleared) for step in steps),
-        combos_created=player.combos_created + (len(steps) >= 2),
-        power_ups_used=player.power_ups_used + len(fired),
-        doubled_moves=DOUBLED_MOVES if MULTIPLIER in fired else max(player.doubled_moves - 1, 0),
-        extra_ms=min(player.extra_ms + TIME_GEM_MS * fired.count(TIME), MAX_EXTRA_MS),
-    )
+    return {
+        "legal_moves": player.legal_moves + 1,
+        "gems_matched": player.gems_matched + sum(len(step.cleared) for step in steps),
+        "combos_created": player.combos_created + (len(steps) >= 2),
+        "power_ups_used": player.power_ups_used + len(fired),
+        "doubled_moves": DOUBLED_MOVES if MULTIPLIER in fired else max(player.doubled_moves - 1, 0),
+        "extra_ms": min(player.extra_ms + TIME_GEM_MS * fired.count(TIME), MAX_EXTRA_MS),
+    }
 
 
 def _pursue_goal(player: Player, steps: list[Step], synergy: str, points: int) -> Player:
@@ -189,12 +179,12 @@ def _pursue_goal(player: Player, steps: list[Step], synergy: str, points: int) -
     if goal is None:
         return player
     if not (boss and player.fight):
-        return replace(player, tally=goal.tally_after(player.tally, steps, synergy, points))
+        return player._replace(tally=goal.tally_after(player.tally, steps, synergy, points))
     tally = player.tally + bosses.damage(player.fight, steps)
     fight = bosses.react(
         boss, player.fight, steps, hurt=tally / goal.target, seed=player.setup.seed
     )
-    return replace(player, tally=tally, fight=fight)
+    return player._replace(tally=tally, fight=fight)
 
 
 def _keep_playable(player: Player, steps: list[Step]) -> tuple[Player, bool]:
@@ -204,8 +194,8 @@ def _keep_playable(player: Player, steps: list[Step]) -> tuple[Player, bool]:
     if renew:
         stream = chance.Stream(player.setup.seed, "shuffle", player.shuffles_drawn)
         board = deal_pattern(drill, stream) if drill else chance.reshuffle(player.board, stream)
-        player = replace(player, board=board, shuffles_drawn=stream.drawn)
+        player = player._replace(board=board, shuffles_drawn=stream.drawn)
     if player.fight:
         fight = bosses.unjammed(player.fight, player.board, reshuffled=renew)
-        player = replace(player, fight=fight)
+        player = player._replace(fight=fight)
     return player, renew

@@ -77,7 +77,7 @@ def _hit_by(board: Board, cell: Cell) -> set[Cell]:
 def fire(board: Board, cells: Iterable[Cell], spent: Collection[Cell] = ()) -> set[Cell]:
     """Return `cells` and all that their power gems hit in turn; `spent` gems add no blast."""
     cleared = set(cells)
-    waiting = list(cleared)
+    waiting = [cell for cell in cleared if board[cell] not in COLOURS]
     while waiting:
         cell = waiting.pop()
         if cell not in spent:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from operator import itemgetter
+from typing import NamedTuple
 
 from neocrush.engine.board import (
     BLASTS,
@@ -17,19 +18,18 @@ from neocrush.engine.board import (
     colours_of,
     kind_of,
     on_board,
-    power_of,
 )
 
 # Every row and then every column, end to end with a gap after each, so that one pass of a
-# regular expression finds all runs. The gap is the character after the 64 colours.
+# regular expression finds all runs.
 _LINES = [CELLS[start : start + SIZE] for start in CELLS[::SIZE]]
 _LINES += [CELLS[column::SIZE] for column in range(SIZE)]
-_READING_ORDER = [cell for line in _LINES for cell in (*line, len(CELLS))]
+_READING_ORDER = tuple(cell for line in _LINES for cell in (*line, len(CELLS)))
+_CUT_INTO_LINES = itemgetter(*(slice(line.start, line.stop, line.step) for line in _LINES))
 _RUN = re.compile(rf"([{COLOURS}])\1\1+")
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(NamedTuple):
     cells: tuple[Cell, ...]
 
     @property
@@ -37,8 +37,7 @@ class Run:
         return self.cells[1] - self.cells[0] == 1
 
 
-@dataclass(frozen=True, slots=True)
-class Match:
+class Match(NamedTuple):
     """Runs that share a cell."""
 
     runs: tuple[Run, ...]
@@ -46,9 +45,8 @@ class Match:
 
 
 def find_runs(board: Board) -> list[Run]:
-    colours = colours_of(board) + " "
-    lines = "".join([colours[cell] for cell in _READING_ORDER])
-    return [Run(tuple(_READING_ORDER[run.start() : run.end()])) for run in _RUN.finditer(lines)]
+    lines = " ".join(_CUT_INTO_LINES(colours_of(board)))
+    return [Run(_READING_ORDER[run.start() : run.end()]) for run in _RUN.finditer(lines)]
 
 
 def find_matches(board: Board) -> list[Match]:
@@ -63,7 +61,7 @@ def find_matches(board: Board) -> list[Match]:
 
 
 def is_synergy(first: Gem, second: Gem) -> bool:
-    return RAINBOW in (first, second) or {power_of(first), power_of(second)} <= BLASTS
+    return RAINBOW in (first, second) or (first[1:] in BLASTS and second[1:] in BLASTS)
 
 
 def synergy_of(first: Gem, second: Gem) -> str:
@@ -97,7 +95,8 @@ _NEAR_RUNS = tuple(_near_runs())
 _EDGES = tuple((cell, other) for cell in CELLS for other in neighbours(cell) if cell < other)
 
 
-def _legal_swaps(board: Board) -> Iterator[Pair]:
+def each_legal_swap(board: Board) -> Iterator[Pair]:
+    """As they are found, and some of them twice."""
     colours = colours_of(board)
     for first, second, mover, gap in _NEAR_RUNS:
         if colours[first] == colours[second] == colours[mover]:
@@ -109,9 +108,9 @@ def _legal_swaps(board: Board) -> Iterator[Pair]:
 
 def legal_swaps(board: Board, locked: Collection[Cell] = ()) -> list[Pair]:
     """List each legal swap of a board at rest once, lower cell first."""
-    pairs = set(_legal_swaps(board))
+    pairs = set(each_legal_swap(board))
     return sorted(pair for pair in pairs if pair[0] not in locked and pair[1] not in locked)
 
 
 def has_legal_swap(board: Board) -> bool:
-    return next(_legal_swaps(board), None) is not None
+    return next(each_legal_swap(board), None) is not None

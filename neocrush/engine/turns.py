@@ -87,8 +87,7 @@ def _pass(turns: Turns, at_ms: int) -> Turns:
     waiting = (seat for seat in following if turns_left[seat] and not turns.has_forfeited(seat))
     next_seat = next(waiting, turns.current)
     players = list(turns.players)
-    players[next_seat] = replace(
-        players[next_seat],
+    players[next_seat] = players[next_seat]._replace(
         board=table.board,
         refills_drawn=table.refills_drawn,
         shuffles_drawn=table.shuffles_drawn,

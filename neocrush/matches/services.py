@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
@@ -208,4 +209,5 @@ def hand_over(guest: User, member: User) -> None:
     games = Game.objects.filter(pk__in=guest.seats.values("game"))
     list(games.locked().values_list("pk"))
     games.filter(host=guest).update(host=member)
+    games.update(version=F("version") + 1)
     guest.seats.update(user=member)

@@ -10,11 +10,12 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 
+from crosshoc_site.common.bulk import insert_rows, update_at_once
 from crosshoc_site.common.errors import BadInput, NotFound, Refusal, TooMany, WrongState
 from neocrush.engine import player as engine
 from neocrush.engine import turns
 from neocrush.engine.board import Cell
-from neocrush.matches import bot_pace, clock, history, progress, turn_taking
+from neocrush.matches import bot_pace, clock, history, progress, recall, turn_taking
 from neocrush.matches.announcements import announce_scores
 from neocrush.matches.changes import NO_SUCH_GAME, own_seat
 from neocrush.matches.models import Game, Move, Seat, Status
@@ -39,11 +40,10 @@ class AlreadyRecorded(WrongState):
 def record_swaps(requests: Sequence[SwapRequest]) -> list[MoveOut | Refusal]:
     """Judge and store any number of swaps in one transaction, and answer each.
 
-    The games are locked and read afresh, so a swap is either in a game's result or refused.
+    The games are locked first, so a swap is either in a game's result or refused.
     """
     with transaction.atomic():
-        games = Game.objects.locked().with_seats().filter(pk__in={r.game_id for r in requests})
-        batch = _Batch({game.pk: game for game in games})
+        batch = _Batch(recall.lock_games({request.game_id for request in requests}))
         answers = [batch.attempt(request) for request in requests]
         batch.store()
     return answers
@@ -110,7 +110,7 @@ class _Batch:
     def __init__(self, games: dict[UUID, Game]) -> None:
         self._games = games
         self._players: dict[Seat, engine.Player] = {}
-        self._moves: list[Move] = []
+        self._moves: list[tuple[int, ...]] = []
         self._plays: defaultdict[Game, list[PlayOut]] = defaultdict(list)
 
     def attempt(self, request: SwapRequest) -> MoveOut | Refusal:
@@ -143,30 +143,26 @@ class _Batch:
         if shows_boards(seat.game):
             self._plays[seat.game].append(play_out(seat, before, swap, outcome))
         self._players[seat] = outcome.player
-        self._moves.append(Move(seat=seat, seq=request.seq, **swap._asdict()))
+        self._moves.append((seat.pk, request.seq, *swap))
         progress.copy_to(seat, outcome.player)
         _wind_clock(seat, before, outcome.player, request.arrived_at)
         bot_pace.plan_next_move(seat, request.arrived_at, len(outcome.steps))
         return move_out(seat, outcome, seat.ends_at)
 
     def store(self) -> None:
-        """Three statements, however many swaps: an upsert is the quickest bulk update there is."""
+        """Three statements, however many swaps."""
         if not self._moves:
             return
         games = {seat.game for seat in self._players}
-        ended = [game for game in games if not clock.end_is_due(game)]
-        for game in games:
-            game.version, game.due_at = game.version + 1, clock.end_is_due(game) or game.due_at
+        due = {game: clock.end_is_due(game) for game in games}
+        for game, due_at in due.items():
+            game.version, game.due_at = game.version + 1, due_at or game.due_at
             announce_scores(game, self._plays[game])
         for seat, player in self._players.items():
             progress.remember_on_commit(seat, player)
         columns = [*progress.seat_columns(player), "ends_at", "ending", "bot_moves_at"]
-        Move.objects.bulk_create(self._moves)
-        Seat.objects.bulk_create(
-            self._players, update_conflicts=True, unique_fields=["id"], update_fields=columns
-        )
-        Game.objects.bulk_create(
-            games, update_conflicts=True, unique_fields=["id"], update_fields=["version", "due_at"]
-        )
-        for game in ended:
+        insert_rows(Move, ["seat", "seq", *engine.Swap._fields], self._moves)
+        update_at_once(Seat, list(self._players), columns)
+        update_at_once(Game, list(games), ["version", "due_at"])
+        for game in (game for game, due_at in due.items() if not due_at):
             clock.finish(game)

@@ -1,7 +1,6 @@
 """Checking that a stored result follows from the seed and the moves."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from neocrush.engine import player as engine
 from neocrush.engine import results
@@ -21,7 +20,7 @@ def discrepancies(game: Game) -> list[str]:
 def _turn_faults(game: Game, seat: Seat) -> Iterator[str]:
     turns, _ = turn_taking.replay(game)
     player = turns.players[list(game.seats.all()).index(seat)]
-    return _differences(seat, replace(player, board=turns.mover.board))
+    return _differences(seat, player._replace(board=turns.mover.board))
 
 
 def _faults(game: Game, seat: Seat) -> Iterator[str]:

@@ -55,7 +55,7 @@ def test_pages_take_a_fixed_number_of_queries(
     client.get(games[0].get_absolute_url())
     for who, url, queries in [
         (client, "/?genre=rpg", 3),
-        (member_client, "/?genre=rpg", 7),
+        (member_client, "/?genre=rpg", 4),
         (client, games[0].get_absolute_url(), 10),
         (client, "/api/games", 4),
     ]:

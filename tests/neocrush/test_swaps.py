@@ -130,8 +130,8 @@ def test_a_batch_answers_each_swap_in_a_fixed_number_of_queries(
         request_for(theirs, friend),
         request_for(solo, member),
     ]
-    # Two reads and three writes, inside a savepoint.
-    with django_assert_num_queries(7):
+    # The lock, two reads of games that are not in memory yet, and three writes, in a savepoint.
+    with django_assert_num_queries(8):
         answers = record_swaps(requests)
     assert [answer.seq for answer in answers if not isinstance(answer, NotFound)] == [1, 1, 1]
 

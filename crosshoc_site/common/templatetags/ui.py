@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
+from functools import cache
 
 from django import template
 from django.template.defaultfilters import date
@@ -13,6 +14,7 @@ register = template.Library()
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> SafeString:
     return format_html(
         '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>',
@@ -38,7 +40,7 @@ def local_time(moment: datetime) -> SafeString:
     return format_html(
         '<local-time><time datetime="{}">{} UTC</time></local-time>',
         moment.isoformat(timespec="seconds"),
-        date(moment, "D j M, H:i"),
+        date(moment, "D j M Y, H:i"),
     )
 
 

@@ -86,7 +86,7 @@ def fight(mechanic, health=1000, every=1):
 
 def test_a_lock_forbids_swaps_falls_with_its_gem_and_goes_when_that_is_cleared():
     player = fight("lock", every=9)
-    player = replace(player, fight=replace(player.fight, locked=(49, 58, 7)))
+    player = player._replace(fight=replace(player.fight, locked=(49, 58, 7)))
     assert player.objection(49, 50)
     assert not player.objection(*THREE)
     assert after(player, THREE).fight.locked == (57, 7)
@@ -94,7 +94,7 @@ def test_a_lock_forbids_swaps_falls_with_its_gem_and_goes_when_that_is_cleared()
 
 def test_locks_break_when_they_would_leave_no_move():
     player = fight("lock", every=9)
-    player = replace(player, fight=replace(player.fight, locked=tuple(range(56))))
+    player = player._replace(fight=replace(player.fight, locked=tuple(range(56))))
     assert after(player, THREE).fight.locked == ()
 
 
@@ -102,7 +102,7 @@ def test_a_shielded_colour_does_no_damage():
     player = fight("shield", every=9)
     assert len(player.fight.shielded) == 2
     tallies = [
-        after(replace(player, fight=replace(player.fight, shielded=colours)), THREE).tally
+        after(player._replace(fight=replace(player.fight, shielded=colours)), THREE).tally
         for colours in ("G", "R")
     ]
     assert tallies == [0, 3]

@@ -1,5 +1,4 @@
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 
@@ -26,8 +25,8 @@ MATCH, MISS = (2, 3), (56, 57)
 def _quiet_refills(monkeypatch, request):
     """New gems make no runs here, so a match is worth exactly its own points."""
     if "real_streams" not in request.fixturenames:
-        refills = {"column0": "Y", "column1": "O", "column2": "Y"}
-        monkeypatch.setattr(chance, "draw_gem", lambda stream, timed: refills[stream._name])
+        refills = {0: "Y", 1: "O", 2: "Y"}
+        monkeypatch.setattr(chance.Refills, "draw", lambda self, column: refills[column])
 
 
 @pytest.fixture
@@ -37,7 +36,7 @@ def real_streams():
 
 def player_with(first_gem="R", timed=True, **state):
     board = parse_board([first_gem + ROWS[0][1:], *ROWS[1:]])
-    return replace(begin(Setup("seed", timed=timed)), board=board, **state)
+    return begin(Setup("seed", timed=timed))._replace(board=board, **state)
 
 
 @pytest.mark.parametrize(
@@ -78,8 +77,8 @@ def test_a_time_gem_adds_five_seconds_up_to_thirty_and_always_scores(before, aft
 
 
 def test_a_move_that_leaves_no_swap_reshuffles_without_points(monkeypatch):
-    refills = {"column0": "O", "column1": "Y", "column2": "R"}
-    monkeypatch.setattr(chance, "draw_gem", lambda stream, timed: refills[stream._name])
+    refills = {0: "O", 1: "Y", 2: "R"}
+    monkeypatch.setattr(chance.Refills, "draw", lambda self, column: refills[column])
     outcome = play(player_with(), Swap(*MATCH, 0))
     stuck = parse_board(["O Y R G B P K O", *ROWS[1:]])
     assert not legal_swaps(stuck)
@@ -89,7 +88,7 @@ def test_a_move_that_leaves_no_swap_reshuffles_without_points(monkeypatch):
 
 
 def test_an_endless_cascade_is_ended_at_fifty_steps(monkeypatch):
-    monkeypatch.setattr(chance, "draw_gem", lambda stream, timed: "R")
+    monkeypatch.setattr(chance.Refills, "draw", lambda self, column: "R")
     outcome = play(player_with(), Swap(*MATCH, 0))
     assert (len(outcome.steps), outcome.reshuffled) == (50, True)
     assert not find_runs(outcome.player.board)
@@ -131,8 +130,8 @@ def test_only_more_than_two_legal_moves_a_second_is_past_the_pace():
 
 @pytest.mark.parametrize(("timed", "time_gems"), [(True, range(160, 240)), (False, [0])])
 def test_about_one_refill_in_a_hundred_is_each_power_gem(real_streams, timed, time_gems):
-    stream = chance.Stream("seed", "column0")
-    marks = Counter(chance.draw_gem(stream, timed=timed)[1:] for _ in range(20_000))
+    refills = chance.Refills("seed", [0], timed=timed)
+    marks = Counter(refills.draw(0)[1:] for _ in range(20_000))
     assert marks["x"] in range(160, 240)
     assert marks["t"] in time_gems
 

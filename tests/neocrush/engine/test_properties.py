@@ -1,6 +1,5 @@
 import re
 from collections import Counter
-from dataclasses import replace
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -36,7 +35,7 @@ def games(draw):
     start = begin(Setup(draw(seeds)))
     marks = draw(st.dictionaries(st.sampled_from(CELLS), st.sampled_from("bhvtx*"), max_size=12))
     sown = [(gem + marks.get(cell, "")) for cell, gem in enumerate(start.board)]
-    player = start = replace(start, board=tuple("*" if "*" in gem else gem for gem in sown))
+    player = start = start._replace(board=tuple("*" if "*" in gem else gem for gem in sown))
     swaps, outcomes = [], []
     for choice, gap in draw(
         st.lists(st.tuples(st.integers(0, 999), st.integers(0, 5000)), min_size=10, max_size=30)

@@ -10,7 +10,7 @@ def holding(turns, *first_rows):
     players = list(turns.players)
     gems = tuple(" ".join(first_rows).split())
     mover = players[turns.current]
-    players[turns.current] = replace(mover, board=gems + mover.board[len(gems) :])
+    players[turns.current] = mover._replace(board=gems + mover.board[len(gems) :])
     return replace(turns, players=tuple(players))
 
 

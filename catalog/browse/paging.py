@@ -1,0 +1,34 @@
+"""Taking one page out of an ordered list, at a cost that does not grow with how far in it is."""
+
+from catalog.models import Game
+from catalog.models.games import GameQuerySet
+
+# Up to so many games are simply counted off.
+NEAR_THE_START = 240
+
+
+def at(games: GameQuerySet, start: int, size: int) -> list[Game]:
+    """Far in, the ids are counted off alone, which an order's index can do without the table."""
+    if start < NEAR_THE_START:
+        return list(games[start : start + size])
+    page = Game.objects.filter(pk__in=games.values("pk")[start : start + size])
+    return list(page.order_by(*games.query.order_by).for_cards())
+
+
+def after(games: GameQuerySet, game_id: int, size: int) -> list[Game]:
+    """The games that follow one in the order, or none if it is gone.
+
+    First come those that differ from it in the last key only, then in the one before, and so on.
+    Each of these is one stretch of the order's index, whichever way its keys run.
+    """
+    order = [str(key) for key in games.query.order_by]
+    columns, found = [key.lstrip("-") for key in order], list[Game]()
+    if not (last := Game.objects.filter(pk=game_id).values(*columns).first()):
+        return []
+    for place in reversed(range(len(order))):
+        alike = {column: last[column] for column in columns[:place]}
+        beyond = f"{columns[place]}__{'lt' if order[place].startswith('-') else 'gt'}"
+        found += games.filter(**alike, **{beyond: last[columns[place]]})[: size - len(found)]
+        if len(found) == size:
+            break
+    return found

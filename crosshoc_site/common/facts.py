@@ -1,0 +1,68 @@
+"""The few things that every page has to ask the database, asked in one query.
+
+Its SQL is built once, since the ORM takes longer to build it than the database to answer it.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from django.db import connection, models
+from django.db.models import Expression, Func, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+
+Fact = Callable[[], QuerySet[Any, Any]]
+
+FOR_ANYONE: dict[str, Fact] = {}
+FOR_MEMBERS: dict[str, Fact] = {}
+"""Features join these in `ready()`. A fact is one value, in terms of `MEMBER` and `NOW`."""
+
+_KEY = "crosshoc.facts"
+
+
+class _Blank(Expression):
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        return "%s", [self]
+
+
+MEMBER: Any = _Blank(models.BigIntegerField())
+NOW: Any = _Blank(models.DateTimeField())
+
+
+class Listed(Func):
+    """A column of whole numbers as one value, with commas between."""
+
+    function, output_field = "group_concat", models.TextField()
+
+    def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="string_agg(%(expressions)s::text, ',')")
+
+
+@cache
+def _statement(is_member: bool) -> tuple[list[str], str, list[Any]]:
+    facts = FOR_ANYONE | FOR_MEMBERS if is_member else FOR_ANYONE
+    parts = [fact().query.sql_with_params() for fact in facts.values()]
+    sql = "SELECT " + ", ".join(f"({part})" for part, _ in parts)
+    return list(facts), sql, [each for _, parameters in parts for each in parameters]
+
+
+def ask(member_id: int | None = None) -> dict[str, Any]:
+    """The values are as the database gives them."""
+    names, sql, parameters = _statement(member_id is not None)
+    blanks = {MEMBER: member_id, NOW: connection.ops.adapt_datetimefield_value(timezone.now())}
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [blanks[p] if isinstance(p, _Blank) else p for p in parameters])
+        return dict(zip(names, cursor.fetchone(), strict=True))
+
+
+def facts_for(request: HttpRequest) -> dict[str, Any]:
+    if _KEY not in request.META:
+        user = getattr(request, "user", None)
+        request.META[_KEY] = ask(user.pk if user else None)
+    facts: dict[str, Any] = request.META[_KEY]
+    return facts
+
+
+def forget(request: HttpRequest) -> None:
+    request.META.pop(_KEY, None)

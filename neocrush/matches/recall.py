@@ -1,0 +1,46 @@
+"""Games in play, kept in memory from one swap to the next.
+
+One is used only if its locked row is still at the same version, so any process may change any game.
+"""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Collection, Iterable
+from functools import partial
+from uuid import UUID
+
+from django.db import transaction
+
+from neocrush.matches.models import Game, Status
+
+KEPT_FOR_SECONDS = 30
+
+_kept: OrderedDict[UUID, tuple[Game, float]] = OrderedDict()
+_lock = threading.Lock()
+
+
+def lock_games(game_ids: Collection[UUID]) -> dict[UUID, Game]:
+    """With their seats. They are the caller's to change, and are kept again only if it commits."""
+    rows = list(
+        Game.objects.locked().filter(pk__in=game_ids).values_list("pk", "version", "due_at")
+    )
+    with _lock:
+        taken = {pk: _kept.pop(pk)[0] for pk, _, _ in rows if pk in _kept}
+    games = {
+        pk: game
+        for pk, *state in rows
+        if (game := taken.get(pk)) and [game.version, game.due_at] == state
+    }
+    if missing := [pk for pk, _, _ in rows if pk not in games]:
+        games |= Game.objects.with_seats().in_bulk(missing)
+    transaction.on_commit(partial(_keep, games.values()))
+    return games
+
+
+def _keep(games: Iterable[Game]) -> None:
+    now = time.monotonic()
+    with _lock:
+        _kept.update((game.pk, (game, now)) for game in games if game.status == Status.ACTIVE)
+        while _kept and next(iter(_kept.values()))[1] < now - KEPT_FOR_SECONDS:
+            _kept.popitem(last=False)
