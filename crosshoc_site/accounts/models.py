@@ -1,3 +1,5 @@
+from functools import cache
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models.functions import Lower
@@ -19,6 +21,11 @@ class Mascot(models.TextChoices):
     OWL = "owl"
 
 
+# Nobody is given the robot, which bots wear.
+_DEALT = [mascot for mascot in Mascot.values if mascot != Mascot.ROBOT]
+
+
+@cache
 def mascot_url(mascot: str) -> str:
     return static(f"img/avatars/{mascot}.svg")
 
@@ -60,9 +67,7 @@ class User(AbstractUser):
 
     @property
     def current_mascot(self) -> str:
-        """Nobody is given the robot, which bots wear."""
-        dealt = [mascot for mascot in Mascot.values if mascot != Mascot.ROBOT]
-        return self.mascot or dealt[self.pk % len(dealt)]
+        return self.mascot or _DEALT[self.pk % len(_DEALT)]
 
     @property
     def avatar_url(self) -> str:

@@ -5,18 +5,15 @@ them to the other processes. Events are hints: any may be lost, and clients ask 
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
-from operator import itemgetter
-from typing import TypeAlias
 
 from channels.layers import get_channel_layer
 from django.db import transaction
 
+from crosshoc_site.common.crowd import Crowd, Listener, merged
 from crosshoc_site.common.relay import Event, Relay
-
-Listener: TypeAlias = Callable[[Event], None]
 
 COALESCE_SECONDS = 0.08
 
@@ -26,6 +23,7 @@ class Hub:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._relay: Relay | None = None
         self._listeners: dict[str, set[Listener]] = {}
+        self._crowds: dict[str, Crowd] = {}
         self._held: dict[str, Event] = {}
 
     @property
@@ -50,9 +48,20 @@ class Hub:
         if self._relay:
             await self._relay.follow(topic)
 
+    def let_wait(self, topic: str, listener: Listener) -> None:
+        """Move a listener into the topic's crowd, which stands in for it from then on."""
+        crowd = self._crowds.setdefault(topic, Crowd())
+        crowd.listeners.add(listener)
+        self._listeners[topic].remove(listener)
+        self._listeners[topic].add(crowd.tell)
+
     async def unsubscribe(self, topic: str, listener: Listener) -> None:
         listeners = self._listeners.get(topic, set())
         listeners.discard(listener)
+        if crowd := self._crowds.get(topic):
+            crowd.listeners.discard(listener)
+            if not crowd.listeners:
+                listeners.discard(self._crowds.pop(topic).tell)
         if not listeners:
             self._listeners.pop(topic, None)
             if self._relay:
@@ -78,9 +87,7 @@ class Hub:
             self._held[topic] = event
             return
         # Threads may publish out of order.
-        older, newer = sorted([self._held[topic], event], key=itemgetter("version"))
-        moments = [*older.get("moments", ()), *newer.get("moments", ())]
-        self._held[topic] = newer | {"moments": moments}
+        self._held[topic] = merged(self._held[topic], event)
 
     def _release(self, topic: str) -> None:
         if held := self._held.pop(topic, None):

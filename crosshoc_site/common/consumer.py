@@ -1,11 +1,12 @@
 """A socket consumer that listens to topics of the hub."""
 
 import asyncio
-import json
 from typing import Any
 
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from pydantic_core import to_json
 
 from crosshoc_site.common.broadcast import hub
 from crosshoc_site.common.relay import Event
@@ -17,9 +18,6 @@ TRY_AGAIN_LATER = 1013
 class TopicConsumer(AsyncWebsocketConsumer):
     """Messages leave in order through a bounded queue, so a slow reader delays only itself."""
 
-    # An alias that no layer has: the hub subscribes once a process, not once a socket.
-    channel_layer_alias = "none"
-
     def __init__(self) -> None:
         super().__init__()
         self._topics: set[str] = set()
@@ -27,17 +25,22 @@ class TopicConsumer(AsyncWebsocketConsumer):
         self._sender: asyncio.Task[None] | None = None
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Channels' own loop would start a task and visit a thread for every message.
+
+        There is no channel layer to wait on here: the hub subscribes once for the process.
+        """
+        self.scope, self.base_send = scope, send
         try:
-            await super().__call__(scope, receive, send)
+            while True:
+                message = await receive()
+                await getattr(self, get_handler_name(message))(message)
+        except StopConsumer:
+            return
         finally:
             if self._sender:
                 self._sender.cancel()
             for topic in self._topics:
                 await hub.unsubscribe(topic, self.on_event)
-
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first hop to a thread to check database connections, for every message.
-        await getattr(self, get_handler_name(message))(message)
 
     async def listen_to(self, topic: str) -> None:
         self._topics.add(topic)
@@ -49,11 +52,14 @@ class TopicConsumer(AsyncWebsocketConsumer):
     async def open_with(self, greeting: dict[str, Any]) -> None:
         """Accept the socket. The greeting goes ahead of whatever has been queued meanwhile."""
         await self.accept()
-        self._sender = asyncio.create_task(self._send_queued(json.dumps(greeting)))
+        self._sender = asyncio.create_task(self._send_queued(to_json(greeting).decode()))
 
     def queue(self, message: dict[str, Any]) -> None:
+        self.queue_text(to_json(message).decode())
+
+    def queue_text(self, text: str) -> None:
         try:
-            self._outbox.put_nowait(json.dumps(message))
+            self._outbox.put_nowait(text)
         except asyncio.QueueFull:
             self.hang_up()
 

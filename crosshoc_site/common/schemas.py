@@ -49,3 +49,6 @@ class Output(BaseModel):
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
+
+    def as_text(self) -> str:
+        return self.__pydantic_serializer__.to_json(self).decode()

@@ -1,6 +1,8 @@
 """What each server process runs beside its requests."""
 
+import gc
 import multiprocessing
+import sys
 
 from crosshoc_site.common.asgi import Receive, Scope, Send
 from crosshoc_site.common.broadcast import hub
@@ -12,8 +14,17 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
     if parent := multiprocessing.parent_process():
         stop_when(parent.join)
+    _favour_quick_answers()
     async with hub.running():
         with Ticker():
             await send({"type": "lifespan.startup.complete"})
             await receive()
     await send({"type": "lifespan.shutdown.complete"})
+
+
+def _favour_quick_answers() -> None:
+    # A thread that is back from the database waits this long for a busy one to give way.
+    sys.setswitchinterval(0.001)
+    # A full collection stops every thread, so it leaves out what was loaded at the start.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 50)

@@ -35,7 +35,8 @@ KINDS = {
     TIME: "time",
     MULTIPLIER: "multiplier",
 }
-_WITHOUT_MARKS = str.maketrans("", "", "".join([*BLASTS, TIME, MULTIPLIER]))
+MARKS = BOMB + ROW_LIGHTNING + COLUMN_LIGHTNING + TIME + MULTIPLIER
+_WITHOUT_MARKS = str.maketrans("", "", MARKS)
 
 
 class BadSwap(ValueError):

@@ -1,12 +1,11 @@
 """Resolving one swap, step by step, until the board is at rest."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 from neocrush.engine import powers
 from neocrush.engine.board import (
     BOMB,
-    CELLS,
     COLOURS,
     COLUMN_LIGHTNING,
     RAINBOW,
@@ -62,7 +61,7 @@ def resolve_swap(
         gems = {cell: current[cell] for cell in sorted(cleared)}
         fired = {cell: gem for cell, gem in gems.items() if gem not in COLOURS}
         points = _points(cleared, fired, forged) * (len(steps) + 1) * (2 if doubled else 1)
-        current, drawn = _fall(current, cleared, forged, refill)
+        current, drawn = _fall(current, gems, forged, refill)
         steps.append(Step(gems, fired, forged, points, drawn))
         cleared, forged = _clear_matches(current)
     return steps, current if steps else board
@@ -82,32 +81,32 @@ def _first_step(board: Board, source: Cell, target: Cell) -> tuple[set[Cell], di
 def _clear_matches(
     board: Board, swapped_cells: Collection[Cell] = ()
 ) -> tuple[set[Cell], dict[Cell, Gem]]:
-    if not (matches := find_matches(board)):
-        return set(), {}
-    forged = {
-        powers.forge_cell(match, swapped_cells): gem
-        for match in matches
-        if (gem := powers.forged_gem(board, match))
-    }
-    return powers.fire(board, (cell for match in matches for cell in match.cells)), forged
+    cells: set[Cell] = set()
+    forged = {}
+    for match in find_matches(board):
+        cells |= match.cells
+        if len(match.cells) > 3 and (gem := powers.forged_gem(board, match)):
+            forged[powers.forge_cell(match, swapped_cells)] = gem
+    return powers.fire(board, cells) if cells else cells, forged
 
 
 def _points(cleared: set[Cell], fired: dict[Cell, Gem], forged: dict[Cell, Gem]) -> int:
-    forging = sum(FORGE_POINTS[power_of(gem)] for gem in forged.values())
+    forging = sum(FORGE_POINTS[power_of(gem)] for gem in forged.values()) if forged else 0
     return CELL_POINTS * len(cleared) + POWER_GEM_POINTS * len(fired) + forging
 
 
 def _fall(
-    board: Board, cleared: set[Cell], forged: dict[Cell, Gem], refill: Refill
+    board: Board, cleared: Iterable[Cell], forged: dict[Cell, Gem], refill: Refill
 ) -> tuple[Board, list[list[Gem]]]:
+    """Takes the cleared cells from the top down, so that none has moved before its turn."""
     gems = list(board)
-    drawn: list[list[Gem]] = [[] for _ in range(SIZE)]
-    for column in {cell % SIZE for cell in cleared}:
-        kept = [
-            forged.get(cell, board[cell])
-            for cell in CELLS[column::SIZE]
-            if cell in forged or cell not in cleared
-        ]
-        drawn[column] = [refill(column) for _ in range(SIZE - len(kept))]
-        gems[column::SIZE] = drawn[column][::-1] + kept
+    drawn: list[list[Gem]] = [[], [], [], [], [], [], [], []]
+    for cell in cleared:
+        if cell in forged:
+            gems[cell] = forged[cell]
+        else:
+            column = cell % SIZE
+            gems[column + SIZE : cell + 1 : SIZE] = gems[column:cell:SIZE]
+            gems[column] = new = refill(column)
+            drawn[column].append(new)
     return tuple(gems), drawn

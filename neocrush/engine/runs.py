@@ -1,14 +1,12 @@
 """Finding runs and matches, and the swaps that would make one."""
 
-import re
 from collections.abc import Collection, Iterator
-from operator import itemgetter
 from typing import NamedTuple
 
+from neocrush.engine import bitboard
 from neocrush.engine.board import (
     BLASTS,
     CELLS,
-    COLOURS,
     RAINBOW,
     SIZE,
     Board,
@@ -20,13 +18,8 @@ from neocrush.engine.board import (
     on_board,
 )
 
-# Every row and then every column, end to end with a gap after each, so that one pass of a
-# regular expression finds all runs.
 _LINES = [CELLS[start : start + SIZE] for start in CELLS[::SIZE]]
 _LINES += [CELLS[column::SIZE] for column in range(SIZE)]
-_READING_ORDER = tuple(cell for line in _LINES for cell in (*line, len(CELLS)))
-_CUT_INTO_LINES = itemgetter(*(slice(line.start, line.stop, line.step) for line in _LINES))
-_RUN = re.compile(rf"([{COLOURS}])\1\1+")
 
 
 class Run(NamedTuple):
@@ -45,8 +38,7 @@ class Match(NamedTuple):
 
 
 def find_runs(board: Board) -> list[Run]:
-    lines = " ".join(_CUT_INTO_LINES(colours_of(board)))
-    return [Run(_READING_ORDER[run.start() : run.end()]) for run in _RUN.finditer(lines)]
+    return [Run(tuple(cells)) for cells in bitboard.runs(bitboard.of(board))]
 
 
 def find_matches(board: Board) -> list[Match]:
@@ -113,4 +105,4 @@ def legal_swaps(board: Board, locked: Collection[Cell] = ()) -> list[Pair]:
 
 
 def has_legal_swap(board: Board) -> bool:
-    return next(each_legal_swap(board), None) is not None
+    return bitboard.has_easy_swap(bitboard.of(board)) or any(each_legal_swap(board))

@@ -11,7 +11,15 @@ from crosshoc_site.live import rooms as live
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
 from neocrush.matches.models import Game, Seat
-from neocrush.matches.schemas import PlayOut, game_out, live_boards, own_view, players_of, teams_of
+from neocrush.matches.schemas import (
+    PlayOut,
+    ScoresOut,
+    game_out,
+    live_boards,
+    own_view,
+    players_of,
+    teams_of,
+)
 
 LOBBY = "lobby"
 
@@ -46,15 +54,19 @@ def announce_game(game: Game, kind: Literal["room", "state", "finished"]) -> Non
 def announce_scores(game: Game, plays: Sequence[PlayOut] = ()) -> None:
     if not hub.is_running:
         return
-    message = {
-        "type": "leaderboard",
-        "players": [player.as_json() for player in players_of(game)],
-        "teams": [team.as_json() for team in teams_of(game)],
-        "boards": [board.as_json() for board in live_boards(game)],
-        "version": game.version,
-    }
-    event = {"message": message, "version": game.version, "moments": [p.as_json() for p in plays]}
+    scores = ScoresOut(
+        players=players_of(game),
+        teams=teams_of(game),
+        boards=live_boards(game),
+        version=game.version,
+    )
+    # As text, so that it is written once however many sockets it goes to.
+    event = {"text": scores.as_text(), "version": game.version, "moments": moments_of(plays)}
     publish_on_commit(topic_of(game.pk), event, coalesce=True)
+
+
+def moments_of(plays: Sequence[PlayOut]) -> list[tuple[int, str]]:
+    return [(play.seat_id, play.as_text()) for play in plays]
 
 
 def message_for(event: Event, user_id: int | None) -> dict[str, Any]:

@@ -51,7 +51,7 @@ def count_down(game: Game, lasting: timedelta = COUNTDOWN) -> None:
 
 def end_is_due(game: Game) -> datetime | None:
     """When the turn or the last running clock will have run out, or None if the game can end."""
-    playing = [seat for seat in game.seats.all() if not seat.ending]
+    playing = [seat for seat in game.seated if not seat.ending]
     # A bot may have the last turn, and is owed it.
     present = [s for s in game.seats.all() if s.ending == Ending.MOVES] if game.turn else []
     if not playing or all(seat.bot for seat in playing + present) or contests.is_decided(game):

@@ -12,6 +12,7 @@ from crosshoc_site.common.broadcast import hub
 from neocrush.engine import player as engine
 from neocrush.engine.board import format_board
 from neocrush.matches import progress
+from neocrush.matches.announcements import moments_of
 from neocrush.matches.models import Game, Move, Seat, Status
 from neocrush.matches.schemas import BoardOut, GameOut, game_out, play_out
 
@@ -64,7 +65,7 @@ def _feed(game: Game, until_ms: int) -> None:
         player = players.get(seat.pk) or engine.begin(game.setup)
         for move in seat.moves.filter(seq__gt=player.seq, at_ms__lte=until_ms).order_by("seq"):
             outcome = engine.play(player, move.swap)
-            plays += [] if is_new else [play_out(seat, player, move.swap, outcome).as_json()]
+            plays += [] if is_new else [play_out(seat, player, move.swap, outcome)]
             player = outcome.player
         players[seat.pk] = player
     if plays or is_new:
@@ -72,5 +73,5 @@ def _feed(game: Game, until_ms: int) -> None:
             BoardOut(seat_id=pk, seq=player.seq, board=format_board(player.board)).as_json()
             for pk, player in players.items()
         ]
-        event = {"message": {"type": "boards", "boards": boards}, "moments": plays}
+        event = {"message": {"type": "boards", "boards": boards}, "moments": moments_of(plays)}
         hub.publish_here(topic_of(game.pk), event)

@@ -1,4 +1,5 @@
 import uuid
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any, Self
@@ -195,6 +196,12 @@ class Game(models.Model):
         return dict(enumerate(self.team_names, 1)) or TEAMS
 
     @property
+    def seated(self) -> Iterable["Seat"]:
+        """The same as `seats.all()`, whose manager takes longer to make than a swap to play."""
+        loaded = getattr(self, "_prefetched_objects_cache", {}).get("seats")
+        return self.seats.all() if loaded is None else loaded
+
+    @property
     def is_full(self) -> bool:
         return len(self.seats.all()) >= self.max_players
 
@@ -228,7 +235,7 @@ class Game(models.Model):
         return (self.starts_at or self.created_at) + timedelta(milliseconds=play_ms)
 
     def seat_of(self, user_id: int | None) -> "Seat | None":
-        return next((s for s in self.seats.all() if user_id and s.user_id == user_id), None)
+        return next((s for s in self.seated if user_id and s.user_id == user_id), None)
 
 
 def read_terms(stored: dict[str, Any]) -> Terms:

@@ -31,15 +31,16 @@ def player_after(seat: Seat, seq: int) -> engine.Player:
     return engine.replay(player, (move.swap for move in missing))
 
 
-def remember_on_commit(seat: Seat, player: engine.Player) -> None:
-    transaction.on_commit(partial(_remember, (seat.game_id, seat.pk), player))
+def remember_on_commit(players: dict[Seat, engine.Player]) -> None:
+    transaction.on_commit(partial(_remember, players))
 
 
-def _remember(key: tuple[UUID, int], player: engine.Player) -> None:
+def _remember(players: dict[Seat, engine.Player]) -> None:
     with _lock:
-        _remembered[key] = player
-        _remembered.move_to_end(key)
-        if len(_remembered) > REMEMBERED_SEATS:
+        for seat, player in players.items():
+            _remembered[seat.game_id, seat.pk] = player
+            _remembered.move_to_end((seat.game_id, seat.pk))
+        while len(_remembered) > REMEMBERED_SEATS:
             _remembered.popitem(last=False)
 
 
@@ -63,3 +64,6 @@ def seat_columns(player: engine.Player) -> dict[str, Any]:
         "tally": player.tally,
         "stored_fight": fight and asdict(fight) | {"locked": list(fight.locked)},
     }
+
+
+COLUMNS = list(seat_columns(engine.Player(engine.Setup(""), board=())))

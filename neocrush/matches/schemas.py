@@ -5,7 +5,7 @@ from typing import Any, Literal
 from uuid import UUID
 
 from django.utils import timezone
-from pydantic import Field
+from pydantic import Field, SkipValidation
 
 from crosshoc_site.common.schemas import Output, Time
 from neocrush.engine import results
@@ -53,6 +53,14 @@ class BoardOut(Output):
     seat_id: int
     seq: int
     board: list[str]
+
+
+class ScoresOut(Output):
+    type: Literal["leaderboard"] = "leaderboard"
+    players: list[PlayerOut]
+    teams: list[TeamOut]
+    boards: list[BoardOut]
+    version: int
 
 
 class TurnOut(Output):
@@ -111,7 +119,7 @@ class Played(Output):
 
     seq: int
     legal: bool
-    steps: list[dict[str, Any]]
+    steps: SkipValidation[list[dict[str, Any]]]
     bonus: int
     score: int
     board: list[str]
@@ -120,6 +128,9 @@ class Played(Output):
     streak: int
     doubled_moves: int
     progress: ProgressOut | None
+
+
+_PLAYED_FIELDS = frozenset(Played.model_fields)
 
 
 class Frame(Played):
@@ -146,7 +157,7 @@ class MoveOut(Played):
 
 def ranked(game: Game) -> list[tuple[int, Seat]]:
     """The seats with their ranks, best first. A team's players share its rank."""
-    seats = list(game.seats.all())
+    seats = list(game.seated)
     if game.mode == Mode.TEAMS:
         places = results.ranks([_result_of([s for s in seats if s.team == team]) for team in TEAMS])
         ranks = [places[(seat.team or 1) - 1] for seat in seats]
@@ -163,9 +174,7 @@ def _result_of(side: list[Seat]) -> tuple[bool, int]:
 
 def teams_of(game: Game) -> list[TeamOut]:
     return [
-        TeamOut(
-            team=team, name=name, score=sum(s.score for s in game.seats.all() if s.team == team)
-        )
+        TeamOut(team=team, name=name, score=sum(s.score for s in game.seated if s.team == team))
         for team, name in (game.teams.items() if game.mode == Mode.TEAMS else ())
     ]
 
@@ -177,14 +186,14 @@ def shows_boards(game: Game) -> bool:
 
 
 def live_boards(game: Game) -> list[BoardOut]:
-    seats = game.seats.all() if shows_boards(game) else []
+    seats = game.seated if shows_boards(game) else []
     return [BoardOut(seat_id=s.pk, seq=s.seq, board=s.board) for s in seats if s.board]
 
 
 def _turn_out(game: Game) -> TurnOut | None:
     if not game.turn or game.is_over:
         return None
-    mover = next(seat for seat in game.seats.all() if seat.pk == game.turn["seatId"])
+    mover = next(seat for seat in game.seated if seat.pk == game.turn["seatId"])
     ends_at = game.moment_at(game.turn["endsMs"])
     return TurnOut.model_validate(game.turn | {"userId": mover.user_id, "endsAt": ends_at})
 
@@ -284,12 +293,21 @@ def played(outcome: Outcome) -> dict[str, Any]:
 
 def framed(swap: Swap, outcome: Outcome) -> dict[str, Any]:
     """The fields of `Frame`."""
-    cells = {"source": position(swap.source), "target": position(swap.target)}
-    return cells | {"at_ms": swap.at_ms} | played(outcome)
+    return _where(swap) | played(outcome)
+
+
+def _where(swap: Swap) -> dict[str, Any]:
+    return {"source": position(swap.source), "target": position(swap.target), "at_ms": swap.at_ms}
 
 
 def play_out(seat: Seat, before: Player, swap: Swap, outcome: Outcome) -> PlayOut:
     return PlayOut(seat_id=seat.pk, before=format_board(before.board), **framed(swap, outcome))
+
+
+def as_play(move: MoveOut, seat: Seat, before: Player, swap: Swap) -> PlayOut:
+    """The same as `play_out`, from an answer that has been written out already."""
+    shared = {name: value for name, value in vars(move).items() if name in _PLAYED_FIELDS}
+    return PlayOut(seat_id=seat.pk, before=format_board(before.board), **_where(swap), **shared)
 
 
 def move_out(seat: Seat, outcome: Outcome, ends_at: datetime | None) -> MoveOut:

@@ -19,7 +19,7 @@ from neocrush.matches import bot_pace, clock, history, progress, recall, turn_ta
 from neocrush.matches.announcements import announce_scores
 from neocrush.matches.changes import NO_SUCH_GAME, own_seat
 from neocrush.matches.models import Game, Move, Seat, Status
-from neocrush.matches.schemas import MoveOut, PlayOut, move_out, play_out, shows_boards
+from neocrush.matches.schemas import MoveOut, PlayOut, as_play, move_out, play_out, shows_boards
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class _Batch:
     def _seat_for(self, request: SwapRequest) -> Seat:
         if not (game := self._games.get(request.game_id)):
             raise NotFound(NO_SUCH_GAME)
-        bot = next((seat for seat in game.seats.all() if seat.pk == request.bot_seat), None)
+        bot = next((seat for seat in game.seated if seat.pk == request.bot_seat), None)
         seat = bot or own_seat(game, request.user_id)
         if 1 <= request.seq <= seat.seq and game.status != Status.PAUSED:
             raise AlreadyRecorded("That swap is recorded already.")
@@ -140,14 +140,15 @@ class _Batch:
         swap = engine.Swap(request.source, request.target, at_ms)
         _check(before, swap)
         outcome = engine.play(before, swap)
-        if shows_boards(seat.game):
-            self._plays[seat.game].append(play_out(seat, before, swap, outcome))
         self._players[seat] = outcome.player
         self._moves.append((seat.pk, request.seq, *swap))
         progress.copy_to(seat, outcome.player)
         _wind_clock(seat, before, outcome.player, request.arrived_at)
         bot_pace.plan_next_move(seat, request.arrived_at, len(outcome.steps))
-        return move_out(seat, outcome, seat.ends_at)
+        move = move_out(seat, outcome, seat.ends_at)
+        if shows_boards(seat.game):
+            self._plays[seat.game].append(as_play(move, seat, before, swap))
+        return move
 
     def store(self) -> None:
         """Three statements, however many swaps."""
@@ -158,9 +159,8 @@ class _Batch:
         for game, due_at in due.items():
             game.version, game.due_at = game.version + 1, due_at or game.due_at
             announce_scores(game, self._plays[game])
-        for seat, player in self._players.items():
-            progress.remember_on_commit(seat, player)
-        columns = [*progress.seat_columns(player), "ends_at", "ending", "bot_moves_at"]
+        progress.remember_on_commit(self._players)
+        columns = [*progress.COLUMNS, "ends_at", "ending", "bot_moves_at"]
         insert_rows(Move, ["seat", "seq", *engine.Swap._fields], self._moves)
         update_at_once(Seat, list(self._players), columns)
         update_at_once(Game, list(games), ["version", "due_at"])

@@ -7,6 +7,7 @@ from channels.db import database_sync_to_async
 from django.db import DatabaseError
 from django.utils import timezone
 
+from crosshoc_site.common.broadcast import hub
 from crosshoc_site.common.errors import NotAllowed, Refusal, Unavailable
 from crosshoc_site.common.relay import Event
 from crosshoc_site.live.sockets import AttendedConsumer
@@ -42,6 +43,8 @@ class GameConsumer(AttendedConsumer):
         self.attend(audience.place_for(game, seat))
         if game.is_contest and not seat:
             await self.listen_to(delay.topic_of(self.game_id))
+        for topic in () if seat else self._topics:
+            hub.let_wait(topic, self.on_event)
         return state
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -49,7 +52,7 @@ class GameConsumer(AttendedConsumer):
         try:
             match protocol.read_message(text_data):
                 case protocol.SwapMessage() as swap:
-                    self.queue(await self._swap(swap, arrived_at))
+                    self.queue_text(await self._swap(swap, arrived_at))
                 case protocol.WatchMessage(seat_id=seat_id):
                     self._followed_seat = seat_id
                 case protocol.VoiceMessage() as signal:
@@ -70,11 +73,13 @@ class GameConsumer(AttendedConsumer):
             if self._speaker and self._speaker.hears(event):
                 self.queue(event["message"])
             return
-        for play in event.get("moments", ()):
-            is_shared = self._shares_board and play["seatId"] != self._own_seat
-            if is_shared or play["seatId"] == self._followed_seat:
-                self.queue(play)
-        self.queue(announcements.message_for(event, self.user_id))
+        for seat_id, play in event.get("moments", ()):
+            if seat_id == self._followed_seat or (self._shares_board and seat_id != self._own_seat):
+                self.queue_text(play)
+        if "text" in event:
+            self.queue_text(event["text"])
+        else:
+            self.queue(announcements.message_for(event, self.user_id))
 
     @database_sync_to_async
     def _state(self) -> tuple[Game, dict[str, Any]]:
@@ -82,7 +87,7 @@ class GameConsumer(AttendedConsumer):
         shown = delay.game_as_seen(game, self.user_id).as_json()
         return game, {"type": "state", "game": shown, "watchers": audience.count_for(game)}
 
-    async def _swap(self, message: protocol.SwapIn, arrived_at: datetime) -> dict[str, Any]:
+    async def _swap(self, message: protocol.SwapIn, arrived_at: datetime) -> str:
         if self.user is None:
             raise NotAllowed("Sign in and join a game to play.", code="not_playing")
         request = message.request(self.game_id, self.user.pk, arrived_at)
@@ -91,7 +96,7 @@ class GameConsumer(AttendedConsumer):
             answer = await database_sync_to_async(swaps.repeat_answer)(request)
         if isinstance(answer, Refusal):
             raise answer
-        return answer.as_json()
+        return answer.as_text()
 
     async def _signal(self, message: protocol.VoiceMessage) -> None:
         if self._speaker and message.to and message.signal != "join":

@@ -34,7 +34,7 @@ def own_redis(port):
 def reaches(watcher, mover):
     score = mover.swap()["score"]
     try:
-        while f'"score": {score},' not in watcher.connection.recv(0.5):
+        while f'"score":{score},' not in watcher.connection.recv(0.5):
             pass
     except TimeoutError:
         return False

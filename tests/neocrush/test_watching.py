@@ -1,3 +1,4 @@
+import json
 from uuid import UUID
 
 from pytest_django.asserts import assertContains, assertNotContains
@@ -53,4 +54,4 @@ def test_watchers_sockets_are_fed_each_move_once_it_is_old_enough(new_ranked, wa
         wait(seconds)
         delay.feed([UUID(mine.id)])
     assert [len(event["moments"]) for event in sent] == [0, 1, 1]
-    assert sent[-1]["moments"][0]["steps"] == move["steps"]
+    assert json.loads(sent[-1]["moments"][0][1])["steps"] == move["steps"]
