@@ -1,34 +1,77 @@
-# The demo on PostgreSQL and Redis with two server processes, at http://localhost:8000.
-# `docker compose logs site` shows the logins. Drop --demo for an empty site.
+# A public site. docs/running.md says what goes into .env.
+x-crosshoc: &crosshoc
+  build: .
+  env_file: .env
+  environment:
+    CROSSHOC_SITE_URL: ${CROSSHOC_SITE_URL:?Put the site's https:// address into .env}
+    CROSSHOC_LOG_FORMAT: json
+    DATABASE_URL: postgres://crosshoc:${POSTGRES_PASSWORD:?Put a password of letters and digits into .env}@postgres/crosshoc
+    REDIS_URL: redis://redis
+    # Only the proxy can reach these ports.
+    FORWARDED_ALLOW_IPS: "*"
+  volumes:
+    - site-data:/data
+  depends_on:
+    postgres:
+      condition: service_healthy
+    redis:
+      condition: service_healthy
+  init: true
+  restart: unless-stopped
+  stop_grace_period: 20s
+
+x-server: &server
+  <<: *crosshoc
+  command: crosshoc serve --host 0.0.0.0 --port 8000 --workers 2 --no-tasks
+  healthcheck:
+    test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+    interval: 10s
+    start_period: 2m
+
 services:
-  site:
-    build: .
-    command: crosshoc serve --host 0.0.0.0 --workers 2 --demo
+  # Apart, so that a rush on the store never delays a move.
+  pages: *server
+  sockets: *server
+
+  worker:
+    <<: *crosshoc
+    command: crosshoc work --queue default
+
+  importer:
+    <<: *crosshoc
+    command: crosshoc work --queue imports
+
+  proxy:
+    image: caddy:2
     environment:
-      DATABASE_URL: postgres://crosshoc:${POSTGRES_PASSWORD:-crosshoc}@postgres/crosshoc
-      REDIS_URL: redis://redis
-      CROSSHOC_SITE_URL: ${CROSSHOC_SITE_URL:-http://localhost:8000}
+      CROSSHOC_SITE_URL: ${CROSSHOC_SITE_URL}
+      PAGES: pages:8000
+      SOCKETS: sockets:8000
+      DATA: /site
     ports:
-      - 127.0.0.1:8000:8000
+      - 80:80
+      - 443:443
     volumes:
-      - site-data:/data
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - site-data:/site:ro
+      - certificates:/data
     depends_on:
-      postgres:
+      pages:
         condition: service_healthy
-      redis:
+      sockets:
         condition: service_healthy
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      test: [CMD, nc, -z, 127.0.0.1, "443"]
       interval: 10s
-      start_period: 30s
-    init: true
     restart: unless-stopped
 
   postgres:
     image: postgres:17
+    command: [postgres, -c, max_connections=200, -c, random_page_cost=1.1, -c, jit=off]
+    shm_size: 256mb
     environment:
       POSTGRES_USER: crosshoc
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-crosshoc}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
     volumes:
       - postgres-data:/var/lib/postgresql/data
     healthcheck:
@@ -49,3 +92,4 @@ services:
 volumes:
   site-data:
   postgres-data:
+  certificates:

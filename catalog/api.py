@@ -12,6 +12,7 @@ from catalog.models import Game, Precision
 from catalog.recommending.similar import similar_games
 from catalog.views import open_game
 from crosshoc_site.accounts.authentication import ANYONE, member_or_none
+from crosshoc_site.common import limits
 from crosshoc_site.common.errors import BadInput, NotSignedIn
 from crosshoc_site.common.http import absolute
 from crosshoc_site.common.schemas import Output
@@ -88,6 +89,8 @@ def list_games(request: HttpRequest) -> GameList:
     query, user, overview = CatalogQuery(**values), member_or_none(request), overview_for(request)
     if query.mine and not user:
         raise NotSignedIn("Sign in to list your own games.")
+    if query.q:
+        limits.SEARCHES.take_for(request)
     found = Listing(query, overview, user)
     page = found.page(limit)
     return GameList(

@@ -11,6 +11,8 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.parser import Parser
+from pydantic_core import from_json
 
 from catalog.api import router as catalog_router
 from crosshoc_site.accounts.api import router as accounts_router
@@ -30,7 +32,17 @@ from reviews.api import router as reviews_router
 
 logger = logging.getLogger(__name__)
 
-api = NinjaAPI(title="Crosshoc API", version="1", urls_namespace="api", auth=MEMBER)
+
+class StrictParser(Parser):
+    """Refuses NaN, lone surrogates, and what is nested more than 200 deep."""
+
+    def parse_body(self, request: HttpRequest) -> Any:
+        return from_json(request.body, allow_inf_nan=False)
+
+
+api = NinjaAPI(
+    title="Crosshoc API", version="1", urls_namespace="api", auth=MEMBER, parser=StrictParser()
+)
 api.add_router("/auth", accounts_router)
 api.add_router("", catalog_router)
 api.add_router("", deck_router)

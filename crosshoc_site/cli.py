@@ -23,6 +23,7 @@ NEEDS_NO_TABLES = {
     "help",
     "makemigrations",
     "migrate",
+    "restore",
     "serve",
     "showmigrations",
     "sqlmigrate",
@@ -52,7 +53,8 @@ def main() -> None:
     except ImproperlyConfigured as error:
         sys.exit(f"crosshoc: {error}")
     except OperationalError as error:
-        sys.exit(f"crosshoc: the database did not answer: {str(error).splitlines()[0]}")
+        reason = str(error).splitlines()[0]
+        sys.exit(f"crosshoc: the database did not answer; start it or check DATABASE_URL: {reason}")
 
 
 def _needs_tables(command: str, arguments: list[str]) -> bool:

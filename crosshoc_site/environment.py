@@ -71,7 +71,7 @@ def database(folder: Path) -> dict[str, Any]:
     lasting = {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
     url = text("DATABASE_URL")
     if url.startswith(("postgres://", "postgresql://")):
-        return {**Env.db_url_config(url), **lasting}
+        return _postgres(url) | lasting
     if url:
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://; unset it for SQLite.")
     return lasting | {
@@ -84,6 +84,32 @@ def database(folder: Path) -> dict[str, Any]:
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-20000",
         },
     }
+
+
+def _postgres(url: str) -> dict[str, Any]:
+    advice = "Write DATABASE_URL like postgres://user:password@host/name."
+    try:
+        config: dict[str, Any] = Env.db_url_config(url)
+    except ValueError as error:
+        raise ImproperlyConfigured(advice) from error
+    options = config.get("OPTIONS", {})
+    if not (config.get("NAME") or "service" in options):
+        raise ImproperlyConfigured(advice)
+    return config | {"OPTIONS": {"connect_timeout": 10} | options}
+
+
+def redis_url() -> str:
+    url = text("REDIS_URL")
+    if url and not url.startswith(("redis://", "rediss://", "unix://")):
+        raise ImproperlyConfigured("Write REDIS_URL like redis://host:6379.")
+    return url
+
+
+def log_format() -> str:
+    name = text("CROSSHOC_LOG_FORMAT", "plain")
+    if name not in ("plain", "json"):
+        raise ImproperlyConfigured(f"CROSSHOC_LOG_FORMAT is {name!r}; set it to plain or json.")
+    return name
 
 
 def mail() -> dict[str, Any]:

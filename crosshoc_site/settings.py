@@ -36,6 +36,8 @@ if TEST_PAYMENTS and STRIPE_IS_LIVE:
     )
 
 ICE_SERVERS = env.ice_servers()
+METRICS_TOKEN = env.text("CROSSHOC_METRICS_TOKEN")
+LOG_REQUESTS = env.switch("CROSSHOC_LOG_REQUESTS", default=False)
 
 INSTALLED_APPS = [
     "crosshoc_site",
@@ -70,12 +72,14 @@ INSTALLED_APPS = [
     "django.forms",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
     "django_tasks_db",
     "ninja",
 ]
 
 MIDDLEWARE = [
+    "crosshoc_site.monitoring.observe_requests",
     "catalog.browse.page_cache.cache_visitors_lists",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -91,6 +95,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "crosshoc_site.api.explain_wrong_method",
+    "crosshoc_site.refusals.RefusalPages",
 ]
 
 ROOT_URLCONF = "crosshoc_site.urls"
@@ -121,8 +126,10 @@ USE_I18N = False
 SITE_URL = env.site_url()
 ALLOWED_HOSTS = [split_domain_port(urlsplit(SITE_URL).netloc)[0], "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https://")
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SESSION_COOKIE_SECURE else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = env.switch("CROSSHOC_HSTS_SUBDOMAINS", default=True)
+SECURE_HSTS_PRELOAD = SECURE_HSTS_INCLUDE_SUBDOMAINS
 _STRIPE_PAGES = ["https://checkout.stripe.com", "https://billing.stripe.com"]
 _STRIPE_PAGES += [STRIPE_API_BASE] if STRIPE_API_BASE else []
 CONTENT_SECURITY_POLICY = {
@@ -147,9 +154,9 @@ MAX_BODY_BYTES = 32 * 2**20
 DATABASES = {"default": env.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.text("REDIS_URL")
+REDIS_URL = env.redis_url()
 _MEMORY_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
-_REDIS_CACHE = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+_REDIS_CACHE = {"BACKEND": "crosshoc_site.common.shared_cache.SharedCache", "LOCATION": REDIS_URL}
 _OBJECT_CACHE = {"BACKEND": "crosshoc_site.common.caches.ObjectCache"}
 CACHES = {
     "default": _REDIS_CACHE if REDIS_URL else _MEMORY_CACHE,
@@ -202,6 +209,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword"]
 ]
+AUTH_PASSWORD_VALIDATORS += [{"NAME": "crosshoc_site.accounts.revoking.OnNewPassword"}]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 ACCOUNT_ADAPTER = "crosshoc_site.accounts.adapter.AccountAdapter"
@@ -217,17 +225,26 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_RATE_LIMITS: dict[str, str] | bool = {} if RATE_LIMITS else False
+MFA_TOTP_ISSUER = "Crosshoc"
+# One period either way, for a phone whose clock is a little off.
+MFA_TOTP_TOLERANCE = 1
+# An address is verified only before paying, and two factors should not have to wait for that.
+MFA_ALLOW_UNVERIFIED_EMAIL = True
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "plain": {"()": "crosshoc_site.logs.PlainFormatter"},
+        "json": {"()": "crosshoc_site.logs.JsonFormatter"},
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": env.log_format()}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         # A 404 or a refused form is the visitor's business, not the operator's.
         "django.request": {"level": "ERROR"},
+        "crosshoc.requests": {"level": "INFO" if LOG_REQUESTS else "WARNING"},
         "django_tasks_db": {"level": "ERROR"},
     },
 }

@@ -1,9 +1,13 @@
 """Bringing a database up to this release, whether it is empty or was left by an older one."""
 
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from typing import Any
 
 from django.apps import apps
+from django.conf import settings
+from django.core.files import locks as file_locks
 from django.core.management import call_command
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
@@ -11,6 +15,8 @@ from django.db.migrations.executor import MigrationExecutor
 
 from catalog.refreshing import refresh_outdated_keys
 from crosshoc_site.common.collecting import collecting_seldom
+
+STARTING_LOCK = 0xC2055
 
 # What migrations give an empty database besides its tables.
 FIRST_CONTENTS = [
@@ -21,7 +27,21 @@ FIRST_CONTENTS = [
 ]
 
 
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """For what only one of several processes that start together should do."""
+    with (settings.DATA_DIR / "start.lock").open("w") as file, ExitStack() as locks:
+        if connection.vendor == "postgresql":
+            cursor = locks.enter_context(connection.cursor())
+            cursor.execute("SELECT pg_advisory_lock(%s)", [STARTING_LOCK])
+            locks.callback(cursor.execute, "SELECT pg_advisory_unlock(%s)", [STARTING_LOCK])
+        else:
+            file_locks.lock(file, file_locks.LOCK_EX)
+        yield
+
+
 @collecting_seldom()
+@one_at_a_time()
 def upgrade() -> None:
     executor = MigrationExecutor(connection)
     if not connection.introspection.table_names():

@@ -2,7 +2,7 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path, re_path
 
-from crosshoc_site import api, dashboard, shell, views
+from crosshoc_site import api, dashboard, monitoring, shell, views
 from crosshoc_site.live.views import notifications_page
 
 # Staff sign in where everyone does, under the same limits.
@@ -18,11 +18,13 @@ urlpatterns = [
     path("", include("crosshoc_site.sitemaps")),
     path("dashboard", dashboard.dashboard, name="dashboard"),
     path("notifications", notifications_page, name="notifications"),
+    path("accounts/", include("crosshoc_site.privacy.urls")),
     path("accounts/", include("crosshoc_site.accounts.urls")),
     path("admin/", admin.site.urls),
     path("api/", api.api.urls),
     re_path(r"^api/", api.unknown_route),
     path("display", shell.toggle_display, name="toggle_display"),
-    path("healthz", views.healthz),
+    path("healthz", monitoring.healthz),
+    path("metrics", monitoring.metrics),
     re_path(r"^media/(?P<path>[\w/-]+\.webp)$", views.upload),
 ]

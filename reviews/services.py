@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from catalog import services as catalog
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common import limits
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, WrongState
 from reviews.models import MAX_COMMENT_LENGTH, RATINGS, Review
 
@@ -27,6 +28,7 @@ def write_review(
 ) -> tuple[Review, bool]:
     """Add the member's review, or replace it. Return it, and whether it is new."""
     said = {"rating": rating, "comment": _checked(rating, comment), "has_spoilers": has_spoilers}
+    limits.REVIEWS.take(user.pk)
     game = catalog.lock_game(game_id)
     if game.is_upcoming:
         raise WrongState(
@@ -101,6 +103,7 @@ def recount_votes(locked_review: Review) -> None:
 @transaction.atomic
 def report_review(user: User, review_id: int, reason: str, note: str = "") -> None:
     """A member's second report of a review does not bring it back before the staff."""
+    limits.REPORTS.take(user.pk)
     review = _lock_anothers(review_id, user, "report")
     if review.reports.get_or_create(user=user, defaults={"reason": reason, "note": note})[1]:
         Review.objects.filter(pk=review_id).update(is_in_queue=True)

@@ -22,6 +22,7 @@ from catalog.recommending.personal import games_for
 from catalog.search.finder import shorter_query
 from catalog.text import slug_of
 from crosshoc_site.accounts.authentication import MemberRequest, member_or_none
+from crosshoc_site.common import limits
 from crosshoc_site.common.http import PageRequest
 
 SHELF_SIZE = 4
@@ -33,6 +34,8 @@ STARTERS = 8
 @vary_on_headers("HX-Request")
 def browse(request: PageRequest) -> HttpResponse:
     query, dropped = parse(request.GET)
+    if query.q:
+        limits.SEARCHES.take_for(request)
     found = Listing(query, overview_for(request), member_or_none(request))
     controls, maker = Controls(query, found.overview), CardMaker(request)
     context = _shelves(found, maker) or _page(found, controls, maker)
@@ -97,6 +100,7 @@ def _page(found: Listing, controls: Controls, maker: CardMaker) -> dict[str, Any
 
 @require_safe
 def suggestions(request: HttpRequest) -> HttpResponse:
+    limits.SEARCHES.take_for(request)
     query = CatalogQuery(q=parse(request.GET)[0].q)
     found = Listing(query, overview_for(request), None)
     if not found.search:

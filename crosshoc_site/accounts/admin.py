@@ -7,7 +7,7 @@ from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from crosshoc_site.accounts import services
+from crosshoc_site.accounts import revoking, services
 from crosshoc_site.accounts.models import User
 
 # An address is edited on its user, which keeps the two tables in step.
@@ -38,6 +38,7 @@ class UserAdmin(auth_admin.UserAdmin[User]):
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         services.set_email(obj, obj.email)
+        revoking.recheck_sockets(obj.pk)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         # Deleting here would leave a member's ratings and wishes in the games' figures.

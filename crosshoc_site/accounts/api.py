@@ -1,5 +1,7 @@
 from allauth.account.adapter import get_adapter
 from allauth.core import ratelimit
+from allauth.mfa.base.forms import AuthenticateForm
+from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import auth
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
@@ -29,6 +31,7 @@ class Credentials(Input):
     email: Text = ""
     username: Text = ""
     password: Text
+    code: Text = ""
 
 
 class UserOut(Output):
@@ -78,7 +81,19 @@ def login(request: HttpRequest, body: Credentials) -> SignedIn:
         raise TooMany(TOO_MANY) from error
     if not isinstance(user, User) or not user.is_active:
         raise NotSignedIn("That name and password do not match.", code="bad_credentials")
+    if is_mfa_enabled(user):
+        _check_second_factor(user, body.code)
     return _signed_in(user)
+
+
+def _check_second_factor(user: User, code: str) -> None:
+    if not code:
+        raise NotSignedIn("Also send the `code` from your authenticator app.", code="code_needed")
+    form = AuthenticateForm({"code": code}, user=user)
+    if form.has_error("code", "too_many_login_attempts"):
+        raise TooMany(TOO_MANY)
+    if not form.is_valid():
+        raise NotSignedIn("That code is wrong, or has been used.", code="bad_code")
 
 
 @router.get("/me", response=UserOut)

@@ -11,6 +11,7 @@ from ninja.security import HttpBearer, SessionAuth
 
 from crosshoc_site.accounts import guests, tokens
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common import limits
 from crosshoc_site.common.asgi import Scope
 from crosshoc_site.common.errors import NotAllowed, NotSignedIn
 
@@ -70,7 +71,10 @@ def player_or_none(request: HttpRequest) -> User | None:
 
 
 def player_for(request: HttpRequest) -> User:
-    return player_or_none(request) or guests.admit(request.session)
+    if player := player_or_none(request):
+        return player
+    limits.NEW_GUESTS.take_for(request)
+    return guests.admit(request.session)
 
 
 def socket_user(scope: Scope) -> User | None:

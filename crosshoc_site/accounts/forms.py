@@ -44,8 +44,7 @@ class ProfileForm(forms.Form):
         return str(get_adapter().clean_username(username, shallow=is_own))
 
 
-class EmailForm(forms.Form):
-    email = forms.EmailField(label="New address", max_length=254)
+class PasswordForm(forms.Form):
     password = forms.CharField(
         strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
@@ -57,6 +56,11 @@ class EmailForm(forms.Form):
     def clean_password(self) -> None:
         if not self.user.check_password(self.cleaned_data["password"]):
             raise forms.ValidationError("That is not your password.")
+
+
+class EmailForm(PasswordForm):
+    field_order = ["email"]
+    email = forms.EmailField(label="New address", max_length=254)
 
 
 class LoginForm(allauth_forms.LoginForm):

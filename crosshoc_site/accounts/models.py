@@ -85,3 +85,13 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return f"Token of {self.user}"
+
+
+class Revocation(models.Model):
+    """Word to every process that this member's open sockets must prove themselves again."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Revocation at {self.at}"

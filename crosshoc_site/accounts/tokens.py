@@ -4,6 +4,7 @@ from hashlib import sha256
 from django.utils.crypto import constant_time_compare
 
 from crosshoc_site.accounts.models import ApiToken, User
+from crosshoc_site.accounts.revoking import recheck_sockets
 
 
 def _digest(token: str) -> str:
@@ -25,7 +26,18 @@ def owner_of(token: str) -> User | None:
 
 
 def revoke(token: str) -> None:
-    ApiToken.objects.filter(digest=_digest(token)).delete()
+    if found := ApiToken.objects.filter(digest=_digest(token)).first():
+        found.delete()
+        recheck_sockets(found.user_id)
+
+
+def revoke_all(user: User) -> None:
+    user.api_tokens.all().delete()
+    recheck_sockets(user.pk)
+
+
+def count_for(user: User) -> int:
+    return user.api_tokens.filter(password_stamp=user.get_session_auth_hash()).count()
 
 
 def from_header(authorization: str) -> str:

@@ -8,5 +8,7 @@ urlpatterns = [
     path("email/", views.change_email, name="account_email"),
     path("verify/", views.verify_email, name="verify_email"),
     path("password/reset/", views.PasswordResetView.as_view(), name="account_reset_password"),
+    path("tokens/revoke/", views.revoke_tokens, name="revoke_tokens"),
+    path("2fa/", include("allauth.mfa.urls")),
     path("", include("allauth.account.urls")),
 ]

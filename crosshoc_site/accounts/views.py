@@ -2,14 +2,16 @@ from typing import Any
 
 from allauth.account import views as allauth_views
 from allauth.decorators import rate_limit
+from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
-from crosshoc_site.accounts import services
+from crosshoc_site.accounts import services, tokens
 from crosshoc_site.accounts.adapter import AFTER_MAILED_LINK
 from crosshoc_site.accounts.authentication import MemberRequest
 from crosshoc_site.accounts.forms import JUST_TAKEN, EmailForm, ProfileForm
@@ -77,4 +79,18 @@ def profile(request: MemberRequest) -> HttpResponse:
             messages.success(request, "Your profile is saved.")
             return redirect("profile")
     mascots = [(mascot, mascot_url(mascot)) for mascot in Mascot]
-    return render(request, "account/profile.html", {"form": form, "mascots": mascots})
+    context = {
+        "form": form,
+        "mascots": mascots,
+        "has_two_factors": is_mfa_enabled(request.user),
+        "token_count": tokens.count_for(request.user),
+    }
+    return render(request, "account/profile.html", context)
+
+
+@require_POST
+@login_required
+def revoke_tokens(request: MemberRequest) -> HttpResponse:
+    tokens.revoke_all(request.user)
+    messages.success(request, "Your programs are signed out.")
+    return redirect("profile")

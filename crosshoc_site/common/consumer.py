@@ -23,6 +23,7 @@ class TopicConsumer(AsyncWebsocketConsumer):
         self._topics: set[str] = set()
         self._outbox: asyncio.Queue[str] = asyncio.Queue(MAX_UNSENT_MESSAGES)
         self._sender: asyncio.Task[None] | None = None
+        self._has_hung_up = False
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Channels' own loop would start a task and visit a thread for every message.
@@ -33,7 +34,9 @@ class TopicConsumer(AsyncWebsocketConsumer):
         try:
             while True:
                 message = await receive()
-                await getattr(self, get_handler_name(message))(message)
+                # A client may ignore being told to close.
+                if not (self._has_hung_up and message["type"] == "websocket.receive"):
+                    await getattr(self, get_handler_name(message))(message)
         except StopConsumer:
             return
         finally:
@@ -63,10 +66,11 @@ class TopicConsumer(AsyncWebsocketConsumer):
         except asyncio.QueueFull:
             self.hang_up()
 
-    def hang_up(self) -> None:
-        if self._sender and self._sender.get_name() != "closing":
+    def hang_up(self, code: int = TRY_AGAIN_LATER) -> None:
+        if self._sender and not self._has_hung_up:
+            self._has_hung_up = True
             self._sender.cancel()
-            self._sender = asyncio.create_task(self.close(TRY_AGAIN_LATER), name="closing")
+            self._sender = asyncio.create_task(self.close(code))
 
     async def _send_queued(self, text: str) -> None:
         try:

@@ -57,6 +57,10 @@ class TooLarge(Refusal):
     code = "too_large"
 
 
+class AddressTooLong(TooLarge):
+    status = 414
+
+
 class BadInput(Refusal):
     status = 422
     code = "bad_input"

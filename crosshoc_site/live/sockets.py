@@ -1,3 +1,4 @@
+import asyncio
 from contextlib import ExitStack
 from typing import Any
 
@@ -6,9 +7,12 @@ from django.db import DatabaseError
 
 from crosshoc_site.accounts.authentication import socket_user
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common.asgi import Scope
 from crosshoc_site.common.consumer import TopicConsumer
 from crosshoc_site.common.errors import Refusal
-from crosshoc_site.live import presence
+from crosshoc_site.live import presence, revocations
+
+POLICY_VIOLATION = 1008
 
 
 class AttendedConsumer(TopicConsumer):
@@ -28,6 +32,17 @@ class AttendedConsumer(TopicConsumer):
             await self.close()
         else:
             await self.open_with(greeting)
+            if self.user:
+                self._watch_access(self.user)
+
+    def _watch_access(self, user: User) -> None:
+        loop = asyncio.get_running_loop()
+
+        def recheck() -> None:
+            if not _is_still(user, self.scope):
+                loop.call_soon_threadsafe(self.hang_up, POLICY_VIOLATION)
+
+        self._until_closed.enter_context(revocations.watch.telling(user.pk, recheck))
 
     async def greeting(self) -> dict[str, Any]:
         """The first message. A refusal here turns the socket away."""
@@ -35,3 +50,11 @@ class AttendedConsumer(TopicConsumer):
 
     def attend(self, place: str) -> None:
         self._until_closed.enter_context(presence.attending(place, self.user))
+
+
+def _is_still(user: User, scope: Scope) -> bool:
+    try:
+        now = socket_user(scope)
+    except Refusal:
+        return False
+    return now is not None and (now.pk, now.is_banned) == (user.pk, user.is_banned)

@@ -8,11 +8,12 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
 from crosshoc_site.common.asgi import Message, Receive, Scope, Send
-from crosshoc_site.common.errors import TooLarge
+from crosshoc_site.common.errors import AddressTooLong, TooLarge
 
 PAGE_THREADS = 10
 CHUNK_BYTES = 2**16
 IN_MEMORY_BYTES = 2**20
+MAX_ADDRESS_BYTES = 2**13
 # Responses are buffered this far, so that a stalled download does not hold a page thread.
 RESPONSE_CHUNKS = 512
 
@@ -35,6 +36,7 @@ class PageBridge:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
             try:
+                _check_head(scope)
                 size = await _spool(receive, body)
             except ClientLeft:
                 return
@@ -46,7 +48,18 @@ class PageBridge:
                 chunk = body.read(CHUNK_BYTES)
                 return {"type": "http.request", "body": chunk, "more_body": body.tell() < size}
 
-            await self._pages(_with_length(scope, size), replay, send)
+            await self._pages(_for_django(scope, size), replay, send)
+
+
+def _check_head(scope: Scope) -> None:
+    if len(scope["raw_path"]) + len(scope["query_string"]) > MAX_ADDRESS_BYTES:
+        raise AddressTooLong(f"An address may hold {MAX_ADDRESS_BYTES // 2**10} KB at most.")
+    _check_size(int(dict(scope["headers"]).get(b"content-length", 0)))
+
+
+def _check_size(size: int) -> None:
+    if size > settings.MAX_BODY_BYTES:
+        raise TooLarge(f"A request may hold {settings.MAX_BODY_BYTES // 2**20} MB at most.")
 
 
 async def _spool(receive: Receive, body: IO[bytes]) -> int:
@@ -56,17 +69,20 @@ async def _spool(receive: Receive, body: IO[bytes]) -> int:
         if message["type"] == "http.disconnect":
             raise ClientLeft
         size += body.write(message.get("body", b""))
-        if size > settings.MAX_BODY_BYTES:
-            raise TooLarge(f"A request may hold {settings.MAX_BODY_BYTES // 2**20} MB at most.")
+        _check_size(size)
         more = message.get("more_body", False)
     body.seek(0)
     return size
 
 
-def _with_length(scope: Scope, size: int) -> Scope:
+def _for_django(scope: Scope, size: int) -> Scope:
     framing = {b"content-length", b"transfer-encoding"}
     headers = [(name, value) for name, value in scope["headers"] if name not in framing]
-    return {**scope, "headers": [*headers, (b"content-length", str(size).encode())]}
+    scope = {**scope, "headers": [*headers, (b"content-length", str(size).encode())]}
+    # TLS always ends at a proxy. One that says nothing of it must not cause a loop of redirects.
+    if settings.SECURE_SSL_REDIRECT and (b"x-forwarded-proto", b"http") not in headers:
+        scope["scheme"] = "https"
+    return scope
 
 
 async def _refuse(send: Send, refusal: TooLarge) -> None:

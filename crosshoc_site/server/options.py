@@ -28,6 +28,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--demo", action="store_true", help="fill an empty site with samples; take test payments"
     )
+    parser.add_argument(
+        "--no-tasks", action="store_true", help="leave mail and imports to `crosshoc work`"
+    )
 
 
 def export_to_environment(arguments: list[str]) -> None:

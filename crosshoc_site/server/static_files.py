@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
+from django.core.files import locks
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 
@@ -27,7 +28,11 @@ def collect_if_changed() -> None:
     """Hash and compress the static files, unless that has been done for these very files."""
     stamp = settings.STATIC_ROOT / ".fingerprint"
     fingerprint = _fingerprint()
-    if not stamp.exists() or stamp.read_text() != fingerprint:
+    with (settings.DATA_DIR / "static.lock").open("w") as turn:
+        # Servers that share a data folder may start together.
+        locks.lock(turn, locks.LOCK_EX)
+        if stamp.exists() and stamp.read_text() == fingerprint:
+            return
         # In a process of its own, which can use another core while this one makes the tables.
         command = [sys.executable, "-m", "crosshoc_site", "collectstatic", "--noinput", "-v0"]
         subprocess.run(command, check=True)

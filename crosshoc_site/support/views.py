@@ -4,6 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from crosshoc_site.accounts.authentication import member_or_none
+from crosshoc_site.common import limits
+from crosshoc_site.common.forms import refusals_shown_on
 from crosshoc_site.support.models import Feedback, Policy
 
 
@@ -27,7 +29,9 @@ def feedback(request: HttpRequest) -> HttpResponse:
     draft = Feedback(user=member, email=member.email if member else "")
     form = FeedbackForm(request.POST if request.method == "POST" else None, instance=draft)
     if form.is_valid():
-        form.save()
-        messages.success(request, "Thank you. Your message has reached the staff.")
-        return redirect("feedback")
+        with refusals_shown_on(form):
+            limits.FEEDBACK.take_for(request)
+            form.save()
+            messages.success(request, "Thank you. Your message has reached the staff.")
+            return redirect("feedback")
     return render(request, "support/feedback.html", {"form": form})

@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from crosshoc_site.accounts import revoking
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.admin import ReadOnly, count_as_waiting
 from neocrush.chat import services
@@ -43,7 +44,7 @@ class MessageAdmin(ReadOnly, admin.ModelAdmin[Message]):
 
     @admin.action(description="Hide, and ban the authors", permissions=["moderate"])
     def ban(self, request: HttpRequest, chosen: QuerySet[Message]) -> None:
-        User.objects.filter(pk__in=chosen.values("author")).update(is_banned=True)
+        revoking.ban(User.objects.filter(pk__in=chosen.values("author")))
         self.hide(request, chosen)
 
 

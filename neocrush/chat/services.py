@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common import limits
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, TooMany
 from crosshoc_site.common.schemas import Output, Time, is_blank
 from crosshoc_site.live import rooms
@@ -83,6 +84,7 @@ def report(message_id: int, user: User) -> None:
     if not (message := Message.objects.filter(pk=message_id, is_hidden=False).first()):
         raise NotFound("There is no such message.")
     _enter(message.room, user)
+    limits.REPORTS.take(user.pk)
     if message.reports.get_or_create(user=user)[1]:
         Message.objects.filter(pk=message_id).update(is_reported=True)
 

@@ -1,5 +1,7 @@
 from django.apps import AppConfig
 
+from crosshoc_site.common import jobs
+
 
 class MatchesConfig(AppConfig):
     name = "neocrush.matches"
@@ -8,8 +10,11 @@ class MatchesConfig(AppConfig):
     def ready(self) -> None:
         from crosshoc_site.accounts.guests import HANDOVERS
         from crosshoc_site.live.presence import AFTER_OUTAGE
+        from neocrush.matches import upkeep
         from neocrush.matches.clock import cancel_interrupted_contests
         from neocrush.matches.services import hand_over
 
         HANDOVERS.append(hand_over)
         AFTER_OUTAGE.append(cancel_interrupted_contests)
+        jobs.every(10 * jobs.MINUTE, upkeep.forget_guests)
+        jobs.every(10 * jobs.MINUTE, upkeep.forget_empty_rooms)

@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
+from crosshoc_site.accounts import revoking
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.admin import ReadOnly, count_as_waiting
 from neocrush.matches.models import Seat, Status
@@ -49,7 +50,7 @@ class SeatAdmin(ReadOnly, admin.ModelAdmin[Seat]):
 
     @admin.action(description="Void their games, and ban these players", permissions=["pass"])
     def ban_players(self, request: HttpRequest, queryset: QuerySet[Seat]) -> None:
-        banned = User.objects.filter(pk__in=queryset.values("user")).update(is_banned=True)
+        banned = revoking.ban(User.objects.filter(pk__in=queryset.values("user")))
         self.message_user(request, f"Players banned: {banned}.")
         self.void_games(request, queryset)
 

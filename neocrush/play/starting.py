@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from uuid import UUID
 
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common import limits
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotSignedIn
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.community import guild_matches
@@ -48,6 +49,7 @@ class Wish(solo.Wish):
 
 def start_game(user: User, wish: Wish) -> Game:
     _check_coherent(wish)
+    limits.NEW_GAMES.take(user.pk)
     queue.leave(user)
     if wish.is_of_event:
         return events.start(user, wish.challenge, countdown=wish.countdown)
@@ -126,6 +128,7 @@ def rematch(game_id: UUID, user: User) -> Game:
         if offered is None or offered.status == Status.CANCELLED:
             if any(seat.user_id not in (None, user.pk) for seat in game.seats.all()):
                 _check_may_meet(user)
+            limits.NEW_GAMES.take(user.pk)
             seat = queue.rated_seat(user) if game.rated else Seat(user=user, as_guest=user.is_guest)
             return hosting.open_rematch(game, seat)
     return join(offered.pk, user)

@@ -6,6 +6,7 @@ from django.utils import timezone
 from pydantic.alias_generators import to_camel
 
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common import limits
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, WrongState
 from crosshoc_site.common.schemas import MAX_ID
 from neocrush.engine.levels import BadLevel
@@ -102,6 +103,18 @@ def delete(level_id: int, author: User) -> None:
 
 
 @transaction.atomic
+def forget(user: User) -> None:
+    """Delete a member's levels and likes."""
+    for level_id in Level.objects.filter(author=user).values_list("pk", flat=True):
+        Progress.objects.filter(key=Level(pk=level_id).key).delete()
+    Level.objects.filter(author=user).delete()
+    for level in Level.objects.filter(likes__user=user).select_for_update(of=["self"]):
+        level.likes.filter(user=user).delete()
+        level.like_count = level.likes.count()
+        level.save()
+
+
+@transaction.atomic
 def set_like(level_id: int, user: User, *, liked: bool) -> Level:
     level = _public(level_id, user, "like")
     if liked:
@@ -115,6 +128,7 @@ def set_like(level_id: int, user: User, *, liked: bool) -> Level:
 
 @transaction.atomic
 def report(level_id: int, user: User, reason: str) -> None:
+    limits.REPORTS.take(user.pk)
     level = _public(level_id, user, "report")
     if level.reports.get_or_create(user=user, defaults={"reason": reason})[1]:
         level.is_reported = True

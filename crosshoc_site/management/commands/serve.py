@@ -1,8 +1,10 @@
+import os
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import uvicorn
@@ -15,9 +17,10 @@ from catalog.services import reprice_for_new_year
 from crosshoc_site.accounts.models import User
 from crosshoc_site.demo import services as demo_site
 from crosshoc_site.server import options as serve_options
+from crosshoc_site.server.heads import BoundedHeads
 from crosshoc_site.server.processes import TaskWorker
 from crosshoc_site.server.static_files import collect_if_changed
-from crosshoc_site.upgrade import upgrade
+from crosshoc_site.upgrade import one_at_a_time, upgrade
 
 MAX_FRAME_BYTES = 2**20
 
@@ -28,16 +31,17 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         serve_options.add_arguments(parser)
 
-    def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(self, *, host: str, port: int, workers: int, no_tasks: bool, **options: Any) -> None:
         if workers > 1 and not (settings.REDIS_URL and connection.vendor == "postgresql"):
             raise CommandError("More than one worker needs both DATABASE_URL and REDIS_URL.")
         listener = _listen(host, port)
         with ThreadPoolExecutor(1) as beside:
             collecting = beside.submit(collect_if_changed)
             upgrade()
-            reprice_for_new_year()
-            # Until the files are collected, nothing here may ask for the address of one.
-            welcome = _welcome()
+            with one_at_a_time():
+                reprice_for_new_year()
+                # Until the files are collected, nothing here may ask for the address of one.
+                welcome = _welcome()
             collecting.result()
         for line in [
             *welcome,
@@ -48,11 +52,12 @@ class Command(BaseCommand):
             self.stdout.write(line)
         self.stdout.flush()
         connection.close()
-        with (
-            TaskWorker("default"),
-            TaskWorker("imports", on_demand=True),
-            suppress(KeyboardInterrupt),
-        ):
+        with suppress(KeyboardInterrupt), ExitStack() as running:
+            if not no_tasks:
+                running.enter_context(TaskWorker("default"))
+                running.enter_context(TaskWorker("imports", on_demand=True))
+            if workers > 1 and settings.METRICS_TOKEN:
+                os.environ["PROMETHEUS_MULTIPROC_DIR"] = running.enter_context(TemporaryDirectory())
             _run(listener, workers)
 
 
@@ -106,6 +111,7 @@ def _run(listener: socket.socket, workers: int) -> None:
         "crosshoc_site.asgi:application",
         workers=workers,
         lifespan="on",
+        http=BoundedHeads,
         ws="websockets-sansio",
         ws_max_size=MAX_FRAME_BYTES,
         # Compression would triple each socket's memory to shrink messages that are small already.

@@ -23,7 +23,10 @@ document.addEventListener("keydown", (event) => {
 });
 
 for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(failure, () => showToast("That did not load. Please try again."));
+  document.addEventListener(failure, (event) => {
+    const isTooMany = event instanceof CustomEvent && event.detail.xhr.status === 429;
+    showToast(isTooMany ? "Not so fast. Wait a minute." : "That did not load. Please try again.");
+  });
 }
 
 // The sidebar's navigation is replaced with each list, and its groups stay as they were opened.

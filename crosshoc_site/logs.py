@@ -1,0 +1,51 @@
+"""The log's two formats. Neither shows a secret, even one that an error quotes."""
+
+import json
+import logging
+import os
+import re
+from datetime import UTC, datetime
+
+SECRET_SETTINGS = [
+    "CROSSHOC_METRICS_TOKEN",
+    "CROSSHOC_SECRET_KEY",
+    "CROSSHOC_TURN_PASSWORD",
+    "STRIPE_SECRET_KEY",
+    "STRIPE_WEBHOOK_SECRET",
+]
+# What comes before a password in an address, before a token, and before the key of a private link.
+_SECRET = re.compile(
+    r"(://[^\s:/@]*:)[^\s@]+(?=@)"
+    r"|(Bearer |/(?:reset/key|confirm-email|seat|invitation|overlay)/)[\w:%-]+"
+)
+
+
+def without_secrets(text: str) -> str:
+    for secret in filter(None, map(os.environ.get, SECRET_SETTINGS)):
+        text = text.replace(secret, "…")
+    return _SECRET.sub(r"\1\2…", text)
+
+
+class PlainFormatter(logging.Formatter):
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+
+    def format(self, record: logging.LogRecord) -> str:
+        return without_secrets(super().format(record))
+
+
+class JsonFormatter(logging.Formatter):
+    """One object a line. A caller adds to it with `extra={"fields": {...}}`."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        entry = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "process": record.process,
+            "message": without_secrets(record.getMessage()),
+            **getattr(record, "fields", {}),
+        }
+        if record.exc_info:
+            entry["exception"] = without_secrets(self.formatException(record.exc_info))
+        return json.dumps(entry)

@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from crosshoc_site.backups import summary
+from crosshoc_site.backups.restoring import restore
+from crosshoc_site.common.errors import Refusal
+
+
+class Command(BaseCommand):
+    help = "Loads a backup into an empty database, which need not be of the same kind."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        try:
+            manifest = restore(file)
+        except OSError as error:
+            raise CommandError(f"Cannot use {error.filename}: {error.strerror}.") from error
+        except Refusal as refusal:
+            raise CommandError(refusal.message) from refusal
+        self.stdout.write(f"Restored {summary(manifest)}, as they were at {manifest['made_at']}.")

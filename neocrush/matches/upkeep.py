@@ -1,0 +1,37 @@
+"""Deleting what nobody can come back to."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from crosshoc_site.accounts.models import User
+from neocrush.matches.models import Game, GameType, Status
+
+# Twice as long as a session lasts, which is all that leads back to a guest.
+GUESTS_KEPT_FOR = timedelta(days=28)
+ROOMS_KEPT_FOR = timedelta(days=7)
+AT_ONCE = 500
+
+
+@transaction.atomic
+def forget_guests() -> None:
+    """With their games, which only ever have bots as rivals."""
+    long_ago = timezone.now() - GUESTS_KEPT_FOR
+    guests = User.objects.filter(is_guest=True, date_joined__lt=long_ago)
+    gone = guests.exclude(seats__game__created_at__gte=long_ago)
+    chosen = list(gone.select_for_update(skip_locked=True).values_list("pk", flat=True)[:AT_ONCE])
+    Game.objects.filter(seats__user__in=chosen).delete()
+    User.objects.filter(pk__in=chosen).delete()
+
+
+def forget_empty_rooms() -> None:
+    """Rooms that never started. A tournament's or a guild's are part of its record."""
+    never_started = Game.objects.filter(
+        game_type=GameType.MULTIPLAYER,
+        status=Status.CANCELLED,
+        starts_at=None,
+        team_names=[],
+        created_at__lt=timezone.now() - ROOMS_KEPT_FOR,
+    )
+    Game.objects.filter(pk__in=list(never_started.values_list("pk", flat=True)[:AT_ONCE])).delete()
