@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 SYNC := $(UV) sync --frozen --no-python-downloads --python $(PYTHON) --compile-bytecode
 
-.PHONY: run test bench install lint format
+.PHONY: run test bench chaos install lint format
 
 run: install
 	.venv/bin/crosshoc serve --demo $(ARGS)
@@ -12,6 +12,9 @@ test: .venv/.dev
 
 bench: .venv/.dev
 	.venv/bin/python -m benchmarks.scale $(ARGS)
+
+chaos: .venv/.dev
+	.venv/bin/python -m benchmarks.chaos $(ARGS)
 
 install: .venv/.installed
 

@@ -1,7 +1,7 @@
 """Every write to the catalog goes through here, to keep the stored columns true."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from uuid import uuid4
 
 from django.db import transaction
@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from catalog import derived, pricing
-from catalog.models import CatalogState, Game, Genre
+from catalog.models import CatalogState, Game, GameGenre, Genre
 from catalog.models.games import parse_keys
 from catalog.refreshing import refresh_keys
 from crosshoc_site.accounts.models import User
@@ -62,9 +62,16 @@ def set_wish(user: User, game_id: int, *, wished: bool) -> None:
 
 
 def current_monthly_price(game: Game) -> int:
-    """Work the price out afresh. Quotes use this, and never the stored column."""
-    prices = game.genre_links.values_list("genre__price", flat=True)
-    return pricing.monthly_price(prices, game.release_key, game.pk, timezone.localdate())
+    return current_monthly_prices([game])[game.pk]
+
+
+def current_monthly_prices(games: Collection[Game]) -> dict[int, int]:
+    """Worked out afresh. Quotes use these, and never the stored column."""
+    prices, today = defaultdict(list), timezone.localdate()
+    links = GameGenre.objects.filter(game__in=games)
+    for game_id, price in links.values_list("game", "genre__price"):
+        prices[game_id].append(price)
+    return {g.pk: pricing.monthly_price(prices[g.pk], g.release_key, g.pk, today) for g in games}
 
 
 def reprice(games: QuerySet[Game]) -> None:

@@ -1,5 +1,6 @@
 """The API's root: its routers, and the one shape that every error takes."""
 
+import json
 import logging
 from collections.abc import Callable
 from typing import Any
@@ -12,7 +13,6 @@ from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
-from pydantic_core import from_json
 
 from catalog.api import router as catalog_router
 from crosshoc_site.accounts.api import router as accounts_router
@@ -33,15 +33,29 @@ from reviews.api import router as reviews_router
 logger = logging.getLogger(__name__)
 
 
-class StrictParser(Parser):
-    """Refuses NaN, lone surrogates, and what is nested more than 200 deep."""
+MAX_JSON_DEPTH = 32
 
+
+class ShallowParser(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
-        return from_json(request.body, allow_inf_nan=False)
+        body = json.loads(request.body, parse_constant=_refuse_constant)
+        level = [body]
+        for _ in range(MAX_JSON_DEPTH):
+            nests = [each for each in level if isinstance(each, list | dict)]
+            level = [
+                v for nest in nests for v in (nest.values() if isinstance(nest, dict) else nest)
+            ]
+        if level:
+            raise ValueError("Nested too deep")
+        return body
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is not JSON")
 
 
 api = NinjaAPI(
-    title="Crosshoc API", version="1", urls_namespace="api", auth=MEMBER, parser=StrictParser()
+    title="Crosshoc API", version="1", urls_namespace="api", auth=MEMBER, parser=ShallowParser()
 )
 api.add_router("/auth", accounts_router)
 api.add_router("", catalog_router)
@@ -80,7 +94,7 @@ def _invalid_fields(error: ValidationError) -> errors.Refusal:
 def _ninja_refusal(error: HttpError) -> errors.Refusal:
     if error.status_code == 403:
         return errors.NotAllowed("Send the CSRF token with the cookie, or use a Bearer token.")
-    return errors.BadInput("The body is not valid JSON.")
+    return errors.BadInput(f"The body is not valid JSON, or nests more than {MAX_JSON_DEPTH} deep.")
 
 
 def _database_down(error: OperationalError) -> errors.Refusal:

@@ -114,10 +114,10 @@ def log_format() -> str:
 
 def mail() -> dict[str, Any]:
     url = text("EMAIL_URL", "consolemail://")
-    if urlsplit(url).scheme not in Env.EMAIL_SCHEMES:
-        raise ImproperlyConfigured("Write EMAIL_URL like smtp+tls://user:password@host:587.")
-    config: dict[str, Any] = Env.email_url_config(url)
-    return config
+    with suppress(ValueError):
+        if urlsplit(url).scheme in Env.EMAIL_SCHEMES:
+            return dict(Env.email_url_config(url))
+    raise ImproperlyConfigured("Write EMAIL_URL like smtp+tls://user:password@host:587.")
 
 
 def ice_servers() -> list[dict[str, Any]]:

@@ -8,11 +8,12 @@ from django.http import HttpRequest
 
 from catalog.merging import current_id
 from catalog.models import Game
+from catalog.services import current_monthly_prices
 from crosshoc_site.accounts.authentication import member_or_none
 from crosshoc_site.common.errors import WrongState
 from deck.checkout import Basket, Item
 from deck.models import CartLine
-from deck.quotes import check_can_be_leased, quote_for
+from deck.quotes import Quote, check_can_be_leased, quote_for
 
 IN_SESSION = "cart"
 MOST_GAMES = 50
@@ -110,15 +111,19 @@ class Cart:
         games = Game.objects.open_to(self._user).in_bulk(choices)
         for gone in choices.keys() - games.keys():
             self.remove(gone)
+        prices = current_monthly_prices(games.values())
         return Contents(
-            [_entry(games[pk], *choice) for pk, choice in choices.items() if pk in games]
+            [
+                _entry(Item(games[pk], Quote(prices[pk], months, copies)), shown)
+                for pk, (months, copies, shown) in choices.items()
+                if pk in games
+            ]
         )
 
 
-def _entry(game: Game, months: int, copies: int, shown: int) -> Entry:
-    item = Item(game, quote_for(game, months, copies))
+def _entry(item: Item, shown: int) -> Entry:
     try:
-        check_can_be_leased(game)
+        check_can_be_leased(item.game)
     except WrongState as refusal:
         return Entry(item, shown, refusal.message)
     return Entry(item, shown, "")

@@ -21,8 +21,13 @@ def _last_end(user_id: int, game_id: int) -> datetime | None:
 
 
 def covered_until(user_id: int, game_id: int) -> datetime | None:
-    end = _last_end(user_id, game_id)
-    return end if end and end > timezone.now() else None
+    return coverage(user_id, [game_id]).get(game_id)
+
+
+def coverage(user_id: int, game_ids: list[int]) -> dict[int, datetime]:
+    """When the time that is paid for ends, for those of the games that have any left."""
+    leases = Lease.objects.filter(user=user_id, game__in=game_ids, ends_at__gt=timezone.now())
+    return dict(leases.standing().values_list("game").annotate(Max("ends_at")).order_by())
 
 
 def grant(

@@ -107,3 +107,10 @@ def curator_client(db):
     client = Client()
     client.force_login(curator)
     return client
+
+
+@pytest.fixture
+def world(db, clock):
+    from tests.world import furnish
+
+    return furnish(clock)

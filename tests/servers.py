@@ -68,13 +68,14 @@ class Site:
         self.folder = folder
         self.environment = os.environ | {"CROSSHOC_DATA_DIR": str(folder / "data")} | environment
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        self.program = CROSSHOC
 
     @cached_property
     def shell(self):
         return Shell(self.environment)
 
     def run(self, *arguments, **environment):
-        return self._run([*CROSSHOC, *map(str, arguments)], environment)
+        return self._run([*self.program, *map(str, arguments)], environment)
 
     def python(self, code):
         """Run code with Django set up, but without the upgrade that every command begins with."""
@@ -108,7 +109,7 @@ class Server:
         self._log = site.folder / f"{uuid4().hex}.log"
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
-                [*CROSSHOC, "serve", "--port", str(port), *flags],
+                [*site.program, "serve", "--port", str(port), *flags],
                 env=site.environment,
                 cwd=site.folder,
                 stdout=log,
@@ -120,7 +121,7 @@ class Server:
         return self._log.read_text()
 
     def wait_until_ready(self):
-        eventually(lambda: self.process.poll() is not None or self.url in self.output, seconds=90)
+        eventually(lambda: self.process.poll() is not None or "Crosshoc is at" in self.output, 90)
         assert self.process.poll() is None, self.output
         assert httpx.get(f"{self.url}/healthz", timeout=60, trust_env=False).status_code == 200
 

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,29 +64,55 @@ def _postgres(program: str, *arguments: object) -> None:
     )
 
 
+class Postgres:
+    def __init__(self, folder: Path) -> None:
+        self._data, self._port = folder / "postgres", free_port()
+        self.url = f"postgres://bench@127.0.0.1:{self._port}"
+        if not self._data.exists():
+            self._data.mkdir(parents=True)
+            if os.geteuid() == 0:
+                folder.chmod(0o711)
+                shutil.chown(self._data, "postgres")
+            flags = ["-U", "bench", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8"]
+            _postgres("initdb", "-D", self._data, *flags)
+
+    def start(self) -> None:
+        options = " ".join(f"-c {each}" for each in [*POSTGRES_SETTINGS, f"port={self._port}"])
+        _postgres("pg_ctl", "-D", self._data, "-l", self._data / "log", "-o", options, "start")
+
+    def stop(self, mode: str = "fast") -> None:
+        if (self._data / "postmaster.pid").exists():
+            _postgres("pg_ctl", "-D", self._data, "-m", mode, "-t", 300, "stop")
+
+
+class Redis:
+    def __init__(self) -> None:
+        self._port = free_port()
+        self.url = f"redis://127.0.0.1:{self._port}"
+
+    def start(self) -> None:
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self._port), "--save", ""]
+        self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        eventually(lambda: is_listening(self._port))
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+
+@contextmanager
+def databases(folder: Path) -> Iterator[tuple[Postgres, Redis]]:
+    with ExitStack() as stack:
+        for service in (both := (Postgres(folder), Redis())):
+            service.start()
+            stack.callback(service.stop)
+        yield both
+
+
 @contextmanager
 def running(folder: Path) -> Iterator[Services]:
-    data, port, redis_port = folder / "postgres", free_port(), free_port()
-    if not data.exists():
-        data.mkdir(parents=True)
-        if os.geteuid() == 0:
-            folder.chmod(0o711)
-            shutil.chown(data, "postgres")
-        _postgres(
-            "initdb", "-D", data, "-U", "bench", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8"
-        )
-    options = " ".join(f"-c {setting}" for setting in [*POSTGRES_SETTINGS, f"port={port}"])
-    _postgres("pg_ctl", "-D", data, "-l", data / "log", "-w", "-o", options, "start")
-    redis = ["redis-server", "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""]
-    with subprocess.Popen(redis, stdout=subprocess.DEVNULL) as process:
-        try:
-            eventually(lambda: is_listening(redis_port))
-            yield Services(
-                folder, f"postgres://bench@127.0.0.1:{port}", f"redis://127.0.0.1:{redis_port}"
-            )
-        finally:
-            process.terminate()
-            _postgres("pg_ctl", "-D", data, "-m", "fast", "-t", 300, "stop")
+    with databases(folder) as (postgres, redis):
+        yield Services(folder, postgres.url, redis.url)
 
 
 def cpu_seconds(pid: int) -> float:

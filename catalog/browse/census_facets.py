@@ -57,7 +57,7 @@ class CensusFacets(Facets):
 
     def _commonest(self, name: str) -> list[Option]:
         """Among many games, only the site's commonest tags are compared, and no studios."""
-        if self._count(name) <= FEW_GAMES and not self.listing.query.is_top:
+        if (self.listing.bits_of(self.listing.query.without(name)) or 0).bit_count() <= FEW_GAMES:
             return super()._commonest(name)
         every: Any = LABELS[name]._default_manager
         labels = every.exclude(slug__in=EMPTY_TAGS).filter(merged_into=None)

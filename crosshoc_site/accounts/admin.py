@@ -1,6 +1,7 @@
 from typing import Any
 
 from allauth.account.admin import EmailAddress  # type: ignore[attr-defined]
+from allauth.mfa.admin import Authenticator  # type: ignore[attr-defined]
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
@@ -9,9 +10,23 @@ from django.http import HttpRequest
 
 from crosshoc_site.accounts import revoking, services
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common.admin import ReadOnly
 
 # An address is edited on its user, which keeps the two tables in step.
 admin.site.unregister(EmailAddress)
+# allauth's own page shows each key.
+admin.site.unregister(Authenticator)
+
+
+@admin.register(Authenticator)
+class AuthenticatorAdmin(ReadOnly, admin.ModelAdmin[Authenticator]):
+    """Deleting a member's rows lets them back in when their phone and their codes are lost."""
+
+    list_display = fields = ["user", "type", "created_at", "last_used_at"]
+    search_fields = ["user__username"]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("mfa.delete_authenticator")
 
 
 @admin.register(User)

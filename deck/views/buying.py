@@ -19,7 +19,7 @@ from crosshoc_site.common.http import PageRequest, see_other, sign_in_first
 from deck import checkout, credit, gateways, quotes
 from deck.cart import Cart
 from deck.lease_box import lease_box_context, read_choice, read_shown_price, url_with_choice
-from deck.leasing import covered_until
+from deck.leasing import coverage
 from deck.views.refusals import explain
 
 CHANGED = "Your cart or its prices have changed since that page was shown. Check it, then pay."
@@ -85,14 +85,13 @@ def _lease_now(
 def cart(request: HttpRequest) -> HttpResponse:
     user, maker = member_or_none(request), CardMaker(request)
     contents = Cart(request).contents()
-    rows = [
-        (entry, maker.card(entry.item.game), user and covered_until(user.pk, entry.item.game.pk))
-        for entry in contents.entries
-    ]
+    games = [entry.item.game for entry in contents.entries]
+    ends = coverage(user.pk, [game.pk for game in games]) if user else {}
+    rows = zip(contents.entries, maker.cards(games), [ends.get(g.pk) for g in games], strict=True)
     usable = credit.usable(credit.spendable_by(user), contents.total_cents) if user else 0
     context = {
         "contents": contents,
-        "rows": rows,
+        "rows": list(rows),
         "terms": quotes.DISCOUNT_PERCENT.items(),
         "copy_counts": quotes.COPIES,
         "usable_credit": usable,

@@ -44,7 +44,8 @@ def orders(request: MemberRequest) -> HttpResponse:
     user = request.user
     listed = user.orders.exclude(status__in=[OrderStatus.NEW, OrderStatus.EXPIRED])
     listed = listed.annotate(
-        is_standing=Exists(Payment.objects.filter(order=OuterRef("pk"), revoked_at=None))
+        was_paid=Exists(Payment.objects.filter(order=OuterRef("pk"))),
+        is_standing=Exists(Payment.objects.filter(order=OuterRef("pk"), revoked_at=None)),
     )
     context = {
         "page": Paginator(listed.prefetch_related("lines"), ORDERS_A_PAGE).get_page(

@@ -5,7 +5,7 @@ from uuid import uuid4
 import httpx
 import pytest
 
-from tests.servers import Site, new_site
+from tests.servers import Site, free_port, new_site
 
 
 @pytest.fixture
@@ -51,6 +51,12 @@ def test_serve_says_how_to_get_in_at_each_stage(site):
         ([], {"CROSSHOC_SITE_URL": "example.org"}, "write it like https://"),
         ([], {"CROSSHOC_RATE_LIMITS": "maybe"}, "set it to on or off"),
         ([], {"DATABASE_URL": "mysql://db"}, "must start with postgres://"),
+        ([], {"DATABASE_URL": "postgres://db"}, "Write DATABASE_URL like"),
+        ([], {"DATABASE_URL": f"postgres://127.0.0.1:{free_port()}/a"}, "check DATABASE_URL"),
+        ([], {"REDIS_URL": "localhost"}, "Write REDIS_URL like"),
+        ([], {"EMAIL_URL": "mail.example.org"}, "Write EMAIL_URL like"),
+        ([], {"EMAIL_URL": "smtp://mail.example.org:port"}, "Write EMAIL_URL like"),
+        ([], {"CROSSHOC_LOG_FORMAT": "xml"}, "set it to plain or json"),
     ],
 )
 def test_a_wrong_start_stops_with_one_line(tmp_path, flags, environment, advice):
@@ -63,3 +69,8 @@ def test_a_taken_port_stops_the_start(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         result = Site(tmp_path, {}).run("serve", "--port", taken.getsockname()[1])
     assert (result.returncode, "Choose another --port" in result.stderr) == (1, True)
+
+
+def test_a_public_site_passes_djangos_deployment_checks(site):
+    result = site.run("check", "--deploy", CROSSHOC_SITE_URL="https://games.example.org")
+    assert result.stdout == "System check identified no issues (0 silenced).\n"

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from uuid import uuid4
 
 import httpx
+from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from tests import PASSWORD, boards
@@ -83,3 +84,12 @@ def open_rooms(server, headers=None):
     url = f"ws://127.0.0.1:{server.port}/ws/live"
     with connect(url, additional_headers=headers, proxy=None, open_timeout=30) as connection:
         yield Socket(connection)
+
+
+def close_code(socket):
+    """Read on until the server closes the socket."""
+    try:
+        while True:
+            socket.connection.recv(30)
+    except ConnectionClosed as closed:
+        return closed.rcvd and closed.rcvd.code

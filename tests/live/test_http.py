@@ -1,6 +1,6 @@
 import re
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import httpx
 import pytest
@@ -30,14 +30,30 @@ def test_stalled_uploads_hold_up_no_page(server, http):
         assert http.get("/").status_code == 200
 
 
-def test_a_body_past_the_limit_is_refused(server):
-    size = 32 * 2**20 + 1
-    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as upload:
-        upload.sendall(
-            f"POST /feedback HTTP/1.1\r\nHost: localhost\r\nContent-Length: {size}\r\n\r\n".encode()
-        )
-        upload.sendall(bytes(size))
-        assert upload.recv(12) == b"HTTP/1.1 413"
+def first_line(server, *parts):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        with suppress(ConnectionError):
+            for part in parts:
+                connection.sendall(part)
+        return connection.recv(12)
+
+
+POST = b"POST /feedback HTTP/1.1\r\nHost: localhost\r\n"
+MEGABYTE_CHUNK = b"100000\r\n" + bytes(2**20) + b"\r\n"
+
+
+@pytest.mark.parametrize(
+    ("parts", "status"),
+    [
+        ([POST, b"Content-Length: %d\r\n\r\n" % (32 * 2**20 + 1)], b"413"),
+        ([POST, b"Transfer-Encoding: chunked\r\n\r\n", *[MEGABYTE_CHUNK] * 33], b"413"),
+        ([b"GET /?q=", b"a" * 9000, b" HTTP/1.1\r\nHost: localhost\r\n\r\n"], b"414"),
+        ([POST, b"Cookie: ", b"a" * 70_000], b"400"),
+    ],
+    ids=["a stated size", "an endless body", "an address", "an endless header"],
+)
+def test_a_request_past_a_limit_is_refused_before_it_ends(server, parts, status):
+    assert first_line(server, *parts) == b"HTTP/1.1 " + status
 
 
 def test_static_files_are_hashed_compressed_and_kept(http):

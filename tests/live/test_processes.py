@@ -3,7 +3,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.live.clients import Program, open_socket
+from tests.live.clients import Program, close_code, open_socket
 from tests.servers import eventually, free_port, is_listening, new_site
 
 
@@ -65,3 +65,14 @@ def test_workers_leave_with_a_killed_parent(tmp_path):
     with new_site(tmp_path) as site, site.serve("--workers", "2") as server:
         server.process.kill()
         assert eventually(lambda: not is_listening(server.port))
+
+
+def test_sigterm_tells_sockets_to_come_back_and_stops_listening(tmp_path):
+    with new_site(tmp_path, CROSSHOC_RATE_LIMITS="off") as site, site.serve() as server:
+        player = Program(server)
+        with player.socket(player.create()) as socket:
+            server.process.terminate()
+            assert close_code(socket) == 1012
+        server.process.wait(30)
+        assert "Traceback" not in server.output
+        assert not is_listening(server.port)

@@ -6,7 +6,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from tests import PASSWORD, boards
-from tests.live.clients import Program, open_socket
+from tests.live.clients import Program, close_code, open_socket
 from tests.servers import eventually
 
 
@@ -122,3 +122,14 @@ def test_the_cookie_works_only_from_the_sites_own_origin(server, player):
     assert_refused(server, game_id, cookie)
     assert_refused(server, game_id, cookie | {"Origin": "https://example.org"})
     assert_refused(server, game_id, cookie | {"Origin": "http://127.0.0.1:1"})
+
+
+def test_a_client_that_does_not_read_is_dropped_and_play_goes_on(server):
+    player = Program(server)
+    game_id = player.create(timeLimit=600)
+    with player.socket(game_id) as mover, open_socket(server, game_id) as slow:
+        # Each is answered with an error, and together they are more than the kernel will hold.
+        for _ in range(60_000):
+            slow.send("?")
+        assert mover.swap()["legal"]
+        assert close_code(slow) == 1013

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from crosshoc_site.common.broadcast import Hub
 from crosshoc_site.common.consumer import MAX_UNSENT_MESSAGES, TopicConsumer
+from crosshoc_site.common.crowd import Crowd
 
 
 def run(coroutine):
@@ -46,3 +47,19 @@ def test_a_reader_that_falls_too_far_behind_is_closed():
         return await closed
 
     assert run(closing_message())["code"] == 1013
+
+
+def test_a_crowd_hears_every_moment_and_the_last_version_but_not_every_version():
+    async def heard():
+        crowd, logs = Crowd(), [[] for _ in range(12)]
+        crowd.listeners |= {lambda event, log=log: log.append(event) for log in logs}
+        for version in range(1, 6):
+            crowd.tell({"version": version, "moments": [version]})
+            await asyncio.sleep(0)
+        crowd.tell({"end": True})
+        await crowd._telling
+        return logs
+
+    for *scores, _ in run(heard()):
+        assert [moment for event in scores for moment in event["moments"]] == [1, 2, 3, 4, 5]
+        assert (len(scores) < 5, scores[-1]["version"]) == (True, 5)

@@ -1,0 +1,101 @@
+"""Every page of the table of routes, at both sizes and in both themes.
+
+With SCREENSHOTS set to a folder, it leaves a picture of each there.
+"""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+from tests.browser.conftest import DESKTOP, PHONE
+from tests.servers import shared_server
+
+pytestmark = pytest.mark.playthrough
+
+FURNISHING = """
+import json, time, time_machine
+from django.test.utils import setup_test_environment
+setup_test_environment()
+from tests.guards.routes import ROUTES
+from tests.neocrush.clubs.conftest import client_of
+from tests.world import furnish
+with time_machine.travel(time.time() - 140, tick=False) as clock:
+    w = furnish(clock)
+pages = {"visitor": ["/", "/accounts/login/", "/accounts/signup/", "/neo-crush", "/nowhere"]}
+for line, who in ROUTES.items():
+    if line.startswith("GET ") and who and " /api" not in line and " /admin" not in line:
+        pages.setdefault("member" if "member" in who else "staff", []).append(line[4:].format(w=w))
+pages["member"] += ["/?filters=open", "/?q=zzzz", "/?range=calendar", "/neo-crush/tournaments/new"]
+pages["stranger"] = "/deck /deck/orders /for-you /dashboard /notifications /?mine=wishlist".split()
+pages["stranger"] += [w.club.get_absolute_url(), f"/neo-crush/players/{w.stranger.pk}"]
+keys = {who: client_of(getattr(w, who)).session.session_key for who in pages.keys() - {"visitor"}}
+print(json.dumps({who: [keys.get(who), listed] for who, listed in pages.items()}))
+"""
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
+OVERFLOW = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+LINKS = "[...document.links].filter(a => a.origin === location.origin).map(a => a.href)"
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("walk")
+    with shared_server(folder, "--demo", PYTHONPATH=str(Path.cwd())) as running:
+        furnished = running.site.python(FURNISHING)
+        assert furnished.returncode == 0, furnished.stderr
+        running.tours = json.loads(furnished.stdout)
+        yield running
+
+
+def serious_faults(page, options):
+    found = Axe().run(page, options=options | {"resultTypes": ["violations"]}).response
+    serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
+    return [f"{each['id']}: {each['nodes'][0]['html'][:150]}" for each in serious]
+
+
+def faults_in_both_themes(page, name):
+    yield from ["overflow"] * page.evaluate(OVERFLOW)
+    for theme, options in [("dark", WCAG), ("light", CONTRAST)]:
+        if theme == "light":
+            page.context.add_cookies([{"name": "theme", "value": theme, "url": page.url}])
+            page.reload()
+        yield from (f"{theme} {fault}" for fault in serious_faults(page, options))
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.screenshot(path=f"{folder}/{theme}-{name}.png")
+    page.context.clear_cookies(name="theme")
+
+
+def pages_of(page, addresses):
+    """Leaves the browser on each address that is a page, and not a file or a part of a page."""
+    for address in addresses:
+        if page.request.get(address).body().lstrip().startswith(b"<!doctype"):
+            yield address, page.goto(address).status
+
+
+@pytest.mark.parametrize("size", ["desktop", "phone"])
+def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(browser, server, size):
+    faults, device = [], {"desktop": DESKTOP, "phone": PHONE}[size]
+    for who, (key, addresses) in server.tours.items():
+        with browser.new_context(base_url=server.url, reduced_motion="reduce", **device) as context:
+            context.add_cookies([{"name": "sessionid", "value": key or "", "url": server.url}])
+            page, links, errors = context.new_page(), {}, []
+            page.on("pageerror", errors.append)
+            page.on(
+                "console", lambda said, to=errors: said.type == "error" and to.append(said.text)
+            )
+            for address, status in pages_of(page, addresses):
+                name = re.sub(r"\W+", "-", f"{size} {who} {re.sub('[^/]{20,}', 'x', address)}")
+                found = list(faults_in_both_themes(page, name))
+                found += [str(error) for error in errors if f"status of {status}" not in str(error)]
+                faults += [f"{who} {address}: {fault}" for fault in found]
+                errors.clear()
+                for link in page.evaluate(LINKS) if status == 200 else ():
+                    links[re.sub(r"(?<=games/)\d+/[^/]*|\d+|=[^&]*|#.*", "", link)] = link
+            faults += [
+                f"{who}: dead {url}" for url in links.values() if not page.request.get(url).ok
+            ]
+    assert not faults, "\n".join(faults)

@@ -1,0 +1,137 @@
+"""The shortcuts that a large catalog takes give what the plain way gives."""
+
+import re
+from datetime import date, timedelta
+from decimal import Decimal
+from random import Random
+
+import pytest
+from django.db.models import F
+from django.test import Client
+from pytest_django.asserts import assertContains, assertNotContains
+
+from catalog import services
+from catalog.browse import census, census_facets, listing, paging
+from catalog.models import Game, Genre
+from tests.catalog.test_filters import counts
+from tests.factories import Api, add_reviews, buy, make_game
+
+pytestmark = pytest.mark.usefixtures("db", "clock")
+
+SORTS = ["relevance", "date-added", "name", "release-date", "popularity", "average-rating", "price"]
+FILTERS = [
+    "",
+    "genre=rpg&genre=puzzle",
+    "genre=rpg&genre=action&match=all",
+    "exclude=rpg&platform=pc",
+    "tag=dark&price_max=15",
+    "developer=kiln",
+    "rating_min=7&year_min=2025",
+    "section=new",
+    "section=top&genre=action",
+    "range=30d",
+    "range=next",
+    "range=calendar&month=2026-10",
+    "metric=2025",
+    "genre=knitting",
+]
+
+
+@pytest.fixture
+def games():
+    dice = Random(1)
+
+    def some(*names):
+        return dice.sample(names, dice.randint(1, 2))
+
+    for number in range(60):
+        make_game(
+            f"Game {number % 20}",
+            some("RPG", "Action", "Puzzle"),
+            some("PC", "Wii"),
+            some("Kiln", "Fern", "Moss"),
+            some("Dark", "Cosy", "Short"),
+            released_on=dice.choice([None, *[date(2026, 11, 28) - timedelta(number**2 // 5)] * 5]),
+            imported_score=dice.choice([None, Decimal(6), Decimal(8), Decimal(9)]),
+            is_adult=number % 13 == 0,
+            status="draft" if number % 17 == 0 else "published",
+        )
+
+
+def test_a_census_counts_what_the_database_counts(games, member_client, client, monkeypatch):
+    def seen():
+        return [
+            (Api().get(f"/games?{query}"), counts(member_client, query)) for query in FILTERS
+        ] + [member_client.get("/?range=calendar&month=2026-10").text.count("calendar")]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(listing, "census_for", lambda overview: None)
+        plain = seen()
+    assert seen() == plain
+
+    monkeypatch.setattr(census, "LARGE_CATALOG", 10)
+    services.catalog_changed()
+    assert seen() == plain
+    census.keep_current()
+    assert isinstance(client.get("/?filters=open").context["facets"], census_facets.CensusFacets)
+    assert seen() == plain
+
+
+@pytest.mark.parametrize("sort", SORTS)
+def test_a_cursor_and_a_jump_give_the_same_pages(games, sort, monkeypatch):
+    monkeypatch.setattr(paging, "NEAR_THE_START", 10)
+    address = f"/games?sort={sort}&exclude=puzzle"
+    whole, followed = Api().get(f"{address}&limit=100")["games"], []
+    page = Api().get(f"{address}&limit=4")
+    while followed.extend(page["games"]) or page["nextCursor"]:
+        jump = f"{address}&limit=4&page={page['page'] + 1}"
+        page = Api().get(f"{jump}&after={page['nextCursor']}")
+        assert page == Api().get(jump)
+    assert followed == whole
+    assert len(whole) > 16
+
+
+def test_a_cursor_whose_game_is_gone_falls_back_to_the_page_number(games):
+    assert Api().get("/games?page=2&after=999999") == Api().get("/games?page=2")
+
+
+def test_a_visitors_page_is_kept_until_staff_edit(client, django_assert_num_queries):
+    game = make_game("Moss", ["RPG"])
+    first = client.get("/")
+    with django_assert_num_queries(1):
+        again = Client().get("/")
+    assert (again.content, again.headers) == (first.content, first.headers)
+    Game.objects.update(title="Fern")
+    services.refresh_game(game.pk)
+    assertContains(Client().get("/"), "Fern")
+
+
+def test_nobody_is_shown_anothers_page(client, member, member_client, friend):
+    buy(member, make_game("Moss", ["RPG"]))
+    (friends_client := Client()).force_login(friend)
+    for _ in range(2):
+        assertContains(member_client.get("/"), "In your Deck")
+        assertNotContains(friends_client.get("/"), "In your Deck")
+        for personal in ("In your Deck", "data-member", "csrfmiddlewaretoken"):
+            assertNotContains(client.get("/"), personal)
+
+
+def test_a_listed_price_is_the_one_that_checkout_charges(client, member_client):
+    game = make_game("Moss", ["RPG"])
+
+    def prices():
+        pages = [each.get("/?sort=name").text for each in (client, member_client)]
+        quote = Api().get(f"/games/{game.pk}/quote")["monthlyPriceCents"] // 100
+        return {quote, *(int(re.search(r'class="price">\$(\d+)', page)[1]) for page in pages)}
+
+    [before] = prices()
+    Genre.objects.filter(name="RPG").update(price=F("price") + 20)
+    services.refresh_game(game.pk)
+    assert prices() == {before + 7}
+
+
+def test_a_member_sees_a_new_rating_at_once(member_client):
+    game = make_game("Moss", ["RPG"])
+    before = member_client.get("/?sort=name").text
+    add_reviews(game, 8)
+    assert ("8.0" in before, "8.0" in member_client.get("/?sort=name").text) == (False, True)

@@ -1,0 +1,187 @@
+"""Every address of the site, and who gets through. The rows are `tests/world.py`'s.
+
+The member owns the rows and organises the club. The guest and the stranger have nothing to do
+with them. A club's own buttons and forms have a table of their own, in `clubs/test_rights.py`.
+"""
+
+ROLES = ["visitor", "guest", "member", "stranger", "curator", "staff"]
+ANYONE = set(ROLES)
+PLAYERS = ANYONE - {"visitor"}
+MEMBERS = PLAYERS - {"guest"}
+OWN, STAFF, NOBODY = {"member"}, {"staff"}, set()
+CURATORS, OVERSEEN = STAFF | {"curator"}, OWN | STAFF
+
+ORDER = "/deck/orders/{w.lease.line.order_id}"
+UNPAID = "/deck/orders/{w.unpaid.pk}"
+RENEWING = "/deck/orders/{w.renewing.pk}"
+GAME = "/games/{w.game.pk}"
+NEO, CLUB = "/neo-crush", "/neo-crush/clubs/{w.club.pk}"
+SOLO, ROOM = NEO + "/games/{w.solo.id}", NEO + "/games/{w.room.id}"
+BATTLE, SECRET = NEO + "/games/{w.battle.id}", NEO + "/games/{w.secret.id}"
+CHALLENGE = NEO + "/games/{w.challenge.id}"
+CUP, DRAFT = NEO + "/tournaments/{w.cup_id}", NEO + "/levels/{w.draft_id}"
+LEVEL, FRIEND = NEO + "/levels/{w.friends_level_id}", NEO + "/players/{w.friend.pk}"
+REVIEW = "/reviews/{w.friends_review.pk}"
+NOTES = BATTLE + "/seats/{w.friends_seat.pk}/notes"
+
+
+def each(method, start, ends, who):
+    return {f"{method} {start}{end}".rstrip("_"): who for end in ends.split()}
+
+
+STORE = {
+    **each("GET", "/", "_ search/suggestions?q=qu cart support terms feedback healthz", ANYONE),
+    **each("GET", "/", "robots.txt sitemap.xml sitemap-pages.xml", ANYONE),
+    **each("GET", "/", "for-you deck deck/orders dashboard notifications", MEMBERS),
+    **each("GET", GAME, "_ / /{w.game.slug} /{w.game.slug}/reviews", ANYONE),
+    "GET {w.member.avatar.url}": ANYONE,
+    "GET /metrics": NOBODY,
+    "POST /display": ANYONE,
+    "POST /wishlist/{w.game.pk}": MEMBERS,
+    "POST /cart/{w.other_game.pk} months=1&copies=1": ANYONE,
+    "POST /cart/pay": MEMBERS,
+    "GET /deck/quote/{w.game.pk}?months=1&copies=1": ANYONE,
+    "POST /deck/lease/{w.other_game.pk} months=1&copies=1": MEMBERS,
+    "GET /deck/games/{w.game.pk}": OWN,
+    "POST /deck/games/{w.game.pk}/seats/3": OWN,
+    "POST /deck/seats/{w.seat.pk}/free": OWN,
+    "GET /seat/{w.seat.token}": ANYONE,
+    "POST /seat/{w.seat.token}": MEMBERS - OWN,
+    "POST /deck/cards": MEMBERS,
+    **each("GET", ORDER, "_ /receipts/{w.lease.payment_id} /return /cancelled", OWN),
+    **each("POST", RENEWING, "/stop-renewing /resume", OWN),
+    f"GET {UNPAID}/test-checkout": OWN,
+    "POST /stripe/webhook": NOBODY,
+    "POST /reviews/write/{w.game.pk} rating=5": MEMBERS,
+    "GET /reviews/{w.review.pk}/delete": OWN,
+    "POST /reviews/{w.review.pk}/delete": OWN,
+    f"POST {REVIEW}/vote helpful=1": MEMBERS,
+    f"GET {REVIEW}/report": MEMBERS,
+}
+ACCOUNTS = {
+    **each("GET", "/accounts/", "login/ logout/ signup/ inactive/ confirm-email/", ANYONE),
+    **each("GET", "/accounts/password/reset/", "_ done/ key/done/ key/1-old/", ANYONE),
+    "GET /accounts/confirm-email/old/": ANYONE,
+    **each("GET", "/accounts/", "profile/ email/ verify/ export/ delete/ reauthenticate/", MEMBERS),
+    **each("GET", "/accounts/", "password/change/ password/set/", MEMBERS),
+    **each("GET", "/accounts/reauthenticate/", "code/ code/confirm/", MEMBERS),
+    "POST /accounts/tokens/revoke/": MEMBERS,
+    **each("GET", "/accounts/2fa/", "_ reauthenticate/ totp/activate/", MEMBERS),
+    **each(
+        "GET", "/accounts/2fa/", "recovery-codes/ recovery-codes/download/ totp/deactivate/", OWN
+    ),
+    "GET /accounts/2fa/recovery-codes/generate/": MEMBERS,
+    # Only in the middle of signing in. A member is sent on.
+    **each("GET", "/accounts/", "2fa/authenticate/ login/code/confirm/", MEMBERS),
+}
+NEO_CRUSH = {
+    **each("GET", NEO, "_ /lobby /leaderboards /season /tournaments /events /clubs", ANYONE),
+    **each("GET", NEO, "/achievements /daily /puzzles /bosses /learn /guide /levels", ANYONE),
+    **each("GET", NEO, "/calls /settings /events/{w.event.pk} /daily/{w.daily.pk}", ANYONE),
+    **each("GET", NEO + "/achievements/{w.unlock.pk}", "_ /picture.jpg", ANYONE),
+    **each("GET", "{w.score_url}", "_ /picture.jpg", ANYONE),
+    **each("GET", NEO, "/clubs/new /levels/new", MEMBERS),
+    f"GET {NEO}/tournaments/new": CURATORS,
+    f"GET {NEO}/clubs/analytics": STAFF,
+    **each("POST", NEO, "/queue /queue/keep /queue/leave", MEMBERS),
+    **each("GET", "", f"{SOLO} {ROOM} {BATTLE}/result {BATTLE}/replay {CUP} {LEVEL}", ANYONE),
+    **each("GET", SECRET, "_ /result /replay", OVERSEEN),
+    f"GET {DRAFT}/edit": OWN,
+    f"GET {DRAFT}": OVERSEEN,
+    f"GET {FRIEND}": ANYONE,
+    f"POST {NEO}/games mode=practice": ANYONE,
+    f"POST {ROOM}/join": MEMBERS,
+    f"POST {BATTLE}/rematch": OWN,
+    f"POST {CHALLENGE}/decline": OWN,
+    f"POST {CUP}/act action=join": MEMBERS,
+    f"POST {CUP}/act action=cancel": CURATORS,
+    f"POST {DRAFT}/delete": OWN,
+    f"POST {LEVEL}/like": MEMBERS,
+    f"POST {FRIEND}/distance distance=mute": MEMBERS,
+    # Whoever may not look inside is shown the club's door.
+    **each("GET", CLUB, "_ /members /guilds /guilds/{w.guild.pk} /challenges", ANYONE),
+    **each("GET", CLUB, "/mentors /live /invitation/{w.club.invite_code}", ANYONE),
+    f"GET {CLUB}/overlay/{{w.club.overlay_code}}": ANYONE,
+    f"GET {CLUB}/overlay/guessed": NOBODY,
+    f"GET {CLUB}/analytics": OVERSEEN,
+    f"POST {CLUB}/do/renew-links": OVERSEEN,
+    **each("GET", CLUB + "/write/", "details announcement thanks night championship", OVERSEEN),
+    **each("GET", CLUB + "/write/", "hunt goal broadcast commentary", OVERSEEN),
+}
+API = {
+    **each("GET", "", "/ /docs /openapi.json /games", ANYONE),
+    "GET /": NOBODY,
+    "GET /unknown": NOBODY,
+    **each("POST", "/auth/", "register login", ANYONE),
+    **each("GET", "/", "auth/me deck deck/credit deck/access/{w.game.pk}", MEMBERS),
+    **each("POST", "/", "auth/logout deck", MEMBERS),
+    **each("GET", GAME, "_ /quote /reviews", ANYONE),
+    f"GET {ORDER}": OWN,
+    f"POST {RENEWING}/stop-renewing": OWN,
+    **each("POST", GAME, f"/reviews {REVIEW}/report", MEMBERS),
+    f"DELETE {GAME}/reviews/{{w.review.pk}}": OWN | CURATORS,
+    f"PUT {GAME}{REVIEW}/helpful": MEMBERS,
+    f"DELETE {GAME}{REVIEW}/helpful": MEMBERS,
+    **each("GET", NEO, "/leaderboard /challenges /daily /boards/random /levels /lobby", ANYONE),
+    **each("GET", NEO, "/season /achievements /tournaments /chat/lobby /guide/play-low", ANYONE),
+    **each("GET", NEO, "/stats/{w.member.pk} /games/history/{w.member.pk}", ANYONE),
+    **each("GET", "", f"{SOLO} {CUP} {LEVEL} {BATTLE}/replay", ANYONE),
+    **each("GET", SECRET, "_ /replay /frames /review /review/1?swap=0001", OVERSEEN),
+    f"GET {NEO}/chat/clubhouse.{{w.club.pk}}": OVERSEEN,
+    f"GET {NEO}/clubs/mine": MEMBERS,
+    f"POST {NEO}/games": PLAYERS,
+    f"POST {ROOM}/join": MEMBERS,
+    **each("POST", ROOM, "/team /start /leave", OWN),
+    f'POST {ROOM}/bots {{{{"strength":"easy"}}}}': OWN,
+    f"DELETE {ROOM}/bots/{{w.room.game[players][1][seatId]}}": OWN,
+    **each("POST", SOLO, "/pause /resume /hints", OWN),
+    f'POST {SOLO}/moves {{{{"seq":1,"from":[0,0],"to":[0,1]}}}}': OWN,
+    f'POST {SOLO}/score {{{{"score":0,"gemsMatched":0,"combosCreated":0,"powerUpsUsed":0}}}}': OWN,
+    f"POST {BATTLE}/rematch": OWN,
+    f"POST {CHALLENGE}/decline": OWN,
+    **each("POST", NEO, "/levels /queue /chat/lobby /achievements/progress", MEMBERS),
+    f"POST {NEO}/messages/{{w.message.pk}}/report": MEMBERS,
+    f"POST {DRAFT}/publish": OWN,
+    f"POST {LEVEL}/report": MEMBERS,
+    **each("PUT", "", f"{LEVEL}/like {FRIEND}/mute {FRIEND}/block", MEMBERS),
+    **each("DELETE", "", f"{LEVEL}/like {FRIEND}/mute {NEO}/queue", MEMBERS),
+    # Each reader gets only their own.
+    f"GET {NOTES}": MEMBERS,
+    f'POST {NOTES} {{{{"move":1,"text":"Hm"}}}}': OWN,
+    f"DELETE {NEO}/notes/{{w.note_id}}": OWN,
+    f'POST {NEO}/tournaments {{{{"name":"Cup"}}}}': CURATORS | OWN,
+    f"POST {CUP}/join": MEMBERS,
+    f"POST {CUP}/cancel": CURATORS,
+}
+ADMIN_PAGES = {
+    **each("GET", "/admin/", "_ jsi18n/ catalog/ password_change/ password_change/done/", CURATORS),
+    "GET /admin/login/": CURATORS,
+    # Anyone else is sent on to the admin's first page.
+    "POST /admin/logout/": ANYONE,
+    "GET /admin/autocomplete/?app_label=chat&model_name=silence&field_name=user": STAFF,
+    "GET /admin/r/0/0/": NOBODY,
+    "GET /admin/unknown": NOBODY,
+    "GET /admin/catalog/game/merge/?game={w.game.pk}&game={w.other_game.pk}": CURATORS,
+    "GET /admin/catalog/game/price/": CURATORS,
+    "GET /admin/catalog/importjob/{w.job.pk}/problems.csv": CURATORS,
+    "GET /admin/accounts/user/{w.member.pk}/password/": STAFF,
+    "GET /admin/deck/payment/{w.lease.payment_id}/refund/": STAFF,
+    "GET /admin/deck/order/figures/": STAFF,
+}
+# Who may open a model's list. Nobody else may open its other pages.
+_CURATED = """catalog.game catalog.genre catalog.platform catalog.developer catalog.tag
+catalog.importjob catalog.possibleduplicate reviews.review reviews.queuedreview support.feedback"""
+_FOR_STAFF = """auth.group accounts.user mfa.authenticator support.policy deck.payment deck.concern
+deck.creditentry deck.order deck.lease deck.defaultaccess clubs.club chat.message chat.silence
+competition.season tournaments.tournament solo.level events.event matches.seat
+django_tasks_database.dbtaskresult"""
+ADMIN_MODELS = dict.fromkeys(_CURATED.split(), CURATORS) | dict.fromkeys(_FOR_STAFF.split(), STAFF)
+SOCKETS = {
+    "/ws/live": ANYONE,
+    "/ws/neo-crush/games/{w.solo.id}": ANYONE,
+    "/ws/neo-crush/games/{w.secret.id}": OVERSEEN,
+    "/ws/unknown": NOBODY,
+}
+
+ROUTES = STORE | ACCOUNTS | NEO_CRUSH | ADMIN_PAGES
+ROUTES |= {line.replace(" ", " /api", 1): who for line, who in API.items()}

@@ -1,0 +1,78 @@
+import re
+from urllib.parse import urlencode, urlsplit
+
+import pytest
+from django.urls import resolve
+
+from tests.guards.conftest import admin_models, admin_pages, filled
+from tests.guards.forms import Forms
+from tests.guards.routes import ROUTES
+from tests.world import MARKUP
+
+ODD = [MARKUP, "a\0b", "9" * 40, "-1e999", "²\u202e\u0130😀\r\nBcc: a@b.c", "W" * 3000]
+INLINE_SCRIPT = r'<script(?![^>]*(src=|application/(ld\+)?json|importmap))|<[^<>]+ on[a-z]+="'
+ASKED = "page sort q month export stars seat seconds players mode club timeframe by after days ids"
+
+
+@pytest.fixture
+def pages(world, send):
+    """Each page of the table as the member or else staff get it, and each of the admin's."""
+    asked = [
+        ("member" if "member" in who else "staff", filled(line, world)[1])
+        for line, who in ROUTES.items()
+        if line.startswith("GET ") and " /api" not in line
+    ]
+    asked += [("visitor", f"/accounts/{page}/") for page in ("login", "signup", "password/reset")]
+    asked += [("member", "/?filters=open"), ("staff", f"/neo-crush/tournaments/{world.cup_id}")]
+    asked += [("staff", page) for model in admin_models().values() for page in admin_pages(model)]
+    answers = [(role, address, send(role, "GET", address)) for role, address in asked]
+    return [each for each in answers if each[2].get("Content-Type", "").startswith("text/html")]
+
+
+def faults_of(answer):
+    is_page = answer.get("Content-Type", "").startswith("text/html")
+    return answer.status_code >= 500 or (is_page and "<xss>" in answer.text)
+
+
+def test_stored_markup_stays_text_and_no_page_has_inline_script(pages):
+    assert sum("&lt;xss&gt;" in page.text for _, _, page in pages) > 50
+    for _, address, page in pages:
+        assert not faults_of(page), address
+        scripts = re.search("script-src [^;]+", page["Content-Security-Policy"])[0]
+        assert "unsafe" not in scripts
+        assert not re.search(INLINE_SCRIPT, page.text), address
+
+
+def test_odd_text_in_any_field_of_any_form_is_kept_or_refused(pages, send):
+    forms = {}
+    for role, address, page in pages:
+        for method, action, fields in Forms(address, page.text).found:
+            forms[method, resolve(action).route, *sorted(fields)] = role, method, action, fields
+    assert len(forms) > 60
+    faults = []
+    for role, method, action, fields in forms.values():
+        for name, odd in ((name, odd) for name in _worth_trying(fields) for odd in ODD):
+            sent = urlencode(fields | {name: odd})
+            request = (f"{action}?{sent}",) if method == "GET" else (action, sent)
+            if faults_of(send(role, method, *request)):
+                faults.append((method, action, name, odd[:12]))
+    assert not faults, "\n".join(map(str, faults))
+
+
+def _worth_trying(fields):
+    """Not the admin's buttons, nor the spare rows of its inlines."""
+    return [name for name in fields if not re.search(r"^_|_FORMS$|__prefix__|-[1-9]-", name)]
+
+
+def test_odd_text_in_an_address_is_refused_or_ignored(world, send):
+    faults = []
+    for line, who in ROUTES.items():
+        method, address, body = filled(line, world)
+        role, path = "member" if "member" in who else "staff", urlsplit(address).path
+        queries = [urlencode(dict.fromkeys(ASKED.split(), odd[:300])) for odd in ODD]
+        tries = [f"{path}?{query}" for query in queries if method == "GET"]
+        for number in re.finditer(r"(?<=/)\d+(?=/|$)|(?<=/)[^/]+$", path):
+            before, after = path[: number.start()], path[number.end() :]
+            tries += [before + odd + after for odd in ("9" * 40, "a%00b")]
+        faults += [each for each in tries if faults_of(send(role, method, each, body))]
+    assert not faults, "\n".join(each[:120] for each in faults)

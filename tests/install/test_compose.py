@@ -1,0 +1,175 @@
+"""The compose file's own commands and settings, and its proxy, run without containers."""
+
+import json
+import os
+import re
+import shutil
+import ssl
+import subprocess
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx
+import pytest
+import yaml
+from websockets.sync.client import connect
+
+from tests import PASSWORD
+from tests.factories import picture_file
+from tests.live.clients import Program, Socket
+from tests.servers import Server, eventually, free_port, is_listening, new_site
+
+pytestmark = pytest.mark.needs_services
+
+ROOT = Path(__file__).parents[2]
+SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+# Keeps Caddy on loopback, and its certificate out of this computer's store.
+ON_LOOPBACK = "admin off\nskip_install_trust\ndefault_bind 127.0.0.1\nhttp_port {}"
+SCRAPER = {"Authorization": "Bearer scraper"}
+
+
+@contextmanager
+def started(command, environment, log):
+    with (
+        log.open("w") as file,
+        subprocess.Popen(command, env=environment, stdout=file, stderr=file) as process,
+    ):
+        try:
+            yield
+        finally:
+            process.terminate()
+
+
+def start_service(name, site, stack):
+    _, *arguments = SERVICES[name]["command"].split()
+    if arguments[0] != "serve":
+        command, log = [*site.program, *arguments], site.folder / f"{name}.log"
+        return stack.enter_context(started(command, site.environment, log))
+    port = free_port()
+    server = Server(site, port, [*arguments[1:], "--host", "127.0.0.1", "--port", str(port)])
+    stack.callback(server.stop)
+    return server
+
+
+def start_proxy(site, url, servers, stack):
+    own = (ROOT / "Caddyfile").read_text().replace("admin off", ON_LOOPBACK.format(free_port()))
+    (config := site.folder / "Caddyfile").write_text(own)
+    places = {name.upper(): f"127.0.0.1:{servers[name].port}" for name in ("pages", "sockets")}
+    settings = places | {"CROSSHOC_SITE_URL": url, "DATA": str(site.folder / "data")}
+    assert settings.keys() == SERVICES["proxy"]["environment"].keys()
+    homes = dict.fromkeys(["XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(site.folder))
+    command = [shutil.which("caddy"), "run", "--config", config]
+    stack.enter_context(started(command, settings | homes, site.folder / "proxy.log"))
+    eventually(lambda: list(site.folder.glob("caddy/certificates/**/localhost.crt")))
+    return ssl.create_default_context(cafile=site.folder / "caddy/pki/authorities/local/root.crt")
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory):
+    if not shutil.which("caddy"):
+        pytest.skip("this needs Caddy on PATH. On Debian: apt install caddy")
+    url = f"https://localhost:{(port := free_port())}"
+    settings = SERVICES["pages"]["environment"] | {"CROSSHOC_SITE_URL": url}
+    settings |= {"CROSSHOC_METRICS_TOKEN": "scraper", "CROSSHOC_LOG_REQUESTS": "on"}
+    settings |= {"REDIS_URL": os.environ["REDIS_URL"], "PYTHONUNBUFFERED": "1"}
+    del settings["DATABASE_URL"]
+    with new_site(tmp_path_factory.mktemp("compose"), **settings) as site, ExitStack() as running:
+        # All at once on an empty database, as compose does.
+        ours = [name for name, service in SERVICES.items() if "build" in service]
+        servers = {name: start_service(name, site, running) for name in ours}
+        for name in ("pages", "sockets"):
+            servers[name].wait_until_ready()
+        trust = start_proxy(site, url, servers, running)
+        eventually(lambda: is_listening(port))
+        yield SimpleNamespace(site=site, url=url, trust=trust, **servers)
+    for log in site.folder.glob("*.log"):
+        assert "Traceback" not in log.read_text(), log.read_text()
+
+
+@pytest.fixture
+def visitor(stack):
+    """Each has a loopback address that no earlier run has used up."""
+    with ExitStack() as clients:
+
+        def visitor():
+            own = "127." + ".".join(str(1 + byte % 254) for byte in os.urandom(3))
+            line = httpx.HTTPTransport(verify=stack.trust, local_address=own)
+            options = {"base_url": stack.url, "headers": {"Origin": stack.url}, "timeout": 30}
+            return clients.enter_context(httpx.Client(transport=line, trust_env=False, **options))
+
+        yield visitor
+
+
+def post(browser, address, files=None, **fields):
+    token = browser.get(address).cookies["csrftoken"]
+    return browser.post(address, data=fields | {"csrfmiddlewaretoken": token}, files=files)
+
+
+def test_pages_files_and_mail_go_through_their_own_processes(stack, visitor):
+    browser, name = visitor(), Program(stack.pages).name
+    signed_in = post(browser, "/accounts/login/", login=name, password=PASSWORD)
+    assert all("Secure" in cookie for cookie in signed_in.headers.get_list("Set-Cookie")[-1:])
+    post(browser, "/accounts/profile/", {"picture": ("a.jpg", picture_file())}, username=name)
+    page = browser.get("/accounts/profile/")
+    assert "max-age" in page.headers["Strict-Transport-Security"]
+    for kind in ("/static/css/base", "/media/"):
+        file = browser.get(re.search(f'{kind}[^"]+', page.text)[0]).raise_for_status()
+        assert "immutable" in file.headers["Cache-Control"]
+    for path in ("/secret-key", "/static/%2e%2e/secret-key", "/media/%2e%2e/secret-key"):
+        assert browser.get(path).status_code == 404
+    assert stack.pages.output.count('"route": "/accounts/profile/"') == 3
+    assert "/media/(" not in stack.pages.output
+    post(visitor(), "/accounts/password/reset/", email=f"{name}@example.org")
+    mail = stack.site.folder / "worker.log"
+    assert eventually(lambda: f"{stack.url}/accounts/password/reset/key/" in mail.read_text())
+
+
+def test_what_a_page_process_does_reaches_sockets_on_both_socket_processes(stack):
+    player = Program(stack.pages)
+    address = f"{stack.url.replace('https', 'wss')}/ws/neo-crush/games/{(game := player.create())}"
+    with ExitStack() as opened:
+
+        def open_socket(headers=None):
+            options = {"ssl": stack.trust, "additional_headers": headers, "proxy": None}
+            return Socket(opened.enter_context(connect(address, **options)))
+
+        watchers = []
+
+        def is_spread():
+            watchers.append(open_socket())
+            time.sleep(0.3)
+            asking = "from crosshoc_site.live.models import Attendance as A; "
+            return stack.site.shell.run(f"{asking}answer = A.objects.count()") == 2
+
+        eventually(is_spread, 60)
+        score = open_socket(player.headers).swap()["score"]
+        assert all(watcher.sees_score(score) for watcher in watchers)
+        player.do(game, "leave")
+        assert all(watcher.next("finished") for watcher in watchers)
+
+
+def test_limits_count_the_visitors_own_address_across_processes(visitor):
+    one, other = visitor(), visitor()
+
+    def guess(browser, number):
+        login = {"username": f"nobody{os.urandom(4).hex()}", "password": "wrong"}
+        # A new connection may reach another process, and the claim to be elsewhere is not believed.
+        headers = {"X-Forwarded-For": f"192.0.2.{number}", "Connection": "close"}
+        return browser.post("/api/auth/login", json=login, headers=headers).status_code
+
+    assert [guess(one, number) for number in range(11)] == [401] * 10 + [429]
+    assert guess(other, 0) == 401
+
+
+def test_metrics_are_for_the_scraper_alone_and_logs_are_json(stack, visitor):
+    for _ in range(6):
+        httpx.get(f"{stack.pages.url}/support?secret=hush", trust_env=False)
+    assert visitor().get("/metrics", headers=SCRAPER).status_code == 404
+    assert httpx.get(f"{stack.pages.url}/metrics", trust_env=False).status_code == 404
+    figures = httpx.get(f"{stack.pages.url}/metrics", headers=SCRAPER, trust_env=False).text
+    assert 'seconds_count{method="GET",route="/support",status="200"} 6.0' in figures
+    assert "crosshoc_processes 4.0" in figures
+    lines = [json.loads(line) for line in stack.pages.output.splitlines() if "support" in line]
+    assert [(line["status"], "hush" in str(line)) for line in lines] == [(200, False)] * 6

@@ -1,0 +1,39 @@
+import httpx
+import pytest
+
+from tests import PASSWORD
+from tests.live.clients import Program, close_code, open_rooms, open_socket
+
+CHANGES = {
+    "a new password": "user.set_password('another'); user.save()",
+    "a ban": "from crosshoc_site.accounts import revoking; revoking.ban(users)",
+    "revoking": "from crosshoc_site.accounts import tokens; tokens.revoke_all(user)",
+    "deleting": "from crosshoc_site.privacy import erasing; erasing.erase(user)",
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_losing_access_in_any_process_closes_both_kinds_of_socket(server, change):
+    player = Program(server)
+    with player.socket(player.create()) as game, open_rooms(server, player.headers) as rooms:
+        found = f"users = User.objects.filter(username={player.name!r}); user = users.get()"
+        server.site.shell.run(f"{found}; {CHANGES[change]}")
+        assert [close_code(game), close_code(rooms)] == [1008, 1008]
+
+
+def post(browser, address, **fields):
+    token = browser.get(address).cookies["csrftoken"]
+    assert browser.post(address, data=fields | {"csrfmiddlewaretoken": token}).is_redirect
+
+
+@pytest.mark.parametrize("page", ["logout", "password/change"])
+def test_a_browser_closes_the_right_sockets(server, page):
+    player, new = Program(server), dict.fromkeys(["password1", "password2"], "another long phrase")
+    game_id = player.create(timeLimit=600)
+    with httpx.Client(base_url=server.url, trust_env=False, timeout=30) as browser:
+        post(browser, "/accounts/login/", login=player.name, password=PASSWORD)
+        cookie = {"Cookie": f"sessionid={browser.cookies['sessionid']}", "Origin": server.url}
+        with open_socket(server, game_id, cookie) as tab, player.socket(game_id) as program:
+            post(browser, f"/accounts/{page}/", oldpassword=PASSWORD, **new)
+            assert close_code(tab) == 1008
+            assert program.swap()["legal"] if page == "logout" else close_code(program) == 1008

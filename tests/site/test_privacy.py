@@ -1,0 +1,115 @@
+import json
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from django.apps import apps
+from django.test import Client
+from pytest_django.asserts import assertContains
+
+from crosshoc_site.accounts.models import User
+from crosshoc_site.privacy import exporting
+from deck.models import Payment
+from neocrush.matches.models import Game
+from neocrush.play.settle import void
+from tests import PASSWORD
+from tests.billing import paid_order
+from tests.factories import Api, make_game
+from tests.neocrush.clubs.conftest import client_of
+from tests.world import MARKUP, MEMBER, wait
+
+NOT_EXPORTED = {
+    "keys": "accounts.ApiToken accounts.Revocation mfa.Authenticator",
+    "in account.json": "account.EmailAddress",
+    "staff's work": "accounts.User_groups accounts.User_user_permissions admin.LogEntry "
+    "catalog.ImportJob",
+    "shared with others": "clubs.Club clubs.Guild matches.Game tournaments.Tournament "
+    "competition.RatedResult",
+    "fleeting": "clubs.Guild_invitees matches.Game_invitees competition.Ticket",
+}
+
+
+def delete(user, password=PASSWORD):
+    return client_of(user).post("/accounts/delete/", {"password": password}, follow=True)
+
+
+def test_every_table_that_names_a_member_is_exported_or_has_a_reason_not_to_be():
+    links = [link for link in User._meta.get_fields(include_hidden=True) if link.auto_created]
+    naming = {link.related_model._meta.label for link in links if link.is_relation}
+    exported = {label for label, _ in exporting.FILES.values()}
+    assert naming - exported == set(" ".join(NOT_EXPORTED.values()).split())
+
+
+def test_the_export_has_the_members_own_data_and_no_key(world):
+    client = client_of(world.member)
+    assertContains(client.post("/accounts/export/", {"password": "no"}), "not your password")
+    archive = ZipFile(BytesIO(client.post("/accounts/export/", {"password": PASSWORD}).getvalue()))
+    names = [name for name in archive.namelist() if name.endswith(".json")]
+    files = {name.removesuffix(".json"): json.loads(archive.read(name)) for name in names}
+    assert files["account"][0]["email"] == world.member.email
+    [review] = files["store/reviews"]
+    assert (review["comment"], review["game__title"]) == (MARKUP, world.game.title)
+    assert [len(files[name]) for name in ("store/orders", "play/moves")] == [3, 8]
+    assert archive.read("avatar.webp") == Path(world.member.avatar.path).read_bytes()
+    seed = Game.objects.get(pk=world.solo.id).seed
+    for secret in (world.member.password, world.seat.token, seed, world.friend.email):
+        assert secret not in json.dumps(files)
+
+
+def tables_naming(name):
+    models = apps.get_models()
+    return {m._meta.label for m in models if name in str(list(m._base_manager.values_list()))}
+
+
+def test_deleting_takes_the_name_everywhere_and_leaves_payments_and_results(
+    world, django_capture_on_commit_callbacks
+):
+    edit = {"username": MEMBER, "is_active": "on", "email": world.member.email}
+    edit |= {"date_joined_0": "2026-01-01", "date_joined_1": "10:00"}
+    client_of(world.staff).post(f"/admin/accounts/user/{world.member.pk}/change/", edit)
+    assert tables_naming(MEMBER) >= {"admin.LogEntry", "live.Notification", "support.Feedback"}
+    friends_figures = Api().get(f"/neo-crush/stats/{world.friend.pk}")
+    payments, program = list(Payment.objects.values()), Api(world.member)
+
+    with django_capture_on_commit_callbacks(execute=True):
+        assertContains(delete(world.member), "Your account is deleted")
+    wait(world, 200)
+
+    assert tables_naming(MEMBER) == set()
+    assert not Path(world.member.avatar.path).exists()
+    assert list(Payment.objects.values()) == payments
+    assert Api().get(f"/neo-crush/stats/{world.friend.pk}") == friends_figures
+    assertContains(Client().get(f"{world.battle.path}/result"), "Former member")
+    world.battle.verify()
+    assert "Former" not in str(Api().get("/neo-crush/leaderboard"))
+    [left] = Api().get(f"/games/{world.game.pk}/reviews")["reviews"]
+    assert (left["helpfulCount"], Api().get(f"/games/{world.game.pk}")["reviewCount"]) == (0, 1)
+    program.get("/auth/me", 401)
+    again = {"username": MEMBER, "email": world.member.email, "password": PASSWORD}
+    Api().post("/auth/register", again, 201)
+    assert void(world.battle.id)
+
+
+@pytest.mark.parametrize(
+    ("who", "password", "reason"),
+    [
+        ("member", "wrong", "not your password"),
+        ("owner", PASSWORD, "Hand it over"),
+        ("staff", PASSWORD, "staff status"),
+    ],
+)
+def test_what_stands_in_the_way_is_said(world, who, password, reason):
+    assertContains(delete(user := getattr(world, who), password), reason)
+    assert User.objects.get(pk=user.pk).is_active
+
+
+def test_deleting_stops_a_subscription_and_waits_if_stripe_is_down(stripe, member):
+    paid_order(stripe, member, make_game(), auto_renew=True)
+    stripe.faults += ["hang up"] * 9
+    delete(member)
+    assert User.objects.get(pk=member.pk).is_active
+    stripe.faults.clear()
+    delete(member)
+    assert not User.objects.get(pk=member.pk).is_active
+    assert member.orders.get().renewal == "stopping"

@@ -1,0 +1,70 @@
+import re
+import time
+
+import pytest
+from allauth.mfa.totp.internal.auth import format_hotp_value, hotp_value
+from django.test import Client
+from pytest_django.asserts import assertContains
+
+from tests import PASSWORD
+
+
+def code_for(key):
+    return format_hotp_value(hotp_value(key, int(time.time()) // 30))
+
+
+def sign_in(name, start="/accounts/login/"):
+    client = Client()
+    form_at = client.get(start, follow=True).request
+    address = f"{form_at['PATH_INFO']}?{form_at['QUERY_STRING']}"
+    return client, client.post(address, {"login": name, "password": PASSWORD}, follow=True)
+
+
+@pytest.fixture
+def key(staff, clock):
+    client, _ = sign_in("staff")
+    assertContains(client.get("/accounts/profile/"), "/accounts/2fa/")
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    key = re.search(r'id="key">(\w+)', client.get("/accounts/2fa/totp/activate/").text)[1]
+    codes = client.post("/accounts/2fa/totp/activate/", {"code": code_for(key)}, follow=True)
+    assertContains(codes, "Recovery codes")
+    staff.recovery_code = re.search(r"<li>(\d+)</li>", codes.text)[1]
+    clock.shift(120)
+    return key
+
+
+def test_the_admin_opens_only_after_the_second_factor(key):
+    client, asked = sign_in("staff", "/admin/")
+    assertContains(asked, "Enter your code")
+    assert client.get("/admin/").status_code == 302
+    assertContains(client.post("/accounts/2fa/authenticate/", {"code": "000000"}), "Incorrect")
+    assert client.post("/accounts/2fa/authenticate/", {"code": code_for(key)}).url == "/admin/"
+    assert client.get("/admin/").status_code == 200
+
+
+def test_the_admins_own_form_signs_nobody_in(staff, client):
+    client.post("/admin/login/", {"username": "staff", "password": PASSWORD})
+    assert client.get("/admin/").status_code == 302
+
+
+def test_the_api_asks_for_a_code_and_takes_each_once(key, staff, visitor_api):
+    login = {"username": "staff", "password": PASSWORD}
+    assert visitor_api.post("/auth/login", login, 401)["code"] == "code_needed"
+    for code in (code_for(key), staff.recovery_code):
+        assert visitor_api.post("/auth/login", login | {"code": code})["token"]
+        assert visitor_api.post("/auth/login", login | {"code": code}, 401)["code"] == "bad_code"
+
+
+def test_codes_cannot_be_guessed_at_length(key, visitor_api):
+    login = {"username": "staff", "password": PASSWORD}
+    for _ in range(5):
+        visitor_api.post("/auth/login", login | {"code": "000000"}, 401)
+    visitor_api.post("/auth/login", login | {"code": code_for(key)}, 429)
+
+
+def test_a_reset_link_is_no_way_round_it(key, staff, client, mailoutbox):
+    client.post("/accounts/password/reset/", {"email": staff.email})
+    form_at = client.get(re.search(r"/accounts/password/reset/key/\S+", mailoutbox[-1].body)[0]).url
+    new = dict.fromkeys(["password1", "password2"], "another long phrase")
+    assertContains(client.post(form_at, new, follow=True), "Enter your code")
+    assert client.get("/admin/").status_code == 302

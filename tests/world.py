@@ -1,0 +1,144 @@
+"""A site with one of everything, most of it the member's, and markup in every text."""
+
+from datetime import timedelta
+from types import SimpleNamespace
+
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from django.contrib.auth.models import Group
+from django.utils import timezone
+
+from catalog import services as catalog
+from catalog.models import ImportJob
+from crosshoc_site.accounts.forms import ProfileForm
+from crosshoc_site.accounts.services import set_email, update_profile
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
+from crosshoc_site.support.models import Feedback
+from deck import access, checkout, credit, settlement
+from deck.gateways import trial
+from neocrush.chat import services as chat
+from neocrush.clubs.models import Role
+from neocrush.events.models import Event
+from neocrush.hub.sharing import score_url
+from neocrush.matches.clock import advance_due_games
+from neocrush.matches.models import Seat
+from neocrush.play.settle import settle_finished_games
+from neocrush.solo.models import DailyEntry
+from reviews import services as reviews
+from tests.factories import Api, buy, make_game, make_user, picture_file
+from tests.neocrush.clubs.conftest import Clubhouse
+from tests.neocrush.conftest import GAMES, Table
+from tests.neocrush.engine.test_goals import FOUR
+from tests.neocrush.test_levels import LEVEL
+
+MARKUP = "'\"><xss>{{7}}"
+MEMBER = "zebulon"
+
+
+def furnish(clock):
+    w = SimpleNamespace(clock=clock)
+    w.member, w.friend, w.stranger, w.owner = map(make_user, [MEMBER, "pal", "stranger", "owner"])
+    w.staff = make_user("staff", is_staff=True, is_superuser=True)
+    w.curator = make_user("curator", is_staff=True)
+    w.curator.groups.add(Group.objects.get(name="Curator"))
+    set_email(w.member, w.member.email)
+    own = {"username": MEMBER, "mascot": "", "shows_adult_games": False}
+    update_profile(
+        w.member, picture=ProfileForm.base_fields["picture"].clean(picture_file()), **own
+    )
+    TOTP.activate(w.member, generate_totp_secret())
+    RecoveryCodes.activate(w.member)
+    for part in (_store, _club, _finished_games, _level, _open_games):
+        part(w)
+    return w
+
+
+def _store(w):
+    labels = {"genres": ["RPG"], "platforms": [MARKUP], "developers": [MARKUP], "tags": [MARKUP]}
+    w.game = make_game(f"Quest {MARKUP}", description=MARKUP, access_instructions=MARKUP, **labels)
+    w.other_game = make_game("Moss", **labels)
+    w.lease = buy(w.member, w.game, copies=3)
+    w.renewing = checkout.place_order(w.member, make_game("Fern"), 1, 1, auto_renew=True)
+    trial.pay(w.renewing)
+    settlement.sync(w.renewing.pk)
+    w.seat = access.invite(w.member, w.game, 2)
+    w.unpaid = checkout.place_order(w.member, w.other_game, 1, 1)
+    credit.grant(w.member, 500, MARKUP, key="gift", by=w.staff)
+    catalog.set_wish(w.member, w.game.pk, wished=True)
+    w.review = reviews.write_review(w.member, w.game.pk, 9, MARKUP)[0]
+    w.friends_review = reviews.write_review(w.friend, w.game.pk, 5, MARKUP)[0]
+    reviews.set_vote(w.member, w.friends_review.pk, is_helpful=True)
+    reviews.report_review(w.friend, w.review.pk, "spam", MARKUP)
+    Feedback.objects.create(user=w.member, email=w.member.email, message=MARKUP)
+    w.job = ImportJob.objects.create(
+        file_name=MARKUP, data=b"\0\xff", stage="stopped", obstacle=MARKUP, uploaded_by=w.staff
+    )
+
+
+def _club(w):
+    now, house = timezone.now(), Clubhouse(w.owner, MARKUP, is_open=False)
+    w.club, period = house.club, {"starts_at": now, "ends_at": now + timedelta(days=9)}
+    house.add(w.member, Role.ORGANISER, mentor_offer=MARKUP)
+    house.add(w.friend)
+    w.guild = house.guild(MARKUP, w.member, w.friend)
+    w.club.posts.create(user=w.member, text=MARKUP, kind="announcement")
+    w.club.nights.create(title=MARKUP, next_at=now + timedelta(days=1))
+    w.club.hunts.create(title=MARKUP, targets={"games": 1}, **period)
+    w.club.goals.create(title=MARKUP, measure="gems", target=9000, **period)
+    w.club.mentorships.create(mentor=w.member, newcomer=w.friend, is_accepted=True)
+    w.event = Event.objects.create(title=MARKUP, description=MARKUP, **period)
+    w.message = chat.say("lobby", w.friend, MARKUP)
+    chat.report(chat.say("lobby", w.member, MARKUP).pk, w.friend)
+    notify([w.member.pk], Subject.CLUB, MARKUP, "/")
+
+
+def new_table(w, user, game_type="quick_play", **options):
+    api = Api(user)
+    return Table(api, api.post(GAMES, {"gameType": game_type, **options}, 201)["id"], w.clock)
+
+
+def wait(w, seconds):
+    w.clock.shift(seconds)
+    advance_due_games()
+    settle_finished_games()
+
+
+def _finished_games(w):
+    w.battle = new_table(w, w.member, "multiplayer", rated=True, opponentId=w.friend.pk)
+    rival = Table(Api(w.friend), w.battle.id, w.clock)
+    rival.do("join")
+    wait(w, 3)
+    rival.play(1)
+    w.battle.play(3)
+    w.secret = new_table(w, w.member, private=True)
+    w.secret.play(2)
+    new_table(w, w.member, mode="daily").play(1)
+    wait(w, 130)
+    w.friends_seat = Seat.objects.get(game=w.battle.id, user=w.friend)
+    w.score_url = score_url(Seat.objects.get(game=w.battle.id, user=w.member))
+    w.daily, w.unlock = DailyEntry.objects.get(), w.member.unlocks.first()
+    notes = f"seats/{w.friends_seat.pk}/notes"
+    w.note_id = w.battle.do(notes, {"move": 1, "text": MARKUP})["notes"][0]["id"]
+
+
+def _level(w):
+    ids = []
+    for author in (w.member, w.friend, w.member):
+        ids.append(Api(author).post("/neo-crush/levels", LEVEL | {"title": MARKUP}, 201)["id"])
+        new_table(w, author, mode="level", challenge=ids[-1]).follow([FOUR])
+        wait(w, 1)
+    w.level_id, w.friends_level_id, w.draft_id = ids
+    Api(w.member).post(f"/neo-crush/levels/{w.level_id}/publish")
+    Api(w.friend).post(f"/neo-crush/levels/{w.friends_level_id}/publish")
+    Api(w.member).send("PUT", f"/neo-crush/levels/{w.friends_level_id}/like", 200)
+
+
+def _open_games(w):
+    cup = {"name": MARKUP, "description": MARKUP, "prize": MARKUP, "maxPlayers": 8}
+    w.cup_id = Api(w.staff).post("/neo-crush/tournaments", cup, 201)["id"]
+    Api(w.member).post(f"/neo-crush/tournaments/{w.cup_id}/join")
+    w.club.broadcasts.create(title=MARKUP, tournament_id=w.cup_id)
+    w.challenge = new_table(w, w.friend, "multiplayer", opponentId=w.member.pk)
+    w.room = new_table(w, w.member, "multiplayer", bots=["easy"])
+    w.solo = new_table(w, w.member, timeLimit=1800)
