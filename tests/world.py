@@ -9,7 +9,7 @@ from django.contrib.auth.models import Group
 from django.utils import timezone
 
 from catalog import services as catalog
-from catalog.models import ImportJob
+from catalog.importing import jobs
 from crosshoc_site.accounts.forms import ProfileForm
 from crosshoc_site.accounts.services import set_email, update_profile
 from crosshoc_site.live.models import Subject
@@ -71,9 +71,8 @@ def _store(w):
     reviews.set_vote(w.member, w.friends_review.pk, is_helpful=True)
     reviews.report_review(w.friend, w.review.pk, "spam", MARKUP)
     Feedback.objects.create(user=w.member, email=w.member.email, message=MARKUP)
-    w.job = ImportJob.objects.create(
-        file_name=MARKUP, data=b"\0\xff", stage="stopped", obstacle=MARKUP, uploaded_by=w.staff
-    )
+    w.job = jobs.upload(f"{MARKUP}.csv", b"title,year\n<xss>,<xss>\n", w.staff)
+    jobs.run.call(w.job.pk)
 
 
 def _club(w):

@@ -16,6 +16,7 @@ from catalog.models import Game, GameGenre, Screenshot, Status
 from catalog.pictures import LARGEST
 from catalog.search.finder import everything_matching
 from catalog.uploads import removing_unused_pictures
+from crosshoc_site.common.admin import AutocompletingAdmin
 from crosshoc_site.common.images import PictureField
 
 ARCHIVE_INSTEAD = "Members have ordered it, so it stays on record. Set its status to Archived."
@@ -53,7 +54,7 @@ class GameForm(forms.ModelForm[Game]):
 
 
 @admin.register(Game)
-class GameAdmin(ReinsertsInlineRows, admin.ModelAdmin[Game]):
+class GameAdmin(ReinsertsInlineRows, AutocompletingAdmin[Game]):
     form = GameForm
     inlines = [GenreInline, ScreenshotInline]
     actions = actions.ALL

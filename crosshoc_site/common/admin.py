@@ -1,10 +1,18 @@
+import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import admin
+from django.contrib.admin.widgets import (
+    AutocompleteMixin,
+    AutocompleteSelect,
+    AutocompleteSelectMultiple,
+)
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+
+M = TypeVar("M", bound=Model)
 
 
 class ReadOnly:
@@ -28,6 +36,30 @@ class Titled:
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         context = {"title": self.list_title} | (extra_context or {})
         return super().changelist_view(request, context)  # type: ignore[misc,no-any-return]
+
+
+class _OnlyIds(AutocompleteMixin):
+    def optgroups(self, name: str, value: Any, attr: Any = None) -> Any:
+        ids = [each for each in value if re.fullmatch("[0-9]{1,18}", str(each))]
+        return super().optgroups(name, ids, attr)
+
+
+class _ChooseOne(_OnlyIds, AutocompleteSelect):
+    pass
+
+
+class _ChooseSeveral(_OnlyIds, AutocompleteSelectMultiple):
+    pass
+
+
+class AutocompletingAdmin(admin.ModelAdmin[M]):
+    """Django's own widgets fail when they are to show a refused value that is no id."""
+
+    def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
+        if db_field.name in self.autocomplete_fields:
+            widget = _ChooseSeveral if db_field.many_to_many else _ChooseOne
+            kwargs["widget"] = widget(db_field, self.admin_site)
+        return super().formfield_for_dbfield(db_field, request, **kwargs)
 
 
 def admin_page(

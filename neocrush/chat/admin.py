@@ -4,7 +4,7 @@ from django.http import HttpRequest
 
 from crosshoc_site.accounts import revoking
 from crosshoc_site.accounts.models import User
-from crosshoc_site.common.admin import ReadOnly, count_as_waiting
+from crosshoc_site.common.admin import AutocompletingAdmin, ReadOnly, count_as_waiting
 from neocrush.chat import services
 from neocrush.chat.models import Message, Silence
 
@@ -49,7 +49,7 @@ class MessageAdmin(ReadOnly, admin.ModelAdmin[Message]):
 
 
 @admin.register(Silence)
-class SilenceAdmin(admin.ModelAdmin[Silence]):
+class SilenceAdmin(AutocompletingAdmin[Silence]):
     autocomplete_fields = ["user"]
     list_display = ["user", "until"]
 

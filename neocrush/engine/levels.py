@@ -50,7 +50,8 @@ def check_goal(goal: Goal, *, timed: bool) -> None:
         raise BadLevel("goal", f"There is no goal called {goal.kind[:20]!a}.")
     if goal.of not in GOAL_SUBJECTS[goal.kind]:
         raise BadLevel("goal", f"A {goal.kind} goal cannot be of {goal.of[:20]!a}.")
-    if not 1 <= goal.target <= (most := MAX_TARGETS.get(goal.kind, MAX_TARGET)):
+    most = MAX_TARGETS.get(goal.kind, MAX_TARGET)
+    if not 1 <= goal.target <= most:
         raise BadLevel("goal", f"The target of a {goal.kind} goal runs from 1 to {most:,}.")
     if goal.of == "time" and not timed:
         raise BadLevel("goal", "Time gems fall only in a level with a time limit.")

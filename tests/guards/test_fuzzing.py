@@ -9,12 +9,12 @@ import schemathesis
 from django.core.signals import request_finished, request_started
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from catalog.importing.importer import Options, import_games
+from catalog.importing.report import Refused
 from crosshoc_site.accounts import tokens
-from crosshoc_site.common.errors import Refusal
 from crosshoc_site.common.spreadsheets import write_xlsx
 from tests.guards.conftest import undone
 from tests.guards.values import json_values, mutated
@@ -46,7 +46,7 @@ FILES = st.one_of(
 @settings(fuzzing, max_examples=400)
 @given(FILES)
 def test_any_file_is_imported_or_refused(db, data):
-    with undone(), suppress(Refusal):
+    with undone(), suppress(Refused):
         assert import_games(data, Options("fuzz"))
 
 
@@ -66,10 +66,11 @@ LEVEL_FIELDS |= {"moveLimit": st.integers(), "timeLimit": st.integers()}
 
 @fuzzing
 @given(st.fixed_dictionaries({}, optional={k: v | json_values for k, v in LEVEL_FIELDS.items()}))
+@example({"goal": {"kind": "score", "target": 0}})
 def test_any_level_is_playable_or_refused(api, changes):
     with undone():
         saved = api.client.post("/api/neo-crush/levels", LEVEL | changes, "application/json")
-        assert saved.status_code in (201, 422)
+        assert saved.status_code in (201, 422), changes
         if saved.status_code == 201:
             wish = {"gameType": "quick_play", "mode": "level", "challenge": saved.json()["id"]}
             assert api.post("/neo-crush/games", wish, 201)["you"]["board"]

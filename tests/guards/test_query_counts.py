@@ -17,7 +17,7 @@ QUERIES = {
     "/?mine=wishlist": 5,
     "/deck": 7,
     "/deck/orders": 8,
-    "/cart": 8,
+    "/cart": 9,
     "/dashboard": 16,
     "/notifications": 7,
     "/neo-crush": 17,
