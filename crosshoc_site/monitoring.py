@@ -49,6 +49,17 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return JsonResponse({"status": "ok"})
 
 
+def admit_probes(get_response: Responder) -> Responder:
+    """Middleware. Prometheus and load balancers call a server by its own name, not the site's."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path in ("/healthz", "/metrics"):
+            request.META["HTTP_HOST"] = "localhost"
+        return get_response(request)
+
+    return middleware
+
+
 def observe_requests(get_response: Responder) -> Responder:
     """Middleware. It records the route's pattern, since an address can hold a key or a search."""
     if not (settings.METRICS_TOKEN or settings.LOG_REQUESTS):

@@ -81,6 +81,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "crosshoc_site.monitoring.observe_requests",
     "catalog.browse.page_cache.cache_visitors_lists",
+    "crosshoc_site.monitoring.admit_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",

@@ -22,7 +22,7 @@ admin.site.unregister(Authenticator)
 class AuthenticatorAdmin(ReadOnly, admin.ModelAdmin[Authenticator]):
     """Deleting a member's rows lets them back in when their phone and their codes are lost."""
 
-    list_display = fields = ["user", "type", "created_at", "last_used_at"]
+    list_display = fields = ("user", "type", "created_at", "last_used_at")
     search_fields = ["user__username"]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:

@@ -44,7 +44,8 @@ LINKS = "[...document.links].filter(a => a.origin === location.origin).map(a => 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("walk")
-    with shared_server(folder, "--demo", PYTHONPATH=str(Path.cwd())) as running:
+    settings = {"PYTHONPATH": str(Path.cwd()), "CROSSHOC_TEST_PAYMENTS": "on"}
+    with shared_server(folder, "--demo", **settings) as running:
         furnished = running.site.python(FURNISHING)
         assert furnished.returncode == 0, furnished.stderr
         running.tours = json.loads(furnished.stdout)

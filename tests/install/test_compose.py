@@ -28,6 +28,7 @@ SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 # Keeps Caddy on loopback, and its certificate out of this computer's store.
 ON_LOOPBACK = "admin off\nskip_install_trust\ndefault_bind 127.0.0.1\nhttp_port {}"
 SCRAPER = {"Authorization": "Bearer scraper"}
+INSIDE = SCRAPER | {"Host": "pages:8000"}
 
 
 @contextmanager
@@ -168,7 +169,10 @@ def test_metrics_are_for_the_scraper_alone_and_logs_are_json(stack, visitor):
         httpx.get(f"{stack.pages.url}/support?secret=hush", trust_env=False)
     assert visitor().get("/metrics", headers=SCRAPER).status_code == 404
     assert httpx.get(f"{stack.pages.url}/metrics", trust_env=False).status_code == 404
-    figures = httpx.get(f"{stack.pages.url}/metrics", headers=SCRAPER, trust_env=False).text
+    figures = httpx.get(f"{stack.pages.url}/metrics", headers=INSIDE, trust_env=False).text
+    for path, status in [("/healthz", 200), ("/cart", 400)]:
+        answer = httpx.get(stack.pages.url + path, headers=INSIDE, trust_env=False)
+        assert answer.status_code == status
     assert 'seconds_count{method="GET",route="/support",status="200"} 6.0' in figures
     assert "crosshoc_processes 4.0" in figures
     lines = [json.loads(line) for line in stack.pages.output.splitlines() if "support" in line]
