@@ -116,7 +116,7 @@ def _finished_games(w):
     wait(w, 130)
     w.friends_seat = Seat.objects.get(game=w.battle.id, user=w.friend)
     w.score_url = score_url(Seat.objects.get(game=w.battle.id, user=w.member))
-    w.daily, w.unlock = DailyEntry.objects.get(), w.member.unlocks.first()
+    w.daily, w.unlock = DailyEntry.objects.get(user=w.member), w.member.unlocks.first()
     notes = f"seats/{w.friends_seat.pk}/notes"
     w.note_id = w.battle.do(notes, {"move": 1, "text": MARKUP})["notes"][0]["id"]
 

@@ -71,7 +71,7 @@ def _break_things(
         postgres.stop(mode)
         time.sleep(3)
         postgres.start()
-        say(f"PostgreSQL restarted, after a {mode} stop")
+        say(f"PostgreSQL restarted ({mode} stop)")
         _wait_for_progress(town)
 
 

@@ -12,7 +12,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.conftest import DESKTOP, PHONE
-from tests.servers import shared_server
+from tests.servers import new_site
 
 pytestmark = pytest.mark.playthrough
 
@@ -43,13 +43,17 @@ LINKS = "[...document.links].filter(a => a.origin === location.origin).map(a => 
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("walk")
     settings = {"PYTHONPATH": str(Path.cwd()), "CROSSHOC_TEST_PAYMENTS": "on"}
-    with shared_server(folder, "--demo", **settings) as running:
-        furnished = running.site.python(FURNISHING)
+    with new_site(tmp_path_factory.mktemp("walk"), CROSSHOC_RATE_LIMITS="off", **settings) as site:
+        with site.serve("--demo"):
+            pass
+        # With no server, whose ticker would end the games that are being played in the past.
+        furnished = site.python(FURNISHING)
         assert furnished.returncode == 0, furnished.stderr
-        running.tours = json.loads(furnished.stdout)
-        yield running
+        with site.serve("--demo") as running:
+            running.tours = json.loads(furnished.stdout)
+            yield running
+        assert "Traceback" not in running.output, running.output
 
 
 def serious_faults(page, options):
