@@ -1,4 +1,4 @@
-# A public site. docs/running.md says what goes into .env.
+# A public site. docs/operating.md says what goes into .env.
 x-crosshoc: &crosshoc
   build: .
   env_file: .env

@@ -21,6 +21,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from crosshoc_site.accounts import tokens
+from crosshoc_site.common.shared_cache import is_redis_down
 from crosshoc_site.live.models import Attendance, Process
 from deck.models import Order, OrderStatus
 from neocrush.matches.models import Game, Status
@@ -96,6 +97,7 @@ class SiteFigures(Collector):
     def collect(self) -> Iterator[GaugeMetricFamily]:
         sockets = Attendance.objects.aggregate(n=Sum("sockets", default=0))["n"]
         yield GaugeMetricFamily("crosshoc_sockets", "Open sockets", sockets)
+        yield GaugeMetricFamily("crosshoc_redis_down", "1 if it does not answer", is_redis_down())
         timed = Game.objects.exclude(due_at=None)
         for name, meaning, rows in [
             ("processes", "Server processes with a heartbeat", Process.objects.all()),

@@ -18,6 +18,10 @@ NOT_EMPTY = (
     "This database has tables already, and a restore never overwrites. "
     "Point DATABASE_URL at a new database, or for SQLite CROSSHOC_DATA_DIR at a new folder."
 )
+ANOTHER_SITE = (
+    "Another site has been served from {folder}, and a restore would replace its secret key. "
+    "Point CROSSHOC_DATA_DIR at a new folder."
+)
 TOO_NEW = "That backup was made by a later release of Crosshoc. Upgrade, and then restore it."
 DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, ValidationError)
 
@@ -29,6 +33,7 @@ def restore(source: Path) -> dict[str, Any]:
     try:
         with ZipFile(source) as archive:
             manifest: dict[str, Any] = json.loads(archive.read(MANIFEST))
+            _check_folder(archive)
             _load(archive, manifest)
     except DAMAGE as error:
         raise BadInput(f"{source} is not a whole Crosshoc backup ({error}).") from error
@@ -36,6 +41,14 @@ def restore(source: Path) -> dict[str, Any]:
         raise BadInput(f"The database refused it: {' '.join(str(error).split())}") from error
     upgrade()
     return manifest
+
+
+def _check_folder(archive: ZipFile) -> None:
+    """A new folder has a key too, made a moment ago. Only one that was served from has files."""
+    key = settings.DATA_DIR / SECRET_KEY
+    is_in_use = settings.STATIC_ROOT.exists() and key.exists()
+    if is_in_use and key.read_bytes().strip() != archive.read(SECRET_KEY):
+        raise WrongState(ANOTHER_SITE.format(folder=settings.DATA_DIR))
 
 
 def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:

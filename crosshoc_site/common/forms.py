@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.forms import BaseForm, CharField
+from django.forms import BaseForm, BoundField, CharField
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, QueryDict
 from pydantic.alias_generators import to_snake
@@ -12,7 +12,15 @@ from crosshoc_site.common.errors import Refusal
 from crosshoc_site.common.schemas import is_blank
 
 
+class PhoneFriendlyField(BoundField):
+    def build_widget_attrs(self, attrs: dict[str, Any], widget: Any = None) -> dict[str, Any]:
+        is_code = self.field.widget.attrs.get("autocomplete") == "one-time-code"
+        digits = {"inputmode": "numeric"} if is_code else {}
+        return super().build_widget_attrs(attrs, widget) | digits
+
+
 class FormRenderer(TemplatesSetting):
+    bound_field_class = PhoneFriendlyField
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
 

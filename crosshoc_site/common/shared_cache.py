@@ -3,6 +3,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from django.core.cache import caches
 from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis.exceptions import RedisError
@@ -42,9 +43,21 @@ class SharedCache(RedisCache):
     delete = _falling_back("delete")
     _incr = _falling_back("incr")
 
+    def answers(self) -> bool:
+        try:
+            RedisCache.has_key(self, "anything")
+        except RedisError:
+            return False
+        return True
+
     def incr(self, key: Any, delta: int = 1, version: int | None = None) -> int:
         try:
             return int(self._incr(key, delta, version))
         except ValueError:
             # Redis has gone, or has come back empty, since the key was added.
             return delta
+
+
+def is_redis_down() -> bool:
+    shared = caches["default"]
+    return isinstance(shared, SharedCache) and not shared.answers()

@@ -38,6 +38,16 @@ print(json.dumps({who: [keys.get(who), listed] for who, listed in pages.items()}
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 OVERFLOW = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
+# A pinned bar half covers whatever happens to be scrolled under it, and a fade has no one colour.
+AT_REST = """() => {
+    for (const each of document.querySelectorAll("*"))
+        if (each.matches("nav.tabs") || getComputedStyle(each).position === "sticky")
+            each.style.position = "static";
+    const still = "* {animation: none !important; transition: none !important}";
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(still);
+    document.adoptedStyleSheets = [sheet];
+}"""
 LINKS = "[...document.links].filter(a => a.origin === location.origin).map(a => a.href)"
 
 
@@ -68,9 +78,10 @@ def faults_in_both_themes(page, name):
         if theme == "light":
             page.context.add_cookies([{"name": "theme", "value": theme, "url": page.url}])
             page.reload()
-        yield from (f"{theme} {fault}" for fault in serious_faults(page, options))
         if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=f"{folder}/{theme}-{name}.png")
+            page.screenshot(path=f"{folder}/{theme}-{name}.png", animations="disabled")
+        page.evaluate(AT_REST)
+        yield from (f"{theme} {fault}" for fault in serious_faults(page, options))
     page.context.clear_cookies(name="theme")
 
 

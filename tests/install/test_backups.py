@@ -110,6 +110,14 @@ def test_a_bad_backup_is_refused_in_one_line_and_leaves_room_for_a_good_one(orig
         said(site.run("restore", backup))
 
 
+def test_a_restore_never_replaces_the_key_of_another_site(original, tmp_path):
+    with site_in(tmp_path / "site") as site:
+        (tmp_path / "site/data/static").mkdir(parents=True)
+        (key := tmp_path / "site/data/secret-key").write_text("in use")
+        assert "CROSSHOC_DATA_DIR" in site.run("restore", original.backup).stderr
+        assert key.read_text() == "in use"
+
+
 OLDER_BACKUP = """
 import json, zipfile
 from crosshoc_site.backups import tables

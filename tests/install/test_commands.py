@@ -74,3 +74,11 @@ def test_a_taken_port_stops_the_start(tmp_path):
 def test_a_public_site_passes_djangos_deployment_checks(site):
     result = site.run("check", "--deploy", CROSSHOC_SITE_URL="https://games.example.org")
     assert result.stdout == "System check identified no issues (0 silenced).\n"
+
+
+def test_a_redis_that_does_not_answer_is_reported_and_stops_nothing(tmp_path):
+    settings = {"REDIS_URL": f"redis://127.0.0.1:{free_port()}", "CROSSHOC_METRICS_TOKEN": "key"}
+    with new_site(tmp_path, **settings) as site, site.serve() as server:
+        assert "Check REDIS_URL" in server.output
+        asking = {"headers": {"Authorization": "Bearer key"}, "trust_env": False}
+        assert "crosshoc_redis_down 1.0" in httpx.get(f"{server.url}/metrics", **asking).text

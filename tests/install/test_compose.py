@@ -170,10 +170,7 @@ def test_metrics_are_for_the_scraper_alone_and_logs_are_json(stack, visitor):
     assert visitor().get("/metrics", headers=SCRAPER).status_code == 404
     assert httpx.get(f"{stack.pages.url}/metrics", trust_env=False).status_code == 404
     figures = httpx.get(f"{stack.pages.url}/metrics", headers=INSIDE, trust_env=False).text
-    for path, status in [("/healthz", 200), ("/cart", 400)]:
-        answer = httpx.get(stack.pages.url + path, headers=INSIDE, trust_env=False)
-        assert answer.status_code == status
     assert 'seconds_count{method="GET",route="/support",status="200"} 6.0' in figures
-    assert "crosshoc_processes 4.0" in figures
+    assert {"crosshoc_processes 4.0", "crosshoc_redis_down 0.0"} <= set(figures.splitlines())
     lines = [json.loads(line) for line in stack.pages.output.splitlines() if "support" in line]
     assert [(line["status"], "hush" in str(line)) for line in lines] == [(200, False)] * 6

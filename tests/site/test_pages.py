@@ -61,3 +61,8 @@ def test_every_static_file_that_a_template_names_is_there(settings):
     named = set(re.findall(r"{% static '([^']+)'", templates))
     assert "img/logo.svg" in named
     assert [name for name in named if not finders.find(name)] == []
+
+
+def test_only_probes_are_answered_under_another_host_name(client):
+    assert client.get("/healthz", headers={"Host": "pages:8000"}).status_code == 200
+    assert client.get("/support", headers={"Host": "pages:8000"}).status_code == 400

@@ -1,6 +1,7 @@
 import os
 import socket
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -15,6 +16,7 @@ from uvicorn.supervisors import Multiprocess
 
 from catalog.services import reprice_for_new_year
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common.shared_cache import is_redis_down
 from crosshoc_site.demo import services as demo_site
 from crosshoc_site.server import options as serve_options
 from crosshoc_site.server.heads import BoundedHeads
@@ -92,10 +94,11 @@ def _welcome() -> list[str]:
     return []
 
 
-def _warnings() -> list[str]:
+def _warnings() -> Iterator[str]:
     if settings.STRIPE_SECRET_KEY and not settings.STRIPE_WEBHOOK_SECRET:
-        return ["STRIPE_WEBHOOK_SECRET is not set, so refunds and disputes can take a day to show."]
-    return []
+        yield "STRIPE_WEBHOOK_SECRET is not set, so refunds and disputes can take a day to show."
+    if is_redis_down():
+        yield "Redis does not answer, so processes cannot share broadcasts. Check REDIS_URL."
 
 
 def _program() -> str:
