@@ -108,6 +108,9 @@ def crowd(services: Services) -> Iterator[Row]:
     site = _site(services)
     with site.serve() as server:
         yield from uvloop.run(_crowd(server, _battles(site, 2000, 2)))
+    with site.serve() as server:
+        half = uvloop.run(_crowd(server, _battles(site, 1000, 2)))[0]
+    yield Row(half.work, half.measured)
 
 
 async def _watched(port: int, seats: Seats, watchers: int) -> float:

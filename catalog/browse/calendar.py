@@ -36,11 +36,15 @@ def month_sheet(listing: Listing, maker: CardMaker) -> dict[str, Any]:
     query, today = listing.query, timezone.localdate()
     month = query.calendar_month
     dated = listing.games.filter(release_precision=Precision.DAY).order_by()
-    counts = dict(dated.values_list("release_key").annotate(Count("id")))
-    place = Window(RowNumber(), partition_by=F("release_key"), order_by=["-fame", "id"])
-    cards = defaultdict(list)
-    for game in dated.annotate(place=place).filter(place__lte=GAMES_A_DAY).order_by("place"):
+    day_of = F("release_key")
+    places = dated.annotate(
+        place=Window(RowNumber(), partition_by=day_of, order_by=["-fame", "id"]),
+        that_day=Window(Count("*"), partition_by=day_of),
+    )
+    cards, counts = defaultdict(list), {}
+    for game in places.filter(place__lte=GAMES_A_DAY).order_by("place"):
         cards[game.release_key].append(maker.card(game))
+        counts[game.release_key] = game.that_day
 
     def day(each: date) -> Day:
         count, url = counts.get(each, 0), query.but(month=month, day=each.day).url

@@ -12,6 +12,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from datetime import date
 from functools import cache, lru_cache, reduce
 from typing import Any
 
@@ -23,7 +24,8 @@ from catalog.models import Game
 from catalog.models.games import FIT_FOR_TOP, parse_keys
 
 LARGE_CATALOG = 20_000
-TAGS_KEPT = 100
+# At a million games each takes 125 KB. A rarer tag is found by its links.
+TAGS_KEPT = 400
 CHECKED_EVERY_SECONDS = 3.0
 # Reviews change these without a new version. A small catalog's census therefore leaves them out,
 # and a large one's may be so many seconds behind.
@@ -37,7 +39,7 @@ _TESTS: dict[str, Callable[[Any, Any], bool]] = {
     "gte": operator.ge,
     "lte": operator.le,
     "in": lambda value, wanted: value in wanted,
-    "contains": lambda key, wanted: f",{key}," == wanted,
+    "holds": lambda key, wanted: f",{key}," == wanted,
 }
 
 
@@ -115,6 +117,9 @@ class Census:
         return reduce(
             operator.or_, (bits for value, bits in sets if _TESTS[lookup](value, wanted)), 0
         )
+
+    def last_day_in(self, bits: Bits) -> date:
+        return date.fromordinal(self._days[bits.bit_length() - 1])
 
     def ids_in(self, bits: Bits) -> list[int]:
         marked = bits.to_bytes(len(self._ids) // 8 + 1, "little")

@@ -20,7 +20,7 @@ def conditions_of(query: CatalogQuery, overview: Overview, census: Census | None
 
 
 def _with_keys(column: str, keys: set[int]) -> list[Q]:
-    return [Q(**{f"{column}__contains": genre_key(key)}) for key in sorted(keys)]
+    return [Q(**{f"{column}__holds": genre_key(key)}) for key in sorted(keys)]
 
 
 def _any(conditions: list[Q]) -> Q:

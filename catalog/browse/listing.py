@@ -92,9 +92,10 @@ class Listing:
         if not self.census or self.query.q or query.mine:
             return None
         conditions = conditions_of(query, self.overview, self.census)
-        conditions += [Q(is_adult=False)] * (not self._shows_adult) + [
-            Q(is_fit_for_top=True)
-        ] * query.is_top
+        if not self._shows_adult:
+            conditions.append(Q(is_adult=False))
+        if query.is_top:
+            conditions.append(Q(is_fit_for_top=True))
         try:
             return self.census.matching(Q(*conditions))
         except NotCovered:
@@ -115,7 +116,11 @@ class Listing:
             games = Game.objects.filter(pk__in=games.order_by(*BEST_RATED)[:TOP_SIZE].values("pk"))
         if query.sort == "relevance" and self.search:
             return games.order_by(*self.search.order).for_cards()
-        return games.order_by(*ORDERS.get(query.sort) or _own_order(query)).for_cards()
+        order = ORDERS.get(query.sort) or _own_order(query)
+        if order == NEWEST and self.census and (bits := self.bits_of(query)):
+            # Or the index would be walked from the far future.
+            games = games.filter(release_key__lte=self.census.last_day_in(bits))
+        return games.order_by(*order).for_cards()
 
     def page(self, size: int) -> Page:
         total, start = self.count(self.query), (self.query.page - 1) * size

@@ -79,7 +79,7 @@ class GameQuerySet(models.QuerySet["Game"]):
         return games if user and user.shows_adult_games else games.filter(is_adult=False)
 
     def in_any_genre(self, genre_ids: list[int]) -> Self:
-        conditions = [Q(genre_keys__contains=genre_key(genre_id)) for genre_id in genre_ids]
+        conditions = [Q(genre_keys__holds=genre_key(genre_id)) for genre_id in genre_ids]
         return self.filter(Q(*conditions, _connector=Q.OR)) if conditions else self.none()
 
     def for_cards(self) -> Self:

@@ -1,11 +1,14 @@
 """The one place where search differs between the databases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.db.models import BooleanField, F, Func
 
 from catalog.search.readings import Clauses
+
+# The index would list a large part of the catalog for the start of a word that is this short.
+BARELY_BEGUN = 2
 
 
 class HasTerms(Func):
@@ -21,21 +24,34 @@ class HasTerms(Func):
         super().__init__(F("search_terms"))
         self.clauses = clauses
 
-    def _formula(self, term: Callable[[str], str], both: str, either: str) -> str:
-        return both.join(
-            f"({either.join(both.join(map(term, terms)) for terms in clause)})"
-            for clause in self.clauses
-        )
-
     def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
         column, _ = compiler.compile(self.source_expressions[0])
-        formula = self._formula(lambda _: f"instr({column}, %s) > 0", " AND ", " OR ")
-        terms = [term for clause in self.clauses for terms in clause for term in terms]
-        return f"({formula})", [f" {term}" for term in terms]
+        return _by_reading(self.clauses, f"instr({column}, %s) > 0")
 
     def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        """The index answers the narrow clauses, if any, and the rest are read off its rows."""
         column, _ = compiler.compile(self.source_expressions[0])
+        narrow = [clause for clause in self.clauses if _is_narrow(clause)] or self.clauses
         # Terms hold letters, digits and our own marks, so none needs escaping.
-        formula = self._formula(lambda term: f"'{term}':*", " & ", " | ")
+        formula = _formula(narrow, lambda term: f"'{term}':*", " & ", " | ")
         # The left side has to stay as the index game_by_terms spells it.
-        return f"array_to_tsvector(string_to_array(ltrim({column}), ' ')) @@ %s::tsquery", [formula]
+        indexed = f"array_to_tsvector(string_to_array(ltrim({column}), ' ')) @@ %s::tsquery"
+        if not (wide := [clause for clause in self.clauses if clause not in narrow]):
+            return indexed, [formula]
+        read, terms = _by_reading(wide, f"strpos({column}, %s) > 0")
+        return f"({indexed} AND {read})", [formula, *terms]
+
+
+def _is_narrow(clause: Iterable[Iterable[str]]) -> bool:
+    return all(len(term) > BARELY_BEGUN for terms in clause for term in terms)
+
+
+def _formula(clauses: Clauses, term: Callable[[str], str], both: str, either: str) -> str:
+    return both.join(
+        f"({either.join(both.join(map(term, terms)) for terms in clause)})" for clause in clauses
+    )
+
+
+def _by_reading(clauses: Clauses, test: str) -> tuple[str, list[str]]:
+    terms = [f" {term}" for clause in clauses for terms in clause for term in terms]
+    return f"({_formula(clauses, lambda _: test, ' AND ', ' OR ')})", terms

@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.db.models import CharField, IntegerField, TextField
 
 from crosshoc_site.common import heartbeat, jobs
-from crosshoc_site.common.lookups import Among
+from crosshoc_site.common.lookups import Among, Holds
 
 
 class CommonConfig(AppConfig):
@@ -13,5 +13,6 @@ class CommonConfig(AppConfig):
 
         for field in (CharField, IntegerField, TextField):
             field.register_lookup(Among)
+            field.register_lookup(Holds)
         jobs.every(jobs.MINUTE, tidy_tasks)
         jobs.every(heartbeat.BEAT_SECONDS, heartbeat.beat)

@@ -18,3 +18,18 @@ class Among(Lookup[Any]):
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:
         column, parameters = self.process_lhs(compiler, connection)
         return f"{column} = ANY(%s)", [*parameters, list(self.rhs)]
+
+
+class Holds(Lookup[Any]):
+    """Like `contains`, for a condition that is to be tested while walking an order's index.
+
+    PostgreSQL often takes a LIKE for very rare, and then reads and sorts the whole table.
+    """
+
+    lookup_name = "holds"
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        column, before = self.process_lhs(compiler, connection)
+        text, after = self.process_rhs(compiler, connection)
+        find = "strpos" if connection.vendor == "postgresql" else "instr"
+        return f"{find}({column}, {text}) > 0", [*before, *after]
