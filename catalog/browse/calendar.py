@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Count, F, Window
+from django.db.models import Count, F, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
@@ -37,7 +37,7 @@ def month_sheet(listing: Listing, maker: CardMaker) -> dict[str, Any]:
     month = query.calendar_month
     dated = listing.games.filter(release_precision=Precision.DAY).order_by()
     day_of = F("release_key")
-    places = dated.annotate(
+    places: QuerySet[Any] = dated.annotate(
         place=Window(RowNumber(), partition_by=day_of, order_by=["-fame", "id"]),
         that_day=Window(Count("*"), partition_by=day_of),
     )

@@ -1,4 +1,4 @@
-"""The filter panel's counts for a large catalog, where grouping its rows would take seconds."""
+"""The filter panel's counts from the census. Grouping a large catalog would take seconds."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from catalog.browse.census import Census
-from catalog.browse.facets import LABELS_OFFERED, Facets, Option
+from catalog.browse.facets import BOUNDED, LABELS_OFFERED, Facets, Option
 from catalog.browse.listing import FEW_GAMES, Listing
 from catalog.browse.query import LABELS
 from catalog.models import Label
@@ -17,7 +17,7 @@ TAGS_COMPARED = 30
 
 
 def facets_for(listing: Listing, sought: dict[str, str]) -> Facets:
-    if listing.census and listing.census.is_large and listing.bits_of(listing.query) is not None:
+    if listing.census and listing.bits_of(listing.query) is not None:
         return CensusFacets(listing, sought, census=listing.census)
     return Facets(listing, sought)
 
@@ -53,11 +53,14 @@ class CensusFacets(Facets):
         return self._split("platform_keys", "platform")
 
     def _bound_counts(self, name: str, bounds: list[Decimal]) -> list[int]:
+        if BOUNDED[name][0] not in self.census.sets:
+            return super()._bound_counts(name, bounds)
         return [self._count(**{name: bound}) for bound in bounds]
 
     def _commonest(self, name: str) -> list[Option]:
         """Among many games, only the site's commonest tags are compared, and no studios."""
-        if (self.listing.bits_of(self.listing.query.without(name)) or 0).bit_count() <= FEW_GAMES:
+        others = self.listing.bits_of(self.listing.query.without(name)) or 0
+        if not self.census.is_large or others.bit_count() <= FEW_GAMES:
             return super()._commonest(name)
         every: Any = LABELS[name]._default_manager
         labels = every.exclude(slug__in=EMPTY_TAGS).filter(merged_into=None)
