@@ -118,6 +118,8 @@ def _handle(request: HttpRequest, error: Any) -> HttpResponse:
     for kind in type(error).__mro__:
         if kind in REFUSALS:
             return error_response(REFUSALS[kind](error))
+    if isinstance(error, OverflowError) and (refusal := errors.number_too_large(error)):
+        return error_response(refusal)
     if settings.DEBUG:
         raise error
     logger.error("An API request failed: %s", request.path, exc_info=error)

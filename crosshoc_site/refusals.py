@@ -4,7 +4,7 @@ from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.log import log_response
 
-from crosshoc_site.common.errors import Refusal, Unavailable
+from crosshoc_site.common.errors import Refusal, Unavailable, number_too_large
 
 
 class RefusalPages(MiddlewareMixin):
@@ -13,6 +13,8 @@ class RefusalPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, Refusal):
             return _page(error)
+        if isinstance(error, OverflowError) and (refusal := number_too_large(error)):
+            return _page(refusal)
         if isinstance(error, OperationalError):
             response = _page(Unavailable("The database is not answering. Try again shortly."))
             log_response("The database failed", response=response, request=request, exception=error)

@@ -83,3 +83,8 @@ class TooMany(Refusal):
 class Unavailable(Refusal):
     status = 503
     code = "unavailable"
+
+
+def number_too_large(error: OverflowError) -> Refusal | None:
+    """PostgreSQL finds no row for an id of forty digits, but SQLite raises on being sent one."""
+    return BadInput("That number is too large.") if "SQLite INTEGER" in str(error) else None

@@ -1,6 +1,7 @@
 """A seat's state in the engine, rebuilt from its moves and remembered between them."""
 
 import threading
+import time
 from collections import OrderedDict
 from dataclasses import asdict
 from functools import partial
@@ -13,16 +14,16 @@ from neocrush.engine import player as engine
 from neocrush.engine.board import format_board
 from neocrush.matches.models import Seat
 
-REMEMBERED_SEATS = 5_000
+REMEMBERED_FOR_SECONDS = 120
 
 # Moves are only ever added, so any committed state is a valid place to replay from.
-_remembered: OrderedDict[tuple[UUID, int], engine.Player] = OrderedDict()
+_remembered: OrderedDict[tuple[UUID, int], tuple[engine.Player, float]] = OrderedDict()
 _lock = threading.Lock()
 
 
 def player_after(seat: Seat, seq: int) -> engine.Player:
     """Return the seat's state after its first `seq` swaps."""
-    player = _remembered.get((seat.game_id, seat.pk))
+    player, _ = _remembered.get((seat.game_id, seat.pk), (None, 0))
     if player is None or player.seq > seq:
         player = engine.begin(seat.game.setup)
     if player.seq == seq:
@@ -36,11 +37,12 @@ def remember_on_commit(players: dict[Seat, engine.Player]) -> None:
 
 
 def _remember(players: dict[Seat, engine.Player]) -> None:
+    now = time.monotonic()
     with _lock:
         for seat, player in players.items():
-            _remembered[seat.game_id, seat.pk] = player
+            _remembered[seat.game_id, seat.pk] = player, now
             _remembered.move_to_end((seat.game_id, seat.pk))
-        while len(_remembered) > REMEMBERED_SEATS:
+        while _remembered and next(iter(_remembered.values()))[1] < now - REMEMBERED_FOR_SECONDS:
             _remembered.popitem(last=False)
 
 

@@ -1,3 +1,5 @@
+import json
+
 from playwright.sync_api import expect
 
 from tests import boards
@@ -66,7 +68,7 @@ def test_a_swap_whose_answer_is_lost_with_the_connection_counts_once(page):
         server_side = browser_side.connect_to_server()
 
         def from_server(message):
-            if '"type": "move"' in message and not dropped:
+            if json.loads(message)["type"] == "move" and not dropped:
                 dropped.append(message)
                 browser_side.close()
             else:

@@ -151,7 +151,7 @@ def test_a_swap_that_cannot_be_stored_costs_the_rest_of_its_batch_nothing(
 def test_a_process_that_missed_some_moves_catches_up(solo, django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
         solo.play(2)
-    assert list(progress._remembered.values())[-1].seq == 2
+    assert list(progress._remembered.values())[-1][0].seq == 2
     # Nothing commits from here on, so the remembered state falls behind as another process's would.
     assert [solo.play(1)["legal"] for _ in range(3)] == [True] * 3
 
