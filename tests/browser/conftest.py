@@ -53,10 +53,13 @@ def new_page(browser, server):
         page.on("console", lambda message: errors.extend(_faults(message)))
         return page
 
+    # A test that leads to an error on purpose adds words from it here.
+    new_page.expected = expected = []
     yield new_page
     for context in contexts:
         context.close()
-    assert errors == []
+    faults = [error for error in errors if not any(words in error for words in expected)]
+    assert not faults, "\n".join(faults)
 
 
 def _faults(message):

@@ -142,7 +142,7 @@ def test_the_sample_event_is_found_played_and_ranked(person):
     expect(page.locator("#leaderboard .own")).to_contain_text(page.name)
 
 
-def test_an_applicants_page_follows_the_decision_and_then_the_clubs_closing(club, person):
+def test_an_applicants_page_follows_the_decision_and_then_the_clubs_closing(club, person, new_page):
     owner, _ = club
     applicant = person()
     applicant.goto(owner.url)
@@ -150,5 +150,6 @@ def test_an_applicants_page_follows_the_decision_and_then_the_clubs_closing(club
     expect(applicant.get_by_text("You have asked to join")).to_be_visible()
     click(owner, "Members", "Approve")
     expect(applicant.get_by_role("heading", name="Standings")).to_be_visible()
+    new_page.expected += ["status of 404", "Error Code 404"]
     click(owner, "Manage", "Close the club")
-    expect(applicant.get_by_role("heading", name="Standings")).to_be_hidden()
+    expect(applicant.get_by_role("heading", name="There is nothing here")).to_be_visible()

@@ -127,7 +127,7 @@ def test_a_tournament_from_its_form_to_its_podium(person, server):
     organiser.get_by_role("button", name="Open sign-up").click()
     player.get_by_role("link", name="Tournaments").click()
     player.get_by_role("link", name="Winter cup").click()
-    expect(player.locator("#own-status")).to_contain_text("5 Jan, 12:00")
+    expect(player.locator("#own-status")).to_contain_text("5 Jan 2100, 12:00")
     player.get_by_role("button", name="Sign up").click()
 
     server.site.shell.run(
