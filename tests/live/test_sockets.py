@@ -1,9 +1,9 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from uuid import uuid4
 
 import httpx
 import pytest
-from websockets.exceptions import InvalidStatus
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests import PASSWORD, boards
 from tests.live.clients import Program, close_code, open_socket
@@ -129,7 +129,8 @@ def test_a_client_that_does_not_read_is_dropped_and_play_goes_on(server):
     game_id = player.create(timeLimit=600)
     with player.socket(game_id) as mover, open_socket(server, game_id) as slow:
         # Each is answered with an error, and together they are more than the kernel will hold.
-        for _ in range(60_000):
-            slow.send("?")
+        with suppress(ConnectionClosed):
+            for _ in range(60_000):
+                slow.send("?")
         assert mover.swap()["legal"]
         assert close_code(slow) == 1013
