@@ -7,6 +7,7 @@ from typing import Any
 
 from django.apps import apps
 from django.conf import settings
+from django.contrib.auth.models import Group
 from django.core.files import locks as file_locks
 from django.core.management import call_command
 from django.core.management.sql import emit_post_migrate_signal
@@ -54,6 +55,9 @@ def upgrade() -> None:
 def _create_from_models(executor: MigrationExecutor) -> None:
     """Replaying every migration takes several times as long. A test holds the two alike."""
     models = [model for model in apps.get_models() if not model._meta.proxy]
+    # Django's own migrations give the table of a group's permissions a wider id than its model has.
+    migrated = executor.loader.project_state(executor.loader.graph.leaf_nodes("auth")).apps
+    models[models.index(Group)] = migrated.get_model("auth.Group")
     record: Any = executor.recorder.Migration
     with connection.schema_editor() as editor:
         for model in [record, *models]:
