@@ -13,6 +13,7 @@ DRAWN = """() => {
         const at = gem.getBoundingClientRect();
         const cell = (middle, start) => Math.floor((middle - start) / box.width * 8);
         const row = rows[cell(at.top + at.height / 2, box.top)];
+        if (!row) return "a gem is above the board";
         row[cell(at.left + at.width / 2, box.left)] += gem.dataset.gem;
     }
     return rows.map((row) => row.join(" "));
@@ -99,11 +100,12 @@ class Seat:
     def at_rest(self, seq):
         """Wait for the animation, and check that the page agrees with the server."""
         eventually(lambda: self.you["seq"] >= seq)
-        expect(self.page.get_by_role("grid")).to_have_attribute("aria-busy", "false")
         you = self.you
         assert you["seq"] == seq
         expect(self.page.locator("#score")).to_have_text(f"{you['score']:,}")
         assert eventually(lambda: self.page.evaluate(DRAWN) == you["board"])
+        # Last, since the board is also still before the server's answer has reached the page.
+        expect(self.page.get_by_role("grid")).to_have_attribute("aria-busy", "false")
         return you["score"]
 
 
