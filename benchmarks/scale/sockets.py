@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from neocrush.engine.board import parse_board
-from neocrush.engine.runs import each_legal_swap
+from neocrush.engine.runs import legal_swaps
 from tests import boards
 
 TEXT, PING, PONG = 0x1, 0x9, 0xA
@@ -91,7 +91,7 @@ class Client(asyncio.Protocol):
         swap = {
             "type": "swap",
             "seq": self.seq + 1,
-            **boards.written(next(each_legal_swap(parse_board(self.board)))),
+            **boards.written(legal_swaps(parse_board(self.board))[0]),
         }
         self._send(TEXT, json.dumps(swap).encode())
 

@@ -3,16 +3,20 @@
 Shifting it lays each cell over its neighbour, so one `&` compares all cells in all colours.
 """
 
-from neocrush.engine.board import CELLS, COLOURS, MARKS, SIZE, Board
+from collections.abc import Sequence
+from itertools import compress
+
+from neocrush.engine.board import CELLS, COLOURS, MARKS, SIZE, Cell, Gem
 
 _ACROSS, _DOWN = 8, 8 * SIZE
 _COLOUR_BITS = bytes(1 << COLOURS.index(chr(n)) if chr(n) in COLOURS else 0 for n in range(256))
 _MARKS = MARKS.encode()
 # Shifted across, the end of one row would meet the start of the next.
 _ROOM_FOR_THREE = sum(0xFF << 8 * cell for cell in CELLS if cell % SIZE <= SIZE - 3)
+_NOT_LAST = sum(0xFF << 8 * cell for cell in CELLS if cell % SIZE < SIZE - 1)
 
 
-def of(board: Board) -> int:
+def of(board: Sequence[Gem]) -> int:
     """A rainbow has no colour."""
     return int.from_bytes("".join(board).encode().translate(_COLOUR_BITS, _MARKS), "little")
 
@@ -21,23 +25,33 @@ def runs(bits: int) -> list[range]:
     """The cells of each line of three or more, rows first."""
     in_rows = bits & bits >> _ACROSS & bits >> 2 * _ACROSS & _ROOM_FOR_THREE
     in_columns = bits & bits >> _DOWN & bits >> 2 * _DOWN
-    found = []
-    for starts_of_three, step in (in_rows, _ACROSS), (in_columns, _DOWN):
-        left = starts_of_three
-        while left:
-            first = last = (left & -left).bit_length() - 1
-            while left >> last & 1:
-                left ^= 1 << last
-                last += step
-            found.append(range(first // 8, (last + 2 * step) // 8, step // 8))
+    found = _lines(in_rows, _ACROSS) if in_rows else []
+    return found + _lines(in_columns, _DOWN) if in_columns else found
+
+
+def _lines(starts_of_three: int, step: int) -> list[range]:
+    found, left = [], starts_of_three
+    while left:
+        first = last = (left & -left).bit_length() - 1
+        while left >> last & 1:
+            left ^= 1 << last
+            last += step
+        found.append(range(first // 8, (last + 2 * step) // 8, step // 8))
     return found
 
 
-def has_easy_swap(bits: int) -> bool:
-    """Whether a gem can move up or down into a row of three, as on nearly every board."""
-    near = bits >> _DOWN | bits << _DOWN
-    second, third = bits >> _ACROSS, bits >> 2 * _ACROSS
-    ways = (
-        near & second & third | bits & near >> _ACROSS & third | bits & second & near >> 2 * _ACROSS
-    )
-    return bool(ways & _ROOM_FOR_THREE)
+def swaps(bits: int) -> tuple[int, int]:
+    """Where a swap would line up three: with the cell to the right, and with the cell below."""
+    right, left = bits >> _ACROSS & _NOT_LAST, (bits & _NOT_LAST) << _ACROSS
+    below, above = bits >> _DOWN, bits << _DOWN
+    two_right, two_left = right & right >> _ACROSS, left & left << _ACROSS
+    two_below, two_above = below & below >> _DOWN, above & above << _DOWN
+    # The colours that would complete a line through each cell.
+    in_row, in_column = two_left | two_right | left & right, two_above | two_below | above & below
+    across = right & (in_column | two_left) | (left & (in_column | two_right)) >> _ACROSS
+    down = below & (in_row | two_above) | (above & (in_row | two_below)) >> _DOWN
+    return across, down
+
+
+def cells(bits: int) -> list[Cell]:
+    return list(compress(CELLS, bits.to_bytes(len(CELLS), "little")))

@@ -1,6 +1,6 @@
 """Resolving one swap, step by step, until the board is at rest."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from neocrush.engine import powers
@@ -18,7 +18,7 @@ from neocrush.engine.board import (
     power_of,
     swapped,
 )
-from neocrush.engine.runs import find_matches, is_synergy
+from neocrush.engine.runs import Run, find_runs, is_synergy, matches_of
 
 MAX_STEPS = 50
 CELL_POINTS = 10
@@ -27,6 +27,9 @@ FORGE_POINTS = {ROW_LIGHTNING: 40, COLUMN_LIGHTNING: 40, BOMB: 80, RAINBOW: 150}
 
 Refill: TypeAlias = Callable[[int], Gem]
 """Draws the next gem for a column."""
+Clearing: TypeAlias = tuple[Sequence[Cell], dict[Cell, Gem]]
+"""The cells to clear, top first so that none has moved before its turn, and what is forged."""
+_PLAIN_GEMS = frozenset(COLOURS)
 
 
 class Step(NamedTuple):
@@ -55,15 +58,13 @@ def resolve_swap(
 ) -> tuple[list[Step], Board]:
     """Return a swap's steps and the board after them. A miss has no steps."""
     current = swapped(board, source, target)
-    cleared, forged = _first_step(current, source, target)
+    cells, forged = _first_step(current, source, target)
     steps: list[Step] = []
-    while cleared and len(steps) < MAX_STEPS:
-        gems = {cell: current[cell] for cell in sorted(cleared)}
-        fired = {cell: gem for cell, gem in gems.items() if gem not in COLOURS}
-        points = _points(cleared, fired, forged) * (len(steps) + 1) * (2 if doubled else 1)
-        current, drawn = _fall(current, gems, forged, refill)
-        steps.append(Step(gems, fired, forged, points, drawn))
-        cleared, forged = _clear_matches(current)
+    while cells and len(steps) < MAX_STEPS:
+        weight = (len(steps) + 1) * (2 if doubled else 1)
+        step, current = _take_step(current, cells, forged, weight, refill)
+        steps.append(step)
+        cells, forged = _clear_matches(current)
     return steps, current if steps else board
 
 
@@ -71,42 +72,48 @@ def points_of(steps: list[Step]) -> int:
     return sum(step.points for step in steps)
 
 
-def _first_step(board: Board, source: Cell, target: Cell) -> tuple[set[Cell], dict[Cell, Gem]]:
+def _first_step(board: Board, source: Cell, target: Cell) -> Clearing:
     if is_synergy(board[source], board[target]):
         cells = powers.synergy_cells(board, source, target)
-        return powers.fire(board, cells, spent=(source, target)), {}
-    return _clear_matches(board, swapped_cells=(source, target))
+        return sorted(powers.fire(board, cells, spent=(source, target))), {}
+    return _clear_matches(board, (source, target))
 
 
-def _clear_matches(
-    board: Board, swapped_cells: Collection[Cell] = ()
-) -> tuple[set[Cell], dict[Cell, Gem]]:
+def _clear_matches(board: Board, swapped_cells: Collection[Cell] = ()) -> Clearing:
+    if not (runs := find_runs(board)):
+        return (), {}
+    if len(runs) == 1 and _is_plain_three(board, runs[0]):
+        return runs[0], {}
     cells: set[Cell] = set()
     forged = {}
-    for match in find_matches(board):
+    for match in matches_of(runs):
         cells |= match.cells
         if len(match.cells) > 3 and (gem := powers.forged_gem(board, match)):
             forged[powers.forge_cell(match, swapped_cells)] = gem
-    return powers.fire(board, cells) if cells else cells, forged
+    return sorted(powers.fire(board, cells)), forged
 
 
-def _points(cleared: set[Cell], fired: dict[Cell, Gem], forged: dict[Cell, Gem]) -> int:
-    forging = sum(FORGE_POINTS[power_of(gem)] for gem in forged.values()) if forged else 0
-    return CELL_POINTS * len(cleared) + POWER_GEM_POINTS * len(fired) + forging
+def _is_plain_three(board: Board, run: Run) -> bool:
+    """It forges and fires nothing, as in most steps."""
+    return len(run) == 3 and board[run[0]] == board[run[1]] == board[run[2]] in _PLAIN_GEMS
 
 
-def _fall(
-    board: Board, cleared: Iterable[Cell], forged: dict[Cell, Gem], refill: Refill
-) -> tuple[Board, list[list[Gem]]]:
-    """Takes the cleared cells from the top down, so that none has moved before its turn."""
-    gems = list(board)
+def _take_step(
+    board: Board, cells: Sequence[Cell], forged: dict[Cell, Gem], weight: int, refill: Refill
+) -> tuple[Step, Board]:
+    gems, cleared, fired, points = list(board), {}, {}, CELL_POINTS * len(cells)
     drawn: list[list[Gem]] = [[], [], [], [], [], [], [], []]
-    for cell in cleared:
+    for cell in cells:
+        cleared[cell] = gem = board[cell]
+        if gem not in _PLAIN_GEMS:
+            fired[cell] = gem
+            points += POWER_GEM_POINTS
         if cell in forged:
             gems[cell] = forged[cell]
+            points += FORGE_POINTS[power_of(forged[cell])]
         else:
             column = cell % SIZE
             gems[column + SIZE : cell + 1 : SIZE] = gems[column:cell:SIZE]
             gems[column] = new = refill(column)
             drawn[column].append(new)
-    return tuple(gems), drawn
+    return Step(cleared, fired, forged, points * weight, drawn), tuple(gems)

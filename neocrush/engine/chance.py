@@ -12,27 +12,42 @@ T = TypeVar("T")
 MIN_OPENING_SWAPS = 3
 SHUFFLE_TRIES = 100
 POWER_GEM_ODDS = 100
+# The equally likely new gems, with and without a clock.
+_REFILLS = {
+    timed: [
+        colour + mark
+        for mark in [MULTIPLIER, TIME if timed else "", *[""] * (POWER_GEM_ODDS - 2)]
+        for colour in COLOURS
+    ]
+    for timed in (True, False)
+}
 
 
 def seed_hash(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
-def _number(key: bytes, stream: str, place: int) -> int:
-    return int.from_bytes(blake2b(f"{stream}:{place}".encode(), key=key, digest_size=8).digest())
+def _keyed(seed: str) -> blake2b:
+    return blake2b(key=seed.encode(), digest_size=8)
+
+
+def _number(keyed: blake2b, name: bytes) -> int:
+    hashed = keyed.copy()
+    hashed.update(name)
+    return int.from_bytes(hashed.digest())
 
 
 class Stream:
     """Numbers from a keyed hash, so that those already seen tell nothing of those to come."""
 
     def __init__(self, seed: str, name: str, drawn: int = 0) -> None:
-        self._key = seed.encode()
-        self._name = name
+        self._keyed = _keyed(seed)
+        self._name = name.encode()
         self.drawn = drawn
 
     def below(self, limit: int) -> int:
         self.drawn += 1
-        return _number(self._key, self._name, self.drawn - 1) % limit
+        return _number(self._keyed, b"%s:%d" % (self._name, self.drawn - 1)) % limit
 
     def pick(self, choices: Iterable[T], count: int) -> list[T]:
         """Draw different choices, or all of them if there are too few."""
@@ -44,17 +59,12 @@ class Refills:
     """The eight columns' streams of new gems, from as far as each has been drawn."""
 
     def __init__(self, seed: str, drawn: Iterable[int], *, timed: bool) -> None:
-        self._key, self._timed, self.drawn = seed.encode(), timed, list(drawn)
+        self._keyed, self._gems, self.drawn = _keyed(seed), _REFILLS[timed], list(drawn)
 
     def draw(self, column: int) -> Gem:
-        number = _number(self._key, f"column{column}", self.drawn[column])
+        number = _number(self._keyed, b"column%d:%d" % (column, self.drawn[column]))
         self.drawn[column] += 1
-        rarity, colour = divmod(number % (POWER_GEM_ODDS * len(COLOURS)), len(COLOURS))
-        if rarity == 0:
-            return COLOURS[colour] + MULTIPLIER
-        if rarity == 1 and self._timed:
-            return COLOURS[colour] + TIME
-        return COLOURS[colour]
+        return self._gems[number % len(self._gems)]
 
 
 def deal(stream: Stream) -> Board:

@@ -27,7 +27,7 @@ def read_board(rows: Sequence[str], *, timed: bool) -> Board:
         _check_row(number, written.split())
     board = parse_board(rows)
     if runs := find_runs(board):
-        row, column = (index + 1 for index in position(runs[0].cells[0]))
+        row, column = (index + 1 for index in position(runs[0][0]))
         reason = f"Three of a colour are already in line, from row {row}, column {column}."
         raise BadLevel("board", reason)
     if not has_legal_swap(board):

@@ -5,7 +5,7 @@ Times are milliseconds of play since the game began, which the caller passes in.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from neocrush.engine import bosses, chance
 from neocrush.engine.board import MULTIPLIER, SIZE, TIME, Board, Cell, power_of
@@ -127,31 +127,53 @@ def replay(player: Player, swaps: Iterable[Swap]) -> Player:
 
 def play(player: Player, swap: Swap) -> Outcome:
     """Apply a swap of two neighbouring cells, whether it is legal or a miss."""
-    timing: dict[str, Any] = {
-        "seq": player.seq + 1,
-        "last_swap_ms": swap.at_ms,
-        "paced_until_ms": max(player.paced_until_ms, swap.at_ms) + SWAP_INTERVAL_MS,
-    }
-    synergy = synergy_of(player.board[swap.source], player.board[swap.target])
-    refills = chance.Refills(player.setup.seed, player.refills_drawn, timed=player.setup.timed)
-    steps, board = resolve_swap(
-        player.board, swap.source, swap.target, refills.draw, doubled=player.doubled_moves > 0
+    setup, board, (source, target, at_ms) = player.setup, player.board, swap
+    refills = chance.Refills(setup.seed, player.refills_drawn, timed=setup.timed)
+    steps, after = resolve_swap(
+        board, source, target, refills.draw, doubled=player.doubled_moves > 0
     )
     if not steps:
-        return Outcome(player._replace(streak=0, **timing), steps)
-    streak, points = _next_streak(player, swap.at_ms), points_of(steps)
-    bonus = points * streak // 20
-    player = player._replace(
-        board=board,
-        refills_drawn=tuple(refills.drawn),
-        score=player.score + points + bonus,
+        timing = {"last_swap_ms": at_ms, "paced_until_ms": _paced_until(player, at_ms)}
+        return Outcome(player._replace(seq=player.seq + 1, streak=0, **timing), steps)
+    moved = _after_move(player, steps, after, tuple(refills.drawn), at_ms)
+    synergy, gained = synergy_of(board[source], board[target]), moved.score - player.score
+    moved, reshuffled = _keep_playable(_pursue_goal(moved, steps, synergy, gained), steps)
+    return Outcome(moved, steps, gained - points_of(steps), reshuffled, synergy)
+
+
+def _after_move(
+    player: Player, steps: list[Step], board: Board, refills_drawn: tuple[int, ...], at_ms: int
+) -> Player:
+    points, gems, fired, streak = 0, 0, "", _next_streak(player, at_ms)
+    for step in steps:
+        points += step.points
+        gems += len(step.cleared)
+        for gem in step.fired.values():
+            fired += power_of(gem)
+    return Player(
+        player.setup,
+        board,
+        seq=player.seq + 1,
+        score=player.score + points + points * streak // 20,
+        legal_moves=player.legal_moves + 1,
+        gems_matched=player.gems_matched + gems,
+        combos_created=player.combos_created + (len(steps) >= 2),
+        power_ups_used=player.power_ups_used + len(fired),
         streak=streak,
-        last_legal_ms=swap.at_ms,
-        **timing,
-        **_counts_after(player, steps),
+        doubled_moves=DOUBLED_MOVES if MULTIPLIER in fired else max(player.doubled_moves - 1, 0),
+        extra_ms=min(player.extra_ms + TIME_GEM_MS * fired.count(TIME), MAX_EXTRA_MS),
+        last_swap_ms=at_ms,
+        last_legal_ms=at_ms,
+        paced_until_ms=_paced_until(player, at_ms),
+        refills_drawn=refills_drawn,
+        shuffles_drawn=player.shuffles_drawn,
+        tally=player.tally,
+        fight=player.fight,
     )
-    player, reshuffled = _keep_playable(_pursue_goal(player, steps, synergy, points + bonus), steps)
-    return Outcome(player, steps, bonus, reshuffled, synergy)
+
+
+def _paced_until(player: Player, at_ms: int) -> int:
+    return max(player.paced_until_ms, at_ms) + SWAP_INTERVAL_MS
 
 
 def _next_streak(player: Player, at_ms: int) -> int:
@@ -160,18 +182,6 @@ def _next_streak(player: Player, at_ms: int) -> int:
     if at_ms - player.last_legal_ms <= STREAK_WINDOW_MS:
         return min(player.streak + 1, MAX_STREAK)
     return player.streak // 2
-
-
-def _counts_after(player: Player, steps: list[Step]) -> dict[str, Any]:
-    fired = [power_of(gem) for step in steps for gem in step.fired.values()]
-    return {
-        "legal_moves": player.legal_moves + 1,
-        "gems_matched": player.gems_matched + sum(len(step.cleared) for step in steps),
-        "combos_created": player.combos_created + (len(steps) >= 2),
-        "power_ups_used": player.power_ups_used + len(fired),
-        "doubled_moves": DOUBLED_MOVES if MULTIPLIER in fired else max(player.doubled_moves - 1, 0),
-        "extra_ms": min(player.extra_ms + TIME_GEM_MS * fired.count(TIME), MAX_EXTRA_MS),
-    }
 
 
 def _pursue_goal(player: Player, steps: list[Step], synergy: str, points: int) -> Player:

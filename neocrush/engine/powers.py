@@ -21,21 +21,21 @@ from neocrush.engine.runs import Match
 
 
 def forged_gem(board: Board, match: Match) -> Gem | None:
-    longest = max(len(run.cells) for run in match.runs)
+    longest = max(len(run) for run in match.runs)
     run = match.runs[0]
-    colour = board[run.cells[0]][0]
+    colour = board[run[0]][0]
     if longest >= 5:
         return RAINBOW
     if len(match.runs) > 1:
         return colour + BOMB
     if longest == 4:
-        return colour + (ROW_LIGHTNING if run.is_row else COLUMN_LIGHTNING)
+        return colour + (ROW_LIGHTNING if run.step == 1 else COLUMN_LIGHTNING)
     return None
 
 
 def forge_cell(match: Match, swapped_cells: Collection[Cell]) -> Cell:
     def preference(cell: Cell) -> tuple[bool, int, int, int]:
-        runs_through = sum(cell in run.cells for run in match.runs)
+        runs_through = sum(cell in run for run in match.runs)
         return cell in swapped_cells, runs_through, cell // SIZE, -cell
 
     return max(match.cells, key=preference)

@@ -1,33 +1,26 @@
 """Finding runs and matches, and the swaps that would make one."""
 
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, TypeAlias
 
 from neocrush.engine import bitboard
 from neocrush.engine.board import (
     BLASTS,
-    CELLS,
+    COLOURS,
     RAINBOW,
     SIZE,
     Board,
     Cell,
     Gem,
     Pair,
-    colours_of,
     kind_of,
     on_board,
 )
 
-_LINES = [CELLS[start : start + SIZE] for start in CELLS[::SIZE]]
-_LINES += [CELLS[column::SIZE] for column in range(SIZE)]
+Run: TypeAlias = range
+"""Three or more cells of one colour in a line. A row's step is 1."""
 
-
-class Run(NamedTuple):
-    cells: tuple[Cell, ...]
-
-    @property
-    def is_row(self) -> bool:
-        return self.cells[1] - self.cells[0] == 1
+_BLAST_GEMS = {colour + mark for colour in COLOURS for mark in BLASTS}
 
 
 class Match(NamedTuple):
@@ -37,14 +30,14 @@ class Match(NamedTuple):
     cells: frozenset[Cell]
 
 
-def find_runs(board: Board) -> list[Run]:
-    return [Run(tuple(cells)) for cells in bitboard.runs(bitboard.of(board))]
+def find_runs(board: Sequence[Gem]) -> list[Run]:
+    return bitboard.runs(bitboard.of(board))
 
 
-def find_matches(board: Board) -> list[Match]:
+def matches_of(runs: list[Run]) -> list[Match]:
     matches: list[Match] = []
-    for run in find_runs(board):
-        joined = Match((run,), frozenset(run.cells))
+    for run in runs:
+        joined = Match((run,), frozenset(run))
         for crossed in [match for match in matches if match.cells & joined.cells]:
             matches.remove(crossed)
             joined = Match(crossed.runs + joined.runs, crossed.cells | joined.cells)
@@ -53,7 +46,7 @@ def find_matches(board: Board) -> list[Match]:
 
 
 def is_synergy(first: Gem, second: Gem) -> bool:
-    return RAINBOW in (first, second) or (first[1:] in BLASTS and second[1:] in BLASTS)
+    return RAINBOW in (first, second) or (first in _BLAST_GEMS and second in _BLAST_GEMS)
 
 
 def synergy_of(first: Gem, second: Gem) -> str:
@@ -71,38 +64,23 @@ def neighbours(cell: Cell) -> list[Cell]:
     return [r * SIZE + c for r, c in around if on_board(r, c)]
 
 
-def _near_runs() -> Iterator[tuple[Cell, Cell, Cell, Cell]]:
-    """Yield every way to complete three in a line: two that stay, one that moves, and its gap."""
-    for line in _LINES:
-        for start in range(SIZE - 2):
-            three = line[start : start + 3]
-            for gap in three:
-                first, second = (cell for cell in three if cell != gap)
-                for mover in neighbours(gap):
-                    if mover not in three:
-                        yield first, second, mover, gap
-
-
-_NEAR_RUNS = tuple(_near_runs())
-_EDGES = tuple((cell, other) for cell in CELLS for other in neighbours(cell) if cell < other)
-
-
-def each_legal_swap(board: Board) -> Iterator[Pair]:
-    """As they are found, and some of them twice."""
-    colours = colours_of(board)
-    for first, second, mover, gap in _NEAR_RUNS:
-        if colours[first] == colours[second] == colours[mover]:
-            yield min(mover, gap), max(mover, gap)
-    for cell, other in _EDGES:
-        if is_synergy(board[cell], board[other]):
-            yield cell, other
+def _synergies(board: Board) -> set[Pair]:
+    powers = [cell for cell, gem in enumerate(board) if gem == RAINBOW or gem in _BLAST_GEMS]
+    return {
+        (min(cell, other), max(cell, other))
+        for cell in powers
+        for other in neighbours(cell)
+        if is_synergy(board[cell], board[other])
+    }
 
 
 def legal_swaps(board: Board, locked: Collection[Cell] = ()) -> list[Pair]:
     """List each legal swap of a board at rest once, lower cell first."""
-    pairs = set(each_legal_swap(board))
+    across, down = map(bitboard.cells, bitboard.swaps(bitboard.of(board)))
+    pairs = {(cell, cell + 1) for cell in across} | {(cell, cell + SIZE) for cell in down}
+    pairs |= _synergies(board)
     return sorted(pair for pair in pairs if pair[0] not in locked and pair[1] not in locked)
 
 
 def has_legal_swap(board: Board) -> bool:
-    return bitboard.has_easy_swap(bitboard.of(board)) or any(each_legal_swap(board))
+    return any(bitboard.swaps(bitboard.of(board))) or bool(_synergies(board))
