@@ -7,7 +7,7 @@ class CatalogConfig(AppConfig):
     name = "catalog"
 
     def ready(self) -> None:
-        from catalog.browse import census
+        from catalog.census import keeping
         from catalog.importing.jobs import tidy_jobs
         from catalog.models import CatalogState
         from catalog.services import reprice_for_new_year
@@ -15,4 +15,4 @@ class CatalogConfig(AppConfig):
         jobs.every(jobs.MINUTE, reprice_for_new_year)
         jobs.every(jobs.MINUTE, tidy_jobs)
         facts.FOR_ANYONE["catalog version"] = lambda: CatalogState.objects.values("version")
-        jobs.every(census.CHECKED_EVERY_SECONDS, census.keep_current)
+        jobs.every(keeping.CHECKED_EVERY_SECONDS, keeping.keep_current)

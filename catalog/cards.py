@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Self
 
 from django.http import HttpRequest
-from django.template.loader import render_to_string
-from django.utils import timezone
+from django.template.backends.utils import csrf_input
+from django.utils.functional import cached_property
 from django.utils.safestring import SafeString
 
 from catalog.browse import periods
 from catalog.browse.overview import Overview, overview_for
 from catalog.covers import Cover, cover_of
+from catalog.drawing import draw_piece
 from catalog.models import Game, Genre, Status
 from catalog.models.games import parse_keys
 from catalog.recommending.similar import Recommendation
@@ -39,32 +40,35 @@ class Card:
     def cover(self) -> Cover:
         return cover_of(self.game, self.genres)
 
-    def html(self, *, is_dated: bool) -> SafeString:
+    def html(self, is_dated: bool) -> SafeString:
         """Remembered under all that it shows and that can change without a new version."""
-        game, context = self.game, {"card": self, "is_dated": is_dated}
-        key = (
-            game.pk,
-            game.rating_tenths,
-            game.monthly_price,
-            self.is_in_deck,
-            is_dated,
-            self.reason,
-        )
-        return self.overview.remembered(
-            key, lambda: render_to_string("catalog/card.html", context), A_DAY
-        )
+        game, marks = self.game, (self.is_in_deck, is_dated, self.reason)
+        key = game.pk, game.rating_tenths, game.monthly_price, *marks
+        return self.overview.remembered(key, lambda: draw_piece("card", self, is_dated), A_DAY)
 
-    @property
+    @cached_property
     def flag(self) -> str:
         if self.game.is_upcoming:
             return f"Coming {self.game.release_text}"
         if self.game.badge:
             return self.game.get_badge_display()
-        return "New" if periods.is_new(self.game, timezone.localdate()) else ""
+        return "New" if periods.is_new(self.game, self.overview.today) else ""
 
     @property
     def can_be_leased(self) -> bool:
         return self.game.status == Status.PUBLISHED and not self.game.is_upcoming
+
+
+@dataclass(frozen=True)
+class Wishlist:
+    """What a card's form needs to take its game off the wishlist, and to come back."""
+
+    url: str
+    csrf_input: str
+
+    @classmethod
+    def at(cls, url: str, request: HttpRequest) -> Self:
+        return cls(url, csrf_input(request))
 
 
 class CardMaker:

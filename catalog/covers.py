@@ -3,6 +3,7 @@
 import math
 import unicodedata
 from dataclasses import dataclass
+from functools import cache
 
 from django.db.models.fields.files import FieldFile
 from django.templatetags.static import static
@@ -44,9 +45,10 @@ class Picture:
         srcset = ", ".join(f"{url} {width}w" for width, url in urls.items())
         return cls(urls[min(urls)], upload.url, srcset)
 
-    @classmethod
-    def of_scene(cls, name: str) -> "Picture":
-        return cls(static(f"img/scenes/{name}-480.webp"), static(f"img/scenes/{name}.webp"))
+    @staticmethod
+    @cache
+    def of_scene(name: str) -> "Picture":
+        return Picture(static(f"img/scenes/{name}-480.webp"), static(f"img/scenes/{name}.webp"))
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def _ems(text: str, letter: float) -> float:
         # Scripts that the lettering lacks fall back to a font of ordinary width.
         return letter if ord(character) < 0x250 else max(letter, 0.75)
 
-    return sum(map(width, text))
+    return letter * len(text) if text.isascii() else sum(map(width, text))
 
 
 def cover_of(game: Game, genres: list[Genre]) -> Cover:

@@ -46,8 +46,9 @@ SCENE_CHOICES = [(picture, picture) for picture in pictures_of(list(LETTERING))]
 def picture_for(genre_slugs: list[str], number: int) -> str:
     """Any of the game's genres will do: half of all games have Action as their first."""
     fitting = [scene for slug in genre_slugs for scene in GENRE_SCENES.get(slug, [])]
-    pictures = pictures_of(fitting or list(LETTERING))
-    return pictures[number % len(pictures)]
+    scenes = fitting or list(LETTERING)
+    scene, palette = divmod(number % (len(scenes) * len(PALETTES)), len(PALETTES))
+    return f"{scenes[scene]}-{PALETTES[palette]}"
 
 
 def scene_of(picture: str) -> str:

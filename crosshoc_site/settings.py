@@ -107,7 +107,10 @@ TEMPLATES = [
         "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["crosshoc_site.common.templatetags.ui"],
+            "builtins": [
+                "crosshoc_site.common.templatetags.ui",
+                "crosshoc_site.common.templatetags.constants",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

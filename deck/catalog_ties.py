@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 
 from catalog.models import Game
+from catalog.models.games import parse_keys
 from catalog.recommending.signs import Taste
 from crosshoc_site.accounts.models import User
-from deck.access import leases_open_to
+from crosshoc_site.common import facts
 from deck.leasing import recount_leases
 from deck.models import Lease, Seat
 from deck.quotes import COPIES
@@ -16,8 +17,8 @@ LATEST_LEASES_COMPARED = 200
 GAMES_LEASED_TOGETHER = 50
 
 
-def games_in_deck(user: User) -> QuerySet[Lease, int]:
-    return leases_open_to(user).active().values_list("game_id", flat=True)
+def games_in_deck(user: User) -> list[int]:
+    return parse_keys(facts.ask(user.pk)["deck"] or "")
 
 
 def tastes(user: User) -> Iterable[Taste]:

@@ -8,18 +8,14 @@ from django.http import HttpRequest
 from catalog.models.games import parse_keys
 from crosshoc_site.accounts.authentication import member_or_none
 from crosshoc_site.common import facts
+from crosshoc_site.common.lookups import Listed
 from deck import cart
 from deck.access import leases_open_to
 from deck.models import CartLine
 
 
 def playable_game_ids() -> QuerySet[Any, Any]:
-    return (
-        leases_open_to(facts.MEMBER)
-        .active(facts.NOW)
-        .order_by()
-        .values(ids=facts.Listed("game_id"))
-    )
+    return leases_open_to(facts.MEMBER).active(facts.NOW).order_by().values(ids=Listed("game_id"))
 
 
 def cart_size() -> QuerySet[Any, Any]:

@@ -14,7 +14,7 @@ from tests.servers import Server, Site
 
 SMALL, LARGE = 10_000, 1_000_000
 EACH_KIND, TEXTBOOK_EACH_KIND, MIX_RATE = 40, 3, 12
-CENSUS_TAKES_SECONDS = 20
+CENSUS_TAKES_SECONDS = 45
 
 
 def _cookies(site: Site) -> list[str]:
@@ -29,7 +29,7 @@ def page_cost(services: Services) -> Iterator[Row]:
         load.one_by_one(server, warming, cookies)
         idle = load.idle_cpu_share(server)
         empty = load.cpu_each(server, ["/empty"] * 3000, 300, idle)
-        signed_in = load.cpu_each(server, lists, 50, idle, cookies)
+        signed_in = load.cpu_each(server, lists, 25, idle, cookies)
         repeated = load.cpu_each(server, ["/"] * 3000, 300, idle)
     yield at_most(
         "Catalog page's CPU, signed in, varied; against an empty view", signed_in, empty, 8

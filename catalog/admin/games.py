@@ -10,6 +10,7 @@ from catalog import curating, services
 from catalog.admin import actions, history, merge, price
 from catalog.admin.inlines import GenreInline, ReinsertsInlineRows, ScreenshotInline, address_field
 from catalog.admin.listing import Featured, Lacking, thumbnail
+from catalog.browse.overview import overview_for
 from catalog.duplicates import look_for_duplicates
 from catalog.importing.dates import YEARS, first_day_of_period
 from catalog.models import Game, GameGenre, Screenshot, Status
@@ -58,17 +59,7 @@ class GameAdmin(ReinsertsInlineRows, AutocompletingAdmin[Game]):
     form = GameForm
     inlines = [GenreInline, ScreenshotInline]
     actions = actions.ALL
-    list_display = [
-        thumbnail,
-        "title",
-        "released",
-        "status",
-        "badge",
-        "featured",
-        "price",
-        "rating",
-    ]
-    list_display_links = [thumbnail, "title"]
+    list_display = ["title", "released", "status", "badge", "featured", "price", "rating"]
     list_filter = ["status", Featured, "badge", "is_adult", Lacking, "genres", "platforms"]
     list_filter += ["imported_from", "is_sample"]
     list_per_page = 50
@@ -95,6 +86,16 @@ class GameAdmin(ReinsertsInlineRows, AutocompletingAdmin[Game]):
             path("price/", guarded(price.preview), name="catalog_game_price"),
             *super().get_urls(),
         ]
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        @admin.display(description="cover")
+        def cover(game: Game) -> str:
+            return thumbnail(game, overview_for(request))
+
+        return [cover, *self.list_display]
+
+    def get_list_display_links(self, request: HttpRequest, list_display: Any) -> list[Any]:
+        return list(list_display[:2])
 
     @admin.display(description="now")
     def picture(self, game: Game) -> str:

@@ -5,18 +5,15 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
-from django.template.loader import render_to_string
 
-from catalog.browse.overview import current_overview
+from catalog.browse.overview import Overview, current_overview
 from catalog.covers import cover_of
+from catalog.drawing import draw_piece
 from catalog.models import Game
 
 
-@admin.display(description="cover")
-def thumbnail(game: Game) -> str:
-    return render_to_string(
-        "catalog/cover.html", {"cover": cover_of(game, current_overview().genres_of(game))}
-    )
+def thumbnail(game: Game, overview: Overview | None = None) -> str:
+    return draw_piece("cover", cover_of(game, (overview or current_overview()).genres_of(game)))
 
 
 class ByCondition(admin.SimpleListFilter):

@@ -1,18 +1,18 @@
 """A month of releases, laid out in weeks."""
 
 from calendar import Calendar
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Count, F, QuerySet, Window
+from django.db.models import Count, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
+from catalog.browse import paging
 from catalog.browse.listing import Listing
 from catalog.cards import Card, CardMaker
-from catalog.models import Precision
+from catalog.models import Game, Precision
 
 GAMES_A_DAY = 3
 
@@ -34,24 +34,31 @@ class Day:
 def month_sheet(listing: Listing, maker: CardMaker) -> dict[str, Any]:
     """Each day shows its best-known games, and leads to a list of them all."""
     query, today = listing.query, timezone.localdate()
-    month = query.calendar_month
-    dated = listing.games.filter(release_precision=Precision.DAY).order_by()
-    day_of = F("release_key")
-    places: QuerySet[Any] = dated.annotate(
-        place=Window(RowNumber(), partition_by=day_of, order_by=["-fame", "id"]),
-        that_day=Window(Count("*"), partition_by=day_of),
-    )
-    cards, counts = defaultdict(list), {}
-    for game in places.filter(place__lte=GAMES_A_DAY).order_by("place"):
-        cards[game.release_key].append(maker.card(game))
-        counts[game.release_key] = game.that_day
+    month, releases = query.calendar_month, _releases(listing)
 
     def day(each: date) -> Day:
-        count, url = counts.get(each, 0), query.but(month=month, day=each.day).url
-        return Day(each, each.month == month.month, each == today, cards[each], count, url)
+        games, count = releases.get(each, ([], 0))
+        url = query.but(month=month, day=each.day).url if games else ""
+        return Day(each, each.month == month.month, each == today, maker.cards(games), count, url)
 
     weeks = Calendar().monthdatescalendar(month.year, month.month)
     return {"weeks": [[day(each) for each in week] for week in weeks]}
+
+
+def _releases(listing: Listing) -> dict[date, tuple[list[Game], int]]:
+    is_dated = Q(release_precision=Precision.DAY)
+    if listing.selection:
+        days = listing.selection.where(is_dated).by_day(GAMES_A_DAY)
+        games = paging.with_each([ids for ids, _ in days.values()])
+        return {day: (found, days[day][1]) for day, found in zip(days, games, strict=True)}
+    places: QuerySet[Any] = listing.games.filter(is_dated).annotate(
+        place=Window(RowNumber(), partition_by="release_key", order_by=["-fame", "id"]),
+        that_day=Window(Count("*"), partition_by="release_key"),
+    )
+    releases: dict[date, tuple[list[Game], int]] = {}
+    for game in places.filter(place__lte=GAMES_A_DAY).order_by("place"):
+        releases.setdefault(game.release_key, ([], game.that_day))[0].append(game)
+    return releases
 
 
 def nearest_month(listing: Listing) -> date | None:

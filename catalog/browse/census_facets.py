@@ -5,15 +5,17 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from catalog.browse.census import Census
+from django.db.models import Q
+
 from catalog.browse.facets import BOUNDED, LABELS_OFFERED, Facets, Option
-from catalog.browse.listing import FEW_GAMES, Listing
+from catalog.browse.listing import Listing
 from catalog.browse.query import LABELS
-from catalog.models import Label
+from catalog.census import roll
+from catalog.census.counting import Census
+from catalog.census.roll import Bits
+from catalog.models.games import in_genre
 from catalog.models.labels import EMPTY_TAGS
 from catalog.text import slug_of
-
-TAGS_COMPARED = 30
 
 
 def facets_for(listing: Listing, sought: dict[str, str]) -> Facets:
@@ -26,51 +28,47 @@ def facets_for(listing: Listing, sought: dict[str, str]) -> Facets:
 class CensusFacets(Facets):
     census: Census
 
-    def _count(self, *besides: str, **changes: Any) -> int:
-        return self.listing.count(self.listing.query.without(*besides).but(**changes))
-
-    def _split(self, column: str, besides: str, most: int | None = None) -> Counter[int]:
-        others = self.listing.bits_of(self.listing.query.without(besides)) or 0
-        sets = list(self.census.sets[column].items())[:most]
-        return +Counter({value: (others & bits).bit_count() for value, bits in sets})
+    def _besides(self, *names: str) -> Bits:
+        bits = self.listing.bits_of(self.listing.query.without(*names))
+        # `facets_for` has seen the census cover this list, so it covers a wider one.
+        assert bits is not None
+        return bits
 
     def _genre_counts(self, required: set[int], excluded: set[int]) -> Counter[int]:
-        genres = self.listing.overview.genres
+        others = self._besides("genre", "exclude")
 
-        def slugs(ids: set[int]) -> tuple[str, ...]:
-            return tuple(genres[pk].slug for pk in ids)
+        def count(pk: int) -> int:
+            unwanted = (~in_genre(each) for each in excluded - {pk})
+            return roll.count(
+                others & self.census.matching(Q(*map(in_genre, required | {pk}), *unwanted))
+            )
 
-        return Counter(
-            {
-                pk: self._count(
-                    genre=slugs(required | {pk}), match="all", exclude=slugs(excluded - {pk})
-                )
-                for pk in genres
-            }
-        )
+        return Counter({pk: count(pk) for pk in self.listing.overview.genres})
 
     def _platform_counts(self) -> Counter[int]:
-        return self._split("platform_keys", "platform")
+        return +Counter(self._counts("platform", self.census.columns["platform"].values))
+
+    def _counts(self, name: str, ids: list[int]) -> dict[int, int]:
+        others = self._besides(name)
+        return {pk: roll.count(others & self.census.having(name, pk)) for pk in ids}
 
     def _bound_counts(self, name: str, bounds: list[Decimal]) -> list[int]:
-        if BOUNDED[name][0] not in self.census.sets:
+        if BOUNDED[name][0] not in self.census.columns:
             return super()._bound_counts(name, bounds)
-        return [self._count(**{name: bound}) for bound in bounds]
+        return [self.listing.count(self.listing.query.but(**{name: bound})) for bound in bounds]
 
     def _commonest(self, name: str) -> list[Option]:
-        """Among many games, only the site's commonest tags are compared, and no studios."""
-        others = self.listing.bits_of(self.listing.query.without(name)) or 0
-        if not self.census.is_large or others.bit_count() <= FEW_GAMES:
-            return super()._commonest(name)
-        every: Any = LABELS[name]._default_manager
-        labels = every.exclude(slug__in=EMPTY_TAGS).filter(merged_into=None)
-        counts = self._split("tag_keys", name, TAGS_COMPARED) if name == "tag" else Counter()
-        offered = labels.filter(pk__in=[pk for pk, _ in counts.most_common(LABELS_OFFERED)])
-        if sought := slug_of(self.sought.get(name, "")):
-            offered = labels.filter(slug__contains=sought)[:LABELS_OFFERED]
-        shown: set[Label] = {*offered, *labels.filter(slug__in=self._chosen(name))}
-        counted = [
-            (each.name, each.slug, counts[each.pk] or self._count(**{name: (each.slug,)}))
-            for each in shown
-        ]
-        return self._options(name, counted)
+        labels: Any = LABELS[name]._default_manager
+        sought = slug_of(self.sought.get(name, ""))
+        among = (
+            labels.filter(slug__contains=sought).values_list("pk", flat=True) if sought else None
+        )
+        most = LABELS_OFFERED + len(EMPTY_TAGS)
+        counts = self.census.columns[name].commonest(self._besides(name), most, among)
+        rows = labels.values_list("name", "slug", "pk")
+        found = rows.filter(pk__among=counts).exclude(slug__in=EMPTY_TAGS)
+        shown = sorted(found, key=lambda row: (-counts[row[2]], row[1]))[:LABELS_OFFERED]
+        if left_out := set(self._chosen(name)) - {slug for _, slug, _ in shown}:
+            shown += (chosen := list(rows.filter(slug__in=left_out)))
+            counts |= self._counts(name, [pk for _, _, pk in chosen])
+        return self._options(name, [(label, slug, counts[pk]) for label, slug, pk in shown])

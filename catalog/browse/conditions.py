@@ -1,26 +1,43 @@
 """What each of an address's filters asks of a game."""
 
 import math
+from collections.abc import Iterable
 
 from django.db.models import Q
 
 from catalog.browse import periods
-from catalog.browse.census import Census
 from catalog.browse.overview import Overview
 from catalog.browse.query import LABELS, CatalogQuery
 from catalog.models import Game
-from catalog.models.games import genre_key
+from catalog.models.games import as_key
 
 NOTHING = Q(pk__in=[])
 
 
-def conditions_of(query: CatalogQuery, overview: Overview, census: Census | None) -> list[Q]:
-    labels = [_by_label(name, query, overview, census) for name in LABELS if getattr(query, name)]
-    return [*_by_genres(query, overview), *labels, *_by_dates(query, overview), *_by_bounds(query)]
+def conditions_of(query: CatalogQuery, overview: Overview) -> list[Q]:
+    labels = [_by_label(name, ids, overview) for name, ids in _label_ids(query, overview).items()]
+    return [*labels, *_by_columns(query, overview)]
 
 
-def _with_keys(column: str, keys: set[int]) -> list[Q]:
-    return [Q(**{f"{column}__holds": genre_key(key)}) for key in sorted(keys)]
+def census_conditions_of(query: CatalogQuery, overview: Overview) -> list[Q]:
+    labels = [Q(**{f"{name}__in": ids}) for name, ids in _label_ids(query, overview).items()]
+    return [*labels, *_by_columns(query, overview)]
+
+
+def _by_columns(query: CatalogQuery, overview: Overview) -> list[Q]:
+    return [*_by_genres(query, overview), *_by_dates(query, overview), *_by_bounds(query)]
+
+
+def _label_ids(query: CatalogQuery, overview: Overview) -> dict[str, list[int]]:
+    return {
+        name: [each.id for each in overview.labels_named(model, slugs).values()]
+        for name, model in LABELS.items()
+        if (slugs := getattr(query, name))
+    }
+
+
+def _with_keys(column: str, keys: Iterable[int]) -> list[Q]:
+    return [Q(**{f"{column}__holds": as_key(key)}) for key in sorted(keys)]
 
 
 def _any(conditions: list[Q]) -> Q:
@@ -35,10 +52,9 @@ def _by_genres(query: CatalogQuery, overview: Overview) -> list[Q]:
     return unwanted + (wanted if query.match == "all" or not wanted else [_any(wanted)])
 
 
-def _by_label(name: str, query: CatalogQuery, overview: Overview, census: Census | None) -> Q:
-    """A common label is read off the game's own row. A rare one's games are found by its links."""
-    ids = {each.id for each in overview.labels_named(LABELS[name], getattr(query, name)).values()}
-    if census and ids <= census.sets.get(f"{name}_keys", {}).keys():
+def _by_label(name: str, ids: list[int], overview: Overview) -> Q:
+    """Reading every row would take too long in a large catalog, so that follows the links."""
+    if name != "developer" and not overview.is_large:
         return _any(_with_keys(f"{name}_keys", ids))
     links = getattr(Game, f"{name}s").through._default_manager
     return Q(pk__in=links.filter(**{f"{name}__in": ids}).values("game_id"))

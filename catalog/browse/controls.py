@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
 from dateutil.relativedelta import relativedelta
 from django.core.paginator import Paginator
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from catalog.browse.listing import Page
 from catalog.browse.overview import Overview

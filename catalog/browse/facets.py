@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
 from django.db.models import Count, Q
+from django.utils.functional import cached_property
 
 from catalog.browse.controls import MINE, RANGES
 from catalog.browse.listing import Listing

@@ -1,38 +1,26 @@
 """From a catalog address to its games, in order."""
 
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 from django.db.models import Q
+from django.utils.functional import cached_property
 
 from catalog.browse import mine, paging
-from catalog.browse.census import Bits, Census, NotCovered, census_for
-from catalog.browse.conditions import conditions_of
+from catalog.browse.conditions import census_conditions_of, conditions_of
+from catalog.browse.orders import BEST_RATED, MOST_POPULAR, order_of
 from catalog.browse.overview import TOP_SIZE, Overview
 from catalog.browse.query import CatalogQuery
+from catalog.census import roll
+from catalog.census.counting import Census, NotCovered
+from catalog.census.keeping import census_for
+from catalog.census.roll import Bits
+from catalog.census.selection import Selection
 from catalog.models import Game, Genre
-from catalog.models.games import FIT_FOR_TOP, GameQuerySet
+from catalog.models.games import FIT_FOR_TOP, GameQuerySet, in_genre
 from catalog.search.finder import Search, search
 from crosshoc_site.accounts.models import User
 
-# Each has an index of its own on Game.
-BEST_RATED = ("-rating_tenths", "id")
-MOST_POPULAR = ("-popularity", "-rating_tenths", "id")
-NEWEST = ("-release_key", "id")
-SHUFFLED = ("shuffle_key", "id")
-ORDERS = {
-    "date-added": ("-created_at", "-id"),
-    "name": ("sort_key", "id"),
-    "release-date": NEWEST,
-    "popularity": MOST_POPULAR,
-    "average-rating": BEST_RATED,
-    "price": ("monthly_price", "id"),
-}
-
-
-# So few of a large catalog's games would take long to come across in an order's index.
-FEW_GAMES = 2500
 BANNER_SECONDS = 20
 
 
@@ -54,6 +42,7 @@ class Listing:
     query: CatalogQuery
     overview: Overview
     user: User | None
+    _personal: dict[str, list[int]] = field(default_factory=dict, init=False)
 
     @property
     def _shows_adult(self) -> bool:
@@ -71,29 +60,32 @@ class Listing:
     def search(self) -> Search | None:
         return search(self.query.q, self.listed) if self.query.q else None
 
+    def _owned(self, name: str) -> Q:
+        if name not in self._personal:
+            self._personal[name] = list(mine.GAME_IDS[name](self.user)) if self.user else []
+        return Q(pk__among=self._personal[name])
+
     def eligible(self, query: CatalogQuery) -> GameQuerySet:
         """What this list's filters leave, or a variation of them with the same search.
 
         For a top list, that is all that could be in it.
         """
-        conditions = conditions_of(query, self.overview, self.census)
+        conditions = conditions_of(query, self.overview)
         if self.search:
             conditions.append(self.search.condition)
         if query.mine:
-            conditions.append(Q(pk__in=mine.GAME_IDS[query.mine](self.user) if self.user else []))
-        if self.census and self.census.is_large:
-            bits = self.bits_of(query)
-            if bits is not None and bits.bit_count() <= FEW_GAMES:
-                conditions.append(Q(pk__among=self.census.ids_in(bits)))
+            conditions.append(self._owned(query.mine))
         return self.listed.filter(*conditions, *[FIT_FOR_TOP] * query.is_top)
 
     def bits_of(self, query: CatalogQuery) -> Bits | None:
         """The same as `eligible`, if the census can tell."""
-        if not self.census or self.query.q or query.mine:
+        if not self.census or self.query.q:
             return None
-        conditions = conditions_of(query, self.overview, self.census)
+        conditions = census_conditions_of(query, self.overview)
         if not self._shows_adult:
             conditions.append(Q(is_adult=False))
+        if query.mine:
+            conditions.append(self._owned(query.mine))
         if query.is_top:
             conditions.append(Q(is_fit_for_top=True))
         try:
@@ -103,7 +95,7 @@ class Listing:
 
     def count(self, query: CatalogQuery) -> int:
         if (bits := self.bits_of(query)) is not None:
-            return min(bits.bit_count(), TOP_SIZE) if query.is_top else bits.bit_count()
+            return min(roll.count(bits), TOP_SIZE) if query.is_top else roll.count(bits)
         if self.search and self.search.ranked and query.is_plain_search:
             return self.search.total
         games = self.eligible(query)
@@ -116,11 +108,16 @@ class Listing:
             games = Game.objects.filter(pk__in=games.order_by(*BEST_RATED)[:TOP_SIZE].values("pk"))
         if query.sort == "relevance" and self.search:
             return games.order_by(*self.search.order).for_cards()
-        order = ORDERS.get(query.sort) or _own_order(query)
-        if order == NEWEST and self.census and (bits := self.bits_of(query)):
-            # Or the index would be walked from the far future.
-            games = games.filter(release_key__lte=self.census.last_day_in(bits))
-        return games.order_by(*order).for_cards()
+        return games.order_by(*order_of(query)).for_cards()
+
+    @cached_property
+    def selection(self) -> Selection | None:
+        """The same as `games`, if the census can tell."""
+        census, order, bits = self.census, order_of(self.query), self.bits_of(self.query)
+        if census is None or bits is None or order not in census.rankings:
+            return None
+        found = Selection(census, bits, order)
+        return found.best(TOP_SIZE, BEST_RATED) if self.query.is_top else found
 
     def page(self, size: int) -> Page:
         total, start = self.count(self.query), (self.query.page - 1) * size
@@ -129,19 +126,24 @@ class Listing:
 
     def _games_from(self, start: int, size: int) -> list[Game]:
         query = self.query
+        if self.selection:
+            following = self.selection.after(query.after, size) if query.after else None
+            return paging.with_ids(following or self.selection.at(start, size))
         if not (self.search and query.sort == "relevance"):
             after = paging.after(self.games, query.after, size) if query.after else None
             return after or paging.at(self.games, start, size)
         if query.is_plain_search and len(ids := self.search.best_ids[start : start + size]) == size:
-            games = Game.objects.for_cards().in_bulk(ids)
-            return [games[pk] for pk in ids if pk in games]
+            return paging.with_ids(ids)
         return list(self.games[start : start + size])
 
     def shelves(self, size: int) -> list[tuple[Genre, list[Game]]]:
         chosen = self.overview.genre_ids(self.query.genre)
         genres = [g for g, _ in self.overview.counted_genres if g.pk in chosen or not chosen]
-        filled = [(genre, list(self.games.in_any_genre([genre.pk])[:size])) for genre in genres]
-        return [(genre, found) for genre, found in filled if found]
+        if selection := self.selection:
+            filled = paging.with_each([selection.where(in_genre(g.pk)).at(0, size) for g in genres])
+        else:
+            filled = [list(self.games.filter(in_genre(genre.pk))[:size]) for genre in genres]
+        return [(genre, found) for genre, found in zip(genres, filled, strict=True) if found]
 
 
 def featured_games(overview: Overview, count: int = 4) -> list[Game]:
@@ -156,13 +158,3 @@ def featured_games(overview: Overview, count: int = 4) -> list[Game]:
         return picks
 
     return overview.remembered(("featured", count), pick, BANNER_SECONDS)
-
-
-def _own_order(query: CatalogQuery) -> tuple[str, ...]:
-    if query.section == "new":
-        return NEWEST
-    if query.is_top or query.metric == "year":
-        return BEST_RATED
-    if query.metric:
-        return MOST_POPULAR
-    return ("release_key", "id") if query.range == "calendar" else SHUFFLED

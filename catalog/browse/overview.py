@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 from typing import TypeVar
 
 from django.core.cache import caches
@@ -13,6 +12,7 @@ from django.db.models import Count, Max, Min
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from catalog.browse import periods
 from catalog.labels import Named
@@ -22,6 +22,7 @@ from catalog.text import slug_of
 from crosshoc_site.common import facts
 
 TOP_SIZE = 250
+LARGE_CATALOG = 20_000
 # A review can lift a game into the top without changing the catalog's version.
 CACHE_SECONDS = 300
 
@@ -40,6 +41,10 @@ class Overview:
     top_count: int
     has_samples: bool
     years: range
+
+    @property
+    def is_large(self) -> bool:
+        return self.total >= LARGE_CATALOG
 
     @cached_property
     def counted_genres(self) -> list[tuple[Genre, int]]:

@@ -32,3 +32,14 @@ def after(games: GameQuerySet, game_id: int, size: int) -> list[Game]:
         if len(found) == size:
             break
     return found
+
+
+def with_ids(ids: list[int]) -> list[Game]:
+    return with_each([ids])[0]
+
+
+def with_each(lists: list[list[int]]) -> list[list[Game]]:
+    """The games for several lists of ids, in one query."""
+    wanted = Game.objects.filter(pk__among=[pk for ids in lists for pk in ids])
+    games = {game.pk: game for game in wanted.for_cards()}
+    return [[games[pk] for pk in ids if pk in games] for ids in lists]

@@ -62,8 +62,12 @@ class Precision(models.TextChoices):
     YEAR = "year"
 
 
-def genre_key(genre_id: int) -> str:
-    return f",{genre_id},"
+def as_key(label_id: int) -> str:
+    return f",{label_id},"
+
+
+def in_genre(genre_id: int) -> Q:
+    return Q(genre_keys__holds=as_key(genre_id))
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -79,8 +83,9 @@ class GameQuerySet(models.QuerySet["Game"]):
         return games if user and user.shows_adult_games else games.filter(is_adult=False)
 
     def in_any_genre(self, genre_ids: list[int]) -> Self:
-        conditions = [Q(genre_keys__holds=genre_key(genre_id)) for genre_id in genre_ids]
-        return self.filter(Q(*conditions, _connector=Q.OR)) if conditions else self.none()
+        return (
+            self.filter(Q(*map(in_genre, genre_ids), _connector=Q.OR)) if genre_ids else self.none()
+        )
 
     def for_cards(self) -> Self:
         return self.only(*CARD_FIELDS)

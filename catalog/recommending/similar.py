@@ -6,14 +6,16 @@ Only a fixed number of games is ever compared, so the work does not grow with th
 import math
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import chain, starmap
+from typing import Any, NamedTuple
 
 from django.core.cache import caches
+from django.db.models import QuerySet
 
-from catalog.browse.listing import BEST_RATED
+from catalog.browse.orders import BEST_RATED
 from catalog.browse.overview import Overview
 from catalog.models import Game, Tag
-from catalog.models.games import GameQuerySet, parse_keys
+from catalog.models.games import as_key, parse_keys
 from catalog.models.labels import EMPTY_TAGS
 from catalog.recommending.signs import ALSO_LEASED
 
@@ -56,7 +58,8 @@ class Recommendation:
 
 def similar_games(game: Game, overview: Overview, count: int = 4) -> list[Recommendation]:
     alike = likenesses(game, overview)
-    games = Game.objects.listed().for_cards().in_bulk([each.game_id for each in alike])
+    wanted = Game.objects.listed().filter(pk__among=[each.game_id for each in alike])
+    games = {other.pk: other for other in wanted.for_cards()}
     found = [
         Recommendation(other, each.reason, each.points + other.rating_tenths / 10)
         for each in alike
@@ -85,24 +88,40 @@ def _work_out(game: Game, overview: Overview) -> list[Likeness]:
     leased: Counter[int] = Counter()
     for also_leased in ALSO_LEASED if game.lease_count else []:
         leased.update({pk: n for pk, n in also_leased(game.pk).items() if n >= FEWEST_LEASING_BOTH})
-    others = Game.objects.listed().exclude(pk=game.pk)
-    candidates = _candidates(game, others.in_any_genre(game.genre_ids), leased)
-    candidates = candidates or _candidates(game, others, leased)
+    candidates = _candidates(game, game.genre_ids, overview, leased)
+    candidates = candidates or _candidates(game, [], overview, leased)
     tags = Tag.objects.filter(pk__in=parse_keys(game.tag_keys)).exclude(slug__in=EMPTY_TAGS)
     judge = Judge(game, overview, leased, dict(tags.values_list("id", "name")), candidates)
-    judged = [(judge.likeness(each), each.rating_tenths / 10) for each in candidates]
-    judged.sort(key=lambda pair: (-pair[0].points - pair[1], pair[0].game_id))
-    return [likeness for likeness, _ in judged[:KEPT]]
+    candidates.sort(key=lambda each: (-judge.points(each) - each.rating_tenths / 10, each.id))
+    return [Likeness(each.id, judge.points(each), judge.reason(each)) for each in candidates[:KEPT]]
 
 
-def _candidates(game: Game, games: GameQuerySet, leased: Counter[int]) -> list[Candidate]:
-    rows = games.order_by(*BEST_RATED).values_list(*Candidate._fields)
-    found = list(rows[:BEST_RATED_COMPARED])
+def _best_rated(genre_ids: list[int]) -> QuerySet[Game, Any]:
+    games = Game.objects.listed().in_any_genre(genre_ids) if genre_ids else Game.objects.listed()
+    return games.order_by(*BEST_RATED).values_list(*Candidate._fields)
+
+
+def _leaders(genre_ids: list[int], overview: Overview) -> list[Candidate]:
+    """One more than are compared, since a game is not compared with itself."""
+    return overview.remembered(
+        ("best rated", genre_ids),
+        lambda: [Candidate(*row) for row in _best_rated(genre_ids)[: BEST_RATED_COMPARED + 1]],
+    )
+
+
+def _candidates(
+    game: Game, genre_ids: list[int], overview: Overview, leased: Counter[int]
+) -> list[Candidate]:
+    """With no genres, of any."""
+    lists = [_leaders([pk], overview) for pk in genre_ids] or [_leaders([], overview)]
+    leaders = {each.id: each for each in chain(*lists) if each.id != game.pk}.values()
+    found = sorted(leaders, key=lambda each: (-each.rating_tenths, each.id))[:BEST_RATED_COMPARED]
     if len(found) == BEST_RATED_COMPARED:
+        rows = _best_rated(genre_ids).exclude(pk=game.pk)
         credits_ = Game.developers.through.objects.filter(developer__games=game)
-        found += rows.filter(pk__in=credits_.values("game_id"))[:BY_THE_STUDIO_COMPARED]
-        found += rows.filter(pk__in=leased)
-    return [Candidate(*row) for row in dict.fromkeys(found)]
+        by_studio = rows.filter(pk__in=credits_.values("game_id"))[:BY_THE_STUDIO_COMPARED]
+        found += starmap(Candidate, chain(by_studio, rows.filter(pk__in=leased) if leased else []))
+    return list({each.id: each for each in found}.values())
 
 
 class Judge:
@@ -114,34 +133,45 @@ class Judge:
         tags: dict[int, str],
         candidates: list[Candidate],
     ) -> None:
-        self._genres, self._studios = overview.genres_of(game), game.studio_names
-        self._leased, self._tags = leased, tags
+        self._genres = {as_key(genre.pk): genre.name for genre in overview.genres_of(game)}
+        self._studios, self._leased = game.studio_names, leased
+        self._tags = {as_key(pk): name for pk, name in tags.items()}
         # A tag says the more, the fewer of the other games have it.
-        holders = Counter(tag for each in candidates for tag in parse_keys(each.tag_keys))
+        held = "".join(each.tag_keys for each in candidates)
         weights = {
-            tag: math.log(1 + len(candidates) / holders[tag]) for tag in tags if holders[tag]
+            tag: math.log(1 + len(candidates) / n) for tag in self._tags if (n := held.count(tag))
         }
         self._tag_points = {tag: ALL_TAGS * w / sum(weights.values()) for tag, w in weights.items()}
 
-    def likeness(self, other: Candidate) -> Likeness:
-        """The reason given is the one that counted most."""
-        genres = [genre.name for genre in self._genres if f",{genre.pk}," in other.genre_keys]
-        tags = sorted(
-            (t for t in self._tags if f",{t}," in other.tag_keys), key=self._tag_points.__getitem__
-        )[::-1]
-        studios = [name for name in self._studios if name in other.credits.splitlines()]
-        members = self._leased[other.id]
-        shared = " and ".join([*(self._tags[tag] for tag in tags[:1]), *genres][:2])
-        signs = [
-            (
-                min(math.log2(members or 1) + 0.5 * bool(members), MOST_FOR_LEASES),
-                f"{members} members leased both",
-            ),
-            (STUDIO * bool(studios), f"Also by {''.join(studios[:1])}"),
-            (sum(self._tag_points[tag] for tag in tags), f"Also {shared}"),
-        ]
-        most, reason = max(signs, key=lambda sign: sign[0])
-        if not most:
-            reason = f"Also {shared}" if genres else "Among the best rated"
-        further_genres = A_FURTHER_GENRE * max(len(genres) - 1, 0)
-        return Likeness(other.id, further_genres + sum(points for points, _ in signs), reason)
+    def points(self, other: Candidate) -> float:
+        further_genres = max(len([key for key in self._genres if key in other.genre_keys]) - 1, 0)
+        return A_FURTHER_GENRE * further_genres + sum(self._signs(other))
+
+    def _signs(self, other: Candidate) -> tuple[float, float, float]:
+        """The points for members who leased both, for the studio, and for tags."""
+        members = self._leased.get(other.id)
+        return (
+            min(math.log2(members) + 0.5, MOST_FOR_LEASES) if members else 0,
+            STUDIO if self._shared_studio(other) else 0,
+            sum([points for tag, points in self._tag_points.items() if tag in other.tag_keys]),
+        )
+
+    def _shared_studio(self, other: Candidate) -> str:
+        for name in self._studios:
+            if name in other.credits.splitlines():
+                return name
+        return ""
+
+    def reason(self, other: Candidate) -> str:
+        """The one that counted most."""
+        genres = [name for key, name in self._genres.items() if key in other.genre_keys]
+        tags = [tag for tag in self._tag_points if tag in other.tag_keys]
+        rarest = sorted(tags, key=self._tag_points.__getitem__)[-1:]
+        shared = " and ".join([*(self._tags[tag] for tag in rarest), *genres][:2])
+        if not any(signs := self._signs(other)):
+            return f"Also {shared}" if genres else "Among the best rated"
+        return [
+            f"{self._leased[other.id]} members leased both",
+            f"Also by {self._shared_studio(other)}",
+            f"Also {shared}",
+        ][signs.index(max(signs))]

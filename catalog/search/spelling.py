@@ -11,6 +11,7 @@ from catalog.models import Game, SearchWord
 from catalog.models.records import ENDING_LENGTH, MAX_WORD_LENGTH
 from catalog.search.names import words_of_query
 from crosshoc_site.common.bulk import insert_rows
+from crosshoc_site.common.lookups import Gathered
 
 SHORTEST_WORD = 3
 SHORTEST_FOR_TWO_TYPOS = 6
@@ -50,8 +51,8 @@ def corrections(words: list[str]) -> dict[str, list[tuple[str, int]]]:
     # A typo seldom spoils both ends of a word, which leaves few words to compare.
     alike = [Q(word__range=(word[0], word[0] + LAST_CHARACTER)) for word in doubtful]
     alike.append(Q(ending__in=[word[-ENDING_LENGTH:] for word in doubtful]))
-    found = SearchWord.objects.filter(Q(*alike, _connector=Q.OR)).order_by("word")
-    known = list(found.values_list("word", flat=True))
+    found = SearchWord.objects.filter(Q(*alike, _connector=Q.OR))
+    known = sorted((found.aggregate(words=Gathered("word"))["words"] or "").split(","))
     return {word: _nearest(word, known) for word in doubtful}
 
 

@@ -1,12 +1,12 @@
 from django import template
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from catalog.browse import navigation
 from catalog.browse.overview import overview_for
 from catalog.browse.query import EVERYTHING
-from catalog.cards import Card
-from catalog.models import Genre
+from catalog.cards import Card, Wishlist
+from catalog.drawing import draw, draw_piece
+from catalog.models import Game, Genre
 from crosshoc_site.accounts.authentication import member_or_none
 
 register = template.Library()
@@ -25,19 +25,35 @@ def catalog_navigation(context: template.RequestContext) -> SafeString:
         "path": request.path if request.path in navigation.OWN_PAGES else "",
     }
 
-    def draw() -> SafeString:
+    def draw_links() -> SafeString:
         links = navigation.navigation(overview, query, user)
-        return render_to_string("shell/navigation.html", shown | {"nav": links})
+        return draw("navigation.jinja", shown | {"nav": links})
 
     marks = query and navigation.marks_of(query, overview)
     return overview.remembered(
-        (shown, marks, user and user.shows_adult_games, overview.top_count), draw
+        (shown, marks, user and user.shows_adult_games, overview.top_count), draw_links
     )
 
 
 @register.simple_tag
-def shared_cards(cards: list[Card], is_dated: object) -> SafeString:
-    return SafeString("".join(card.html(is_dated=bool(is_dated)) for card in cards))
+def cover(card: Card, large: bool = False) -> SafeString:
+    return draw_piece("cover", card.cover, large)
+
+
+@register.simple_tag
+def rating(game: Game) -> SafeString:
+    return draw_piece("rating", game)
+
+
+@register.simple_tag
+def card_grid(cards: list[Card]) -> SafeString:
+    return draw_piece("card_grid", cards)
+
+
+@register.simple_tag(takes_context=True)
+def wishlist_grid(context: template.RequestContext, cards: list[Card]) -> SafeString:
+    request = context.request
+    return draw_piece("card_grid", cards, False, Wishlist.at(request.get_full_path(), request))
 
 
 @register.filter

@@ -13,10 +13,12 @@ from catalog.browse.controls import Controls, pager
 from catalog.browse.facets import Facets
 from catalog.browse.listing import Listing
 from catalog.browse.navigation import genre_url
+from catalog.browse.orders import MOST_POPULAR
 from catalog.browse.overview import overview_for
 from catalog.browse.query import PAGE_SIZE, CatalogQuery, parse
 from catalog.browse.ways_out import ways_out
-from catalog.cards import CardMaker
+from catalog.cards import CardMaker, Wishlist
+from catalog.drawing import draw
 from catalog.models import Game
 from catalog.recommending.personal import games_for
 from catalog.search.finder import shorter_query
@@ -36,28 +38,38 @@ def browse(request: PageRequest) -> HttpResponse:
     query, dropped = parse(request.GET)
     if query.q:
         limits.SEARCHES.take_for(request)
-    found = Listing(query, overview_for(request), member_or_none(request))
-    controls, maker = Controls(query, found.overview), CardMaker(request)
-    context = _shelves(found, maker) or _page(found, controls, maker)
-    context |= {
-        "query": query,
-        "dropped": dropped,
-        "controls": controls,
-        "correction": found.search and found.search.correction,
-        "facets": _facets(request, found),
-        "featured": maker.cards(listing.featured_games(found.overview))
-        if controls.is_front_page
-        else [],
-        "preview": previews.of_list(controls, context["cards"], context["total"]),
-    }
+    shown = _list_context(request, query) | {"dropped": dropped}
+    context = {"query": query, "preview": shown["preview"], "list": draw("list.jinja", shown)}
     is_swap = request.htmx and not request.htmx.history_restore_request
     response = render(request, f"catalog/{'swap' if is_swap else 'browse'}.html", context)
     if is_swap and not dropped:
         # Forms send their empty and default fields too, which a link to share can do without.
         is_same_list = request.htmx.current_url_abs_path in (query.url, query.url_with_panel)
-        address = query.url_with_panel if context["facets"] else query.url
+        address = query.url_with_panel if shown["facets"] else query.url
         response["HX-Replace-Url" if is_same_list else "HX-Push-Url"] = address
     return response
+
+
+def _list_context(request: HttpRequest, query: CatalogQuery) -> dict[str, Any]:
+    found = Listing(query, overview_for(request), member_or_none(request))
+    controls, maker = Controls(query, found.overview), CardMaker(request)
+    games = _shelves(found, maker) or _page(found, controls, maker)
+    featured = listing.featured_games(found.overview) if controls.is_front_page else []
+    is_own_wishlist = query.mine == "wishlist" and found.user
+    return {
+        "shelves": [],
+        "sheet": None,
+        **games,
+        "query": query,
+        "user": request.user,
+        "overview": found.overview,
+        "controls": controls,
+        "correction": found.search and found.search.correction,
+        "facets": _facets(request, found),
+        "featured": maker.cards(featured),
+        "wishlist": Wishlist.at(query.url, request) if is_own_wishlist else None,
+        "preview": previews.of_list(controls, games["cards"], games["total"]),
+    }
 
 
 def _facets(request: HttpRequest, found: Listing) -> Facets | None:
@@ -117,7 +129,7 @@ def suggestions(request: HttpRequest) -> HttpResponse:
         "genres": [(genre, genre_url(genre)) for genre in genres],
         "shorter": "" if page.total else shorter_query(query.q, found.listed),
     }
-    return render(request, "catalog/suggestions.html", context)
+    return HttpResponse(draw("suggestions.jinja", context))
 
 
 @require_safe
@@ -125,9 +137,7 @@ def suggestions(request: HttpRequest) -> HttpResponse:
 def for_you(request: MemberRequest) -> HttpResponse:
     maker = CardMaker(request)
     cards = maker.recommended(games_for(request.user, overview_for(request), PAGE_SIZE))
-    starters = (
-        [] if cards else list(Game.objects.listed().order_by(*listing.MOST_POPULAR)[:STARTERS])
-    )
+    starters = [] if cards else list(Game.objects.listed().order_by(*MOST_POPULAR)[:STARTERS])
     return render(
         request, "catalog/for_you.html", {"cards": cards, "starters": maker.cards(starters)}
     )

@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from django.db import connection, models
-from django.db.models import Expression, Func, QuerySet
+from django.db.models import Expression, QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -28,15 +28,6 @@ class _Blank(Expression):
 
 MEMBER: Any = _Blank(models.BigIntegerField())
 NOW: Any = _Blank(models.DateTimeField())
-
-
-class Listed(Func):
-    """A column of whole numbers as one value, with commas between."""
-
-    function, output_field = "group_concat", models.TextField()
-
-    def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
-        return self.as_sql(compiler, connection, template="string_agg(%(expressions)s::text, ',')")
 
 
 @cache

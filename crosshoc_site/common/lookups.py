@@ -1,7 +1,7 @@
 import json
 from typing import Any
 
-from django.db.models import Lookup
+from django.db.models import Aggregate, Func, Lookup, TextField
 
 
 class Among(Lookup[Any]):
@@ -33,3 +33,16 @@ class Holds(Lookup[Any]):
         text, after = self.process_rhs(compiler, connection)
         find = "strpos" if connection.vendor == "postgresql" else "instr"
         return f"{find}({column}, {text}) > 0", [*before, *after]
+
+
+class Listed(Func):
+    """A column as one text, with commas between."""
+
+    function, output_field = "group_concat", TextField()
+
+    def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="string_agg(%(expressions)s::text, ',')")
+
+
+class Gathered(Listed, Aggregate):
+    """The same for each group. One text is read far faster than thousands of rows."""

@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import sys
 
+from crosshoc_site.common import jobs
 from crosshoc_site.common.asgi import Receive, Scope, Send
 from crosshoc_site.common.broadcast import hub
 from crosshoc_site.server.processes import stop_when
@@ -28,3 +29,9 @@ def _favour_quick_answers() -> None:
     # A full collection stops every thread, so it leaves out what was loaded at the start.
     gc.freeze()
     gc.set_threshold(20_000, 10, 50)
+    # At that threshold hours would pass before ended games and closed sockets were freed.
+    jobs.every(jobs.MINUTE, _collect_garbage)
+
+
+def _collect_garbage() -> None:
+    gc.collect()

@@ -9,8 +9,9 @@ from typing import Literal, NamedTuple
 
 from neocrush.engine import bosses, chance
 from neocrush.engine.board import MULTIPLIER, SIZE, TIME, Board, Cell, power_of
-from neocrush.engine.cascade import MAX_STEPS, Step, points_of, resolve_swap
+from neocrush.engine.cascade import MAX_STEPS, Step, resolve_swap
 from neocrush.engine.drills import deal_pattern
+from neocrush.engine.goals import Goal
 from neocrush.engine.runs import has_legal_swap, synergy_of
 from neocrush.engine.terms import PLAIN, Terms
 
@@ -135,26 +136,30 @@ def play(player: Player, swap: Swap) -> Outcome:
     if not steps:
         timing = {"last_swap_ms": at_ms, "paced_until_ms": _paced_until(player, at_ms)}
         return Outcome(player._replace(seq=player.seq + 1, streak=0, **timing), steps)
-    moved = _after_move(player, steps, after, tuple(refills.drawn), at_ms)
-    synergy, gained = synergy_of(board[source], board[target]), moved.score - player.score
-    moved, reshuffled = _keep_playable(_pursue_goal(moved, steps, synergy, gained), steps)
-    return Outcome(moved, steps, gained - points_of(steps), reshuffled, synergy)
+    moved, points, bonus = _after_move(player, steps, after, tuple(refills.drawn), at_ms)
+    synergy = synergy_of(board[source], board[target])
+    if goal := setup.terms.goal:
+        moved = _pursue(goal, moved, steps, synergy, points + bonus)
+    moved, reshuffled = _keep_playable(moved, steps)
+    return Outcome(moved, steps, bonus, reshuffled, synergy)
 
 
 def _after_move(
     player: Player, steps: list[Step], board: Board, refills_drawn: tuple[int, ...], at_ms: int
-) -> Player:
+) -> tuple[Player, int, int]:
+    """With the move's points and its bonus."""
     points, gems, fired, streak = 0, 0, "", _next_streak(player, at_ms)
     for step in steps:
         points += step.points
         gems += len(step.cleared)
         for gem in step.fired.values():
             fired += power_of(gem)
-    return Player(
+    bonus = points * streak // 20
+    moved = Player(
         player.setup,
         board,
         seq=player.seq + 1,
-        score=player.score + points + points * streak // 20,
+        score=player.score + points + bonus,
         legal_moves=player.legal_moves + 1,
         gems_matched=player.gems_matched + gems,
         combos_created=player.combos_created + (len(steps) >= 2),
@@ -170,6 +175,7 @@ def _after_move(
         tally=player.tally,
         fight=player.fight,
     )
+    return moved, points, bonus
 
 
 def _paced_until(player: Player, at_ms: int) -> int:
@@ -184,10 +190,8 @@ def _next_streak(player: Player, at_ms: int) -> int:
     return player.streak // 2
 
 
-def _pursue_goal(player: Player, steps: list[Step], synergy: str, points: int) -> Player:
-    goal, boss = player.setup.terms.goal, player.setup.terms.boss
-    if goal is None:
-        return player
+def _pursue(goal: Goal, player: Player, steps: list[Step], synergy: str, points: int) -> Player:
+    boss = player.setup.terms.boss
     if not (boss and player.fight):
         return player._replace(tally=goal.tally_after(player.tally, steps, synergy, points))
     tally = player.tally + bosses.damage(player.fight, steps)

@@ -1,8 +1,7 @@
-from functools import cached_property
-
 from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from crosshoc_site.common.periods import Period
 from neocrush.engine.board import format_board

@@ -1,7 +1,6 @@
 import uuid
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from functools import cached_property
 from typing import Any, Self
 
 from django.conf import settings
@@ -9,6 +8,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 from pydantic import TypeAdapter
 
 from crosshoc_site.accounts.models import Mascot, User, mascot_url

@@ -1,5 +1,4 @@
 import uuid
-from functools import cached_property
 from typing import Self
 
 from django.conf import settings
@@ -8,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from crosshoc_site.accounts.models import User
 from neocrush.engine.board import format_board

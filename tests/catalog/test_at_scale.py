@@ -11,7 +11,8 @@ from django.test import Client
 from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog import services
-from catalog.browse import census, census_facets, listing, paging
+from catalog.browse import facets, listing, overview, paging
+from catalog.census import keeping, ranking
 from catalog.models import Game, Genre
 from tests.catalog.test_filters import counts
 from tests.factories import Api, add_reviews, buy, make_game
@@ -58,27 +59,55 @@ def games():
         )
 
 
-def test_a_census_counts_what_the_database_counts(games, member_client, client, monkeypatch):
+@pytest.fixture
+def become_large(monkeypatch):
+    def become_large():
+        monkeypatch.setattr(overview, "LARGE_CATALOG", 10)
+        monkeypatch.setattr(ranking, "FIRST_LOOK", 4)
+        services.catalog_changed()
+
+    return become_large
+
+
+def take_census():
+    assert keeping.census_for(overview.current_overview()) is None
+    keeping.keep_current()
+    assert keeping.census_for(overview.current_overview()).rankings
+
+
+def test_a_census_finds_what_the_database_finds(games, member_client, become_large, monkeypatch):
+    for module in (listing, facets):
+        monkeypatch.setattr(module, "TOP_SIZE", 7)
+
+    def links(query):
+        return re.findall(r'href="(/games/[^"]+|/\?[^"]+)"', member_client.get(f"/?{query}").text)
+
     def seen():
         return [
-            (Api().get(f"/games?{query}"), counts(member_client, query)) for query in FILTERS
-        ] + [member_client.get("/?range=calendar&month=2026-10").text.count("calendar")]
+            *(Api().get(f"/games?{query}&sort={sort}") for query in FILTERS for sort in SORTS),
+            *(counts(member_client, query) for query in [*FILTERS, "find_tag=o&tag=dark"]),
+            *(
+                links(query)
+                for query in ["range=calendar&month=2026-11", "section=genres&tag=dark"]
+            ),
+        ]
 
     with monkeypatch.context() as patch:
         patch.setattr(listing, "census_for", lambda overview: None)
         plain = seen()
     assert seen() == plain
-
-    monkeypatch.setattr(census, "LARGE_CATALOG", 10)
-    services.catalog_changed()
+    become_large()
     assert seen() == plain
-    census.keep_current()
-    assert isinstance(client.get("/?filters=open").context["facets"], census_facets.CensusFacets)
+    take_census()
     assert seen() == plain
 
 
+@pytest.mark.parametrize("is_large", [False, True])
 @pytest.mark.parametrize("sort", SORTS)
-def test_a_cursor_and_a_jump_give_the_same_pages(games, sort, monkeypatch):
+def test_a_cursor_and_a_jump_give_the_same_pages(games, sort, is_large, become_large, monkeypatch):
+    if is_large:
+        become_large()
+        take_census()
     monkeypatch.setattr(paging, "NEAR_THE_START", 10)
     address = f"/games?sort={sort}&exclude=puzzle"
     whole, followed = Api().get(f"{address}&limit=100")["games"], []
@@ -91,8 +120,12 @@ def test_a_cursor_and_a_jump_give_the_same_pages(games, sort, monkeypatch):
     assert len(whole) > 16
 
 
-def test_a_cursor_whose_game_is_gone_falls_back_to_the_page_number(games):
-    assert Api().get("/games?page=2&after=999999") == Api().get("/games?page=2")
+def test_a_cursor_whose_game_is_gone_falls_back_to_the_page_number(games, become_large):
+    second = Api().get("/games?page=2")
+    assert Api().get("/games?page=2&after=999999") == second
+    become_large()
+    take_census()
+    assert Api().get("/games?page=2&after=999999") == second
 
 
 def test_a_visitors_page_is_kept_until_staff_edit(client, django_assert_num_queries):

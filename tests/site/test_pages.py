@@ -46,9 +46,9 @@ def test_the_policy_allows_no_inline_script_but_the_import_map(client):
 
 def test_every_icon_in_use_is_in_the_sprite(settings):
     root = settings.ASSETS_DIR
-    sources = [*root.glob("templates/**/*.html"), *root.glob("catalog/**/*.py")]
+    sources = [*root.glob("templates/**/*.*"), *root.glob("catalog/**/*.py")]
     used = {
-        name for path in sources for name in re.findall(r'icon[ =]"([\w-]+)"', path.read_text())
+        name for path in sources for name in re.findall(r'icon[ =(]"([\w-]+)"', path.read_text())
     }
     assert used == set(
         re.findall(r'<symbol id="([\w-]+)"', (root / "static/img/icons.svg").read_text())

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from django import template
 from django.template.defaultfilters import date
@@ -24,6 +24,7 @@ def icon(name: str) -> SafeString:
 
 
 @register.simple_tag
+@lru_cache(200, typed=True)
 def stars(rating: Decimal | int) -> SafeString:
     """Draw a rating out of ten as five stars, to the nearest half."""
     halves = int(rating + Decimal("0.5"))

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cached_property
 from typing import Any, TypeVar
 
 from django.db.models import F, Model, Q, QuerySet
 from django.db.models.functions import TruncDate
+from django.utils.functional import cached_property
 
 from crosshoc_site.accounts.models import User
 from neocrush.chat.models import Message
