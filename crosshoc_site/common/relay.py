@@ -7,6 +7,8 @@ from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeAlias
 from uuid import uuid4
 
+from django.conf import settings
+from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
 Event: TypeAlias = dict[str, Any]
@@ -68,10 +70,20 @@ class Relay:
                     await self._join(topic)
 
     async def _forward(self) -> None:
-        while True:
-            topic, event = await self._outbox.get()
+        async with Redis.from_url(settings.REDIS_URL) as redis:
+            while True:
+                waiting = [await self._outbox.get()]
+                waiting += (self._outbox.get_nowait() for _ in range(self._outbox.qsize()))
+                await self._attempt(self._send_together(redis, waiting))
+
+    async def _send_together(self, redis: Redis, events: list[tuple[str, Event]]) -> None:
+        """In one round trip. The layer's `group_send` would make one for each."""
+        pipeline = redis.pipeline(transaction=False)
+        for topic, event in events:
             envelope = {"from": self._channel, "topic": topic, "event": event}
-            await self._attempt(self._layer.group_send(topic, envelope))
+            group = self._layer._get_group_channel_name(topic)
+            pipeline.publish(group, self._layer.serialize(envelope))
+        await pipeline.execute()
 
     async def _receive(self) -> None:
         while True:

@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer
 from pydantic.alias_generators import to_camel
 
 
+# A game in play sends the same few times again and again.
+@lru_cache(4096)
 def iso_time(moment: datetime | None) -> str | None:
     if moment is None:
         return None

@@ -134,8 +134,11 @@ def play(player: Player, swap: Swap) -> Outcome:
         board, source, target, refills.draw, doubled=player.doubled_moves > 0
     )
     if not steps:
-        timing = {"last_swap_ms": at_ms, "paced_until_ms": _paced_until(player, at_ms)}
-        return Outcome(player._replace(seq=player.seq + 1, streak=0, **timing), steps)
+        paced = _paced_until(player, at_ms)
+        missed = player._replace(
+            seq=player.seq + 1, last_swap_ms=at_ms, paced_until_ms=paced, streak=0
+        )
+        return Outcome(missed, steps)
     moved, points, bonus = _after_move(player, steps, after, tuple(refills.drawn), at_ms)
     synergy = synergy_of(board[source], board[target])
     if goal := setup.terms.goal:

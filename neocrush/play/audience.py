@@ -24,7 +24,7 @@ def count_for(game: Game) -> int:
 
 
 def _games_at(places: Iterable[str], *roles: str) -> dict[str, UUID]:
-    parts = {place: place.partition(".") for place in places}
+    parts = {place: place.partition(".") for place in places if place.startswith(roles)}
     return {place: UUID(game_id) for place, (role, _, game_id) in parts.items() if role in roles}
 
 
