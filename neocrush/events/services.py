@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db import transaction
-from django.db.models import F, Max, QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
@@ -16,7 +16,7 @@ from crosshoc_site.live import rooms
 from neocrush.competition import leaderboards
 from neocrush.events.models import CHALLENGE_PREFIX, Event, EventLevel, EventTry
 from neocrush.matches import services as matches
-from neocrush.matches.models import OVER, Ending, Game, Mode, Seat, Status
+from neocrush.matches.models import OVER, SEAT_SCORE, Ending, Game, Mode, Seat, Status
 from neocrush.rewards.models import Trophy
 from neocrush.rewards.prizes import PODIUM, award
 
@@ -57,7 +57,7 @@ def _wins(event: Event) -> QuerySet[Seat]:
 
 def _bests(wins: QuerySet[Seat]) -> list[tuple[int, int, int]]:
     """Each is a member's id, a level's, and the score."""
-    best = Max(F("running_score") + F("perfect_bonus"))
+    best = Max(SEAT_SCORE)
     return list(
         wins.values_list("user", "game__event_try__level").annotate(best=best).order_by("user")
     )

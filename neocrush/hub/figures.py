@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from statistics import mean
 from typing import Any
 
-from django.db.models import F, Max
+from django.db.models import Max
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.charts import Chart, line_chart
@@ -13,6 +13,7 @@ from neocrush.competition import leaderboards
 from neocrush.competition.stats import stats_of
 from neocrush.matches.models import (
     OVER,
+    SEAT_SCORE,
     SET_MODES,
     Ending,
     Game,
@@ -72,7 +73,7 @@ def best_before(game: Game, player: User | None) -> int:
         seats = seats.filter(game__attempt__key=attempt.key)
     else:
         seats = seats.exclude(game__mode__in=SET_MODES)
-    return seats.aggregate(best=Max(F("running_score") + F("perfect_bonus")))["best"] or 0
+    return seats.aggregate(best=Max(SEAT_SCORE))["best"] or 0
 
 
 def record_for(game: Game, club: Club | None = None) -> leaderboards.Entry | None:

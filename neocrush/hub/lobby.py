@@ -11,7 +11,7 @@ from crosshoc_site.live import presence
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.matches import hosting
 from neocrush.matches.announcements import players_place
-from neocrush.matches.models import Game, GameType, MatchQuerySet, Mode, Status
+from neocrush.matches.models import IS_CONTEST, Game, GameType, MatchQuerySet, Mode, Status
 
 LISTED = 20
 MEMBERS_LISTED = 40
@@ -56,11 +56,10 @@ def overview(viewer: User | None) -> dict[str, Any]:
 
 def calls_for(member: User) -> dict[str, Any]:
     """What is waiting for this member now: challenges, and games with something at stake."""
-    at_stake = Q(rated=True) | Q(game_type=GameType.TOURNAMENT)
     own = Game.objects.filter(seats__user=member, seats__ending="", due_at__isnull=False)
     return {
         "invitations": invitations_of(member),
-        "contests": own.filter(at_stake).exclude(starts_at=None),
+        "contests": own.filter(IS_CONTEST).exclude(starts_at=None),
     }
 
 

@@ -9,7 +9,6 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from crosshoc_site.common import jobs
@@ -19,13 +18,13 @@ from neocrush.engine import results, turns
 from neocrush.matches import bot_pace, contests, progress, turn_taking
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.models import (
+    IS_CONTEST,
     PEOPLE,
     PLAYED_TO_THE_END,
     Bot,
     Cancellation,
     Ending,
     Game,
-    GameType,
     Mode,
     Seat,
     Status,
@@ -175,8 +174,7 @@ def _advance(game_id: UUID) -> None:
 
 def cancel_interrupted_contests() -> None:
     """Finishing would do the same, but their players should not have to play on for nothing."""
-    at_stake = Q(rated=True) | Q(game_type=GameType.TOURNAMENT)
-    running = Game.objects.filter(at_stake, due_at__isnull=False)
+    running = Game.objects.filter(IS_CONTEST, due_at__isnull=False)
     jobs.for_each(running.values_list("pk", flat=True), _cancel_if_interrupted)
 
 

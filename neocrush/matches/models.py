@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
@@ -75,6 +75,11 @@ class Cancellation(models.TextChoices):
     OUTAGE = "outage", "The server was out for over ten seconds, so this game does not count."
     DECLINED = "declined", "The challenge was declined."
     VOID = "void", "Staff have voided this game."
+
+
+# `Game.is_contest` and `Seat.score`, for queries.
+IS_CONTEST = Q(rated=True) | Q(game_type=GameType.TOURNAMENT)
+SEAT_SCORE = F("running_score") + F("perfect_bonus")
 
 
 class MatchQuerySet(models.QuerySet["Game"]):

@@ -1,12 +1,13 @@
 """Adding up recorded play, for achievements, hunts and community goals."""
 
 from django.db import models
-from django.db.models import Count, F, Max, Q, QuerySet, Sum
+from django.db.models import Count, Max, Q, QuerySet, Sum
 
 from neocrush.matches.models import (
     DEFAULT_SECONDS,
     PEOPLE,
     PLAYED_TO_THE_END,
+    SEAT_SCORE,
     SET_MODES,
     Bot,
     Ending,
@@ -30,17 +31,16 @@ class Measure(models.TextChoices):
     DAILIES = "dailies", "daily challenges"
 
 
-_SCORE = F("running_score") + F("perfect_bonus")
 _TOTALS = {
     "games": Count("pk", filter=Q(ending__in=PLAYED_TO_THE_END) | ~Q(beat="")),
-    "points": Sum(_SCORE),
+    "points": Sum(SEAT_SCORE),
     "gems": Sum("gems_matched"),
     "combos": Sum("combos_created"),
     "power_ups": Sum("power_ups_used"),
     "wins": Count("pk", filter=Q(beat=PEOPLE)),
     "perfect": Count("pk", filter=Q(perfect_bonus__gt=0)),
     "dailies": Count("pk", filter=Q(game__mode=Mode.DAILY, game__for_leaderboards=True)),
-    "best": Max(_SCORE, filter=Q(game__time_limit__lte=DEFAULT_SECONDS, game__hints=False)),
+    "best": Max(SEAT_SCORE, filter=Q(game__time_limit__lte=DEFAULT_SECONDS, game__hints=False)),
     "hard_bots": Count("pk", filter=Q(beat=Bot.HARD)),
     "tournament_games": Count("pk", filter=Q(game__game_type=GameType.TOURNAMENT)),
 }

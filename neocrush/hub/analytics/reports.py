@@ -10,7 +10,7 @@ from django.db.models.functions import TruncWeek
 
 from crosshoc_site.common.charts import Chart, line_chart
 from neocrush.hub.analytics.history import History, between, monday_of
-from neocrush.matches.models import SET_MODES, Ending, Mode
+from neocrush.matches.models import SEAT_SCORE, SET_MODES, Ending, Mode
 
 WEEKS_FOLLOWED = 8
 DRIFTING_DAYS = range(14, 91)
@@ -70,7 +70,7 @@ def score_trend(history: History) -> Report:
     timed = history.seats.filter(ending=Ending.TIME, is_held=False).exclude(
         game__mode__in=SET_MODES
     )
-    pace = 60.0 * (F("running_score") + F("perfect_bonus")) / F("game__time_limit")
+    pace = 60.0 * SEAT_SCORE / F("game__time_limit")
     weeks = timed.annotate(week=TruncWeek("ends_at", tzinfo=UTC)).values_list("week")
     rows = weeks.annotate(mean=Avg(pace), best=Max(pace)).order_by("week")
     return Report(

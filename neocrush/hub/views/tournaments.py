@@ -15,12 +15,12 @@ from crosshoc_site.common.forms import posted, refusals_shown_on
 from crosshoc_site.common.http import PageRequest, see_other
 from neocrush.hub.pages import explaining_refusals, live_page, member_action, page
 from neocrush.hub.tournament_form import TournamentForm
+from neocrush.rewards.prizes import PODIUM
 from neocrush.tournaments import services
 from neocrush.tournaments.models import Status, Tournament
 from neocrush.tournaments.schemas import PairingOut, tournament_out
 
 A_PAGE = 10
-PODIUM = 3
 LAST_ROUNDS = ["Final", "Semi-finals", "Quarter-finals"]
 
 
