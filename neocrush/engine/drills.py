@@ -11,7 +11,6 @@ _SHAPES: dict[str, list[tuple[str, ...]]] = {
     "rainbow": [("##o##", "..#..")],
 }
 _SHAPES["any"] = [shape for shapes in _SHAPES.values() for shape in shapes]
-PATTERNS = tuple(_SHAPES)
 
 
 def deal_pattern(pattern: str, stream: chance.Stream) -> Board:
