@@ -30,7 +30,7 @@ GAMES_SHOWN = 6
 
 def history_of(player: User, viewer: User | None) -> MatchQuerySet:
     games = Game.objects.visible_to(viewer).filter(seats__user=player, status=Status.COMPLETED)
-    return games.with_seats().order_by("-finished_at", "id")
+    return games.with_seats().select_related("event_try").order_by("-finished_at", "id")
 
 
 def unfinished_games_of(player: User) -> MatchQuerySet:

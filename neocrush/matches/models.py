@@ -171,10 +171,15 @@ class Game(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_mode_display()} {str(self.pk)[:8]}"
+        return f"{Mode(self.mode).label} {str(self.pk)[:8]}"
 
     def get_absolute_url(self) -> str:
         return reverse("neocrush:game", args=[self.pk])
+
+    def get_mode_display(self) -> str:
+        """An event's levels share their mode with members' own."""
+        is_of_event = self.mode == Mode.LEVEL and hasattr(self, "event_try")
+        return "Event level" if is_of_event else Mode(self.mode).label
 
     @cached_property
     def terms(self) -> Terms:

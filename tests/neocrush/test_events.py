@@ -81,6 +81,19 @@ def test_its_levels_wear_its_theme_rank_players_and_bring_rewards_once(
     assert friend.trophies.get().title == "2nd in Frost"
 
 
+def test_a_players_history_tells_its_levels_from_custom_ones(
+    event, wait, new_game, member, member_client
+):
+    wait(HOUR)
+    ice = event.levels.first()
+    own = member.levels.create(title="Mine", stored_terms=ice.stored_terms, seed=ice.seed)
+    for challenge in (ice.challenge_id, str(own.pk)):
+        new_game(member, mode="level", challenge=challenge).play_out()
+    page = member_client.get(f"/neo-crush/players/{member.pk}")
+    assertContains(page, "Event level ·", count=1)
+    assertContains(page, "Custom level ·", count=1)
+
+
 def test_a_visitor_is_asked_to_sign_in_and_an_unknown_level_is_refused(event, client, member):
     response = client.post(
         "/neo-crush/games", {"mode": "level", "challenge": "event-1", "back": "/neo-crush/events"}
