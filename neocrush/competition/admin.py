@@ -21,7 +21,8 @@ class SeasonAdmin(admin.ModelAdmin[Season]):
     ordering = ["-month"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Season | None = None) -> list[str]:
-        return ["month"] if obj else []
+        may_grant = request.user.has_perm("deck.add_creditentry")
+        return (["month"] if obj else []) + ([] if may_grant else ["champion_credit_cents"])
 
     def has_change_permission(self, request: HttpRequest, obj: Season | None = None) -> bool:
         return super().has_change_permission(request) and not (obj and obj.closed_at)

@@ -3,6 +3,7 @@ from random import Random
 from statistics import correlation
 
 import pytest
+from django.contrib.auth.models import Permission
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest_django.asserts import assertContains
@@ -77,3 +78,16 @@ def test_a_season_closes_once_with_promotion_relegation_and_rewards(db, clock, c
     assert CreditEntry.objects.values_list("user__username", "cents").get() == ("p1", 500)
     assertContains(client.get("/neo-crush/season"), "?month=2026-11")
     assertContains(client.get("/neo-crush/season?month=2026-11&division=2"), "Relegated", count=2)
+
+
+def test_a_seasons_credit_is_put_up_only_by_staff_who_may_grant_it(client, staff_client):
+    keeper = make_user("keeper", is_staff=True)
+    keeper.user_permissions.set(Permission.objects.filter(codename__endswith="_season"))
+    client.force_login(keeper)
+    form = {"month": "2026-11-01", "champion_credit_cents": 500}
+    change = "/admin/competition/season/2026-11-01/change/"
+    for path in ("/admin/competition/season/add/", change):
+        assert client.post(path, form).status_code == 302
+        assert Season.objects.get().champion_credit_cents == 0
+    staff_client.post(change, form)
+    assert Season.objects.get().champion_credit_cents == 500
