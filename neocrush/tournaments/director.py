@@ -7,7 +7,7 @@ from itertools import count
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -59,11 +59,16 @@ def _advance(tournament_id: UUID) -> None:
             _go_on(tournament)
 
 
-def begin(tournament: Tournament) -> None:
-    """Those who have checked in are seeded by rating, and then by who signed up first."""
+def present_at(tournament: Tournament) -> QuerySet[Entrant]:
     present = tournament.entrants.filter(is_checked_in=True, user__is_banned=False)
     if tournament.club:
         present = present.filter(user__in=tournament.club.members.values("user"))
+    return present
+
+
+def begin(tournament: Tournament) -> None:
+    """Those who have checked in are seeded by rating, and then by who signed up first."""
+    present = present_at(tournament)
     entrants = list(present.order_by(Coalesce(F("user__stats__rating"), UNRATED).desc(), "id"))
     tournament.starts_at = timezone.now()
     if len(entrants) < 2:

@@ -39,18 +39,22 @@ def admits(user: User | None, tournament_id: str) -> bool:
     return visible_to(user).filter(pk=tournament_id).exists()
 
 
+def _organises_for_the_site(user: User | None) -> bool:
+    return bool(user and user.is_staff and user.has_perm("tournaments.add_tournament"))
+
+
 def may_organise(user: User | None, tournament: Tournament) -> bool:
     if tournament.club:
         return access_to(tournament.club, user).is_organiser
-    return bool(user and user.is_staff)
+    return _organises_for_the_site(user)
 
 
 def club_for(user: User, club_id: int | None) -> Club | None:
-    """The club that is named. Otherwise none for staff, and for an organiser their own."""
+    """The club that is named. Otherwise an organiser's own, unless they run the whole site's."""
     if club_id:
         return look_up(club_id, user).club
     organised = [each.club for each in clubs_of(user) if each.role in ORGANISING]
-    return None if user.is_staff else next(iter(organised), None)
+    return None if _organises_for_the_site(user) else next(iter(organised), None)
 
 
 def may_put_up_credit(user: User) -> bool:
@@ -59,7 +63,7 @@ def may_put_up_credit(user: User) -> bool:
 
 def _check_organiser(user: User, tournament: Tournament) -> None:
     if not may_organise(user, tournament):
-        raise NotAllowed("Only staff and a club's organisers run tournaments.")
+        raise NotAllowed("Only a club's organisers, and staff with that right, run tournaments.")
 
 
 def create(user: User, tournament: Tournament) -> Tournament:
@@ -122,7 +126,7 @@ def start(tournament_id: UUID, user: User) -> None:
         _check_organiser(user, tournament)
         if tournament.status != Status.WAITING:
             raise WrongState("This tournament is not waiting to start.", code="already_started")
-        if tournament.entrants.filter(is_checked_in=True).count() < 2:
+        if director.present_at(tournament).count() < 2:
             raise WrongState("Two players must have checked in.", code="too_few_players")
         director.begin(tournament)
 
