@@ -78,9 +78,10 @@ def write_review(request: MemberRequest, game_id: int, body: ReviewIn) -> Status
 @router.delete("/games/{game_id}/reviews/{review_id}", response={204: None})
 def delete_review(request: MemberRequest, game_id: int, review_id: int) -> Status[None]:
     reviews = Review.objects.filter(game=open_game(request, game_id))
-    if not request.user.has_perm("reviews.delete_review"):
-        reviews = reviews.filter(user=request.user)
-    services.delete_review(get_object_or_404(reviews, pk=review_id))
+    if request.user.has_perm("reviews.delete_review"):
+        services.delete_review(get_object_or_404(reviews, pk=review_id))
+    else:
+        services.withdraw_review(get_object_or_404(reviews, pk=review_id, user=request.user))
     return Status(204, None)
 
 

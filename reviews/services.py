@@ -35,7 +35,7 @@ def write_review(
             f"{game.title} is not out yet, so nobody can review it.", code="not_released"
         )
     review, is_new = game.reviews.get_or_create(user=user, defaults=said)
-    if any(getattr(review, name) != value for name, value in said.items()):
+    if review.is_hidden or any(getattr(review, name) != value for name, value in said.items()):
         _rewrite(review, said)
     recount_reviews(game_id)
     return game.reviews.as_seen_by(user).get(pk=review.pk), is_new
@@ -67,6 +67,21 @@ def delete_review(review: Review) -> None:
     catalog.lock_game(review.game_id)
     Review.objects.filter(pk=review.pk).delete()
     recount_reviews(review.game_id)
+
+
+@transaction.atomic
+def withdraw_review(review: Review) -> bool:
+    """Delete a review for its author, and return whether it is gone.
+
+    A hidden one only loses its words and votes, or posting it anew would get past the staff.
+    """
+    catalog.lock_game(review.game_id)
+    hidden = Review.objects.filter(pk=review.pk, is_hidden=True)
+    if hidden.update(comment="", has_spoilers=False, is_in_queue=False, helpful_count=0):
+        review.votes.all().delete()
+        return False
+    delete_review(review)
+    return True
 
 
 @transaction.atomic

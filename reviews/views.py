@@ -99,8 +99,10 @@ def delete(request: MemberRequest, review_id: int) -> HttpResponse:
     back = _back(request, review.game)
     if request.method == "GET":
         return render(request, "reviews/delete.html", {"review": review, "back": back})
-    services.delete_review(review)
-    messages.success(request, "Your review is deleted.")
+    if services.withdraw_review(review):
+        messages.success(request, "Your review is deleted.")
+    else:
+        messages.success(request, "Your text is deleted. The rating stays hidden.")
     return see_other(back)
 
 

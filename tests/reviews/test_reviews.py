@@ -2,6 +2,7 @@ import re
 from datetime import date
 
 import pytest
+from django.contrib.auth import get_user
 from pytest_django.asserts import assertContains, assertNotContains
 
 from reviews import services
@@ -150,6 +151,32 @@ def test_a_report_is_queued_judged_and_a_rewrite_queued_again(
     assert figures() == (1, 6)
     Api(friend).post(report, {"reason": "spam"}, 204)
     assertNotContains(curator_client.get(QUEUE), "socks")
+
+
+@pytest.mark.parametrize("comment", ["Buy my socks", ""])
+@pytest.mark.parametrize("by_api", [True, False])
+def test_deleting_a_hidden_review_removes_its_text_but_a_new_one_waits_for_staff(
+    game, member, member_client, api, friend, by_api, comment
+):
+    review, _ = services.write_review(member, game.pk, 1, "Buy my socks")
+    services.set_vote(friend, review.pk, is_helpful=True)
+    services.moderate(review, is_hidden=True)
+    if by_api:
+        api.send("DELETE", f"/games/1/reviews/{review.pk}")
+    else:
+        page = member_client.post(f"/reviews/{review.pk}/delete", follow=True)
+        assertContains(page, "Your text is deleted")
+    assert Review.objects.values_list("comment", "helpful_count", "votes").get() == ("", 0, None)
+
+    again = api.post("/games/1/reviews", {"rating": 1, "comment": comment}, 200)
+    assert (again["isHidden"], Review.objects.get().is_in_queue) == (True, True)
+    assert figures() == (0, None)
+
+
+def test_a_moderator_deletes_a_hidden_review_for_good(game, curator_client):
+    add_reviews(game, 1, is_hidden=True)
+    Api(get_user(curator_client)).send("DELETE", f"/games/1/reviews/{Review.objects.get().pk}")
+    assert not Review.objects.exists()
 
 
 def test_staff_hiding_or_deleting_a_review_moves_the_rating(game, curator_client):
