@@ -83,7 +83,7 @@ class ReadingForm(forms.Form):
             self.fields["sheet"] = forms.ChoiceField(choices=sheets, required=False)
         self.option_names = list(self.fields)
         self.header = [] if own_files.is_own(report.header) else report.header
-        read_as = {name: field for field, names in report.columns.items() for name in names}
+        read_as = report.read_as
         for index, name in enumerate(self.header):
             self.fields[f"column_{index}"] = forms.ChoiceField(
                 label=name, choices=FIELD_CHOICES, required=False, initial=read_as.get(name, "")

@@ -35,7 +35,7 @@ IN_PANEL += ["range", "mine"]
 class Option:
     label: str
     value: str
-    count: int | None
+    count: int
     is_chosen: bool
     is_excluded: bool = False
 

@@ -67,6 +67,11 @@ class Report:
         """Rows that turned out to be the same game as another row."""
         return self.rows - self.skipped - self.added - self.updated - self.unchanged
 
+    @property
+    def read_as(self) -> dict[str, str]:
+        """The field of each column that is used."""
+        return {name: each for each, names in self.columns.items() for name in names}
+
     def skip(self, line: int, reason: str) -> None:
         self.skipped += 1
         self.problems.append(Problem(line, f"{reason}; the row is skipped"))

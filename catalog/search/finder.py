@@ -9,7 +9,7 @@ from django.db.models.functions import Cast, Concat, StrIndex
 
 from catalog import text
 from catalog.models import Game, Platform
-from catalog.models.games import GameQuerySet
+from catalog.models.games import GameQuerySet, as_key
 from catalog.search import readings, spelling
 from catalog.search.database import HasTerms
 from catalog.search.fitting import WORD_MISSING
@@ -94,7 +94,7 @@ def _on_a_platform(words: list[str], games: GameQuerySet) -> Iterator[Search]:
         Platform.objects.values_list("slug", "pk", "merged_into") if endings else []
     ):
         if rest := endings.get(slug.replace("-", "")):
-            on_it = Q(platform_keys__holds=f",{merged_into or pk},")
+            on_it = Q(platform_keys__holds=as_key(merged_into or pk))
             found = _answer(" ".join(rest), readings.as_typed(rest), games.filter(on_it))
             yield replace(found, condition=found.condition & on_it)
 

@@ -73,7 +73,7 @@ class Command(BaseCommand):
         self._print(report, dry_run=dry_run)
 
     def _print(self, report: Report, *, dry_run: bool) -> None:
-        read_as = {name: field for field, names in report.columns.items() for name in names}
+        read_as = report.read_as
         used = [f"{name} → {read_as[name]}" for name in report.header if name in read_as]
         self.stdout.write(f"Columns: {', '.join(used)}")
         if unused := [name for name in report.header if name not in read_as]:
