@@ -6,6 +6,8 @@ import os
 import re
 from datetime import UTC, datetime
 
+from django.conf import settings
+
 SECRET_SETTINGS = [
     "CROSSHOC_METRICS_TOKEN",
     "CROSSHOC_SECRET_KEY",
@@ -24,6 +26,17 @@ def without_secrets(text: str) -> str:
     for secret in filter(None, map(os.environ.get, SECRET_SETTINGS)):
         text = text.replace(secret, "…")
     return _SECRET.sub(r"\1\2…", text)
+
+
+class WrongHostAdvice(logging.Filter):
+    """Django's own advice is to edit ALLOWED_HOSTS, which here follows from CROSSHOC_SITE_URL."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        request = getattr(record, "request", None)
+        record.msg = "Refused a request for the host %r, since CROSSHOC_SITE_URL is %s."
+        record.args = request.headers.get("Host", "") if request else "", settings.SITE_URL
+        record.exc_info = None
+        return True
 
 
 class PlainFormatter(logging.Formatter):

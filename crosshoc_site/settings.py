@@ -242,12 +242,14 @@ LOGGING = {
         "plain": {"()": "crosshoc_site.logs.PlainFormatter"},
         "json": {"()": "crosshoc_site.logs.JsonFormatter"},
     },
+    "filters": {"wrong_host": {"()": "crosshoc_site.logs.WrongHostAdvice"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": env.log_format()}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         # A 404 or a refused form is the visitor's business, not the operator's.
         "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"filters": ["wrong_host"]},
         "crosshoc.requests": {"level": "INFO" if LOG_REQUESTS else "WARNING"},
         "django_tasks_db": {"level": "ERROR"},
     },
