@@ -45,6 +45,8 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         if not (curators := Group.objects.filter(name="Curator").first()):
             self.message_user(request, "There is no group called Curator any more.", "error")
             return
+        # By id, since the list may be filtered on the very things that change here.
+        users = User.objects.filter(pk__among=list(users.values_list("pk", flat=True)))
         for user in users:
             user.groups.add(curators)
             self.log_change(request, user, "Made a curator.")
@@ -52,6 +54,8 @@ class UserAdmin(auth_admin.UserAdmin[User]):
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
+        if change:
+            services.follow_rename(form.initial["username"], obj.username)
         services.set_email(obj, obj.email)
         revoking.recheck_sockets(obj.pk)
 

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from allauth.account.models import EmailAddress
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
@@ -5,6 +7,9 @@ from django.http import HttpRequest
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput
+
+AFTER_RENAME: list[Callable[[str, str], None]] = []
+"""Whatever holds usernames as text joins this in `ready()`, and is given the old and the new."""
 
 
 def set_email(user: User, email: str) -> None:
@@ -31,6 +36,13 @@ def send_verification(request: HttpRequest, user: User) -> None:
     EmailAddress.objects.get(user=user).send_confirmation(request)
 
 
+def follow_rename(old: str, new: str) -> None:
+    """The old name is stored nowhere else, so deleting the account could not find it later."""
+    if old != new:
+        for follow in AFTER_RENAME:
+            follow(old, new)
+
+
 def update_profile(
     user: User,
     *,
@@ -40,7 +52,7 @@ def update_profile(
     shows_adult_games: bool,
 ) -> None:
     """A new picture wins over a mascot, and a chosen mascot replaces the old picture."""
-    old_picture = user.avatar.name
+    old_name, old_picture = user.username, user.avatar.name
     user.username, user.shows_adult_games = username, shows_adult_games
     if picture:
         user.avatar = picture
@@ -49,6 +61,7 @@ def update_profile(
     try:
         with transaction.atomic():
             user.save(update_fields=["username", "mascot", "avatar", "shows_adult_games"])
+            follow_rename(old_name, username)
     except IntegrityError as error:
         user.refresh_from_db()
         raise BadInput.in_field("username", "That username is taken.") from error

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import Concat, Left, Substr
 from django.utils import timezone
 from django.utils.text import Truncator
 
@@ -12,6 +14,11 @@ from crosshoc_site.live import rooms
 from crosshoc_site.live.models import Notification, OptOut, Subject
 
 KEPT_FOR = timedelta(days=60)
+# What follows the username in a text about a member. "Your" and "Welcome" can be usernames too.
+DEEDS = (
+    *("asks to join", "asks you to be", "is now your mentor", "left notes"),
+    *("challenges you", "offers a rematch", "has accepted"),
+)
 
 
 def wanting(subject: Subject, user_ids: Iterable[int | None]) -> list[int]:
@@ -43,6 +50,15 @@ def choose_subjects(user: User, wanted: Collection[str]) -> None:
     user.opt_outs.all().delete()
     unwanted = [OptOut(user=user, subject=each) for each in Subject if each not in wanted]
     OptOut.objects.bulk_create(unwanted, ignore_conflicts=True)
+
+
+def naming(username: str) -> QuerySet[Notification]:
+    openings = [Q(text__startswith=f"{username} {deed}") for deed in DEEDS]
+    return Notification.objects.filter(Q(*openings, _connector=Q.OR))
+
+
+def rename(old: str, new: str) -> None:
+    naming(old).update(text=Left(Concat(Value(new), Substr("text", len(old) + 1)), 200))
 
 
 def forget_old() -> None:

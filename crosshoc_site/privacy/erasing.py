@@ -16,7 +16,7 @@ from catalog import services as catalog
 from crosshoc_site.accounts.models import User
 from crosshoc_site.accounts.revoking import recheck_sockets
 from crosshoc_site.common.errors import WrongState
-from crosshoc_site.live.models import Notification
+from crosshoc_site.live import notifications
 from deck import checkout
 from deck.locks import lock_member
 from deck.models.orders import PAYABLE, RENEWING, UNFINISHED, OrderStatus
@@ -124,7 +124,7 @@ def _empty(user: User) -> None:
 
 def _unname(old: str, new: str) -> None:
     """Two places hold a member's name as text: what others were told, and the admin's history."""
-    Notification.objects.filter(text__startswith=f"{old} ").delete()
+    notifications.naming(old).delete()
     named = LogEntry.objects.filter(object_repr__contains=old)
     for entry in named.exclude(content_type__app_label="catalog"):
         entry.object_repr = re.sub(rf"(?<!\w){re.escape(old)}(?!\w)", new, entry.object_repr)[:200]

@@ -164,3 +164,11 @@ def test_a_wrong_profile_is_explained_and_not_saved(member_client, member, frien
     assertContains(member_client.post("/accounts/profile/", {"username": "new"} | fields), message)
     member.refresh_from_db()
     assert member.username == "member"
+
+
+@pytest.mark.parametrize("shown", ["groups__isnull=True", "is_staff__exact=0"])
+def test_a_curator_is_made_from_a_filtered_list(staff_client, member, shown):
+    action = {"action": "make_curators", "_selected_action": member.pk}
+    staff_client.post(f"/admin/accounts/user/?{shown}", action)
+    member.refresh_from_db()
+    assert (member.is_staff, member.groups.get().name) == (True, "Curator")

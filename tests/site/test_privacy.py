@@ -1,4 +1,5 @@
 import json
+import re
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -9,6 +10,8 @@ from django.test import Client
 from pytest_django.asserts import assertContains
 
 from crosshoc_site.accounts.models import User
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import DEEDS, notify
 from crosshoc_site.privacy import exporting
 from deck.models import Payment
 from neocrush.matches.models import Game
@@ -89,6 +92,40 @@ def test_deleting_takes_the_name_everywhere_and_leaves_payments_and_results(
     again = {"username": MEMBER, "email": world.member.email, "password": PASSWORD}
     Api().post("/auth/register", again, 201)
     assert void(world.battle.id)
+
+
+def rename_in_profile(user, name, staff_client):
+    client_of(user).post("/accounts/profile/", {"username": name})
+
+
+def rename_in_admin(user, name, staff_client):
+    edit = {"username": name, "is_active": "on", "email": user.email}
+    edit |= {"date_joined_0": "2026-01-01", "date_joined_1": "10:00"}
+    staff_client.post(f"/admin/accounts/user/{user.pk}/change/", edit)
+
+
+def told(user):
+    return list(user.notifications.order_by("id").values_list("text", flat=True))
+
+
+@pytest.mark.parametrize("rename", [rename_in_profile, rename_in_admin])
+def test_an_earlier_username_goes_too_and_words_like_it_stay(rename, member, friend, staff_client):
+    challenge = {"gameType": "multiplayer", "opponentId": friend.pk}
+    Api(member).post("/neo-crush/games", challenge, 201)
+    notify([friend.pk], Subject.CLUB, "Welcome to Owls.", "/")
+    sent, welcome = told(friend)
+    for name in ("Welcome", "nova", "Welcome"):
+        rename(member, name, staff_client)
+        assert told(friend) == [sent.replace("member", name), welcome]
+    delete(member)
+    assert told(friend) == [welcome]
+
+
+def test_every_notification_that_opens_with_a_username_can_be_found_by_it(settings):
+    code = "".join(path.read_text() for path in settings.ASSETS_DIR.glob("neocrush/**/*.py"))
+    texts = re.findall(r'notify\([^"]*f"\{(?:user|seat)[\w\[\]]*\.name\} (\w[^"]*)', code)
+    assert texts
+    assert [text for text in texts if not text.startswith(DEEDS)] == []
 
 
 @pytest.mark.parametrize(
