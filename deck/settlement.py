@@ -1,4 +1,4 @@
-"""Bringing an order into line with what its provider says. Every change of state is made here."""
+"""Bringing an order into line with what its provider says."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -13,7 +13,7 @@ from deck.gateways import gateway_of
 from deck.gateways.base import Charge, Declined, KeySpent, Standing
 from deck.locks import lock_member, lock_order
 from deck.models import Concern, Done, Order, OrderStatus, Refund
-from deck.models.orders import SUBSCRIBED, UNFINISHED
+from deck.models.orders import PAYABLE, SUBSCRIBED, UNFINISHED
 
 SOON, AN_HOUR, A_DAY = timedelta(minutes=5), timedelta(hours=1), timedelta(days=1)
 
@@ -70,7 +70,7 @@ def _apply(order: Order, standing: Standing) -> None:
 def _next_look(order: Order) -> datetime | None:
     """Events normally come first. This is for when they do not."""
     now = timezone.now()
-    if order.status in (OrderStatus.NEW, OrderStatus.OPEN) or _has_errands(order):
+    if order.status in PAYABLE or _has_errands(order):
         return now + SOON
     if order.renewal in SUBSCRIBED:
         end = order.renews_at

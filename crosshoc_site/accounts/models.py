@@ -26,7 +26,6 @@ _DEALT = [mascot for mascot in Mascot.values if mascot != Mascot.ROBOT]
 
 
 @cache
-@cache
 def mascot_url(mascot: str) -> str:
     return static(f"img/avatars/{mascot}.svg")
 

@@ -16,7 +16,7 @@ from crosshoc_site.accounts.adapter import AFTER_MAILED_LINK
 from crosshoc_site.accounts.authentication import MemberRequest
 from crosshoc_site.accounts.forms import JUST_TAKEN, EmailForm, ProfileForm
 from crosshoc_site.accounts.models import Mascot, mascot_url
-from crosshoc_site.common.errors import BadInput
+from crosshoc_site.common.forms import posted, refusals_shown_on
 from crosshoc_site.common.http import local_address
 
 
@@ -40,13 +40,10 @@ class PasswordResetView(allauth_views.PasswordResetView):
 @rate_limit(action="manage_email")  # type: ignore[untyped-decorator]
 def change_email(request: MemberRequest) -> HttpResponse:
     """In place of allauth's page, which drops an unverified address before it has another."""
-    form = EmailForm(request.user, request.POST if request.method == "POST" else None)
+    form = EmailForm(request.user, posted(request))
     if form.is_valid():
-        try:
+        with refusals_shown_on(form):
             services.set_email(request.user, form.cleaned_data["email"])
-        except BadInput as refusal:
-            form.add_error("email", refusal.message)
-        else:
             messages.success(request, "Your mail address is changed.")
             return redirect("profile")
     return render(request, "account/email.html", {"form": form})
@@ -68,14 +65,11 @@ def verify_email(request: MemberRequest) -> HttpResponse:
 
 @login_required
 def profile(request: MemberRequest) -> HttpResponse:
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = ProfileForm(request.user, *posted)
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = ProfileForm(request.user, *sent)
     if form.is_valid():
-        try:
+        with refusals_shown_on(form):
             services.update_profile(request.user, **form.cleaned_data)
-        except BadInput as refusal:
-            form.add_error("username", refusal.message)
-        else:
             messages.success(request, "Your profile is saved.")
             return redirect("profile")
     mascots = [(mascot, mascot_url(mascot)) for mascot in Mascot]

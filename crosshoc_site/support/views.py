@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from crosshoc_site.accounts.authentication import member_or_none
 from crosshoc_site.common import limits
-from crosshoc_site.common.forms import refusals_shown_on
+from crosshoc_site.common.forms import posted, refusals_shown_on
 from crosshoc_site.support.models import Feedback, Policy
 
 
@@ -27,7 +27,7 @@ def policy(request: HttpRequest, slug: str) -> HttpResponse:
 def feedback(request: HttpRequest) -> HttpResponse:
     member = member_or_none(request)
     draft = Feedback(user=member, email=member.email if member else "")
-    form = FeedbackForm(request.POST if request.method == "POST" else None, instance=draft)
+    form = FeedbackForm(posted(request), instance=draft)
     if form.is_valid():
         with refusals_shown_on(form):
             limits.FEEDBACK.take_for(request)

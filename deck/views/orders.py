@@ -17,6 +17,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from crosshoc_site.accounts.authentication import MemberRequest
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import Refusal, WrongState
+from crosshoc_site.common.forms import posted
 from crosshoc_site.common.http import see_other
 from deck import checkout, credit, refunds
 from deck.models import Concern, OrderStatus, Payment, StripeCustomer
@@ -73,7 +74,7 @@ def order(request: MemberRequest, order_id: UUID) -> HttpResponse:
 def receipt(request: MemberRequest, order_id: UUID, payment_id: int) -> HttpResponse:
     """It is also where a refund is asked for."""
     payment = get_object_or_404(Payment, pk=payment_id, order=order_id, order__user=request.user)
-    form = RefundRequestForm(request.POST if request.method == "POST" else None)
+    form = RefundRequestForm(posted(request))
     if form.is_valid():
         try:
             refunds.ask_for_refund(payment, form.cleaned_data["reason"])
