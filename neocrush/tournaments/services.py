@@ -39,22 +39,18 @@ def admits(user: User | None, tournament_id: str) -> bool:
     return visible_to(user).filter(pk=tournament_id).exists()
 
 
-def _organises_for_the_site(user: User | None) -> bool:
-    return bool(user and user.is_staff and user.has_perm("tournaments.add_tournament"))
-
-
 def may_organise(user: User | None, tournament: Tournament) -> bool:
     if tournament.club:
         return access_to(tournament.club, user).is_organiser
-    return _organises_for_the_site(user)
+    return bool(user and user.is_staff)
 
 
 def club_for(user: User, club_id: int | None) -> Club | None:
-    """The club that is named. Otherwise an organiser's own, unless they run the whole site's."""
+    """The club that is named. Otherwise none for staff, and for an organiser their own."""
     if club_id:
         return look_up(club_id, user).club
     organised = [each.club for each in clubs_of(user) if each.role in ORGANISING]
-    return None if _organises_for_the_site(user) else next(iter(organised), None)
+    return None if user.is_staff else next(iter(organised), None)
 
 
 def may_put_up_credit(user: User) -> bool:
@@ -63,7 +59,7 @@ def may_put_up_credit(user: User) -> bool:
 
 def _check_organiser(user: User, tournament: Tournament) -> None:
     if not may_organise(user, tournament):
-        raise NotAllowed("Only a club's organisers, and staff with that right, run tournaments.")
+        raise NotAllowed("Only staff and a club's organisers run tournaments.")
 
 
 def create(user: User, tournament: Tournament) -> Tournament:

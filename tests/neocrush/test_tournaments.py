@@ -2,7 +2,6 @@ from datetime import timedelta
 from random import Random
 
 import pytest
-from django.contrib.auth.models import Permission
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
@@ -10,7 +9,6 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.live import presence
 from crosshoc_site.live.models import Notification, OptOut
 from deck.models import CreditEntry
-from neocrush.clubs import services as clubs
 from neocrush.competition.models import PlayerStats
 from neocrush.matches.models import Seat
 from neocrush.play.settle import void
@@ -76,15 +74,6 @@ def test_only_staff_create_and_the_games_route_opens_a_knockout(api, staff):
     api.post(f"{TOURNAMENTS}/{created['id']}/cancel", status=403)
 
 
-def test_staff_status_alone_runs_no_tournament_for_the_whole_site(new_cup, curator_client):
-    cup, curator = new_cup(2), User.objects.get(username="curator")
-    assert curator_client.get(f"{TOURNAMENTS}/new").status_code == 403
-    for path in (TOURNAMENTS, f"{cup.path}/start", f"{cup.path}/cancel"):
-        Api(curator).post(path, {"name": "Cup"}, 403)
-    club = clubs.found(curator, {"name": "Own"})
-    assert Api(curator).post(TOURNAMENTS, {"name": "Cup"}, 201)["clubId"] == club.pk
-
-
 def test_an_early_start_does_not_count_a_banned_entrant(new_cup):
     cup = new_cup(3)
     for name in ("p1", "p2"):
@@ -95,9 +84,7 @@ def test_an_early_start_does_not_count_a_banned_entrant(new_cup):
 
 
 def test_credit_is_put_up_only_by_staff_who_may_grant_it(db):
-    user = make_user("helper", is_staff=True)
-    user.user_permissions.add(Permission.objects.get(codename="add_tournament"))
-    helper = Api(user)
+    helper = Api(make_user("helper", is_staff=True))
     helper.post(TOURNAMENTS, {"name": "Cup", "prizeCents": 500}, 403)
     assert helper.post(TOURNAMENTS, {"name": "Cup", "prize": "Cake"}, 201)["prize"] == "Cake"
 
