@@ -106,7 +106,10 @@ def _overview_at(stored_version: object) -> Overview:
     with nullcontext() if caches["local"].has_key(key) else _counting:
         overview: Overview | None = caches["local"].get(key)
         if overview is None:
-            caches["local"].set(key, overview := _count(version, today), CACHE_SECONDS)
+            overview = _count(version, today)
+            # A large catalog takes seconds to count, and its top is full whatever is reviewed.
+            is_settled = overview.is_large and overview.top_count == TOP_SIZE
+            caches["local"].set(key, overview, None if is_settled else CACHE_SECONDS)
     return overview
 
 
