@@ -76,7 +76,9 @@ def test_a_site_comes_back_whole_and_again_from_there(original, tmp_path):
         signed_in = {"Authorization": f"Bearer {original.token}"}
         with again.serve() as server:
             for path in ("/api/deck", original.picture):
-                assert httpx.get(server.url + path, headers=signed_in, trust_env=False).is_success
+                assert httpx.get(
+                    server.url + path, headers=signed_in, trust_env=False, timeout=30
+                ).is_success
             said(again.run("backup", tmp_path / "while-serving.zip"))
         assert "never overwrites" in again.run("restore", original.backup).stderr
 

@@ -33,11 +33,13 @@ def test_commands_work_on_an_empty_data_folder(site, arguments, status, said):
 def test_serve_says_how_to_get_in_at_each_stage(site):
     with site.serve() as plain:
         assert "createsuperuser" in plain.output
-        assert httpx.get(f"{plain.url}/api/games", trust_env=False).json()["total"] == 0
+        assert httpx.get(f"{plain.url}/api/games", trust_env=False, timeout=30).json()["total"] == 0
     with site.serve("--demo") as first:
         username, password = re.search(r"staff +(\S+) +(\w+)", first.output).groups()
         login = {"username": username, "password": password}
-        assert httpx.post(f"{first.url}/api/auth/login", json=login, trust_env=False).is_success
+        assert httpx.post(
+            f"{first.url}/api/auth/login", json=login, trust_env=False, timeout=30
+        ).is_success
     with site.serve("--demo") as second:
         assert f"changepassword {username}" in second.output
         assert password not in second.output
@@ -80,5 +82,5 @@ def test_a_redis_that_does_not_answer_is_reported_and_stops_nothing(tmp_path):
     settings = {"REDIS_URL": f"redis://127.0.0.1:{free_port()}", "CROSSHOC_METRICS_TOKEN": "key"}
     with new_site(tmp_path, **settings) as site, site.serve() as server:
         assert "Check REDIS_URL" in server.output
-        asking = {"headers": {"Authorization": "Bearer key"}, "trust_env": False}
+        asking = {"headers": {"Authorization": "Bearer key"}, "trust_env": False, "timeout": 30}
         assert "crosshoc_redis_down 1.0" in httpx.get(f"{server.url}/metrics", **asking).text

@@ -166,10 +166,12 @@ def test_limits_count_the_visitors_own_address_across_processes(visitor):
 
 def test_metrics_are_for_the_scraper_alone_and_logs_are_json(stack, visitor):
     for _ in range(6):
-        httpx.get(f"{stack.pages.url}/support?secret=hush", trust_env=False)
+        httpx.get(f"{stack.pages.url}/support?secret=hush", trust_env=False, timeout=30)
     assert visitor().get("/metrics", headers=SCRAPER).status_code == 404
-    assert httpx.get(f"{stack.pages.url}/metrics", trust_env=False).status_code == 404
-    figures = httpx.get(f"{stack.pages.url}/metrics", headers=INSIDE, trust_env=False).text
+    assert httpx.get(f"{stack.pages.url}/metrics", trust_env=False, timeout=30).status_code == 404
+    figures = httpx.get(
+        f"{stack.pages.url}/metrics", headers=INSIDE, trust_env=False, timeout=30
+    ).text
     assert 'seconds_count{method="GET",route="/support",status="200"} 6.0' in figures
     assert {"crosshoc_processes 4.0", "crosshoc_redis_down 0.0"} <= set(figures.splitlines())
     lines = [json.loads(line) for line in stack.pages.output.splitlines() if "support" in line]

@@ -53,7 +53,10 @@ def test_an_installed_copy_serves_the_demo_from_another_folder(
     run(pip, "install", package)
     site = Site(tmp_path, {"DATABASE_URL": "", "REDIS_URL": "", "PYTHONPATH": ""})
     site.program = [os.fspath(programs / "crosshoc")]
-    with site.serve("--demo") as server, httpx.Client(base_url=server.url, trust_env=False) as http:
+    with (
+        site.serve("--demo") as server,
+        httpx.Client(base_url=server.url, trust_env=False, timeout=30) as http,
+    ):
         assert http.get("/api/games").json()["total"] > 70
         for path in ("/", "/neo-crush/puzzles", "/neo-crush/clubs/1", "/accounts/login/"):
             files = re.findall(r'"(/static/[^"# ]+)"', http.get(path).raise_for_status().text)

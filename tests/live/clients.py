@@ -10,6 +10,20 @@ from websockets.sync.client import connect
 
 from tests import PASSWORD, boards
 
+RUNNING_OUT = """
+game = Game.objects.get(pk="{}")
+left = game.due_at - timezone.now()
+with transaction.atomic():
+    earlier = dict(due_at=F("due_at") - left, starts_at=F("starts_at") - left)
+    Game.objects.filter(pk=game.pk).update(**earlier)
+    game.seats.update(ends_at=F("ends_at") - left)
+"""
+
+
+def run_out(server, game_id):
+    """Move the game into the past, so that its clocks have just ended."""
+    server.site.shell.run(RUNNING_OUT.format(game_id))
+
 
 class Program:
     def __init__(self, server):

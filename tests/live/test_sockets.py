@@ -6,7 +6,7 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests import PASSWORD, boards
-from tests.live.clients import Program, close_code, open_socket
+from tests.live.clients import Program, close_code, open_socket, run_out
 from tests.servers import eventually
 
 
@@ -17,7 +17,7 @@ def player(server):
 
 def test_a_battle_of_eight_from_room_to_result(server):
     host, *guests = programs = [Program(server) for _ in range(8)]
-    game_id = host.create("multiplayer", maxPlayers=8, timeLimit=10)
+    game_id = host.create("multiplayer", maxPlayers=8)
     with ExitStack() as stack:
         watcher = stack.enter_context(open_socket(server, game_id))
         sockets = [stack.enter_context(program.socket(game_id)) for program in programs]
@@ -31,6 +31,7 @@ def test_a_battle_of_eight_from_room_to_result(server):
         ]
         watcher.sees_score(max(scores))
 
+        run_out(server, game_id)
         finals = [socket.next("finished")["game"] for socket in sockets]
         assert [final["you"]["score"] for final in finals] == scores
         assert [p["score"] for p in watcher.next("finished")["game"]["players"]] == sorted(scores)[
@@ -39,12 +40,13 @@ def test_a_battle_of_eight_from_room_to_result(server):
     assert server.site.run("verify_game", game_id).returncode == 0
 
 
-def test_a_game_resumes_on_a_new_socket_and_ends_with_nobody_connected(player):
-    game_id = player.create(timeLimit=10)
+def test_a_game_resumes_on_a_new_socket_and_ends_with_nobody_connected(server, player):
+    game_id = player.create()
     with player.socket(game_id) as socket:
         move = socket.swap()
     with player.socket(game_id) as socket:
         assert socket.game["you"].items() >= {"seq": 1, "board": move["board"]}.items()
+    run_out(server, game_id)
     # The statistics, and not the game, so that nothing but the server's ticker can have ended it.
     stats = f"/neo-crush/stats/{move['userId']}"
     assert eventually(lambda: player.call("GET", stats)["totalScore"]) == move["score"]
@@ -111,7 +113,7 @@ def test_who_is_turned_away(server, player):
 
 
 def test_the_cookie_works_only_from_the_sites_own_origin(server, player):
-    with httpx.Client(base_url=server.url, trust_env=False) as browser:
+    with httpx.Client(base_url=server.url, trust_env=False, timeout=30) as browser:
         token = browser.get("/accounts/login/").cookies["csrftoken"]
         form = {"login": player.name, "password": PASSWORD, "csrfmiddlewaretoken": token}
         session = browser.post("/accounts/login/", data=form).cookies["sessionid"]

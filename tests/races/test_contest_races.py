@@ -58,6 +58,7 @@ def test_time_out_and_both_resignations_together_give_one_result_and_one_rating_
     assert not Seat.objects.exclude(user__stats__rating=1000 + F("rating_change")).exists()
 
 
+@pytest.mark.usefixtures("clock")
 def test_many_seek_at_once_and_each_gets_one_game():
     together(*(partial(queue.join, make_user(f"p{n}")) for n in range(8)))
     together(*[queue.pair_waiting] * 3)
@@ -94,6 +95,7 @@ def test_many_processes_run_one_tournament_and_pay_one_prize(staff):
     assert CreditEntry.objects.values_list("user", "cents").get() == (winner.pk, 500)
 
 
+@pytest.mark.usefixtures("clock")
 def test_messages_sent_together_keep_to_the_limit(member):
     together(*[partial(chat.say, "lobby", member, "hello")] * 8)
     assert Message.objects.count() == 5

@@ -120,6 +120,7 @@ def test_daily_tries_begun_together_are_one_game(member):
     assert len({game.pk for game in games}) == member.dailies.count() == 1
 
 
+@pytest.mark.usefixtures("clock")
 def test_a_bot_that_many_processes_move_makes_one_move(member):
     game = start_game(member, Wish(mode="battle", max_players=2, bots=("hard",)))
     Game.objects.update(due_at=timezone.now(), starts_at=timezone.now())
