@@ -1,11 +1,12 @@
 import shutil
+from contextlib import contextmanager
 from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import PASSWORD
-from tests.servers import shared_server
+from tests.servers import eventually, shared_server
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
@@ -17,6 +18,14 @@ VOICE_FLAGS = [
     "--use-fake-ui-for-media-stream",
     "--allow-loopback-in-peer-connection",
 ]
+
+GLIMPSING = """([selector, text]) => {
+    window.wasGlimpsed = false;
+    const fits = (each) => each.checkVisibility() && each.textContent === text;
+    new MutationObserver(() => {
+        window.wasGlimpsed ||= [...document.querySelectorAll(selector)].some(fits);
+    }).observe(document.body, {subtree: true, childList: true, attributes: true});
+}"""
 
 expect.set_options(timeout=20_000)
 
@@ -71,6 +80,20 @@ def _faults(message):
 @pytest.fixture
 def page(new_page):
     return new_page()
+
+
+@contextmanager
+def glimpsing(page, selector, text):
+    """Expect the block to show something that may come and go between two looks at the page."""
+    page.evaluate(GLIMPSING, [selector, text])
+    yield
+    eventually(lambda: page.evaluate("wasGlimpsed"))
+
+
+def wait_for_scripts(page):
+    """A new page, or a part that htmx has swapped in, is shown before anything listens to it."""
+    page.wait_for_load_state()
+    expect(page.locator(".htmx-request, .htmx-settling")).to_have_count(0)
 
 
 def sign_up(page):

@@ -1,8 +1,12 @@
 """Playing a game's page as a person would."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 from tests import boards
+from tests.browser.conftest import glimpsing
+from tests.live.clients import run_out
 from tests.servers import eventually
 
 # What is drawn where, read from the gems' own places on the screen.
@@ -19,13 +23,11 @@ DRAWN = """() => {
     return rows.map((row) => row.join(" "));
 }"""
 
-RUNNING_OUT = """
-game = Game.objects.get(pk="{}")
-left = game.due_at - timezone.now()
+ADDING_AN_HOUR = """
+game, hour = Game.objects.get(pk="{}"), timedelta(hours=1)
 with transaction.atomic():
-    earlier = dict(due_at=F("due_at") - left, starts_at=F("starts_at") - left)
-    Game.objects.filter(pk=game.pk).update(**earlier)
-    game.seats.update(ends_at=F("ends_at") - left)
+    Game.objects.filter(pk=game.pk).update(due_at=F("due_at") + hour)
+    game.seats.update(ends_at=F("ends_at") + hour)
 """
 
 
@@ -94,8 +96,11 @@ class Seat:
             self.swap(Seat.click_twice, lambda _, pair=pair: boards.written(pair))
 
     def run_out(self, server):
-        """Move the game into the past, so that its clocks have just ended."""
-        server.site.shell.run(RUNNING_OUT.format(self.id))
+        run_out(server, self.id)
+
+    def add_an_hour(self, server):
+        """For a game of so many moves that a slow computer would lose it on time."""
+        server.site.shell.run(ADDING_AN_HOUR.format(self.id))
 
     def at_rest(self, seq):
         """Wait for the animation, and check that the page agrees with the server."""
@@ -117,6 +122,15 @@ def start(page, button, at="/neo-crush"):
 
 def practise(page):
     return start(page, "Play solo")
+
+
+@contextmanager
+def counting_down(page):
+    """The room's page must be listening first, or it could load when the countdown is over."""
+    expect(page.locator("#room-status")).to_be_visible()
+    expect(page.locator("#connection")).to_have_text("Live")
+    with glimpsing(page, "[data-phase=countdown] .label", "Get ready"):
+        yield
 
 
 def expect_verdict(page, text):

@@ -4,7 +4,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PHONE, become_member, sign_up
+from tests.browser.conftest import PHONE, become_member, sign_up, wait_for_scripts
 from tests.fake_stripe.server import WEBHOOK_SECRET, running, signed
 from tests.servers import shared_server
 
@@ -32,6 +32,7 @@ def test_from_a_cart_through_stripe_to_a_friends_seat_a_receipt_and_a_renewal(
     for game in (1, 2):
         page.goto(f"/games/{game}")
         page.get_by_role("button", name="Add to cart").click()
+    wait_for_scripts(page)
     page.get_by_role("form", name="Ashen Crown").get_by_label("Copies").select_option("2")
     expect(page.locator("#cart-total")).to_have_text("$204")
     page.get_by_role("button", name="Sign in to check out").click()
@@ -46,7 +47,11 @@ def test_from_a_cart_through_stripe_to_a_friends_seat_a_receipt_and_a_renewal(
         fake.end_delay(fake.all("checkout.session")[0], succeeds=True)
     for body, headers in map(signed, fake.undelivered):
         httpx.post(
-            f"{server.url}/stripe/webhook", content=body, headers=headers, trust_env=False
+            f"{server.url}/stripe/webhook",
+            content=body,
+            headers=headers,
+            trust_env=False,
+            timeout=30,
         ).raise_for_status()
     expect(page.locator(".lease")).to_have_count(2)
 

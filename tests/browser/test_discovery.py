@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import PASSWORD
-from tests.browser.conftest import DESKTOP, PHONE, become_member
+from tests.browser.conftest import DESKTOP, PHONE, become_member, wait_for_scripts
+from tests.servers import eventually
 
 
 def test_suggestions_are_chosen_by_keyboard(page):
@@ -40,14 +41,17 @@ def test_filters_count_live_keep_the_focus_and_make_a_link(new_page, server):
     page.locator("#genre-rpg").press("Space")
     expect(page).to_have_url("/?genre=rpg&filters=open")
     expect(page.locator("#genre-rpg")).to_be_focused()
+    wait_for_scripts(page)
     page.get_by_label("Leave out Adventure").check()
     expect(page).to_have_url("/?genre=rpg&exclude=adventure&filters=open")
+    wait_for_scripts(page)
     page.get_by_label("Find a studio").fill("kiln")
     studio = page.locator("#developer-options label")
     expect(studio).to_have_count(1)
     promised = int(studio.locator("small").inner_text())
     studio.click()
     expect(page.locator(".card")).to_have_count(promised)
+    wait_for_scripts(page)
     page.get_by_label("Remove the filter Not Adventure").click()
     expect(page).to_have_url("/?genre=rpg&developer=kiln-key&filters=open")
     page.get_by_label("Copy link").click()
@@ -66,7 +70,7 @@ def test_typing_survives_a_list_that_arrives_meanwhile(page):
     page.get_by_role("link", name="Up to $15").click()
     page.keyboard.press("/")
     page.keyboard.type("ash")
-    held[0].continue_()
+    eventually(lambda: page.wait_for_timeout(50) or held)[0].continue_()
     expect(page).to_have_url("/?price_max=15")
     page.keyboard.type("en")
     expect(page.get_by_role("searchbox")).to_have_value("ashen")

@@ -48,7 +48,9 @@ def held_swap(seat, line):
 
     def answer():
         seat.page.evaluate("0")
-        return next((m for m in map(json.loads, line.held) if m["type"] == "move"), None)
+        # A slow swap is sent again, so the last one's second answer may be among them.
+        moves = (m for m in map(json.loads, line.held) if m["type"] == "move")
+        return next((move for move in moves if move["seq"] > before["seq"]), None)
 
     return before["board"], eventually(answer)
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests import boards
 from tests.browser.conftest import PHONE, become_member, sign_up
-from tests.browser.seats import Seat, expect_verdict, practise
+from tests.browser.seats import Seat, counting_down, expect_verdict, practise
 
 
 def test_two_people_play_a_battle_and_see_each_others_scores_move(new_page, server):
@@ -19,8 +19,9 @@ def test_two_people_play_a_battle_and_see_each_others_scores_move(new_page, serv
     guest.get_by_role("link", name="Create an account", exact=True).tap()
     guest_name = sign_up(guest)
     guest.get_by_role("button", name="Join the game").tap()
-    host.get_by_role("button", name="Start the game").click()
-    expect(guest.get_by_text("Get ready")).to_be_visible()
+    expect(guest.locator("#room-status")).to_contain_text("2 of 4 seats")
+    with counting_down(guest):
+        host.get_by_role("button", name="Start the game").click()
     mine, theirs = Seat(host), Seat(guest)
 
     def shown(page, name):
@@ -39,7 +40,7 @@ def test_two_people_play_a_battle_and_see_each_others_scores_move(new_page, serv
     expect(host.locator("#leaderboard")).to_contain_text(guest_name)
 
 
-def test_practice_by_mouse_and_keyboard_through_a_miss_a_reload_and_a_pause(page):
+def test_practice_by_mouse_and_keyboard_through_a_miss_a_reload_and_a_pause(page, server):
     seat = practise(page)
     score = 0
     for how in (Seat.type, Seat.click_twice, Seat.drag):
@@ -58,7 +59,11 @@ def test_practice_by_mouse_and_keyboard_through_a_miss_a_reload_and_a_pause(page
     expect(page.locator("#result-title")).to_have_text("You resigned")
     page.reload()
     page.get_by_role("button", name="Play again").click()
-    expect(page.get_by_text("Get ready")).to_be_visible()
+    again = Seat(page)
+    assert again.id != seat.id
+    # From the record, since the countdown may be over before a slow page has loaded.
+    asking = "answer = (game.starts_at - game.created_at).total_seconds()"
+    assert server.site.shell.run(f"game = Game.objects.get(pk='{again.id}'); {asking}") >= 3
 
 
 def test_a_swap_whose_answer_is_lost_with_the_connection_counts_once(page):

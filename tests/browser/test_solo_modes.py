@@ -1,13 +1,14 @@
 """Each mode, played to its end. Motion is reduced, which makes a move quick."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
 
 from neocrush.solo import content
 from tests import boards
-from tests.browser.conftest import become_member, sign_up
+from tests.browser.conftest import become_member, sign_up, wait_for_scripts
 from tests.browser.seats import DRAWN, Seat, centre, expect_verdict, start
 from tests.servers import eventually
 
@@ -64,8 +65,16 @@ def test_free_play_goes_on_from_another_device_and_has_a_replay_and_a_coach(page
     expect(other.locator("#verdict")).to_contain_text("the best there was")
 
 
+def wait_out_midnight():
+    """A game that is begun just before it ends on the board of the day before."""
+    day = 24 * 60 * 60
+    if (left := day - time.time() % day) < 120:
+        time.sleep(left)
+
+
 def test_the_daily_challenge_ends_on_its_leaderboard_with_its_replay_hidden(page, server):
     name = become_member(page)
+    wait_out_midnight()
     seat = start(page, "Play today's board")
     expect(page.get_by_label("Pause")).to_have_count(0)
     seat.swap(Seat.drag)
@@ -94,8 +103,9 @@ def test_the_tutorial_is_finished_by_following_its_marks(page):
     expect(page.get_by_text("You have done 1 of")).to_be_visible()
 
 
-def test_a_boss_attacks_and_is_beaten(page):
+def test_a_boss_attacks_and_is_beaten(page, server):
     seat = start(page, "Fight The Warden", at="/neo-crush/bosses")
+    seat.add_an_hour(server)
     while not (you := seat.you)["progress"]["fight"]["locked"] and you["progress"]["tally"] < 180:
         seat.follow([boards.best_swap(you)])
     expect(page.locator("#board .locked")).to_have_count(len(you["progress"]["fight"]["locked"]))
@@ -126,6 +136,7 @@ def test_a_level_is_refused_mended_beaten_published_and_liked(page, new_page):
         page.mouse.click(*centre(page.locator("#board"), (0, column)))
     page.get_by_role("button", name="Save the level").click()
     expect(page.get_by_role("alert").first).to_contain_text("line")
+    wait_for_scripts(page)
     page.get_by_text("Edit as text").click()
     page.locator("[name=board]").fill(dealt)
     page.get_by_role("button", name="Save the level").click()
@@ -154,7 +165,8 @@ def test_the_guides_examples_can_be_played(page):
 def test_settings_apply_at_once_and_are_kept(page):
     seat = start(page, "Play freely")
     page.get_by_role("button", name="Settings").click()
-    page.get_by_label("Neon").check()
+    with page.expect_response("**/neo-crush/settings"):
+        page.get_by_label("Neon").check()
     expect(page.locator("body")).to_have_attribute("data-gems", "neon")
     page.get_by_label("Hints in solo games").check()
     page.keyboard.press("Escape")

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESKTOP, PHONE, become_member, sign_up
+from tests.browser.conftest import DESKTOP, PHONE, become_member, sign_up, wait_for_scripts
 
 
 def titles(page):
@@ -26,6 +26,7 @@ def test_a_visitor_filters_signs_up_leases_and_finds_it_in_my_deck(new_page, scr
     page.get_by_role("link", name="Ashen Crown").click()
     expect(page.locator("#lease-total")).to_have_text("$68")
 
+    wait_for_scripts(page)
     page.get_by_label("6 months").check()
     page.get_by_label("2", exact=True).check()
     if not scripts:
@@ -52,8 +53,10 @@ def test_back_forward_reload_and_a_pasted_link_give_the_same_page(page, new_page
     page.evaluate("window.neverReloaded = true")
     front = titles(page)
     page.get_by_role("button", name="Filters").click()
+    wait_for_scripts(page)
     page.locator("#genre-adventure").check()
     expect(page).to_have_url("/?genre=adventure&filters=open")
+    wait_for_scripts(page)
     page.locator("#genre-puzzle").check()
     expect(page).to_have_url("/?genre=adventure&genre=puzzle&filters=open")
     page.get_by_role("link", name=re.compile(r"Show \d+ games")).click()

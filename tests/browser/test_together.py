@@ -1,11 +1,12 @@
+import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests import boards
-from tests.browser.conftest import PHONE, join, open_room, say
-from tests.browser.seats import DRAWN, Seat, expect_verdict
+from tests.browser.conftest import PHONE, glimpsing, join, open_room, say, wait_for_scripts
+from tests.browser.seats import DRAWN, Seat, counting_down, expect_verdict
 from tests.servers import eventually
 
 pytestmark = pytest.mark.playthrough
@@ -25,9 +26,9 @@ def test_a_ranked_game_from_the_queue_to_a_rematch(person, server):
     expect(one.locator("#rating-change")).to_contain_text("(+")
     expect(other.locator("#rating-change")).to_contain_text("(-")
     one.get_by_role("button", name="Rematch").click()
-    other.get_by_role("button", name="Join the rematch").click()
+    with counting_down(one):
+        other.get_by_role("button", name="Join the rematch").click()
     expect(one.locator("#standings .own")).to_contain_text(f"Total {mine.you['score']:,}")
-    expect(one.get_by_text("Get ready")).to_be_visible()
 
 
 def test_a_challenge_to_a_turn_based_match_played_to_its_end(person):
@@ -79,13 +80,13 @@ def test_a_spectator_follows_one_board_or_all_and_chats_apart(person, server):
     watcher.locator("#overview").get_by_role("button", name=guest.name).click()
     expect(watcher.locator("#score")).to_have_text(f"{theirs.swap(Seat.drag):,}")
     assert eventually(lambda: watcher.evaluate(DRAWN) == theirs.you["board"])
-    small = host.locator("#side-boards .gem").evaluate_all("gems => gems.map(g => g.dataset.gem)")
-    assert small == " ".join(theirs.you["board"]).split()
+    small, gems = host.locator("#side-boards .gem"), " ".join(theirs.you["board"]).split()
+    assert eventually(lambda: small.evaluate_all("all => all.map(g => g.dataset.gem)") == gems)
 
     Seat(watcher).drag(*boards.legal_swap(theirs.you["board"]).values())
     say(watcher, "swap the reds")
-    guest.get_by_role("button", name="🔥").click()
-    expect(host.locator("#side-boards .reaction")).to_have_text("🔥")
+    with glimpsing(host, "#side-boards .reaction", "🔥"):
+        guest.get_by_role("button", name="🔥").click()
     expect(host.get_by_role("log")).to_have_text(f"{guest.name} 🔥")
     assert theirs.you["seq"] == 1
     mine.run_out(server)
@@ -93,18 +94,26 @@ def test_a_spectator_follows_one_board_or_all_and_chats_apart(person, server):
 
 
 def test_a_lost_broadcast_is_made_up_for(person):
-    host, guest = person(), person()
+    host, guest, lost = person(), person(), []
 
     def drop_broadcasts(browser_side):
         server_side = browser_side.connect_to_server()
-        is_lost = re.compile('"type": "(leaderboard|room|finished)"').search
-        server_side.on_message(lambda text: is_lost(text) or browser_side.send(text))
+
+        def from_server(text):
+            if (kind := json.loads(text)["type"]) in ("leaderboard", "room", "finished"):
+                lost.append(kind)
+            else:
+                browser_side.send(text)
+
+        server_side.on_message(from_server)
 
     host.route_web_socket("**/ws/neo-crush/**", drop_broadcasts)
     open_room(host, "Battle", 2)
+    expect(host.locator("#connection")).to_have_text("Live")
     join(guest, host)
     score = Seat(guest).swap(Seat.drag)
     expect(host.locator("#standings li", has_text=guest.name)).to_contain_text(f"{score:,}")
+    assert lost
 
 
 def test_lobby_chat_with_report_and_mute(person):
@@ -122,6 +131,7 @@ def test_a_tournament_from_its_form_to_its_podium(person, server):
     server.site.shell.run(f"User.objects.filter(username='{organiser.name}').update(is_staff=True)")
     organiser.get_by_role("link", name="Tournaments").click()
     organiser.get_by_role("link", name="New tournament").click()
+    wait_for_scripts(organiser)
     organiser.get_by_label("Name", exact=True).fill("Winter cup")
     organiser.get_by_label("Starts at").fill("2100-01-05T20:00")
     organiser.get_by_role("button", name="Open sign-up").click()
@@ -132,14 +142,18 @@ def test_a_tournament_from_its_form_to_its_podium(person, server):
 
     server.site.shell.run(
         "from neocrush.tournaments.models import Tournament\n"
-        "Tournament.objects.update(starts_at=timezone.now() + timedelta(minutes=10))"
+        "soon = timezone.now() + timedelta(minutes=10)\n"
+        "Tournament.objects.filter(name='Winter cup').update(starts_at=soon)"
     )
     player.get_by_role("button", name="Check in").click()
     organiser.get_by_role("button", name="Sign up").click()
     expect(organiser.locator("#entrants").get_by_text("Checked in")).to_have_count(2)
     organiser.get_by_role("button", name="Start now").click()
     expect(player.locator("#versus")).to_contain_text(organiser.name)
+    match = player.url
     organiser.get_by_role("button", name="Leave match").click()
     organiser.get_by_role("button", name="Resign").click()
-    expect_verdict(player, "You win!")
     expect(player.get_by_label("Podium").get_by_role("link").first).to_have_text(player.name)
+    # Afterwards, since the result stands for only seconds before its page leads to the podium.
+    player.goto(match)
+    expect_verdict(player, "You win!")
