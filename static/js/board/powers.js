@@ -28,7 +28,7 @@ function cross(effects, [row, column], offsets) {
  * By a gem's last letter.
  * @type {Record<string, Show>}
  */
-export const POWERS = {
+const POWERS = {
   h(effects, origin) {
     effects.bolt(origin.at, true);
     effects.burst("spark", origin, 2);
@@ -56,7 +56,7 @@ export const POWERS = {
  * rainbow, and for a rainbow `hit` holds that colour's gems.
  * @type {Record<string, {cry: string, show: Show}>}
  */
-export const SYNERGIES = {
+const SYNERGIES = {
   "lightning+lightning": {
     cry: "Crossfire!",
     show(effects, origin) {

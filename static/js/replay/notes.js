@@ -6,6 +6,8 @@ import { call } from "../net/api.js";
 
 /** A mentor's notes, each of which leads to its move. */
 export class Notes {
+  #hasAdded = false;
+
   /**
    * @param {Reel} reel
    * @param {string} path
@@ -14,7 +16,8 @@ export class Notes {
     this.reel = reel;
     this.path = path;
     find("#notes").addEventListener("submit", (event) => this.#add(event));
-    call(path).then((answer) => this.#show(answer?.notes ?? []));
+    // A late first answer would hide a note that has been added meanwhile.
+    call(path).then((answer) => this.#hasAdded || this.#show(answer?.notes ?? []));
   }
 
   /** @param {Event} event */
@@ -24,6 +27,7 @@ export class Notes {
     const body = { move: this.reel.position, text: field.value };
     const answer = await call(this.path, { method: "POST", body });
     if (!answer) return;
+    this.#hasAdded = true;
     field.value = "";
     this.#show(answer.notes);
   }
