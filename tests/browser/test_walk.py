@@ -1,4 +1,4 @@
-"""Every page of the table of routes, at both sizes and in both themes.
+"""Every page of the table of routes, and a few of the admin, at both sizes and in both themes.
 
 With SCREENSHOTS set to a folder, it leaves a picture of each there.
 """
@@ -35,6 +35,8 @@ pages["stranger"] += [w.club.get_absolute_url(), f"/neo-crush/players/{w.strange
 keys = {who: client_of(getattr(w, who)).session.session_key for who in pages.keys() - {"visitor"}}
 print(json.dumps({who: [keys.get(who), listed] for who, listed in pages.items()}))
 """
+# A game's form is not here, since axe faults Django's own autocomplete and inline rows.
+ADMIN = ["", "reviews/queuedreview/", "deck/order/figures/", "catalog/importjob/1/change/"]
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 OVERFLOW = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
@@ -67,7 +69,9 @@ def server(browser, tmp_path_factory):
 
 
 def serious_faults(page, options):
-    found = Axe().run(page, options=options | {"resultTypes": ["violations"]}).response
+    # To preload, axe copies the admin's @import into an inline style, which the CSP refuses.
+    options = options | {"resultTypes": ["violations"], "preload": False}
+    found = Axe().run(page, options=options).response
     serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
     return [f"{each['id']}: {each['nodes'][0]['html'][:150]}" for each in serious]
 
@@ -75,6 +79,8 @@ def serious_faults(page, options):
 def faults_in_both_themes(page, name):
     yield from ["overflow"] * page.evaluate(OVERFLOW)
     for theme, options in [("dark", WCAG), ("light", CONTRAST)]:
+        # The admin follows the system, and the site its cookie.
+        page.emulate_media(color_scheme=theme)
         if theme == "light":
             page.context.add_cookies([{"name": "theme", "value": theme, "url": page.url}])
             page.reload()
@@ -114,4 +120,17 @@ def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(browse
             faults += [
                 f"{who}: dead {url}" for url in links.values() if not page.request.get(url).ok
             ]
+    assert not faults, "\n".join(faults)
+
+
+@pytest.mark.parametrize("size", ["desktop", "phone"])
+def test_the_admin_has_no_overflow_error_or_serious_fault(new_page, server, size):
+    faults, page = [], new_page({"desktop": DESKTOP, "phone": PHONE}[size])
+    key = server.tours["staff"][0]
+    page.context.add_cookies([{"name": "sessionid", "value": key, "url": server.url}])
+    for address in (f"/admin/{each}" for each in ADMIN):
+        assert page.goto(address).ok
+        assert page.url == server.url + address
+        name = re.sub(r"\W+", "-", f"{size} {address}")
+        faults += [f"{address}: {fault}" for fault in faults_in_both_themes(page, name)]
     assert not faults, "\n".join(faults)
