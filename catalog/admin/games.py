@@ -60,6 +60,7 @@ class GameAdmin(ReinsertsInlineRows, AutocompletingAdmin[Game]):
     inlines = [GenreInline, ScreenshotInline]
     actions = actions.ALL
     list_display = ["title", "released", "status", "badge", "featured", "price", "rating"]
+    list_display_links = ["title"]
     list_filter = ["status", Featured, "badge", "is_adult", Lacking, "genres", "platforms"]
     list_filter += ["imported_from", "is_sample"]
     list_per_page = 50
@@ -93,9 +94,6 @@ class GameAdmin(ReinsertsInlineRows, AutocompletingAdmin[Game]):
             return thumbnail(game, overview_for(request))
 
         return [cover, *self.list_display]
-
-    def get_list_display_links(self, request: HttpRequest, list_display: Any) -> list[Any]:
-        return list(list_display[:2])
 
     @admin.display(description="now")
     def picture(self, game: Game) -> str:

@@ -36,7 +36,8 @@ keys = {who: client_of(getattr(w, who)).session.session_key for who in pages.key
 print(json.dumps({who: [keys.get(who), listed] for who, listed in pages.items()}))
 """
 # A game's form is not here, since axe faults Django's own autocomplete and inline rows.
-ADMIN = ["", "reviews/queuedreview/", "deck/order/figures/", "catalog/importjob/1/change/"]
+ADMIN = ["", "catalog/game/", "catalog/importjob/1/change/", "reviews/queuedreview/"]
+ADMIN += ["deck/order/figures/"]
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 OVERFLOW = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
