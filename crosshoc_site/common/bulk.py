@@ -92,17 +92,43 @@ def update_objects(model: type[Model], objects: Sequence[Model], names: Sequence
         )
 
 
-def update_at_once(model: type[Model], objects: Sequence[Model], names: Sequence[str]) -> None:
-    """Like `update_objects`, but on PostgreSQL as one statement."""
+Rows = tuple[type[Model], Sequence[str], Sequence[Sequence[Any]]]
+Changes = tuple[type[Model], Sequence[Model], Sequence[str]]
+
+
+def write_at_once(new: Rows, *changed: Changes) -> None:
+    """`insert_rows` and `update_objects`, but on PostgreSQL in one round trip."""
     if connection.vendor != "postgresql":
-        update_objects(model, objects, names)
+        insert_rows(*new)
+        for changes in changed:
+            update_objects(*changes)
         return
+    statements = [_inserting(*new), *(_updating(*changes) for changes in changed)]
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "; ".join(sql for sql, _ in statements), [p for _, ps in statements for p in ps]
+        )
+
+
+def _inserting(
+    model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> tuple[str, list[str]]:
+    fields: list[Any] = [model._meta.get_field(name) for name in names]
+    table, columns = model._meta.db_table, [field.column for field in fields]
+    listed = ", ".join(f'"{column}"' for column in columns)
+    given = to_json([dict(zip(columns, row, strict=True)) for row in rows]).decode()
+    source = f"json_populate_recordset(NULL::{table}, %s)"
+    return f"INSERT INTO {table} ({listed}) SELECT {listed} FROM {source}", [given]
+
+
+def _updating(
+    model: type[Model], objects: Sequence[Model], names: Sequence[str]
+) -> tuple[str, list[Any]]:
     table, columns = model._meta.db_table, ["id", *names]
     settings = ", ".join(f'"{name}" = given."{name}"' for name in names)
     rows = to_json([{name: stored[name] for name in columns} for stored in map(vars, objects)])
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {table} SET {settings} FROM json_populate_recordset(NULL::{table}, %s) given "
-            f"WHERE {table}.id = given.id AND {table}.id = ANY(%s)",
-            [rows.decode(), [each.pk for each in objects]],
-        )
+    return (
+        f"UPDATE {table} SET {settings} FROM json_populate_recordset(NULL::{table}, %s) given "
+        f"WHERE {table}.id = given.id AND {table}.id = ANY(%s)",
+        [rows.decode(), [each.pk for each in objects]],
+    )

@@ -1,6 +1,7 @@
 """Everything left to chance: the first board, refills and reshuffles, all drawn from the seed."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import blake2b, sha256
 from typing import TypeVar
 
@@ -27,7 +28,9 @@ def seed_hash(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
+@lru_cache(4096)
 def _keyed(seed: str) -> blake2b:
+    """Shared, so only ever copied."""
     return blake2b(key=seed.encode(), digest_size=8)
 
 

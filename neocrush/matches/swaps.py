@@ -10,7 +10,7 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 
-from crosshoc_site.common.bulk import insert_rows, update_at_once
+from crosshoc_site.common.bulk import write_at_once
 from crosshoc_site.common.errors import BadInput, NotFound, Refusal, TooMany, WrongState
 from neocrush.engine import player as engine
 from neocrush.engine import turns
@@ -151,7 +151,6 @@ class _Batch:
         return move
 
     def store(self) -> None:
-        """Three statements, however many swaps."""
         if not self._moves:
             return
         games = {seat.game for seat in self._players}
@@ -161,8 +160,10 @@ class _Batch:
             announce_scores(game, self._plays[game])
         progress.remember_on_commit(self._players)
         columns = [*progress.COLUMNS, "ends_at", "ending", "bot_moves_at"]
-        insert_rows(Move, ["seat", "seq", *engine.Swap._fields], self._moves)
-        update_at_once(Seat, list(self._players), columns)
-        update_at_once(Game, list(games), ["version", "due_at"])
+        write_at_once(
+            (Move, ["seat", "seq", *engine.Swap._fields], self._moves),
+            (Seat, list(self._players), columns),
+            (Game, list(games), ["version", "due_at"]),
+        )
         for game in (game for game, due_at in due.items() if not due_at):
             clock.finish(game)
