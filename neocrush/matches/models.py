@@ -176,7 +176,7 @@ class Game(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("neocrush:game", args=[self.pk])
 
-    def get_mode_display(self) -> str:
+    def get_mode_display(self) -> str:  # type: ignore[no-redef]
         """An event's levels share their mode with members' own."""
         is_of_event = self.mode == Mode.LEVEL and hasattr(self, "event_try")
         return "Event level" if is_of_event else Mode(self.mode).label
