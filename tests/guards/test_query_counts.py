@@ -24,7 +24,7 @@ QUERIES = {
     "/neo-crush/lobby": 17,
     "/neo-crush/leaderboards": 8,
     "/neo-crush/players/{w.member.pk}": 20,
-    "/neo-crush/games/{w.solo.id}": 14,
+    "/neo-crush/games/{w.solo.id}": 13,
     "/neo-crush/tournaments/{w.cup_id}": 13,
     "/neo-crush/levels": 9,
     "/neo-crush/clubs/{w.club.pk}": 27,

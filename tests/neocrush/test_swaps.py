@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 from uuid import UUID, uuid4
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from crosshoc_site.common.errors import NotFound
@@ -130,8 +131,8 @@ def test_a_batch_answers_each_swap_in_a_fixed_number_of_queries(
         request_for(theirs, friend),
         request_for(solo, member),
     ]
-    # The lock, two reads of games that are not in memory yet, and three writes, in a savepoint.
-    with django_assert_num_queries(8):
+    # The lock, two reads of games that are not in memory yet, and the writes, in a savepoint.
+    with django_assert_num_queries(5 + (1 if connection.vendor == "postgresql" else 3)):
         answers = record_swaps(requests)
     assert [answer.seq for answer in answers if not isinstance(answer, NotFound)] == [1, 1, 1]
 
