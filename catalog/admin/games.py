@@ -9,7 +9,7 @@ from django.urls import URLPattern, path
 from catalog import curating, services
 from catalog.admin import actions, history, merge, price
 from catalog.admin.inlines import GenreInline, ReinsertsInlineRows, ScreenshotInline, address_field
-from catalog.admin.listing import Featured, Lacking, thumbnail
+from catalog.admin.listing import Featured, Lacking, NamedValues, thumbnail
 from catalog.browse.overview import overview_for
 from catalog.duplicates import look_for_duplicates
 from catalog.importing.dates import YEARS, first_day_of_period
@@ -62,7 +62,7 @@ class GameAdmin(ReinsertsInlineRows, AutocompletingAdmin[Game]):
     list_display = ["title", "released", "status", "badge", "featured", "price", "rating"]
     list_display_links = ["title"]
     list_filter = ["status", Featured, "badge", "is_adult", Lacking, "genres", "platforms"]
-    list_filter += ["imported_from", "is_sample"]
+    list_filter += [("imported_from", NamedValues), "is_sample"]
     list_per_page = 50
     save_on_top = True
     search_fields = ["title"]

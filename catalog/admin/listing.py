@@ -40,3 +40,11 @@ class Lacking(ByCondition):
         "access": Q(access_url="", access_instructions=""),
         "date": Q(released_on=None),
     }
+
+
+class NamedValues(admin.AllValuesFieldListFilter):
+    """Django would offer the empty value as a link with no text."""
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self.lookup_choices = self.lookup_choices.exclude(**{self.field_path: ""})
