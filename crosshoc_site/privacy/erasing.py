@@ -3,16 +3,15 @@
 Its row stays, emptied and shut, for payments and other people's results to point to.
 """
 
-import re
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from django.contrib.admin.models import LogEntry
 from django.core.files.storage import default_storage
 from django.db import transaction
 
 from catalog import services as catalog
+from crosshoc_site.accounts import admin_history
 from crosshoc_site.accounts.models import User
 from crosshoc_site.accounts.revoking import recheck_sockets
 from crosshoc_site.common.errors import WrongState
@@ -113,19 +112,11 @@ def _delete_rows(user: User) -> None:
 def _empty(user: User) -> None:
     # No member's username can hold a space. The ban keeps it off leaderboards and out of prizes.
     name = f"Former member {user.pk}"
-    _unname(user.username, name)
+    notifications.naming(user.username).delete()
+    admin_history.forget(user.username, name)
     if user.avatar.name:
         transaction.on_commit(partial(default_storage.delete, user.avatar.name), robust=True)
     emptied = User(pk=user.pk, username=name, is_active=False, is_banned=True)
     emptied.is_sample, emptied.date_joined = user.is_sample, user.date_joined
     emptied.set_unusable_password()
     emptied.save()
-
-
-def _unname(old: str, new: str) -> None:
-    """Two places hold a member's name as text: what others were told, and the admin's history."""
-    notifications.naming(old).delete()
-    named = LogEntry.objects.filter(object_repr__contains=old)
-    for entry in named.exclude(content_type__app_label="catalog"):
-        entry.object_repr = re.sub(rf"(?<!\w){re.escape(old)}(?!\w)", new, entry.object_repr)[:200]
-        entry.save()

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
+from django.contrib.admin.models import LogEntry
 from django.test import Client
 from pytest_django.asserts import assertContains
 
@@ -16,6 +17,7 @@ from crosshoc_site.privacy import exporting
 from deck.models import Payment
 from neocrush.matches.models import Game
 from neocrush.play.settle import void
+from reviews import services as reviews
 from tests import PASSWORD
 from tests.billing import paid_order
 from tests.factories import Api, make_game
@@ -119,6 +121,21 @@ def test_an_earlier_username_goes_too_and_words_like_it_stay(rename, member, fri
         assert told(friend) == [sent.replace("member", name), welcome]
     delete(member)
     assert told(friend) == [welcome]
+
+
+@pytest.mark.parametrize("rename", [rename_in_profile, rename_in_admin])
+def test_the_admins_history_follows_a_rename_and_forgets_every_name(rename, member, staff_client):
+    review, _ = reviews.write_review(member, make_game(title="Quest").pk, 1, "Spam")
+    staff_client.post(f"/admin/reviews/review/{review.pk}/delete/", {"post": "yes"})
+    staff_client.post("/admin/catalog/tag/add/", {"name": "Retro", "slug": "retro"})
+    labels = LogEntry.objects.exclude(content_type__model="user").order_by("id")
+    labels = labels.values_list("object_repr", flat=True)
+    for name in ("Retro", "nova"):
+        rename(member, name, staff_client)
+        assert list(labels.all()) == [f"{name} on Quest", "Retro"]
+    delete(member)
+    assert list(labels.all()) == [f"Former member {member.pk} on Quest", "Retro"]
+    assert tables_naming("nova") == set()
 
 
 def test_every_notification_that_opens_with_a_username_can_be_found_by_it(settings):
