@@ -38,8 +38,11 @@ def usable(credit_cents: int, total_cents: int) -> int:
 
 def grant(user: User, cents: int, note: str, *, key: str, by: User | None = None) -> CreditEntry:
     """Add credit, or with a negative amount take it back. A repeated key does nothing more."""
-    if balance_of(user.pk) + cents > LARGEST_BALANCE_CENTS:
-        raise WrongState(f"A member may hold ${LARGEST_BALANCE_CENTS // 100:,} of credit at most.")
+    # The limit catches a slip of the staff's. A prize that has been won is paid regardless.
+    if by and cents > 0 and balance_of(user.pk) + cents > LARGEST_BALANCE_CENTS:
+        raise WrongState(
+            f"A grant may bring a balance to ${LARGEST_BALANCE_CENTS // 100:,} at most."
+        )
     return _append(user.pk, cents, note, f"grant:{key}", by=by)
 
 

@@ -26,7 +26,7 @@ OUTCOMES: dict[str, tuple[str, int]] = {
         messages.WARNING,
     ),
     Refund.State.REFUSED: (
-        "Stripe refused to refund {}. The review queue says why.",
+        "Stripe refused to refund {}. Orders to review says why.",
         messages.ERROR,
     ),
 }

@@ -170,7 +170,7 @@ class Concern(models.Model):
     class Meta:
         ordering = ["id"]
         verbose_name = "order to review"
-        verbose_name_plural = "review queue"
+        verbose_name_plural = "orders to review"
         constraints = [
             models.UniqueConstraint(fields=["order", "kind", "key"], name="concern_once")
         ]

@@ -6,8 +6,10 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains
 
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import WrongState
 from crosshoc_site.live import presence
 from crosshoc_site.live.models import Notification, OptOut
+from deck import credit
 from deck.models import CreditEntry
 from neocrush.competition.models import PlayerStats
 from neocrush.matches.models import Seat
@@ -208,6 +210,18 @@ def test_the_prize_waits_for_a_held_result_and_passes_over_a_voided_one(new_cup,
     void(cup.state["pairings"][0]["gameId"])
     reward_tournaments()
     assert [CreditEntry.objects.get().user.name] == cup.places() == ["p2"]
+
+
+def test_a_prize_is_paid_even_past_the_limit_on_grants(new_cup, wait, staff):
+    cup = new_cup(2, prizeCents=900).fill()
+    winner = User.objects.get(username="p1")
+    credit.grant(winner, 100_000_00, "All that staff can give", key="all", by=staff)
+    play_round(cup, wait, lambda name: 3 if name == "p1" else 1)
+    reward_tournaments()
+    assert credit.balance_of(winner.pk) == 100_009_00
+    assert credit.grant(winner, -100, "Taken back", key="back", by=staff).cents == -100
+    with pytest.raises(WrongState, match="100,000 at most"):
+        credit.grant(winner, 1, "More", key="more", by=staff)
 
 
 def test_the_queue_does_not_take_a_player_whose_game_is_on(new_cup):
