@@ -34,6 +34,7 @@ def _join(*both: Review) -> None:
         later.comment = "\n\n".join(dict.fromkeys(filter(None, [later.comment, earlier.comment])))
         later.has_spoilers |= earlier.has_spoilers
         later.is_in_queue |= earlier.is_in_queue
+        later.is_withdrawn &= earlier.is_withdrawn
         later.save()
         earlier.votes.exclude(user__in=later.votes.values("user")).update(review=later)
         earlier.reports.exclude(user__in=later.reports.values("user")).update(review=later)

@@ -36,6 +36,8 @@ class Review(models.Model):
     has_spoilers = models.BooleanField("spoilers", default=False)
     is_hidden = models.BooleanField("hidden", default=False)
     is_in_queue = models.BooleanField(default=False, editable=False)
+    # Its author deleted it while it was hidden.
+    is_withdrawn = models.BooleanField(default=False, editable=False)
     is_sample = models.BooleanField(default=False, editable=False)
     helpful_count = models.PositiveIntegerField("helpful", default=0, editable=False)
     created_at = models.DateTimeField("written", default=timezone.now)

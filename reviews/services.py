@@ -56,7 +56,7 @@ def _rewrite(review: Review, said: dict[str, object]) -> None:
     reviews.update(**said, edited_at=timezone.now())
     if review.is_hidden:
         # It stays hidden until staff have read it again.
-        reviews.update(is_in_queue=True)
+        reviews.update(is_in_queue=True, is_withdrawn=False)
     elif not review.is_in_queue:
         # Staff passed the old words. The new ones can be reported by the same people.
         review.reports.all().delete()
@@ -77,7 +77,9 @@ def withdraw_review(review: Review) -> bool:
     """
     catalog.lock_game(review.game_id)
     hidden = Review.objects.filter(pk=review.pk, is_hidden=True)
-    if hidden.update(comment="", has_spoilers=False, is_in_queue=False, helpful_count=0):
+    if hidden.update(
+        is_withdrawn=True, comment="", has_spoilers=False, is_in_queue=False, helpful_count=0
+    ):
         review.votes.all().delete()
         return False
     delete_review(review)
@@ -88,7 +90,10 @@ def withdraw_review(review: Review) -> bool:
 def moderate(review: Review, **verdict: bool) -> None:
     """Take a review out of the queue, setting `is_hidden` or `has_spoilers` on the way."""
     catalog.lock_game(review.game_id)
-    Review.objects.filter(pk=review.pk).update(is_in_queue=False, **verdict)
+    judged = Review.objects.filter(pk=review.pk)
+    judged.update(is_in_queue=False, **verdict)
+    # Only being hidden kept it from going when its author deleted it.
+    judged.shown().filter(is_withdrawn=True).delete()
     recount_reviews(review.game_id)
 
 

@@ -173,6 +173,20 @@ def test_deleting_a_hidden_review_removes_its_text_but_a_new_one_waits_for_staff
     assert figures() == (0, None)
 
 
+@pytest.mark.parametrize(("rewrites", "left"), [(False, (0, None)), (True, (1, 8.0))])
+def test_showing_a_review_that_its_author_deleted_does_not_bring_it_back(
+    game, member, curator_client, rewrites, left
+):
+    review, _ = services.write_review(member, game.pk, 1, "Buy my socks")
+    services.moderate(review, is_hidden=True)
+    services.withdraw_review(review)
+    if rewrites:
+        services.write_review(member, game.pk, 8, "Good after all")
+    shown = curator_client.post(f"/admin/reviews/review/{review.pk}/change/", {}, follow=True)
+    assert shown.status_code == 200
+    assert (Review.objects.count(), figures()) == (rewrites, left)
+
+
 def test_a_moderator_deletes_a_hidden_review_for_good(game, curator_client):
     add_reviews(game, 1, is_hidden=True)
     Api(get_user(curator_client)).send("DELETE", f"/games/1/reviews/{Review.objects.get().pk}")
