@@ -53,6 +53,11 @@ HINTED_MODES = [mode for mode in SOLO_MODES if mode != Mode.DAILY]
 SET_MODES = [Mode.PUZZLE, Mode.LEVEL, Mode.LESSON]
 
 
+def mode_label(mode: str, *, of_event: bool) -> str:
+    """An event's levels share their mode with members' own."""
+    return "Event level" if of_event else Mode(mode).label
+
+
 class Bot(models.TextChoices):
     EASY = "easy"
     MEDIUM = "medium"
@@ -177,9 +182,8 @@ class Game(models.Model):
         return reverse("neocrush:game", args=[self.pk])
 
     def get_mode_display(self) -> str:  # type: ignore[no-redef]
-        """An event's levels share their mode with members' own."""
-        is_of_event = self.mode == Mode.LEVEL and hasattr(self, "event_try")
-        return "Event level" if is_of_event else Mode(self.mode).label
+        of_event = self.mode == Mode.LEVEL and hasattr(self, "event_try")
+        return mode_label(self.mode, of_event=of_event)
 
     @cached_property
     def terms(self) -> Terms:

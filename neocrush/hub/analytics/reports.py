@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, date, timedelta
 from typing import Any
 
-from django.db.models import Avg, Count, F, Max
+from django.db.models import Avg, Count, F, Max, Q
 from django.db.models.functions import TruncWeek
 
 from crosshoc_site.common.charts import Chart, line_chart
 from neocrush.hub.analytics.history import History, between, monday_of
-from neocrush.matches.models import SEAT_SCORE, SET_MODES, Ending, Mode
+from neocrush.matches.models import SEAT_SCORE, SET_MODES, Ending, mode_label
 
 WEEKS_FOLLOWED = 8
 DRIFTING_DAYS = range(14, 91)
@@ -56,12 +56,16 @@ def active_members(history: History) -> Report:
 
 
 def games_by_mode(history: History) -> Report:
-    counts = history.seats.values_list("game__mode").annotate(games=Count("game", distinct=True))
+    seats = history.seats.annotate(of_event=Q(game__event_try__isnull=False))
+    counts = seats.values_list("game__mode", "of_event").annotate(
+        games=Count("game", distinct=True)
+    )
+    rows = [[mode_label(mode, of_event=of_event), games] for mode, of_event, games in counts]
     return Report(
         "Games by mode",
         "Finished games with a member in them.",
         ["Mode", "Games"],
-        [[Mode(mode).label, games] for mode, games in counts.order_by("-games", "game__mode")],
+        sorted(rows, key=lambda row: (-row[1], row[0])),
         shape="bars",
     )
 

@@ -17,6 +17,7 @@ import pytest
 from pytest_django.asserts import assertContains
 
 from neocrush.chat.models import Message
+from neocrush.events.models import Event
 from neocrush.matches.models import Game
 from tests.factories import make_user
 from tests.neocrush.clubs.conftest import Clubhouse, client_of
@@ -90,6 +91,15 @@ def test_daily_weekly_and_monthly_active_members(export):
 
 def test_games_by_mode_count_a_shared_game_once(export):
     assert export("modes")[1:] == ["Practice,2", "Speed round,1", "Team battle,1"]
+
+
+def test_an_events_levels_are_counted_apart_from_custom_ones(export, owner):
+    event = Event.objects.create(title="Frost", starts_at=on("1 Nov"), ends_at=on("30 Nov"))
+    level = event.levels.create(title="Ice", stored_terms={}, seed="")
+    for day in ("16 Nov", "17 Nov", "18 Nov"):
+        level.tries.create(game=played(day, "level", {owner: 100}))
+    played("18 Nov", "level", {owner: 100})
+    assert export("modes")[1:4] == ["Event level,3", "Practice,2", "Custom level,1"]
 
 
 def test_the_score_trend(export):
