@@ -263,7 +263,8 @@ class CommentaryForm(ClubForm):
 
     def save(self) -> str:
         broadcasts.comment(self.access, self.cleaned_data["text"])
-        return self.club.url_of("live")
+        # The fragment puts the cursor back in the field, for the next line.
+        return self.club.url_of("live") + "#comment"
 
 
 FORMS: dict[str, type[ClubForm]] = {

@@ -103,7 +103,10 @@ def test_a_broadcast_and_its_transparent_overlay(club, new_page):
     fill(owner, "Go live", {"Title": "Friday final"})
     obs = new_page()
     obs.goto(owner.locator("#overlay-link").input_value())
+    expect(owner.get_by_label("Commentary")).not_to_be_focused()
     fill(owner, "Say it", {"Commentary": "Here it comes"})
+    expect(owner.get_by_label("Commentary")).to_have_value("")
+    expect(owner.get_by_label("Commentary")).to_be_focused()
     expect(obs.locator(".screen-players b")).to_have_text(f"{seat.swap(Seat.tap_twice):,}")
     expect(obs.locator(".caption")).to_have_text("Here it comes")
     assert Image.open(BytesIO(obs.screenshot(omit_background=True))).getpixel((900, 300))[3] == 0
