@@ -35,9 +35,9 @@ pages["stranger"] += [w.club.get_absolute_url(), f"/neo-crush/players/{w.strange
 keys = {who: client_of(getattr(w, who)).session.session_key for who in pages.keys() - {"visitor"}}
 print(json.dumps({who: [keys.get(who), listed] for who, listed in pages.items()}))
 """
-# A game's form is not here, since axe faults Django's own autocomplete and inline rows.
 ADMIN = ["", "catalog/game/", "catalog/importjob/1/change/", "reviews/queuedreview/"]
-ADMIN += ["deck/order/figures/"]
+ADMIN += ["deck/order/figures/", "catalog/game/1/change/", "catalog/genre/", "chat/silence/add/"]
+ADMIN += ["accounts/user/1/change/"]
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 OVERFLOW = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
