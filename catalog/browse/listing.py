@@ -18,6 +18,7 @@ from catalog.census.roll import Bits
 from catalog.census.selection import Selection
 from catalog.models import Game, Genre
 from catalog.models.games import FIT_FOR_TOP, GameQuerySet, in_genre
+from catalog.search.concordance import Concordance
 from catalog.search.finder import Search, search
 from crosshoc_site.accounts.models import User
 
@@ -58,7 +59,11 @@ class Listing:
 
     @cached_property
     def search(self) -> Search | None:
-        return search(self.query.q, self.listed) if self.query.q else None
+        if not self.query.q:
+            return None
+        volumes = self.census.volumes if self.overview.is_large and self.census else []
+        concordance = Concordance(volumes, self._shows_adult) if volumes else None
+        return search(self.query.q, self.listed, concordance)
 
     def _owned(self, name: str) -> Q:
         if name not in self._personal:

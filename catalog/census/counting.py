@@ -15,6 +15,7 @@ from catalog.census.ranking import Ranking
 from catalog.census.roll import Bits, Roll
 from catalog.models import Game, GameGenre
 from catalog.models.games import FIT_FOR_TOP, parse_keys
+from catalog.search.concordance import volumes_of
 
 COLUMNS = ["is_adult", "badge", "release_precision", "monthly_price"]
 REVIEWED_COLUMNS = ["rating_tenths", "is_fit_for_top"]
@@ -45,6 +46,7 @@ class Census:
             self.columns[name] = Column(roll, links, name, "game_id")
         ranked = orders.LASTING + orders.REVIEWED * is_large
         self.rankings = {order: Ranking(roll, games.order_by(*order)) for order in ranked}
+        self.volumes = list(volumes_of(games)) if is_large else []
         self.having = lru_cache(SETS_KEPT)(self._work_out)
 
     def matching(self, condition: Any) -> Bits:

@@ -6,21 +6,16 @@ Only a fixed number of games is ever compared, so the work does not grow with th
 import math
 from collections import Counter
 from dataclasses import dataclass
-from itertools import chain, starmap
-from typing import Any, NamedTuple
 
 from django.core.cache import caches
-from django.db.models import QuerySet
 
-from catalog.browse.orders import BEST_RATED
 from catalog.browse.overview import Overview
 from catalog.models import Game, Tag
 from catalog.models.games import as_key, parse_keys
 from catalog.models.labels import EMPTY_TAGS
+from catalog.recommending.candidates import Candidate, candidates_for
 from catalog.recommending.signs import ALSO_LEASED
 
-BEST_RATED_COMPARED = 1000
-BY_THE_STUDIO_COMPARED = 100
 KEPT = 24
 # Ratings are read afresh each time. This is how long a lease of another game can go unnoticed.
 CACHE_SECONDS = 600
@@ -32,14 +27,6 @@ STUDIO = 1.5
 MOST_FOR_LEASES = 3.0
 # With fewer, a reason would tell what one particular member has leased.
 FEWEST_LEASING_BOTH = 2
-
-
-class Candidate(NamedTuple):
-    id: int
-    rating_tenths: int
-    genre_keys: str
-    tag_keys: str
-    credits: str
 
 
 @dataclass(frozen=True)
@@ -88,40 +75,12 @@ def _work_out(game: Game, overview: Overview) -> list[Likeness]:
     leased: Counter[int] = Counter()
     for also_leased in ALSO_LEASED if game.lease_count else []:
         leased.update({pk: n for pk, n in also_leased(game.pk).items() if n >= FEWEST_LEASING_BOTH})
-    candidates = _candidates(game, game.genre_ids, overview, leased)
-    candidates = candidates or _candidates(game, [], overview, leased)
+    candidates = candidates_for(game, game.genre_ids, overview, leased)
+    candidates = candidates or candidates_for(game, [], overview, leased)
     tags = Tag.objects.filter(pk__in=parse_keys(game.tag_keys)).exclude(slug__in=EMPTY_TAGS)
     judge = Judge(game, overview, leased, dict(tags.values_list("id", "name")), candidates)
     candidates.sort(key=lambda each: (-judge.points(each) - each.rating_tenths / 10, each.id))
     return [Likeness(each.id, judge.points(each), judge.reason(each)) for each in candidates[:KEPT]]
-
-
-def _best_rated(genre_ids: list[int]) -> QuerySet[Game, Any]:
-    games = Game.objects.listed().in_any_genre(genre_ids) if genre_ids else Game.objects.listed()
-    return games.order_by(*BEST_RATED).values_list(*Candidate._fields)
-
-
-def _leaders(genre_ids: list[int], overview: Overview) -> list[Candidate]:
-    """One more than are compared, since a game is not compared with itself."""
-    return overview.remembered(
-        ("best rated", genre_ids),
-        lambda: [Candidate(*row) for row in _best_rated(genre_ids)[: BEST_RATED_COMPARED + 1]],
-    )
-
-
-def _candidates(
-    game: Game, genre_ids: list[int], overview: Overview, leased: Counter[int]
-) -> list[Candidate]:
-    """With no genres, of any."""
-    lists = [_leaders([pk], overview) for pk in genre_ids] or [_leaders([], overview)]
-    leaders = {each.id: each for each in chain(*lists) if each.id != game.pk}.values()
-    found = sorted(leaders, key=lambda each: (-each.rating_tenths, each.id))[:BEST_RATED_COMPARED]
-    if len(found) == BEST_RATED_COMPARED:
-        rows = _best_rated(genre_ids).exclude(pk=game.pk)
-        credits_ = Game.developers.through.objects.filter(developer__games=game)
-        by_studio = rows.filter(pk__in=credits_.values("game_id"))[:BY_THE_STUDIO_COMPARED]
-        found += starmap(Candidate, chain(by_studio, rows.filter(pk__in=leased) if leased else []))
-    return list({each.id: each for each in found}.values())
 
 
 class Judge:

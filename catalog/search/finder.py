@@ -4,20 +4,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import Case, Count, IntegerField, Q, TextField, Value, When, Window
+from django.db.models import Case, Q, TextField, Value, When
 from django.db.models.functions import Cast, Concat, StrIndex
 
-from catalog import text
 from catalog.models import Game, Platform
 from catalog.models.games import GameQuerySet, as_key
 from catalog.search import readings, spelling
+from catalog.search.concordance import Concordance
 from catalog.search.database import HasTerms
 from catalog.search.fitting import WORD_MISSING
-from catalog.search.names import is_digits, likeness_key, words_of_query
-from catalog.search.ranking import Candidate, Ranked, rank
-
-# So many of the best-known matches are ranked by fit as well. The rest follow by fame alone.
-RANKED = 150
+from catalog.search.names import is_digits, words_of_query
+from catalog.search.ranking import Ranked, rank
+from catalog.search.scope import Scope
 
 
 @dataclass(frozen=True)
@@ -50,12 +48,12 @@ class Search:
         return place, "-fame", "id"
 
 
-def search(query: str, games: GameQuerySet) -> Search:
+def search(query: str, games: GameQuerySet, concordance: Concordance | None = None) -> Search:
     """The query is read more loosely only while none of the games matches it."""
     if not (words := words_of_query(query)):
         # Nothing but symbols, which a title can be too.
         return Search(Q(title__contains=query), [])
-    for found in _ever_looser(query, readings.as_typed(words), games):
+    for found in _ever_looser(query, readings.as_typed(words), Scope(games, concordance)):
         if found.ranked:
             break
     return found
@@ -66,28 +64,28 @@ def everything_matching(query: str) -> Q:
     return search(query, Game.objects.all()).condition
 
 
-def _ever_looser(query: str, typed: readings.Question, games: GameQuerySet) -> Iterator[Search]:
-    yield _answer(query, typed, games)
-    yield from _on_a_platform(typed.words, games)
+def _ever_looser(query: str, typed: readings.Question, scope: Scope) -> Iterator[Search]:
+    yield _answer(query, typed, scope)
+    yield from _on_a_platform(typed.words, scope)
     without_typos = readings.loosened(typed, {}, 0)
     if without_typos != typed:
-        yield _answer(query, without_typos, games)
+        yield _answer(query, without_typos, scope)
     if len(typed.words) > 1 and is_digits(typed.words[-1]):
         # Players number games whose titles have no number.
         shorter = " ".join(typed.words[:-1])
         yield replace(
-            _answer(shorter, readings.as_typed(typed.words[:-1]), games), correction=shorter
+            _answer(shorter, readings.as_typed(typed.words[:-1]), scope), correction=shorter
         )
     corrections = spelling.corrections(typed.words)
     for typos in (1, 2) if corrections else ():
-        yield _answer(query, readings.loosened(typed, corrections, typos), games)
-    blend = _answer(query, readings.blended(typed), games)
+        yield _answer(query, readings.loosened(typed, corrections, typos), scope)
+    blend = _answer(query, readings.blended(typed), scope)
     # The database found the two starts anywhere, and only neighbours make a blend.
     whole = [each for each in blend.ranked if each.fit.cost < WORD_MISSING]
     yield Search(Q(pk__in=[each.game.id for each in whole]), whole)
 
 
-def _on_a_platform(words: list[str], games: GameQuerySet) -> Iterator[Search]:
+def _on_a_platform(words: list[str], scope: Scope) -> Iterator[Search]:
     """For a query that ends in a platform's name, as "zelda switch" does."""
     endings = {"".join(words[start:]): words[:start] for start in range(1, len(words))}
     for slug, pk, merged_into in (
@@ -95,12 +93,13 @@ def _on_a_platform(words: list[str], games: GameQuerySet) -> Iterator[Search]:
     ):
         if rest := endings.get(slug.replace("-", "")):
             on_it = Q(platform_keys__holds=as_key(merged_into or pk))
-            found = _answer(" ".join(rest), readings.as_typed(rest), games.filter(on_it))
+            narrowed = Scope(scope.games.filter(on_it))
+            found = _answer(" ".join(rest), readings.as_typed(rest), narrowed)
             yield replace(found, condition=found.condition & on_it)
 
 
-def _answer(query: str, question: readings.Question, games: GameQuerySet) -> Search:
-    candidates, total = _candidates(query, question, games)
+def _answer(query: str, question: readings.Question, scope: Scope) -> Search:
+    candidates, total = scope.candidates(query, question.clauses)
     ranked = rank(query, question, candidates)
     is_complete = total == len(ranked)
     condition = Q(pk__in=[each.game.id for each in ranked]) if is_complete else _matching(question)
@@ -126,19 +125,3 @@ def shorter_query(query: str, games: GameQuerySet) -> str:
 
 def _matching(question: readings.Question) -> Q:
     return Q(HasTerms(question.clauses))
-
-
-def _candidates(
-    query: str, question: readings.Question, games: GameQuerySet
-) -> tuple[list[Candidate], int]:
-    """The best-known matches, and the number of all."""
-    is_namesake = Q(search_key=text.search_key(query)) | Q(likeness_key=likeness_key(query))
-    namesakes_first = Case(When(is_namesake, then=0), default=1, output_field=IntegerField())
-    found = games.filter(_matching(question)).order_by(namesakes_first, "-fame", "id")
-    facts = "id", "title", "other_names", "credits", "released_on", "fame"
-    rows = list(found.values_list(*facts, Window(Count("*")))[:RANKED])
-    candidates = [
-        Candidate(pk, title, other_names, studios, released.year if released else None, fame)
-        for pk, title, other_names, studios, released, fame, _ in rows
-    ]
-    return candidates, rows[0][-1] if rows else 0

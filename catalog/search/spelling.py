@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from operator import itemgetter
 
 from django.db.models import Q
 from rapidfuzz import process
@@ -61,7 +62,7 @@ def _nearest(word: str, known: list[str]) -> list[tuple[str, int]]:
     whole = process.extract(word, known, scorer=OSA.distance, score_cutoff=allowed, limit=None)
     typos = {other: int(distance) for other, distance, _ in whole if distance}
     if len(word) >= SHORTEST_UNFINISHED:
-        starts = [other[: len(word)] for other in known]
+        starts = list(map(itemgetter(slice(len(word))), known))
         near = process.extract(word, starts, scorer=OSA.distance, score_cutoff=1, limit=None)
         for _, distance, index in near:
             if distance:

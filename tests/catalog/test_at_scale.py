@@ -4,6 +4,7 @@ import re
 from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
+from urllib.parse import urlencode
 
 import pytest
 from django.db.models import F
@@ -12,8 +13,12 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog import services
 from catalog.browse import facets, listing, overview, paging
+from catalog.browse.query import CatalogQuery
 from catalog.census import keeping, ranking
 from catalog.models import Game, Genre
+from catalog.recommending import candidates
+from catalog.search import concordance, scope
+from crosshoc_site.accounts.models import User
 from tests.catalog.test_filters import counts
 from tests.factories import Api, add_reviews, buy, make_game
 
@@ -100,6 +105,59 @@ def test_a_census_finds_what_the_database_finds(games, member_client, become_lar
     assert seen() == plain
     take_census()
     assert seen() == plain
+
+
+def test_a_census_offers_the_same_games_to_compare(games, become_large, monkeypatch):
+    monkeypatch.setattr(candidates, "BEST_RATED_COMPARED", 3)
+    monkeypatch.setattr(candidates, "BY_THE_STUDIO_COMPARED", 4)
+
+    def offered():
+        now = overview.current_overview()
+        return [
+            candidates.candidates_for(game, genre_ids, now, [])
+            for game in Game.objects.order_by("id")
+            for genre_ids in (game.genre_ids, [])
+        ]
+
+    plain = offered()
+    assert max(map(len, plain)) > candidates.BEST_RATED_COMPARED
+    become_large()
+    take_census()
+    assert offered() == plain
+
+
+SEARCHES = ["ga", "game", "game 1", "game 12", "gmae 7", "kiln game", "game 2026", "game wii"]
+SEARCHES += ["gtav", "grand theft auto v", "grandtheftautofive", "ōkami", "大神", "moss", "zzz"]
+SEARCHES += ["9" * 40, "the", "+++", "blops"]
+
+
+def test_a_concordance_finds_what_the_database_finds(
+    games, member, become_large, monkeypatch, django_assert_num_queries
+):
+    for title in ["Grand Theft Auto V", "Ōkami", "大神", "+++", "Black Ops", "Game", "Moss"]:
+        make_game(title, ["RPG"])
+    for number, game in enumerate(Game.objects.exclude(title__in=["Game", "Moss"]).order_by("id")):
+        Game.objects.filter(pk=game.pk).update(fame=1000 + number * 37 % 23)
+    User.objects.update(shows_adult_games=True)
+    monkeypatch.setattr(scope, "RANKED", 5)
+    monkeypatch.setattr(concordance, "GAMES_A_VOLUME", 7)
+
+    def seen():
+        return [
+            Api(member).get(f"/games?{urlencode({'q': query})}&limit=100&{more}")
+            for query in SEARCHES
+            for more in ("", "adult=1", "genre=rpg&sort=name")
+        ]
+
+    plain = seen()
+    assert len(plain[0]["games"]) < len(plain[1]["games"])
+    become_large()
+    take_census()
+    assert seen() == plain
+    found = listing.Listing(CatalogQuery(q="game"), overview.current_overview(), None)
+    with django_assert_num_queries(1) as asked:
+        assert found.search.ranked[0].game.title == "Game"
+    assert "search_terms" not in asked[0]["sql"]
 
 
 @pytest.mark.parametrize("is_large", [False, True])

@@ -4,7 +4,7 @@ import pytest
 from pytest_django.asserts import assertContains
 
 from catalog import services
-from catalog.recommending import similar as similar_module
+from catalog.recommending import candidates
 from reviews.services import write_review
 from tests.factories import Api, add_reviews, buy, make_game, make_user
 
@@ -22,7 +22,7 @@ def for_you(client):
 
 @pytest.mark.parametrize("compared", [1000, 1], ids=["small catalog", "large catalog"])
 def test_a_studio_and_shared_leases_lift_a_game_and_are_given_as_the_reason(monkeypatch, compared):
-    monkeypatch.setattr(similar_module, "BEST_RATED_COMPARED", compared)
+    monkeypatch.setattr(candidates, "BEST_RATED_COMPARED", compared)
     game = make_game("Itself", ["RPG"], developers=["Kiln"])
     make_game("Best", ["RPG"], imported_score=9)
     make_game("Sibling", ["RPG"], developers=["Kiln"], imported_score=8)

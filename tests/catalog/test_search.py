@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.models import Developer, Game
-from catalog.search import finder
+from catalog.search import scope
 from tests.factories import Api, make_game
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
@@ -181,7 +181,7 @@ def test_an_unlisted_game_shows_in_no_result_suggestion_or_correction(client, fi
 
 
 def test_pages_of_results_neither_overlap_nor_drop_a_game(monkeypatch):
-    monkeypatch.setattr(finder, "RANKED", 5)
+    monkeypatch.setattr(scope, "RANKED", 5)
     for number in range(11):
         make_game(f"Star Raid {number}", imported_popularity=10**3 + 100 * number)
     make_game("Star")
