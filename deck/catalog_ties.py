@@ -10,11 +10,14 @@ from catalog.recommending.signs import Taste
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common import facts
 from deck.leasing import recount_leases
-from deck.models import Lease, Seat
+from deck.models import CreditEntry, Lease, OrderLine, Seat
 from deck.quotes import COPIES
 
 LATEST_LEASES_COMPARED = 200
 GAMES_LEASED_TOGETHER = 50
+
+ORDERED = OrderLine.objects.filter(order__user=facts.MEMBER, game=facts.SUBJECT)
+CREDITED = CreditEntry.objects.filter(user=facts.MEMBER)
 
 
 def games_in_deck(user: User) -> list[int]:

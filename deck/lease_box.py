@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, QueryDict
 
 from catalog.models import Game
+from catalog.ties import ties_to
 from crosshoc_site.accounts.authentication import member_or_none
 from crosshoc_site.common.errors import BadInput, WrongState
 from deck import checkout, credit, gateways, quotes
@@ -32,17 +33,14 @@ def url_with_choice(game: Game, months: int, copies: int, *, renew: bool = False
 
 
 def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
-    user = member_or_none(request)
     context: dict[str, Any] = {
         "game": game,
         "terms": quotes.DISCOUNT_PERCENT.items(),
         "copy_counts": quotes.COPIES,
-        "covered_until": user and covered_until(user.pk, game.pk),
         "can_pay": gateways.can_take_payments(),
         "renew": "renew" in request.GET,
-        "credit_cents": user and credit.spendable_by(user),
+        **_members_own(request, game),
     }
-    context["subscription"] = user and checkout.subscription_to(user, game)
     try:
         context["quote"] = quotes.quote_for(game, *read_choice(request.GET))
     except BadInput as refusal:
@@ -53,3 +51,13 @@ def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
     except WrongState as refusal:
         context["obstacle"] = refusal.message
     return context
+
+
+def _members_own(request: HttpRequest, game: Game) -> dict[str, Any]:
+    user, ties = member_or_none(request), ties_to(game, request)
+    buyer = user if "ordered" in ties else None
+    return {
+        "covered_until": buyer and covered_until(buyer.pk, game.pk),
+        "subscription": buyer and checkout.subscription_to(buyer, game),
+        "credit_cents": credit.spendable_by(user) if user and "has had credit" in ties else 0,
+    }

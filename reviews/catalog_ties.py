@@ -5,11 +5,14 @@ from collections.abc import Iterable
 from catalog.models import Game
 from catalog.recommending.signs import Taste
 from crosshoc_site.accounts.models import User
+from crosshoc_site.common import facts
 from reviews.models import Review
 from reviews.services import recount_reviews, recount_votes
 
 # A 6 says nothing either way, and a 10 more than a lease does.
 INDIFFERENT = 6
+
+REVIEWED = Review.objects.filter(user=facts.MEMBER, game=facts.SUBJECT)
 
 
 def tastes(user: User) -> Iterable[Taste]:

@@ -14,7 +14,7 @@ from tests.servers import Server, Site
 
 SMALL, LARGE = 10_000, 1_000_000
 EACH_KIND, TEXTBOOK_EACH_KIND, MIX_RATE = 40, 3, 12
-CENSUS_TAKES_SECONDS = 45
+CENSUS_TAKES_SECONDS = 75
 
 
 def _cookies(site: Site) -> list[str]:

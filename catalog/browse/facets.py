@@ -14,7 +14,7 @@ from catalog.browse.listing import Listing
 from catalog.browse.overview import TOP_SIZE
 from catalog.browse.query import LABELS, written
 from catalog.labels import ids_named
-from catalog.models import Label, Platform
+from catalog.models import Label
 from catalog.models.games import GameQuerySet, parse_keys
 from catalog.models.labels import EMPTY_TAGS
 from catalog.text import slug_of
@@ -81,10 +81,9 @@ class Facets:
 
     @cached_property
     def platforms(self) -> list[Option]:
-        counts = self._platform_counts()
-        platforms = Platform.objects.filter(
-            Q(pk__among=counts) | Q(slug__in=self._chosen("platform"))
-        )
+        counts, chosen = self._platform_counts(), self._chosen("platform")
+        known = self.listing.overview.platforms.values()
+        platforms = [each for each in known if each.pk in counts or each.slug in chosen]
         return self._options("platform", [(p.name, p.slug, counts[p.pk]) for p in platforms])
 
     @property

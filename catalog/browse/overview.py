@@ -16,8 +16,9 @@ from django.utils.functional import cached_property
 
 from catalog.browse import periods
 from catalog.labels import Named
-from catalog.models import CatalogState, Game, Genre, Label
+from catalog.models import CatalogState, Game, Genre, Label, Platform, Tag
 from catalog.models.games import parse_keys
+from catalog.models.labels import EMPTY_TAGS
 from catalog.text import slug_of
 from crosshoc_site.common import facts
 
@@ -27,6 +28,7 @@ LARGE_CATALOG = 20_000
 CACHE_SECONDS = 300
 
 T = TypeVar("T")
+L = TypeVar("L", bound=Label)
 _counting = threading.Lock()
 
 
@@ -54,6 +56,21 @@ class Overview:
 
     def genres_of(self, game: Game) -> list[Genre]:
         return [self.genres[genre_id] for genre_id in game.genre_ids if genre_id in self.genres]
+
+    @cached_property
+    def platforms(self) -> dict[int, Platform]:
+        return Platform.objects.in_bulk()
+
+    @cached_property
+    def tags(self) -> dict[int, Tag]:
+        """Those that say something."""
+        return Tag.objects.exclude(slug__in=EMPTY_TAGS).in_bulk()
+
+    def platforms_of(self, game: Game) -> list[Platform]:
+        return _picked(self.platforms, game.platform_keys)
+
+    def tags_of(self, game: Game) -> list[Tag]:
+        return _picked(self.tags, game.tag_keys)
 
     def genre_ids(self, names: Iterable[str]) -> set[int]:
         return {genre.pk for genre in map(self.genre_named, names) if genre}
@@ -83,6 +100,10 @@ class Overview:
         if found is None:
             caches["local"].set(full_key, found := work_out(), seconds)
         return found
+
+
+def _picked(labels: dict[int, L], keys: str) -> list[L]:
+    return sorted((labels[pk] for pk in parse_keys(keys) if pk in labels), key=lambda x: x.slug)
 
 
 def current_overview() -> Overview:

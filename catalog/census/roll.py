@@ -22,6 +22,10 @@ def flags(bits: Bits) -> NDArray[np.bool_]:
     return np.unpackbits(bits.view(np.uint8)).view(np.bool_)
 
 
+def places_in(bits: Bits) -> NDArray[np.intp]:
+    return np.flatnonzero(flags(bits))
+
+
 class Roll:
     """By release date, so that a stretch of time is a run of places, and each day's by fame."""
 
@@ -40,7 +44,7 @@ class Roll:
 
     def places_of(self, ids: ArrayLike) -> Places:
         """In the same order, without those that are not on the roll."""
-        wanted = np.asarray(ids)
+        wanted = np.asarray(ids, np.int64)
         found = np.searchsorted(self._sorted_ids, wanted)
         is_there = np.searchsorted(self._sorted_ids, wanted, side="right") > found
         return self._by_id[found[is_there]]
@@ -55,7 +59,7 @@ class Roll:
 
     def days_in(self, bits: Bits, most: int) -> dict[date, tuple[list[int], int]]:
         """For each day, so many of its best-known games, and the number of all."""
-        places = np.flatnonzero(flags(bits))
+        places = places_in(bits)
         days = zip(
             *np.unique(self._days[places], return_index=True, return_counts=True), strict=True
         )

@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from catalog.browse.orders import Order
 from catalog.census.counting import Census
-from catalog.census.roll import Bits
+from catalog.census.roll import Bits, count, places_in
 
 
 @dataclass(frozen=True)
@@ -20,13 +20,18 @@ class Selection:
     def where(self, condition: Q) -> Self:
         return replace(self, bits=self.bits & self.census.matching(condition))
 
-    def best(self, count: int, by: Order) -> Self:
-        places = self.census.rankings[by].first(self.bits, count)
+    def best(self, most: int, by: Order) -> Self:
+        places = self.census.rankings[by].first(self.bits, most)
         return replace(self, bits=self.census.roll.bits(places))
 
     def at(self, start: int, size: int) -> list[int]:
         places = self.census.rankings[self.order].first(self.bits, start + size)
         return self.census.roll.ids_at(places[start:])
+
+    def first(self, most: int) -> list[int]:
+        """In any order, which spares a walk through the whole ranking where there are so few."""
+        is_all = count(self.bits) <= most
+        return self.census.roll.ids_at(places_in(self.bits)) if is_all else self.at(0, most)
 
     def after(self, game_id: int, size: int) -> list[int]:
         """None follow a game that is gone."""

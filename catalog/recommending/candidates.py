@@ -50,11 +50,11 @@ def _leaders(genre_ids: list[int], overview: Overview) -> list[Candidate]:
 
 
 def _by_the_studio(game: Game, genre_ids: list[int], overview: Overview) -> list[Candidate]:
-    credits_ = Game.developers.through.objects
     if selection := _from_census(genre_ids, overview):
-        studios = list(credits_.filter(game=game).values_list("developer", flat=True))
+        studios = [studio.pk for studio in game.developers.all()]
         theirs = selection.where(Q(developer__in=studios) & ~Q(pk__among=[game.pk]))
-        return _read(Game.objects.filter(pk__among=theirs.at(0, BY_THE_STUDIO_COMPARED)))
+        return _read(Game.objects.filter(pk__among=theirs.first(BY_THE_STUDIO_COMPARED)))
+    credits_ = Game.developers.through.objects
     ids = credits_.filter(developer__games=game).exclude(game=game).values("game_id")
     return _read(_listed(genre_ids).filter(pk__in=ids), BY_THE_STUDIO_COMPARED)
 

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 from django.core.cache import caches
 
 from catalog.browse.overview import Overview
-from catalog.models import Game, Tag
-from catalog.models.games import as_key, parse_keys
-from catalog.models.labels import EMPTY_TAGS
+from catalog.models import Game
+from catalog.models.games import as_key
 from catalog.recommending.candidates import Candidate, candidates_for
 from catalog.recommending.signs import ALSO_LEASED
 
@@ -77,24 +76,18 @@ def _work_out(game: Game, overview: Overview) -> list[Likeness]:
         leased.update({pk: n for pk, n in also_leased(game.pk).items() if n >= FEWEST_LEASING_BOTH})
     candidates = candidates_for(game, game.genre_ids, overview, leased)
     candidates = candidates or candidates_for(game, [], overview, leased)
-    tags = Tag.objects.filter(pk__in=parse_keys(game.tag_keys)).exclude(slug__in=EMPTY_TAGS)
-    judge = Judge(game, overview, leased, dict(tags.values_list("id", "name")), candidates)
+    judge = Judge(game, overview, leased, candidates)
     candidates.sort(key=lambda each: (-judge.points(each) - each.rating_tenths / 10, each.id))
     return [Likeness(each.id, judge.points(each), judge.reason(each)) for each in candidates[:KEPT]]
 
 
 class Judge:
     def __init__(
-        self,
-        game: Game,
-        overview: Overview,
-        leased: Counter[int],
-        tags: dict[int, str],
-        candidates: list[Candidate],
+        self, game: Game, overview: Overview, leased: Counter[int], candidates: list[Candidate]
     ) -> None:
         self._genres = {as_key(genre.pk): genre.name for genre in overview.genres_of(game)}
         self._studios, self._leased = game.studio_names, leased
-        self._tags = {as_key(pk): name for pk, name in tags.items()}
+        self._tags = {as_key(tag.pk): tag.name for tag in overview.tags_of(game)}
         # A tag says the more, the fewer of the other games have it.
         held = "".join(each.tag_keys for each in candidates)
         weights = {

@@ -1,4 +1,5 @@
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -8,8 +9,8 @@ from catalog.browse.overview import overview_for
 from catalog.cards import CardMaker
 from catalog.covers import picture_of
 from catalog.models import FormerGame, Game
-from catalog.models.labels import EMPTY_TAGS
 from catalog.recommending.similar import similar_games
+from catalog.ties import ties_to
 from crosshoc_site.accounts.authentication import member_or_none
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.http import PageRequest, local_address, see_other, sign_in_first
@@ -37,17 +38,19 @@ def game_page(request: HttpRequest, game_id: int, slug: str = "") -> HttpRespons
     if user and request.session.get(PENDING_WISH) == game.pk:
         del request.session[PENDING_WISH]
         _set_wish(request, user, game, is_wished=True)
-    card, platforms = maker.card(game), list(game.platforms.all())
+    card, overview = maker.card(game), overview_for(request)
+    platforms = overview.platforms_of(game)
+    prefetch_related_objects([game], "developers")
     context = {
         "game": game,
         "card": card,
         "preview": previews.of_game(card, platforms),
         "screenshots": [picture_of(screenshot) for screenshot in game.screenshots.all()],
-        "developers": list(game.developers.all()),
+        "developers": game.developers.all(),
         "platforms": platforms,
-        "tags": list(game.tags.exclude(slug__in=EMPTY_TAGS)),
-        "similar": maker.recommended(similar_games(game, overview_for(request))),
-        "is_wished": user is not None and game.wishes.filter(user=user).exists(),
+        "tags": overview.tags_of(game),
+        "similar": maker.recommended(similar_games(game, overview)),
+        "is_wished": "wished" in ties_to(game, request),
     }
     return render(request, "catalog/game.html", context)
 

@@ -22,29 +22,40 @@ _KEY = "crosshoc.facts"
 
 
 class _Blank(Expression):
+    def __init__(self, name: str, output_field: "models.Field[Any, Any]") -> None:
+        super().__init__(output_field)
+        self.name = name
+
     def as_sql(self, compiler: Any, connection: Any) -> Any:
         return "%s", [self]
 
 
-MEMBER: Any = _Blank(models.BigIntegerField())
-NOW: Any = _Blank(models.DateTimeField())
+MEMBER: Any = _Blank("member", models.BigIntegerField())
+SUBJECT: Any = _Blank("subject", models.BigIntegerField())
+NOW: Any = _Blank("now", models.DateTimeField())
 
 
 @cache
-def _statement(is_member: bool) -> tuple[list[str], str, list[Any]]:
-    facts = FOR_ANYONE | FOR_MEMBERS if is_member else FOR_ANYONE
-    parts = [fact().query.sql_with_params() for fact in facts.values()]
+def _statement(*facts: Fact) -> tuple[str, list[Any]]:
+    parts = [fact().query.sql_with_params() for fact in facts]
     sql = "SELECT " + ", ".join(f"({part})" for part, _ in parts)
-    return list(facts), sql, [each for _, parameters in parts for each in parameters]
+    return sql, [each for _, parameters in parts for each in parameters]
+
+
+def answer(
+    facts: dict[str, Fact], member_id: int | None, subject_id: int | None = None
+) -> dict[str, Any]:
+    """The values are as the database gives them."""
+    sql, parameters = _statement(*facts.values())
+    now = connection.ops.adapt_datetimefield_value(timezone.now())
+    blanks = {"member": member_id, "subject": subject_id, "now": now}
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [blanks[p.name] if isinstance(p, _Blank) else p for p in parameters])
+        return dict(zip(facts, cursor.fetchone(), strict=True))
 
 
 def ask(member_id: int | None = None) -> dict[str, Any]:
-    """The values are as the database gives them."""
-    names, sql, parameters = _statement(member_id is not None)
-    blanks = {MEMBER: member_id, NOW: connection.ops.adapt_datetimefield_value(timezone.now())}
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [blanks[p] if isinstance(p, _Blank) else p for p in parameters])
-        return dict(zip(names, cursor.fetchone(), strict=True))
+    return answer(FOR_ANYONE if member_id is None else FOR_ANYONE | FOR_MEMBERS, member_id)
 
 
 def facts_for(request: HttpRequest) -> dict[str, Any]:

@@ -107,6 +107,20 @@ def test_a_census_finds_what_the_database_finds(games, member_client, become_lar
     assert seen() == plain
 
 
+def test_the_commonest_of_many_studios_are_those_of_the_chosen_games(client, monkeypatch):
+    for number in range(40):
+        large = [f"Large {n}" for n in range(number + 1)]
+        make_game("Common", ["RPG"], developers=large)
+    make_game("Rare", ["Puzzle"], developers=["Small", "Large 0"])
+    queries = ["", "genre=rpg", "genre=puzzle", "find_developer=3"]
+    from_census = [counts(client, query) for query in queries]
+    assert "small" in str(from_census[2]).lower()
+    assert "small" not in str(from_census[0]).lower()
+    monkeypatch.setattr(listing, "census_for", lambda overview: None)
+    services.catalog_changed()
+    assert [counts(client, query) for query in queries] == from_census
+
+
 def test_a_census_offers_the_same_games_to_compare(games, become_large, monkeypatch):
     monkeypatch.setattr(candidates, "BEST_RATED_COMPARED", 3)
     monkeypatch.setattr(candidates, "BY_THE_STUDIO_COMPARED", 4)

@@ -6,7 +6,7 @@ import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog import covers, scenes
-from catalog.models import Genre
+from catalog.models import Genre, Platform, Tag
 from tests.factories import add_reviews, make_game
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
@@ -57,11 +57,21 @@ def test_pages_take_a_fixed_number_of_queries(
     for who, url, queries in [
         (client, "/?genre=rpg", 2),
         (member_client, "/?genre=rpg", 4),
-        (client, games[0].get_absolute_url(), 10),
+        (client, games[0].get_absolute_url(), 8),
         (client, "/api/games", 3),
     ]:
         with django_assert_num_queries(queries):
             assert who.get(url).status_code == 200
+
+
+@pytest.mark.parametrize(("model", "kind"), [(Platform, "platforms"), (Tag, "tags")])
+def test_a_games_page_shows_a_renamed_label_at_once(client, staff_client, model, kind):
+    url = make_game(**{kind: ["Mossy"]}).get_absolute_url()
+    assertContains(client.get(url), "Mossy")
+    change = f"/admin/catalog/{model._meta.model_name}/{model.objects.get(name='Mossy').pk}/change/"
+    assert staff_client.post(change, {"name": "Ferny"}).status_code == 302
+    assertContains(client.get(url), "Ferny")
+    assertNotContains(client.get(url), "Mossy")
 
 
 def test_a_game_has_one_address(client):

@@ -12,7 +12,7 @@ from tests.world import new_table, wait
 QUERIES = {
     "/?genre=rpg": 4,
     "/?q=quest": 5,
-    "/games/{w.game.pk}/{w.game.slug}": 18,
+    "/games/{w.game.pk}/{w.game.slug}": 16,
     "/games/{w.game.pk}/{w.game.slug}/reviews": 8,
     "/?mine=wishlist": 5,
     "/deck": 7,
