@@ -13,7 +13,7 @@ from rich.table import Table
 
 from tests import boards
 from tests.browser.seats import Seat, start
-from tests.servers import free_port, shared_server
+from tests.processes import Site, free_port
 
 MOVES = 40
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
@@ -82,7 +82,11 @@ def _spread(values: list[float]) -> str:
 
 def main() -> None:
     table = Table("Median, p95 in ms", "Frames within 20 ms", "Frame", "Touch to frame", "Wait")
-    with tempfile.TemporaryDirectory() as folder, shared_server(Path(folder)) as server:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Site.with_database(Path(folder), CROSSHOC_RATE_LIMITS="off") as site,
+        site.serve() as server,
+    ):
         delayed = slow_line(server.port, round_trip_ms=150)
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 from benchmarks.one_user import show
-from tests.servers import CROSSHOC, Site, new_site
+from tests.processes import CROSSHOC, Site
 
 # Each copy of a row becomes another game, with a title that sorts and is spelled differently.
 PREFIXES = [
@@ -52,15 +52,19 @@ def time_import(site: Site, name: str, games_file: Path) -> float:
 
 
 def main(games_file: Path, title_column: str) -> None:
-    with tempfile.TemporaryDirectory() as folder, new_site(Path(folder)) as site:
+    with tempfile.TemporaryDirectory() as folder, Site.with_database(Path(folder)) as site:
         site.run("migrate").check_returncode()
         once = time_import(site, "the file", games_file)
         time_import(site, "the same file again", games_file)
-    with tempfile.TemporaryDirectory() as folder, new_site(Path(folder)) as site:
+    with tempfile.TemporaryDirectory() as folder, Site.with_database(Path(folder)) as site:
         site.run("migrate").check_returncode()
         tenfold(games_file, title_column, larger := Path(folder) / "tenfold.csv")
         show("  as a multiple", f"{time_import(site, 'ten times the rows', larger) / once:.1f}")
-    with tempfile.TemporaryDirectory() as folder, new_site(Path(folder)) as site, site.serve():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Site.with_database(Path(folder)) as site,
+        site.serve(),
+    ):
         time_import(site, "the file, beside a running server", games_file)
 
 

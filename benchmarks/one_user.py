@@ -14,7 +14,7 @@ from pathlib import Path
 import httpx
 
 from tests.live.clients import Program
-from tests.servers import Server, new_site
+from tests.processes import Server, Site
 
 REQUESTS = 100
 ADDRESSES = [
@@ -75,7 +75,7 @@ def time_import(server: Server, games_file: Path) -> None:
 
 
 def main(games_file: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder, new_site(Path(folder)) as site:
+    with tempfile.TemporaryDirectory() as folder, Site.with_database(Path(folder)) as site:
         began = time.perf_counter()
         with (
             site.serve("--demo") as server,

@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 
 from benchmarks.one_user import show, spread
-from tests.servers import new_site
+from tests.processes import Site
 
 QUERY_LISTS = sorted(Path(__file__).with_name("search-queries").glob("*.tsv"))
 
@@ -37,7 +37,7 @@ def judge(client: httpx.Client, queries: Path) -> None:
 
 
 def main(games_file: Path, query_lists: list[Path]) -> None:
-    with tempfile.TemporaryDirectory() as folder, new_site(Path(folder)) as site:
+    with tempfile.TemporaryDirectory() as folder, Site.with_database(Path(folder)) as site:
         site.run("import_games", games_file).check_returncode()
         with site.serve() as server, httpx.Client(base_url=server.url, trust_env=False) as client:
             for queries in query_lists:

@@ -1,43 +1,25 @@
-import os
-from datetime import UTC, datetime
 from uuid import uuid4
 
 import pytest
 import time_machine
 from django.contrib.auth.models import Group
+from django.db import connection
 from django.test import Client
-from hypothesis import settings as hypothesis_settings
 
+from tests import WEDNESDAY_NOON
 from tests.factories import Api, make_user
-from tests.servers import HAS_SERVICES
+from tests.servers import new_site
 
-hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
-hypothesis_settings.load_profile("seeded")
-
-pytest_plugins = ["tests.billing"]
-
-WEDNESDAY_NOON = datetime(2026, 11, 18, 12, tzinfo=UTC)
+pytest_plugins = ["tests.billing", "tests.running", "tests.steady"]
 
 
-def pytest_collection_modifyitems(config, items):
-    if not HAS_SERVICES:
-        left_out = [item for item in items if item.get_closest_marker("needs_services")]
-        config.hook.pytest_deselected(items=left_out)
-        items[:] = [item for item in items if item not in left_out]
-
-
-def pytest_report_header():
-    if HAS_SERVICES:
-        return "running on PostgreSQL and Redis"
-    return "tests of several server processes are deselected: they need DATABASE_URL and REDIS_URL"
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    report = yield
-    if report.skipped and os.environ.get("CI"):
-        report.outcome, report.longrepr = "failed", f"In CI a skip is a failure: {report.longrepr}"
-    return report
+@pytest.fixture(scope="session")
+def django_db_setup(tmp_path_factory):
+    """A copy of a new site's database, which spares each worker the migrations."""
+    with new_site(tmp_path_factory.mktemp("database")) as site:
+        connection.settings_dict["NAME"] = site.database_name
+        yield
+        connection.close()
 
 
 @pytest.fixture(autouse=True)

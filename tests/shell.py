@@ -24,7 +24,7 @@ class Shell:
     def __init__(self, environment):
         self._process = subprocess.Popen(
             [sys.executable, "-c", LOOP],
-            env=environment | {"DJANGO_SETTINGS_MODULE": "crosshoc_site.settings"},
+            env=environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,

@@ -14,7 +14,7 @@ from benchmarks.chaos.people import Town, battle, buy
 from benchmarks.scale.services import Postgres, Redis, databases
 from tests import PASSWORD
 from tests.fake_stripe import server as fake_stripe
-from tests.servers import Server, Site, eventually, free_port
+from tests.processes import Server, Site, eventually, free_port
 
 BATTLES, BUYERS, GAME_IDS = 4, 2, list(range(1, 21))
 

@@ -14,7 +14,7 @@ import uvloop
 from benchmarks.scale import sockets
 from benchmarks.scale.results import Row, at_most, ms, percentile
 from benchmarks.scale.services import Services, cpu_seconds, fill, resident_bytes
-from tests.servers import Server, Site, eventually, free_port, is_listening
+from tests.processes import Server, Site, eventually, free_port, is_listening
 
 Seats = list[tuple[str, str]]
 INTERVAL, LONG_GAME = 1.5, 1800

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 
 from benchmarks.scale.services import cpu_seconds
-from tests.servers import Server
+from tests.processes import Server
 
 CONNECTIONS = 8
 

@@ -10,7 +10,7 @@ from benchmarks.scale import load
 from benchmarks.scale.mix import KINDS, LISTS, SORTS, Mix
 from benchmarks.scale.results import Row, at_most, ms, percentile, within
 from benchmarks.scale.services import Services, fill
-from tests.servers import Server, Site
+from tests.processes import Server, Site
 
 SMALL, LARGE = 10_000, 1_000_000
 EACH_KIND, TEXTBOOK_EACH_KIND, MIX_RATE = 40, 3, 12

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psycopg
 
-from tests.servers import Site, eventually, free_port, is_listening
+from tests.processes import Site, eventually, free_port, is_listening
 
 # Durability is left as it is by default, with synchronous_commit on.
 POSTGRES_SETTINGS = ["shared_buffers=2GB", "work_mem=32MB", "maintenance_work_mem=512MB"]

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests import boards
 from tests.browser.conftest import glimpsing
 from tests.live.clients import run_out
-from tests.servers import eventually
+from tests.processes import eventually
 
 # What is drawn where, read from the gems' own places on the screen.
 DRAWN = """() => {

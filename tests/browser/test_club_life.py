@@ -9,8 +9,6 @@ from tests import boards
 from tests.browser.conftest import PHONE, say
 from tests.browser.seats import Seat, expect_verdict, start
 
-pytestmark = pytest.mark.playthrough
-
 
 def click(page, *names):
     for name in names:

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests import PASSWORD
 from tests.browser.conftest import DESKTOP, PHONE, become_member, wait_for_scripts
-from tests.servers import eventually
+from tests.processes import eventually
 
 
 def test_suggestions_are_chosen_by_keyboard(page):

@@ -2,16 +2,13 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from neocrush.engine.board import parse_board
 from neocrush.engine.runs import legal_swaps
 from tests import boards
 from tests.browser.seats import DRAWN, Seat, practise, start
-from tests.servers import eventually
-
-pytestmark = pytest.mark.playthrough
+from tests.processes import eventually
 
 
 class Line:

@@ -10,9 +10,7 @@ from neocrush.solo import content
 from tests import boards
 from tests.browser.conftest import become_member, sign_up, wait_for_scripts
 from tests.browser.seats import DRAWN, Seat, centre, expect_verdict, start
-from tests.servers import eventually
-
-pytestmark = pytest.mark.playthrough
+from tests.processes import eventually
 
 
 @pytest.fixture

@@ -4,9 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import join, open_room
-from tests.servers import eventually
-
-pytestmark = pytest.mark.playthrough
+from tests.processes import eventually
 
 WATCH_CONNECTIONS = """
     window.connections = [];

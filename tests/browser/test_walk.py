@@ -14,8 +14,6 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.servers import new_site
 
-pytestmark = pytest.mark.playthrough
-
 FURNISHING = """
 import json, time, time_machine
 from django.test.utils import setup_test_environment

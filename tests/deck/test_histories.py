@@ -240,7 +240,6 @@ class History:
         return "suspended" if is_disputed else "by credit" if not intent else "standing"
 
 
-@pytest.mark.long
 def test_money_received_equals_time_granted(stripe, clock, member, staff):
     logging.disable(logging.ERROR)
     games = [make_game(genre, [genre], released_on=date(2025, 1, 1)) for genre in ("RPG", "Puzzle")]

@@ -5,7 +5,8 @@ from uuid import uuid4
 import httpx
 import pytest
 
-from tests.servers import Site, free_port, new_site
+from tests.processes import free_port
+from tests.servers import Site, new_site
 
 
 @pytest.fixture

@@ -19,7 +19,8 @@ from websockets.sync.client import connect
 from tests import PASSWORD
 from tests.factories import picture_file
 from tests.live.clients import Program, Socket
-from tests.servers import Server, eventually, free_port, is_listening, new_site
+from tests.processes import eventually, free_port, is_listening
+from tests.servers import empty_site
 
 pytestmark = pytest.mark.needs_services
 

@@ -12,7 +12,6 @@ import pytest
 
 from tests.servers import Site
 
-pytestmark = pytest.mark.long
 
 ROOT = Path(__file__).parents[2]
 

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from tests.live.clients import Program
-from tests.servers import eventually
+from tests.processes import eventually
 
 
 @pytest.fixture

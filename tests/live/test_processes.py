@@ -4,7 +4,8 @@ from contextlib import contextmanager
 import pytest
 
 from tests.live.clients import Program, close_code, open_socket
-from tests.servers import eventually, free_port, is_listening, new_site
+from tests.processes import eventually, free_port, is_listening
+from tests.servers import new_site
 
 
 def test_a_killed_server_loses_no_acknowledged_move(tmp_path):

@@ -7,7 +7,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests import PASSWORD, boards
 from tests.live.clients import Program, close_code, open_socket, run_out
-from tests.servers import eventually
+from tests.processes import eventually
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,53 @@
+"""Which tests a run takes, in what order, and how long its soaks are."""
+
+import os
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from tests.databases import HAS_SERVICES
+from tests.servers import remove_templates
+
+hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis_settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--soak", action="store_true", help="run each soak whole, and not a slice")
+
+
+@pytest.fixture(scope="session")
+def soak(pytestconfig):
+    """Chooses between the whole of something long, for `make test-all`, and a slice of it."""
+    return lambda whole, part: whole if pytestconfig.getoption("soak") else part
+
+
+def pytest_report_header():
+    if HAS_SERVICES:
+        return "running on PostgreSQL and Redis"
+    return "tests of several server processes are deselected: they need DATABASE_URL and REDIS_URL"
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    if not HAS_SERVICES:
+        left_out = [item for item in items if item.get_closest_marker("needs_services")]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if item not in left_out]
+    # However they are shuffled, these stay together, since each folder shares a server. They are
+    # the slowest too, and starting with them leaves quick tests to even out the workers' ends.
+    first = {"browser": 0, "live": 1, "install": 2, "promises": 2, "guards": 2}
+    items.sort(key=lambda item: first.get(item.path.parent.name, 3))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"In CI a skip is a failure: {report.longrepr}"
+    return report
+
+
+def pytest_unconfigure(config):
+    if not hasattr(config, "workerinput"):
+        remove_templates()

@@ -1,0 +1,25 @@
+"""The real settings for the processes that tests start, less what is slow or left to luck."""
+
+import os
+import time
+
+import time_machine
+
+from crosshoc_site.settings import *  # noqa: F403
+from crosshoc_site.settings import CACHES, CHANNEL_LAYERS, DATA_DIR, INSTALLED_APPS
+
+INSTALLED_APPS.append("tests.same_boards.SameBoardsConfig")
+PASSWORD_HASHERS = [
+    "django.contrib.auth.hashers.MD5PasswordHasher",
+    "django.contrib.auth.hashers.PBKDF2PasswordHasher",
+]
+
+# Sites that run side by side share one Redis, and must not hear or count each other.
+CACHES["default"] = CACHES["default"] | {"KEY_PREFIX": str(DATA_DIR)}
+for layer in CHANNEL_LAYERS.values():
+    layer["CONFIG"]["prefix"] = str(DATA_DIR)
+
+if ahead := float(os.environ["TEST_CLOCK_AHEAD"]):
+    time_machine.travel(time.time() + ahead).start()
+    # It starts to tick when it is first read.
+    time.time()
