@@ -11,7 +11,7 @@ from tests.billing import paid_order, post_event, session_of
 from tests.factories import make_game, make_user
 from tests.races.test_races import together
 
-pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("stripe")]
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("stripe")]
 
 
 def test_pay_clicked_many_times_opens_one_session(stripe, member):

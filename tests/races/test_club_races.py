@@ -16,7 +16,7 @@ from neocrush.rewards.models import Trophy
 from tests.factories import make_user
 from tests.races.test_races import first_swap, together
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = pytest.mark.both_databases
 
 
 @pytest.fixture

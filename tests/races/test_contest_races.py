@@ -10,7 +10,8 @@ from neocrush.chat import services as chat
 from neocrush.chat.models import Message
 from neocrush.competition import queue
 from neocrush.competition.models import PlayerStats, RatedResult
-from neocrush.matches import clock, services
+from neocrush.matches import services
+from neocrush.matches.clock import advance_due_games
 from neocrush.matches.models import Game, Seat
 from neocrush.matches.swaps import record_swap
 from neocrush.play.settle import settle_finished_games
@@ -22,11 +23,11 @@ from neocrush.tournaments.models import Pairing, Tournament
 from tests.factories import make_user
 from tests.races.test_races import first_swap, together
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = pytest.mark.both_databases
 
 
 def tick():
-    clock.advance_due_games()
+    advance_due_games()
     settle_finished_games()
 
 
@@ -39,26 +40,23 @@ def begin_and_move(game_id, *players):
         record_swap(first_swap(Game.objects.get(pk=game_id), player))
 
 
-def test_time_out_and_both_resignations_together_give_one_result_and_one_rating_change():
-    for number in range(8):
+@pytest.mark.parametrize("seconds", [10, 121], ids=["in play", "out of time"])
+def test_the_ticker_and_both_resignations_together_give_one_result_and_one_rating_change(
+    clock, seconds
+):
+    for number in range(4):
         one, other = make_user(f"a{number}"), make_user(f"b{number}")
         game = start_game(one, Wish(mode="battle", rated=True, opponent_id=other.pk))
         join(game.pk, other)
         begin_and_move(game.pk, one, other)
-        soon = timezone.now() + timedelta(milliseconds=10 * number)
-        game.seats.update(ends_at=soon)
-        Game.objects.filter(pk=game.pk).update(due_at=soon)
+        clock.shift(seconds)
         together(tick, tick, *(partial(services.leave, game.pk, each) for each in (one, other)))
-        Game.objects.filter(pk=game.pk, status="active").update(due_at=timezone.now())
         together(tick, tick)
-    assert (
-        RatedResult.objects.count() == Seat.objects.filter(game__status="completed").count() == 16
-    )
+    assert RatedResult.objects.count() == Seat.objects.filter(game__status="completed").count() == 8
     assert set(PlayerStats.objects.values_list("rated_games", "total_games")) == {(1, 1)}
     assert not Seat.objects.exclude(user__stats__rating=1000 + F("rating_change")).exists()
 
 
-@pytest.mark.usefixtures("clock")
 def test_many_seek_at_once_and_each_gets_one_game():
     together(*(partial(queue.join, make_user(f"p{n}")) for n in range(8)))
     together(*[queue.pair_waiting] * 3)
@@ -95,7 +93,6 @@ def test_many_processes_run_one_tournament_and_pay_one_prize(staff):
     assert CreditEntry.objects.values_list("user", "cents").get() == (winner.pk, 500)
 
 
-@pytest.mark.usefixtures("clock")
 def test_messages_sent_together_keep_to_the_limit(member):
     together(*[partial(chat.say, "lobby", member, "hello")] * 8)
     assert Message.objects.count() == 5

@@ -1,6 +1,7 @@
 """Simultaneous calls from real threads, each with a database connection of its own."""
 
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from functools import partial
@@ -25,18 +26,25 @@ from neocrush.play.starting import Wish, join, start_game
 from neocrush.solo import daily
 from tests.factories import make_game, make_user
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = pytest.mark.both_databases
+
+
+def giving_way(execute, *query):
+    """Or else a quick call could be over before the next thread had begun."""
+    time.sleep(0.001)
+    return execute(*query)
 
 
 def together(*calls):
     """Return each call's result, or its refusal."""
-    barrier = threading.Barrier(len(calls))
+    barrier = threading.Barrier(len(calls), timeout=60)
 
     def run(call):
         connection.ensure_connection()
         barrier.wait()
         try:
-            return call()
+            with connection.execute_wrapper(giving_way):
+                return call()
         except Refusal as refusal:
             return refusal
         finally:
@@ -120,7 +128,6 @@ def test_daily_tries_begun_together_are_one_game(member):
     assert len({game.pk for game in games}) == member.dailies.count() == 1
 
 
-@pytest.mark.usefixtures("clock")
 def test_a_bot_that_many_processes_move_makes_one_move(member):
     game = start_game(member, Wish(mode="battle", max_players=2, bots=("hard",)))
     Game.objects.update(due_at=timezone.now(), starts_at=timezone.now())

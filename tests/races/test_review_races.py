@@ -10,7 +10,7 @@ from reviews.models import Review
 from tests.factories import make_game, make_user
 from tests.races.test_races import together
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = pytest.mark.both_databases
 
 
 def test_the_average_survives_simultaneous_writes_edits_and_deletes():
