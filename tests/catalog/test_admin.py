@@ -9,7 +9,7 @@ from pytest_django.asserts import assertContains
 from catalog.models import Game, Genre
 from tests.factories import add_reviews, buy, make_game, picture_file
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
 
 
 def game_form(**fields):

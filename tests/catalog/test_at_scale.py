@@ -3,6 +3,7 @@
 import re
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import product
 from random import Random
 from urllib.parse import urlencode
 
@@ -22,7 +23,7 @@ from crosshoc_site.accounts.models import User
 from tests.catalog.test_filters import counts
 from tests.factories import Api, add_reviews, buy, make_game
 
-pytestmark = pytest.mark.usefixtures("db", "clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 SORTS = ["relevance", "date-added", "name", "release-date", "popularity", "average-rating", "price"]
 FILTERS = [
@@ -44,7 +45,7 @@ FILTERS = [
 
 
 @pytest.fixture
-def games():
+def games(db, clock):
     dice = Random(1)
 
     def some(*names):
@@ -80,7 +81,11 @@ def take_census():
     assert keeping.census_for(overview.current_overview()).rankings
 
 
-def test_a_census_finds_what_the_database_finds(games, member_client, become_large, monkeypatch):
+def test_a_census_finds_what_the_database_finds(
+    games, member_client, become_large, monkeypatch, soak
+):
+    # Every third pair still has each filter and each order.
+    lists = list(product(FILTERS, SORTS))[:: soak(1, 3)]
     for module in (listing, facets):
         monkeypatch.setattr(module, "TOP_SIZE", 7)
 
@@ -89,7 +94,7 @@ def test_a_census_finds_what_the_database_finds(games, member_client, become_lar
 
     def seen():
         return [
-            *(Api().get(f"/games?{query}&sort={sort}") for query in FILTERS for sort in SORTS),
+            *(Api().get(f"/games?{query}&sort={sort}") for query, sort in lists),
             *(counts(member_client, query) for query in [*FILTERS, "find_tag=o&tag=dark"]),
             *(
                 links(query)
@@ -100,6 +105,7 @@ def test_a_census_finds_what_the_database_finds(games, member_client, become_lar
     with monkeypatch.context() as patch:
         patch.setattr(listing, "census_for", lambda overview: None)
         plain = seen()
+    assert all(plain)
     assert seen() == plain
     become_large()
     assert seen() == plain
@@ -174,26 +180,32 @@ def test_a_concordance_finds_what_the_database_finds(
     assert "search_terms" not in asked[0]["sql"]
 
 
+def check_a_cursor_against_jumps(sort):
+    address = f"/games?sort={sort}&exclude=puzzle"
+    whole, page = Api().get(f"{address}&limit=100")["games"], Api().get(f"{address}&limit=4")
+    followed = [*page["games"]]
+    for number in range(2, page["pages"] + 1):
+        jump = f"{address}&limit=4&page={number}"
+        page = Api().get(f"{jump}&after={page['nextCursor']}")
+        assert page == Api().get(jump), jump
+        followed += page["games"]
+    assert (followed, page["nextCursor"]) == (whole, None), sort
+    assert len(whole) > 16
+
+
 @pytest.mark.parametrize("is_large", [False, True])
-@pytest.mark.parametrize("sort", SORTS)
-def test_a_cursor_and_a_jump_give_the_same_pages(games, sort, is_large, become_large, monkeypatch):
+def test_a_cursor_and_a_jump_give_the_same_pages(games, is_large, become_large, monkeypatch):
     if is_large:
         become_large()
         take_census()
     monkeypatch.setattr(paging, "NEAR_THE_START", 10)
-    address = f"/games?sort={sort}&exclude=puzzle"
-    whole, followed = Api().get(f"{address}&limit=100")["games"], []
-    page = Api().get(f"{address}&limit=4")
-    while followed.extend(page["games"]) or page["nextCursor"]:
-        jump = f"{address}&limit=4&page={page['page'] + 1}"
-        page = Api().get(f"{jump}&after={page['nextCursor']}")
-        assert page == Api().get(jump)
-    assert followed == whole
-    assert len(whole) > 16
+    for sort in SORTS:
+        check_a_cursor_against_jumps(sort)
 
 
 def test_a_cursor_whose_game_is_gone_falls_back_to_the_page_number(games, become_large):
     second = Api().get("/games?page=2")
+    assert len(second["games"]) == 24
     assert Api().get("/games?page=2&after=999999") == second
     become_large()
     take_census()
@@ -237,6 +249,6 @@ def test_a_listed_price_is_the_one_that_checkout_charges(client, member_client):
 
 def test_a_member_sees_a_new_rating_at_once(member_client):
     game = make_game("Moss", ["RPG"])
-    before = member_client.get("/?sort=name").text
+    assertContains(member_client.get("/?sort=name"), ">Unrated<")
     add_reviews(game, 8)
-    assert ("8.0" in before, "8.0" in member_client.get("/?sort=name").text) == (False, True)
+    assertContains(member_client.get("/?sort=name"), ">8.0</b>")

@@ -8,7 +8,7 @@ from catalog import derived, services
 from catalog.models import Game
 from tests.factories import Api, add_reviews, buy, make_game
 
-pytestmark = pytest.mark.usefixtures("db", "clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 
 def titles(query="", api=None):

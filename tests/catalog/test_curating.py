@@ -12,7 +12,7 @@ from reviews.models import Review
 from tests.catalog.test_admin import game_form
 from tests.factories import Api, add_reviews, buy, make_game, picture_file
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
 
 GAMES = "/admin/catalog/game/"
 

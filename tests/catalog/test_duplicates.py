@@ -10,7 +10,7 @@ from catalog.models import Game, PossibleDuplicate
 from reviews.services import set_vote, write_review
 from tests.factories import Api, buy, make_game
 
-pytestmark = pytest.mark.usefixtures("db", "clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 LIST = "/admin/catalog/possibleduplicate/"
 

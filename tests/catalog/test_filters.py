@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from tests.factories import Api, add_reviews, make_game
 
-pytestmark = pytest.mark.usefixtures("db", "clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from catalog import covers, scenes
 from catalog.models import Genre, Platform, Tag
 from tests.factories import add_reviews, make_game
 
-pytestmark = pytest.mark.usefixtures("db", "clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 MARKUP = '<script>alert("x")</script>'
 
@@ -88,6 +88,7 @@ def test_any_title_has_a_page_and_stays_text(client, title):
     add_reviews(game, 5, comment=MARKUP)
     for url in ("/", game.get_absolute_url(), f"/?q={MARKUP}&genre={MARKUP}&sort={MARKUP}"):
         assertNotContains(client.get(url), MARKUP)
+    assertContains(client.get(game.get_absolute_url()), "&lt;script&gt;alert(")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from catalog.recommending import candidates
 from reviews.services import write_review
 from tests.factories import Api, add_reviews, buy, make_game, make_user
 
-pytestmark = pytest.mark.usefixtures("db", "clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 
 def similar(game):

@@ -9,7 +9,7 @@ from catalog.models import Developer, Game
 from catalog.search import scope
 from tests.factories import Api, make_game
 
-pytestmark = pytest.mark.usefixtures("db", "clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 # Title, studio and popularity. Sequels are the more popular, to show that it is not what decides.
 CATALOG = """
@@ -168,16 +168,16 @@ def test_a_typo_is_corrected_openly_and_a_real_word_is_left_alone(catalog, clien
 
 
 @pytest.mark.parametrize(
-    "fields", [{"status": "draft"}, {"status": "archived"}, {"is_adult": True}]
+    "fields", [{}, {"status": "draft"}, {"status": "archived"}, {"is_adult": True}]
 )
-def test_an_unlisted_game_shows_in_no_result_suggestion_or_correction(client, fields):
+def test_only_a_listed_game_shows_in_results_suggestions_and_corrections(client, fields):
     make_game("Moonshadow", **fields)
     for address in (
         "/?q=moonshadwo",
         "/search/suggestions?q=moonshadwo",
         "/search/suggestions?q=moon",
     ):
-        assert "moonshadow" not in client.get(address).text.lower()
+        assert ("moonshadow" in client.get(address).text.lower()) == (not fields)
 
 
 def test_pages_of_results_neither_overlap_nor_drop_a_game(monkeypatch):

@@ -9,7 +9,7 @@ from deck.gateways import trial
 from deck.models import Lease, Order, Payment, TrialSession
 from tests.factories import Api, buy, make_game
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
 
 LEASE = {"gameId": 1, "leasePeriod": 6, "copies": 2}
 

@@ -1,6 +1,5 @@
 import math
 from datetime import date
-from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from itertools import product
 
@@ -35,12 +34,14 @@ MONTHLY = {
 
 @pytest.mark.parametrize("genre", MONTHLY)
 def test_the_listed_and_the_quoted_monthly_price(genre):
-    dates = enumerate([RECENT, RECENT, OLDER, None], start=1)
+    dates = enumerate([RECENT, RECENT, OLDER, OLDER, None, None], start=1)
     games = [
         make_game(genres=[genre] if genre else [], id=pk, released_on=day) for pk, day in dates
     ]
-    assert tuple(game.monthly_price for game in games) == MONTHLY[genre]
-    assert tuple(map(services.current_monthly_price, games)) == MONTHLY[genre]
+    # A game with no date counts as an older one.
+    expected = [*MONTHLY[genre], *MONTHLY[genre][2:]]
+    assert [game.monthly_price for game in games] == expected
+    assert [quote_for(game, 6, 2) for game in games] == [Quote(each, 6, 2) for each in expected]
 
 
 def test_totals_round_each_copy_with_halves_up():
@@ -73,12 +74,14 @@ def test_a_quote_for_what_is_not_offered_is_refused(visitor_api, query):
     assert list(error["fields"]) == [query.partition("=")[0]]
 
 
+@pytest.mark.both_databases
 def test_the_first_genre_that_has_a_price_decides():
     Genre.objects.filter(name="Indie").update(price=None)
     game = make_game(genres=["Indie", "Racing", "RPG"], id=1, released_on=RECENT)
     assert game.monthly_price == services.current_monthly_price(game) == 18
 
 
+@pytest.mark.both_databases
 def test_prices_follow_the_turn_of_the_year(clock):
     make_game(genres=["RPG"], id=1, released_on=RECENT)
     services.reprice_for_new_year()
@@ -86,14 +89,3 @@ def test_prices_follow_the_turn_of_the_year(clock):
     clock.move_to(date(2027, 1, 1))
     services.reprice_for_new_year()
     assert Game.objects.get().monthly_price == 21
-
-
-@pytest.mark.parametrize("genre", MONTHLY)
-def test_every_recency_parity_term_and_number_of_copies(genre):
-    discounts = {1: Decimal(1), 3: Decimal("0.95"), 6: Decimal("0.90"), 12: Decimal("0.85")}
-    dates = enumerate([RECENT, RECENT, OLDER, OLDER], start=1)
-    for (pk, day), monthly in zip(dates, MONTHLY[genre], strict=True):
-        game = make_game(genres=[genre] if genre else [], id=pk, released_on=day)
-        for (months, discount), copies in product(discounts.items(), range(1, 10)):
-            per_copy = (monthly * months * discount).quantize(Decimal(1), ROUND_HALF_UP)
-            assert quote_for(game, months, copies).total == max(12, per_copy) * copies

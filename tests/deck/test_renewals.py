@@ -9,7 +9,7 @@ from deck.models import Lease, Payment
 from tests.billing import deliver, paid_order, post_event, session_of
 from tests.factories import buy, make_game
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
 
 RENEWAL = datetime(2026, 12, 18, 12, tzinfo=UTC)
 

@@ -10,7 +10,7 @@ from deck import access
 from deck.models import DefaultAccess, Seat
 from tests.factories import Api, buy, make_game
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
 
 SECRET = "steam://run/4242"
 
@@ -82,7 +82,8 @@ def test_a_seat_lasts_through_extensions_that_have_enough_copies(game, member, f
 
 def test_access_shows_nowhere_else_and_the_default_fills_in(game, member, api, client):
     for address in ("/games/1/ember", "/api/games/1", "/api/games"):
-        assertNotContains(client.get(address), "4242")
+        for secret in (SECRET, "Key 77"):
+            assertNotContains(client.get(address), secret)
     buy(member, make_game(id=2))
     DefaultAccess.objects.create(pk=1, access_instructions="Use the launcher.")
     assert api.get("/deck/access/2")["instructions"] == "Use the launcher."
@@ -113,6 +114,9 @@ def test_nobody_sees_or_changes_anothers_order_lease_or_seat(game, member, stran
     assert {Client().get(page).status_code for page in pages} == {302, 401}
     assertNotContains(theirs.get("/deck/orders"), "Ember")
     assert Seat.objects.get() == seat
+    own = client_of(member)
+    assert 404 not in {own.get(page).status_code for page in pages}
+    assert 404 not in {own.post(form, {"reason": "Mine"}).status_code for form in forms}
 
 
 def test_seats_survive_a_merge_of_games(game, member, friend, stranger):

@@ -116,6 +116,7 @@ def test_a_full_refund_gives_the_credit_back(stripe, staff_client, member, game,
     assert (credit.balance_of(member.pk), Lease.objects.get().status) == (granted, "ended")
 
 
+@pytest.mark.both_databases
 def test_credit_is_granted_once_and_never_edited_or_overdrawn(staff_client, member, api):
     def grant(amount, key):
         form = {"member": "MEMBER", "amount": amount, "note": "Sorry", "key": key}
@@ -140,7 +141,7 @@ def test_credit_is_granted_once_and_never_edited_or_overdrawn(staff_client, memb
 def test_amounts_are_read_only_and_curators_see_none(staff_client, curator_client, payment):
     rows = {"order": payment.order_id, "payment": payment.pk, "lease": Lease.objects.get().pk}
     for model, pk in rows.items():
-        assertContains(staff_client.get(f"/admin/deck/{model}/{pk}/change/"), "member")
+        assertContains(staff_client.get(f"/admin/deck/{model}/{pk}/change/"), ">member<")
         assert (
             staff_client.post(f"/admin/deck/{model}/{pk}/change/", {"total_cents": 1}).status_code
             == 403
@@ -155,6 +156,7 @@ def test_amounts_are_read_only_and_curators_see_none(staff_client, curator_clien
     assert {curator_client.get(f"/admin/deck/{path}/").status_code for path in paths} == {403}
 
 
+@pytest.mark.both_databases
 def test_the_charts_count_what_is_kept(stripe, staff_client, payment, friend, clock, settings):
     clock.shift(timedelta(days=1))
     returned = paid_order(stripe, friend, make_game("Moss", id=3)).payments.get()
@@ -180,6 +182,7 @@ def test_the_charts_count_what_is_kept(stripe, staff_client, payment, friend, cl
         ("lease", {"game": "'=Ember"}),
     ],
 )
+@pytest.mark.both_databases
 def test_exports_have_dollars_and_no_formula(staff_client, payment, model, expected):
     form = {"action": "export_csv", "select_across": 1, "_selected_action": "1", "index": 0}
     data = staff_client.post(f"/admin/deck/{model}/", form).getvalue().decode("utf-8-sig")

@@ -1,5 +1,6 @@
 """Prepaid orders through the real SDK, and everything that can go wrong on the way."""
 
+import socket
 import time
 from datetime import UTC, date, datetime, timedelta
 from io import StringIO
@@ -174,16 +175,10 @@ def test_a_refund_that_arrives_before_its_payment_leaves_no_lease_running(stripe
         (["500"], 1),
         (["500 after"], 2),
         (["hang up after"] * 3, 1),
-        (["stall"] * 3, 1),
     ],
     ids=str,
 )
-def test_stripe_failing_is_explained_and_the_next_click_works(
-    stripe, member, game, api, monkeypatch, request, faults, sessions
-):
-    monkeypatch.setattr(stripe_client, "CONNECT_AND_READ_SECONDS", 1.5 if "stall" in faults else 10)
-    stripe_client._client.cache_clear()
-    request.addfinalizer(stripe_client._client.cache_clear)
+def test_stripe_failing_is_explained_and_the_next_click_works(stripe, api, faults, sessions):
     stripe.faults = ["", *faults]
     assert "try again" in api.post("/deck", LEASE, 503)["message"]
     stripe.faults = []
@@ -194,6 +189,18 @@ def test_stripe_failing_is_explained_and_the_next_click_works(
         == stripe.all("checkout.session")[-1]["url"]
     )
     assert (Order.objects.count(), len(stripe.all("checkout.session"))) == (1, sessions)
+
+
+def test_a_stripe_that_never_answers_is_given_up_on(stripe, api, settings, monkeypatch, request):
+    request.addfinalizer(stripe_client._client.cache_clear)
+    with socket.create_server(("127.0.0.1", 0)) as silent, monkeypatch.context() as patch:
+        patch.setattr(stripe_client, "CONNECT_AND_READ_SECONDS", 0.02)
+        settings.STRIPE_API_BASE = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        assert "try again" in api.post("/deck", LEASE, 503)["message"]
+    settings.STRIPE_API_BASE = stripe.url
+    address = api.post("/deck", LEASE, 201)["checkoutUrl"]
+    assert [session["url"] for session in stripe.all("checkout.session")] == [address]
+    assert Order.objects.count() == 1
 
 
 class Died(BaseException):

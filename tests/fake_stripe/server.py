@@ -2,7 +2,6 @@
 
 import json
 import threading
-import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
@@ -43,10 +42,6 @@ class FakeStripe(Account):
     def answer(self, method, path, sent, headers):
         """Return a status and a body, or None to hang up."""
         fault = self.faults.pop(0) if self.faults else ""
-        if fault == "stall":
-            # It never takes effect, or it could do so in the middle of the next test.
-            time.sleep(2)
-            return None
         with self.lock:
             if not headers.get("Authorization", "").startswith("Bearer sk_"):
                 return 401, {

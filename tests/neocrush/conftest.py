@@ -25,22 +25,24 @@ class Table:
     def do(self, action, body=None, status=200):
         return self.api.post(f"{self.path}/{action}", body, status)
 
-    def swap(self, find=boards.legal_swap, status=200):
-        you = self.game["you"]
+    def swap(self, find=boards.legal_swap, status=200, you=None):
+        you = you or self.game["you"]
         return self.do("moves", {"seq": you["seq"] + 1, **find(you["board"])}, status)
 
     def play(self, moves):
-        for _ in range(moves):
-            self.clock.shift(1)
-            answer = self.swap()
-        return answer
+        return self._once_a_second([boards.legal_swap] * moves)
 
     def follow(self, swaps):
         """Make swaps that are written as the engine's pairs of cells."""
-        for pair in swaps:
+        return self._once_a_second([lambda _, pair=pair: boards.written(pair) for pair in swaps])
+
+    def _once_a_second(self, finders):
+        """Each answer has the board for the next swap."""
+        you = None
+        for find in finders:
             self.clock.shift(1)
-            answer = self.swap(lambda _, pair=pair: boards.written(pair))
-        return answer
+            you = self.swap(find, you=you)
+        return you
 
     def solve(self):
         return self.follow(Game.objects.get(pk=self.id).terms.solution)
@@ -48,7 +50,8 @@ class Table:
     def play_out(self):
         """Make the best swap in sight once a second, until the game stops taking them."""
         while (game := self.game)["status"] == "active":
-            self.follow([boards.best_swap(game["you"])])
+            self.clock.shift(1)
+            self.swap(lambda _: boards.written(boards.best_swap(game["you"])), you=game["you"])
         return game
 
     def verify(self):
@@ -70,7 +73,7 @@ def wait(clock):
 
 
 @pytest.fixture(autouse=True)
-def _known_seed(monkeypatch):
+def _one_seed_and_one_time(_known_seeds, monkeypatch, clock):
     """The first twelve moves on this seed clear no time gem."""
     monkeypatch.setattr("neocrush.matches.services.secrets.token_hex", lambda _: "5e" * 32)
 

@@ -57,6 +57,7 @@ def test_a_resigned_game_earns_nothing(new_game, member, api):
     assert progress(api) == {}
 
 
+@pytest.mark.both_databases
 def test_wins_lessons_and_bots_each_have_theirs(new_battle, new_game, wait, member, friend):
     mine, theirs = new_battle()
     mine.play(2)

@@ -24,7 +24,7 @@ def test_visitors_read_and_members_write_plain_text(api, visitor_api):
 @pytest.mark.parametrize("text", ["", " \n", "\u200b", "x" * 501, "a\0b", 7])
 def test_a_message_that_cannot_be_is_refused(api, text):
     assert list(say(api, text, 422)["fields"]) == ["text"]
-    assert say(api, "x" * 500)
+    assert say(api, "x" * 500)["text"] == "x" * 500
 
 
 def test_five_messages_in_ten_seconds(api, clock):
@@ -33,7 +33,7 @@ def test_five_messages_in_ten_seconds(api, clock):
         clock.shift(1.9)
     say(api, "hello", 429)
     clock.shift(0.5)
-    assert say(api, "hello")
+    say(api, "hello")
 
 
 def test_watchers_and_players_do_not_hear_each_other(new_battle, stranger):
@@ -75,4 +75,5 @@ def test_staff_find_a_report_hide_the_message_and_silence_its_author(
     assert (heard(api), Message.objects.get().is_reported) == ([], False)
     assert say(Api(friend), "again", 403)["code"] == "silenced"
     clock.shift(24 * 60 * 60)
-    assert say(Api(friend), "sorry")
+    say(Api(friend), "sorry")
+    assert heard(api) == ["sorry"]

@@ -52,6 +52,7 @@ def test_a_guest_cannot_rehearse_the_real_board(new_game, member, client):
     assert Game.objects.get(seats__as_guest=True).seed_hash != real
 
 
+@pytest.mark.both_databases
 def test_only_the_first_try_counts_anywhere(try_daily, member, friend, api):
     first = try_daily(member).game["you"]["score"]
     try_daily(friend, moves=15)
@@ -60,6 +61,7 @@ def test_only_the_first_try_counts_anywhere(try_daily, member, friend, api):
     assert api.get("/neo-crush/leaderboard")["entries"][1]["score"] == first
 
 
+@pytest.mark.both_databases
 def test_equal_results_share_a_rank_and_resigning_spends_the_try(
     try_daily, new_game, member, friend, stranger, api
 ):

@@ -61,6 +61,7 @@ def test_it_opens_and_closes_by_itself(event, clock, api, client):
     api.post("/neo-crush/games", wish(level), 409)
 
 
+@pytest.mark.both_databases
 def test_its_levels_wear_its_theme_rank_players_and_bring_rewards_once(
     event, wait, new_game, member, friend, member_client
 ):

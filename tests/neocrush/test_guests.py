@@ -95,6 +95,7 @@ def test_signing_up_keeps_everything_but_enters_no_leaderboard(begin, browser_ap
     ]
 
 
+@pytest.mark.both_databases
 def test_signing_in_adds_a_guests_games_to_the_members_own(
     begin, browser_api, new_game, member, member_client, wait
 ):

@@ -116,6 +116,7 @@ def test_others_play_and_like_it_once_each(published, attempt, friend, api, clie
         Api(friend).send("PUT", f"{published}/like", 200)
     api.send("PUT", f"{published}/like", 403)
     assertContains(client.get(published), "1 like · 2 plays, 1 won")
+    assertContains(client.get(published), "&lt;b&gt;Mine")
     assertNotContains(client.get(published), "<b>Mine")
     assert Api(friend).send("DELETE", f"{published}/like", 200)["likes"] == 0
     assert api.get("/neo-crush/leaderboard")["entries"] == []

@@ -5,6 +5,8 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.live import presence
 from tests.factories import Api
 
+pytestmark = pytest.mark.both_databases
+
 LOBBY = "/neo-crush/lobby"
 
 
@@ -85,7 +87,8 @@ def test_live_pages_open_for_all_and_give_their_live_part_alone(page, client, me
 def test_the_own_row_follows_the_leaders(win_ranked, friend, client, monkeypatch):
     win_ranked()
     monkeypatch.setattr("neocrush.hub.views.rankings.LENGTHS", [1])
-    assertNotContains(client.get("/neo-crush/leaderboards"), "<b>friend</b>")
+    page = client.get("/neo-crush/leaderboards").text
+    assert ("<b>member</b>" in page, "<b>friend</b>" in page) == (True, False)
     client.force_login(friend)
     assertContains(client.get("/neo-crush/leaderboards"), '<b class="place">2</b>')
 

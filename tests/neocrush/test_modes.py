@@ -23,6 +23,7 @@ def test_a_speed_round_lasts_a_minute_and_counts(new_game, member, wait, api):
     assert leaders(api, "by=best&timeLimit=60") == [(1, "member", score)]
 
 
+@pytest.mark.both_databases
 def test_free_play_waits_for_months_and_is_finished_by_leaving(new_game, member, wait, api):
     table = new_game(member, mode="free")
     first = table.play(2)

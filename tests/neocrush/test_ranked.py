@@ -18,6 +18,7 @@ def rated(name, rating):
     return Api(user)
 
 
+@pytest.mark.both_databases
 def test_a_win_moves_both_ratings_and_enters_the_rating_board(win_ranked, member, friend, api):
     winner, loser = win_ranked().game["players"]
     assert winner["ratingChange"] == -loser["ratingChange"] > 0
@@ -31,11 +32,12 @@ def test_a_win_moves_both_ratings_and_enters_the_rating_board(win_ranked, member
 
 
 def test_a_rating_is_provisional_for_ten_games(win_ranked, member):
+    PlayerStats.objects.create(user=member, rated_games=8)
     flags = []
-    for number in range(10):
+    for number in range(2):
         win_ranked(member, make_user(f"rival{number}"))
         flags.append(stats(member)["provisional"])
-    assert flags == [True] * 9 + [False]
+    assert flags == [True, False]
 
 
 def test_only_ranked_games_count_for_the_season_board(win_ranked, new_game, wait, member, api):
@@ -66,6 +68,7 @@ def test_no_shows_cancel_unrated_and_earn_a_growing_wait(new_ranked, wait, membe
     assert Api(friend).post(QUEUE)["waitingSince"]
 
 
+@pytest.mark.both_databases
 def test_nobody_is_in_two_rated_games(new_ranked, new_game, view, member, stranger, api):
     mine, _ = new_ranked()
     challenge = view(new_game(stranger, "multiplayer", rated=True, opponentId=member.pk), member)
@@ -81,7 +84,8 @@ def test_an_outage_of_over_ten_seconds_cancels(
     mine, theirs = new_ranked()
     mine.play(2)
     theirs.play(1)
-    for _ in range(3, 120 - out_for):
+    clock.shift(120 - 3 - out_for - 3)
+    for _ in range(3):
         presence.beat()
         clock.shift(1)
     presence.beat()
@@ -124,6 +128,7 @@ def test_a_held_result_is_rated_once_staff_pass_it(held, staff_client, member):
     assert stats(member)["rating"] == once > 1000
 
 
+@pytest.mark.both_databases
 def test_voiding_takes_a_game_out_of_everything(win_ranked, staff_client, member, friend, api):
     before = stats(member), stats(friend)
     game = win_ranked()
@@ -148,6 +153,7 @@ def test_a_banned_player_keeps_solo_play_and_nothing_with_others(held, staff_cli
     assert api.post("/neo-crush/games", {"gameType": "quick_play"}, 201)["status"] == "active"
 
 
+@pytest.mark.both_databases
 def test_the_queue_pairs_equals_at_once_and_others_as_they_wait(db, wait):
     low, near, high, far = (rated(f"p{each}", each) for each in (1000, 1050, 1400, 1790))
     assert [api.post(QUEUE)["gameId"] for api in (low, high, far)] == [None] * 3

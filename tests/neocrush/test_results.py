@@ -2,6 +2,7 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import transaction
 
 from neocrush.engine import player as engine
 from neocrush.engine.board import swap_cells
@@ -9,11 +10,14 @@ from neocrush.matches.models import Game, Move, Seat
 from neocrush.play.settle import settle
 from tests import boards
 
+pytestmark = pytest.mark.both_databases
+
 FIGURES = ("score", "gemsMatched", "combosCreated", "powerUpsUsed")
 
 
 def figures(table):
-    return {name: table.game["players"][0][name] for name in FIGURES}
+    player = table.game["players"][0]
+    return {name: player[name] for name in FIGURES}
 
 
 def leaders(api, query=""):
@@ -88,12 +92,11 @@ def test_a_true_score_ends_play_with_that_score_standing(solo, api):
     assert leaders(api) == [(1, "member", score)]
 
 
-@pytest.mark.parametrize("name", FIGURES)
-def test_a_false_score_changes_nothing(solo, name):
+def test_a_false_score_changes_nothing(solo):
     solo.play(2)
-    before = solo.game
-    claimed = figures(solo) | {name: figures(solo)[name] + 1}
-    assert solo.do("score", claimed, 409)["code"] == "score_mismatch"
+    before, true = solo.game, figures(solo)
+    for name in FIGURES:
+        assert solo.do("score", true | {name: true[name] + 1}, 409)["code"] == "score_mismatch"
     assert solo.game == before
 
 
@@ -170,23 +173,24 @@ def test_the_replay_opens_at_the_end_and_gives_the_score_again(solo, wait):
     assert engine.replay(start, swaps).score == score
 
 
-@pytest.mark.parametrize(
-    "tamper",
-    [
-        lambda: Seat.objects.update(running_score=99999),
-        lambda: Seat.objects.update(perfect_bonus=0),
-        lambda: Game.objects.update(seed_hash="0" * 64),
-        lambda: Seat.objects.update(ending="goal"),
-        lambda: Move.objects.filter(seq=3).delete(),
-        lambda: Move.objects.filter(seq=10).update(at_ms=500_000),
-    ],
-)
-def test_verify_game_passes_a_true_result_and_fails_a_changed_one(solo, wait, tamper):
+TAMPERINGS = [
+    lambda: Seat.objects.update(running_score=99999),
+    lambda: Seat.objects.update(perfect_bonus=0),
+    lambda: Game.objects.update(seed_hash="0" * 64),
+    lambda: Seat.objects.update(ending="goal"),
+    lambda: Move.objects.filter(seq=3).delete(),
+    lambda: Move.objects.filter(seq=10).update(at_ms=500_000),
+]
+
+
+def test_verify_game_passes_a_true_result_and_fails_a_changed_one(solo, wait):
     solo.play(10)
     wait(150)
-    output = StringIO()
-    call_command("verify_game", solo.id, stdout=output)
-    assert "follows from the seed" in output.getvalue()
-    tamper()
-    with pytest.raises(CommandError, match="does not follow"):
-        call_command("verify_game", solo.id)
+    for tamper in TAMPERINGS:
+        call_command("verify_game", solo.id, stdout=(output := StringIO()))
+        assert "follows from the seed" in output.getvalue()
+        with transaction.atomic():
+            tamper()
+            with pytest.raises(CommandError, match="does not follow"):
+                call_command("verify_game", solo.id)
+            transaction.set_rollback(True)

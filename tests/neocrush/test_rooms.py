@@ -1,3 +1,4 @@
+import secrets
 from hashlib import sha256
 
 import pytest
@@ -22,6 +23,12 @@ def test_quick_play_starts_at_once_and_keeps_its_seed_secret(solo, member):
     assert game["players"][0].items() >= {"userId": member.pk, "rank": 1, "gemsMatched": 0}.items()
     assert game["seedHash"] == sha256(seed.encode()).hexdigest()
     assert seed not in str(game)
+
+
+def test_each_game_draws_a_long_seed_of_its_own(new_game, member, monkeypatch):
+    monkeypatch.setattr("neocrush.matches.services.secrets", secrets)
+    one, other = (Game.objects.get(pk=new_game(member).id).seed for _ in range(2))
+    assert (one == other, len(bytes.fromhex(one))) == (False, 32)
 
 
 @pytest.mark.parametrize(
@@ -110,12 +117,12 @@ def test_a_room_closes_when_empty_or_long_idle(new_game, wait, member):
 def test_a_game_that_cannot_begin_holds_up_no_other(new_game, solo, member, wait):
     broken = Game.objects.filter(pk=new_game(member, "multiplayer").id)
     broken.update(rules_version=99, starts_at=F("created_at"), due_at=F("created_at"))
-    with pytest.raises(ExceptionGroup):
+    with pytest.RaisesGroup(pytest.RaisesExc(ValueError, match="version 99")):
         wait(130)
     assert solo.game["status"] == "completed"
 
 
-def test_anyone_may_watch_a_public_game_but_sees_no_board(new_battle, view, stranger):
+def test_anyone_may_watch_a_public_game_but_has_no_board_of_their_own(new_battle, view, stranger):
     mine, _ = new_battle()
     assert view(mine).game["you"] is view(mine, stranger).game["you"] is None
     assert names(view(mine).game) == ["member", "friend"]

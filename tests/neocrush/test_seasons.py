@@ -55,6 +55,7 @@ def test_a_ranked_game_gives_season_points(win_ranked, api):
     api.get("/neo-crush/season?month=2026-10", 404)
 
 
+@pytest.mark.both_databases
 def test_a_season_closes_once_with_promotion_relegation_and_rewards(db, clock, client):
     season = Season.objects.create(month=date(2026, 11, 1), champion_credit_cents=500)
     for place in range(1, 11):

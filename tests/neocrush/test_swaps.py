@@ -13,6 +13,8 @@ from neocrush.matches.swaps import SwapRequest, record_swaps
 from neocrush.play import writer
 from tests import boards
 
+pytestmark = pytest.mark.both_databases
+
 
 def request_for(table, user, seq=1):
     swap = boards.legal_swap(table.game["you"]["board"])
@@ -105,11 +107,13 @@ def test_only_players_swap_and_only_once_the_game_has_begun(new_game, view, memb
     view(room).do("moves", swap, 401)
 
 
-def test_a_time_gem_moves_only_its_players_end(new_battle, clock, wait):
-    mine, theirs = new_battle(timeLimit=1800)
+def test_a_time_gem_moves_only_its_players_end(new_battle, clock, wait, monkeypatch):
+    # The second move on this seed clears one.
+    monkeypatch.setattr("neocrush.matches.services.new_seed", lambda: "cb" * 32)
+    mine, theirs = new_battle()
     ends_at = datetime.fromisoformat(theirs.game["you"]["endsAt"])
-    while datetime.fromisoformat((move := mine.play(1))["endsAt"]) == ends_at:
-        pass
+    assert datetime.fromisoformat(mine.play(1)["endsAt"]) == ends_at
+    move = mine.play(1)
     assert any(fired["gem"].endswith("t") for step in move["steps"] for fired in step["fired"])
     assert datetime.fromisoformat(move["endsAt"]) == ends_at + timedelta(seconds=5)
     clock.move_to(ends_at)

@@ -63,8 +63,9 @@ def new_cup(staff, clock):
 def play_round(cup, wait, moves):
     wait(20)
     for name, table in cup.tables().items():
+        you = None
         for _ in range(moves(name)):
-            table.swap()
+            you = table.swap(you=you)
     wait(61)
 
 
@@ -91,6 +92,7 @@ def test_credit_is_put_up_only_by_staff_who_may_grant_it(db):
     assert helper.post(TOURNAMENTS, {"name": "Cup", "prize": "Cake"}, 201)["prize"] == "Cake"
 
 
+@pytest.mark.both_databases
 def test_a_knockout_runs_to_its_podium_and_pays_once(new_cup, wait, client):
     cup = new_cup(5, prizeCents=1500).fill()
     assert set(cup.tables()) == {"p4", "p5"}
@@ -107,6 +109,7 @@ def test_a_knockout_runs_to_its_podium_and_pays_once(new_cup, wait, client):
     assertContains(client.get(cup.state["url"]), 'aria-label="Podium"')
 
 
+@pytest.mark.both_databases
 def test_check_in_decides_who_starts_and_rating_the_seeds(new_cup, wait):
     cup = new_cup(3, startsAt=(timezone.now() + timedelta(hours=1)).isoformat()).fill()
     PlayerStats.objects.create(user_id=cup.state["players"][2]["userId"], rating=1200)
@@ -166,8 +169,9 @@ def test_calling_it_off_closes_its_games(new_cup):
 
 
 @pytest.mark.parametrize("form", ["knockout", "swiss"])
-@pytest.mark.parametrize("count", [3, 9, 17])
-def test_no_shows_and_withdrawals_stall_nothing(new_cup, wait, form, count, client):
+@pytest.mark.parametrize("counts", [(9, 3), (17, 9)], ids=["few", "many"])
+def test_no_shows_and_withdrawals_stall_nothing(new_cup, wait, form, counts, client, soak):
+    count = soak(*counts)
     cup, dice = new_cup(count, format=form).fill(), Random(count)
     for _ in range(cup.state["rounds"]):
         if (playing := list(cup.tables())) and dice.random() < 0.5:
@@ -177,6 +181,7 @@ def test_no_shows_and_withdrawals_stall_nothing(new_cup, wait, form, count, clie
         assert client.get(cup.state["url"]).status_code == 200
     placed = [each for each in cup.state["players"] if each["total"] or not each["withdrawn"]]
     assert cup.state["status"] == "completed"
+    assert len(placed) > 1
     assert [each["place"] for each in placed] == list(range(1, len(placed) + 1))
 
 

@@ -28,6 +28,7 @@ def test_a_turn_is_one_players_and_its_board_is_everyones(turns):
     assert second.game["you"].items() >= {"board": move["board"], "score": 0}.items()
 
 
+@pytest.mark.both_databases
 def test_a_match_of_ten_turns_each_verifies_and_replays(turns, wait, view):
     tables = {table.api.get("/auth/me")["id"]: table for table in turns}
     numbers = set()

@@ -47,6 +47,7 @@ def test_a_signal_reaches_its_channel_or_its_one_peer(four, hearers, channel, na
 def test_a_block_parts_two_players_both_ways_though_one_joined_before_it(four, hearers):
     game_id, (one, other, *_) = four
     early = voice.admit(game_id, one, "game")
+    assert hearers(early, [voice.admit(game_id, other, "game")]) == ["rival"]
     blocks.mute(other, one.pk, block=True)
     late = voice.admit(game_id, other, "game")
     assert hearers(early, [late]) == hearers(late, [early]) == []
@@ -54,8 +55,8 @@ def test_a_block_parts_two_players_both_ways_though_one_joined_before_it(four, h
 
 def test_watchers_and_the_silenced_are_not_admitted(four, member, stranger):
     services.silence(member.pk)
-    for user in (None, stranger, member):
-        with pytest.raises(Refusal):
+    for user, reason in [(None, "players"), (stranger, "players"), (member, "closed the chat")]:
+        with pytest.raises(Refusal, match=reason):
             voice.admit(four[0], user, "game")
 
 

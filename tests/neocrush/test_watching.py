@@ -35,6 +35,7 @@ def test_no_other_route_gives_a_contests_board_away(new_ranked, view, client, st
     mine, theirs = new_ranked()
     before, after = mine.game["you"]["board"], mine.play(1)["board"]
     new_row = next(row for row in after if row not in before)
+    assertContains(mine.api.client.get(f"/api{mine.path}"), new_row)
     pages = [f"/neo-crush/games/{mine.id}{end}" for end in ("", "/replay", "/result")]
     routes = [f"/api{mine.path}{end}" for end in ("", "/replay", "/frames", "/review")]
     routes += [f"/api{mine.path}/review/1?swap=0001", f"/api/neo-crush/games/history/{member.pk}"]

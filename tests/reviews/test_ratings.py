@@ -5,7 +5,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from tests.factories import add_reviews, make_game
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from reviews.models import Review
 from tests import PASSWORD
 from tests.factories import Api, add_reviews, buy, make_game
 
-pytestmark = pytest.mark.usefixtures("db", "clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 QUEUE = "/admin/reviews/queuedreview/"
 

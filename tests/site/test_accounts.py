@@ -10,7 +10,7 @@ from crosshoc_site.accounts.models import ApiToken, User
 from tests import PASSWORD
 from tests.factories import Api, picture_file
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 NEWCOMER = {"username": "Nova", "email": "nova@example.org", "password": PASSWORD}
 

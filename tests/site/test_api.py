@@ -1,9 +1,10 @@
 import re
+from itertools import product
 from uuid import uuid4
 
 import pytest
 
-pytestmark = pytest.mark.django_db
+pytestmark = pytest.mark.usefixtures("db", "clock")
 
 ODD_BODIES = [
     b"",
@@ -44,12 +45,13 @@ def test_only_signing_up_and_in_can_be_posted_by_a_visitor(visitor_api):
     assert {visitor_api.post(path, status=401)["code"] for path in closed} == {"not_signed_in"}
 
 
-@pytest.mark.parametrize("body", ODD_BODIES, ids=lambda body: repr(body[:12]))
-def test_an_odd_body_gets_a_clear_error_from_every_route(api, body):
+def test_an_odd_body_gets_a_clear_error_from_every_route(api):
     # Those two read no body.
-    for path in set(routes(api, "post")) - {"/auth/logout", "/neo-crush/queue"}:
+    paths = set(routes(api, "post")) - {"/auth/logout", "/neo-crush/queue"}
+    assert "/deck" in paths
+    for path, body in product(sorted(paths), ODD_BODIES):
         response = api.client.post(f"/api{path}", body, "application/json")
-        assert response.status_code in (404, 422), path
+        assert response.status_code in (404, 422), (path, body[:12])
         assert response.json()["error"]["message"]
 
 

@@ -10,7 +10,7 @@ from reviews.services import write_review
 from tests import PASSWORD
 from tests.factories import buy, make_game
 
-pytestmark = pytest.mark.usefixtures("db", "clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 
 def test_the_dashboard_is_personal_and_starts_empty(client, member_client):

@@ -6,7 +6,6 @@ from pytest_django.asserts import assertContains
 
 from crosshoc_site.common import limits
 from tests.factories import Api, make_game
-from tests.servers import free_port
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
 
@@ -51,11 +50,12 @@ def test_feedback_is_limited(two, client):
     two("FEEDBACK")
     pages = [client.post("/feedback", {"topic": "idea", "message": "Hm"}) for _ in range(3)]
     assert [page.status_code for page in pages] == [302, 302, 200]
+    assertContains(pages[2], "too many messages")
 
 
-def test_limits_hold_while_redis_is_down(two, settings, client):
+def test_limits_hold_while_redis_is_down(two, settings, client, closed_port):
     two("SEARCHES")
-    nowhere = f"redis://127.0.0.1:{free_port()}"
+    nowhere = f"redis://127.0.0.1:{closed_port}"
     shared = {"BACKEND": "crosshoc_site.common.shared_cache.SharedCache", "LOCATION": nowhere}
     settings.CACHES = settings.CACHES | {"default": settings.CACHES["default"] | shared}
     assert [client.get(f"/?q={n}").status_code for n in range(3)] == [200, 200, 429]

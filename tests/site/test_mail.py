@@ -6,9 +6,8 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from crosshoc_site.common.task_upkeep import tidy_tasks
-from tests.servers import free_port
 
-pytestmark = pytest.mark.usefixtures("db", "clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 
 @pytest.fixture
@@ -29,9 +28,9 @@ def test_mail_waits_in_the_queue_until_the_worker_sends_it(queued, settings, mai
     assert (mailoutbox[0].subject, mailoutbox[0].alternatives[0][0]) == ("Hello", "<p>Text</p>")
 
 
-def test_mail_is_tried_again_when_its_server_is_down(queued, settings):
+def test_mail_is_tried_again_when_its_server_is_down(queued, settings, closed_port):
     settings.EMAIL_DELIVERY_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", closed_port
     run(queued)
     retry = DBTaskResult.objects.exclude(pk=queued.pk).get()
     assert retry.run_after == timezone.now() + timedelta(minutes=1)

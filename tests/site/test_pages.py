@@ -6,7 +6,7 @@ from pytest_django.asserts import assertContains
 
 from crosshoc_site.support.models import Feedback
 
-pytestmark = pytest.mark.django_db
+pytestmark = pytest.mark.usefixtures("db", "clock")
 
 
 def test_feedback_reaches_the_staff(member_client, staff_client, member):

@@ -20,9 +20,11 @@ from neocrush.play.settle import void
 from reviews import services as reviews
 from tests import PASSWORD
 from tests.billing import paid_order
-from tests.factories import Api, make_game
-from tests.neocrush.clubs.conftest import client_of
+from tests.factories import Api, make_game, make_user
+from tests.neocrush.clubs.conftest import Clubhouse, client_of
 from tests.world import MARKUP, MEMBER, wait
+
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
 
 NOT_EXPORTED = {
     "keys": "accounts.ApiToken accounts.Revocation mfa.Authenticator",
@@ -116,7 +118,7 @@ def test_an_earlier_username_goes_too_and_words_like_it_stay(rename, member, fri
     Api(member).post("/neo-crush/games", challenge, 201)
     notify([friend.pk], Subject.CLUB, "Welcome to Owls.", "/")
     sent, welcome = told(friend)
-    for name in ("Welcome", "nova", "Welcome"):
+    for name in ("Welcome", "nova_prime", "Welcome"):
         rename(member, name, staff_client)
         assert told(friend) == [sent.replace("member", name), welcome]
     delete(member)
@@ -130,12 +132,12 @@ def test_the_admins_history_follows_a_rename_and_forgets_every_name(rename, memb
     staff_client.post("/admin/catalog/tag/add/", {"name": "Retro", "slug": "retro"})
     labels = LogEntry.objects.exclude(content_type__model="user").order_by("id")
     labels = labels.values_list("object_repr", flat=True)
-    for name in ("Retro", "nova"):
+    for name in ("Retro", "nova_prime"):
         rename(member, name, staff_client)
         assert list(labels.all()) == [f"{name} on Quest", "Retro"]
     delete(member)
     assert list(labels.all()) == [f"Former member {member.pk} on Quest", "Retro"]
-    assert tables_naming("nova") == set()
+    assert tables_naming("nova_prime") == set()
 
 
 def test_every_notification_that_opens_with_a_username_can_be_found_by_it(settings):
@@ -153,8 +155,11 @@ def test_every_notification_that_opens_with_a_username_can_be_found_by_it(settin
         ("staff", PASSWORD, "staff status"),
     ],
 )
-def test_what_stands_in_the_way_is_said(world, who, password, reason):
-    assertContains(delete(user := getattr(world, who), password), reason)
+def test_what_stands_in_the_way_is_said(db, who, password, reason):
+    user = make_user(who, is_staff=who == "staff")
+    if who == "owner":
+        Clubhouse(user).add(make_user("other"))
+    assertContains(delete(user, password), reason)
     assert User.objects.get(pk=user.pk).is_active
 
 

@@ -13,6 +13,10 @@ def code_for(key):
     return format_hotp_value(hotp_value(key, int(time.time()) // 30))
 
 
+def wrong_code(key):
+    return format_hotp_value((int(code_for(key)) + 1) % 10**6)
+
+
 def sign_in(name, start="/accounts/login/"):
     client = Client()
     form_at = client.get(start, follow=True).request
@@ -37,7 +41,9 @@ def test_the_admin_opens_only_after_the_second_factor(key):
     client, asked = sign_in("staff", "/admin/")
     assertContains(asked, "Enter your code")
     assert client.get("/admin/").status_code == 302
-    assertContains(client.post("/accounts/2fa/authenticate/", {"code": "000000"}), "Incorrect")
+    assertContains(
+        client.post("/accounts/2fa/authenticate/", {"code": wrong_code(key)}), "Incorrect"
+    )
     assert client.post("/accounts/2fa/authenticate/", {"code": code_for(key)}).url == "/admin/"
     assert client.get("/admin/").status_code == 200
 
@@ -58,7 +64,7 @@ def test_the_api_asks_for_a_code_and_takes_each_once(key, staff, visitor_api):
 def test_codes_cannot_be_guessed_at_length(key, visitor_api):
     login = {"username": "staff", "password": PASSWORD}
     for _ in range(5):
-        visitor_api.post("/auth/login", login | {"code": "000000"}, 401)
+        visitor_api.post("/auth/login", login | {"code": wrong_code(key)}, 401)
     visitor_api.post("/auth/login", login | {"code": code_for(key)}, 429)
 
 

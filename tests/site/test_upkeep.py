@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
 
@@ -7,6 +8,8 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.common import jobs
 from neocrush.matches.models import Game
 from tests.world import wait
+
+pytestmark = pytest.mark.both_databases
 
 
 def pass_days(world, days):
@@ -16,17 +19,18 @@ def pass_days(world, days):
 
 
 def play(guest):
-    return guest.post("/neo-crush/games", {"mode": "practice"}).url
+    return guest.post("/neo-crush/games", {"mode": "practice"}).url.rpartition("/")[2]
 
 
 def test_sessions_guests_and_empty_rooms_go_and_nothing_else(world):
     gone, regular, members = Client(), Client(), User.objects.count()
-    their_game = play(gone)
+    first_games = [play(gone), play(regular)]
+    guests = [User.objects.get(seats__game=game).pk for game in first_games]
     for _ in range(3):
         play(regular)
         pass_days(world, 10)
-    assert User.objects.filter(is_guest=True).count() >= 1
-    assert not Game.objects.filter(pk=their_game.rpartition("/")[2]).exists()
+    assert [User.objects.filter(pk=pk).exists() for pk in guests] == [False, True]
+    assert [Game.objects.filter(pk=pk).exists() for pk in first_games] == [False, True]
     assert not Game.objects.filter(pk__in=[world.room.id, world.challenge.id]).exists()
     pass_days(world, 30)
     assert (User.objects.count(), Session.objects.count()) == (members, 0)

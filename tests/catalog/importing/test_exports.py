@@ -13,7 +13,7 @@ from catalog.models import Game, Genre
 from catalog.refreshing import refresh_many
 from tests.factories import make_game
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
 FORMULAS = ["=1+1", "+Plus", "-Minus", "@At"]
 TITLES = [
@@ -52,7 +52,7 @@ def everything():
 
 
 @pytest.fixture
-def catalog():
+def catalog(db, clock):
     Genre.objects.create(name="Horror", slug="horror")
     for title in TITLES:
         make_game(title)
@@ -105,6 +105,7 @@ def test_what_an_import_derives_is_what_an_edit_would(catalog, load):
     load(data)
     load("title,platform,developer,tags,genre\nTotal,Wii,Moss,Dark,Indie\n")
     imported = list(Game.objects.order_by("id").values(*derived.FIELDS))
+    assert len(imported) >= len(TITLES)
     refresh_many(list(Game.objects.values_list("pk", flat=True)))
     assert list(Game.objects.order_by("id").values(*derived.FIELDS)) == imported
 

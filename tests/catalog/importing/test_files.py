@@ -8,6 +8,8 @@ from django.core.management import CommandError, call_command
 from catalog.importing.report import Refused
 from catalog.models import Game
 
+pytestmark = pytest.mark.both_databases
+
 PLAIN = 'title,developer,score\nCafé Sail,"Brine, Inc.",8.5\nMoss,Fern,7\n'
 EXPECTED = [("Café Sail", "Brine, Inc.", Decimal("8.5")), ("Moss", "Fern", Decimal(7))]
 
@@ -72,6 +74,7 @@ def test_encodings_may_change_from_line_to_line(load):
         (b"[" * 100_000, "nested too deeply"),
         (b"title,date\nMoss,01/02/2024\n", "--day-first or --month-first"),
     ],
+    ids=lambda value: value[:30],
 )
 def test_a_file_that_cannot_be_used_changes_nothing_and_says_why(load, data, reason):
     with pytest.raises(Refused, match=reason):
@@ -143,7 +146,7 @@ def test_genres_go_through_aliases_and_other_words_become_tags(load):
     assert game.monthly_price == (17 if game.pk % 2 else 18)
 
 
-@pytest.mark.django_db
+@pytest.mark.usefixtures("db", "clock")
 class TestCommand:
     def run(self, tmp_path, text, *flags):
         (tmp_path / "games.csv").write_text(text, encoding="utf-8")

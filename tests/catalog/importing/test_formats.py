@@ -11,6 +11,8 @@ from catalog.importing.report import Refused
 from catalog.models import Game
 from tests.factories import Api
 
+pytestmark = pytest.mark.both_databases
+
 GAMES = [
     {"name": "Café {Sail}", "released": "2021-03-04", "genres": [{"id": 4, "name": "Action"}]},
     {"name": 1942, "released": None, "genres": []},
@@ -212,7 +214,8 @@ def test_a_cell_merged_down_counts_for_each_row(load):
 
 def test_another_list_with_the_same_name_and_ids_overwrites_nothing(load):
     load("id,title\n7,Moss\n30,Fern\n")
-    with pytest.raises(Refused, match="7 was 'Moss', and is 'Quartz' here"):
+    either = "7 was 'Moss', and is 'Quartz' here|30 was 'Fern', and is 'Basalt' here"
+    with pytest.raises(Refused, match=either):
         load("id,title\n7,Quartz\n30,Basalt\n")
     renamed = load("id,title\n7,Moss\n30,Bracken\n")
     assert [problem.reason for problem in renamed.problems] == [

@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains
 from catalog.importing import jobs
 from catalog.models import Game, ImportJob, Stage
 
-pytestmark = pytest.mark.usefixtures("clock")
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
 
 
 class Wizard:

@@ -1,3 +1,4 @@
+import re
 from datetime import date
 from decimal import Decimal
 
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 from catalog import services
 from catalog.models import Game
 from tests.factories import make_game
+
+pytestmark = pytest.mark.both_databases
 
 HEADER = "title,year,platform,developer\n"
 
@@ -79,7 +82,7 @@ def test_what_staff_edited_is_never_overwritten(load):
     services.refresh_game(Game.objects.get().pk, edited_fields=["title", "publisher", "genres"])
     load("title,year,publisher,genre,description\nGo,2001,New,Action,Fresh\n")
     game = Game.objects.get()
-    assert (game.title, game.publisher, game.genres.count()) == ("Go: Deluxe", "", 1)
+    assert (game.title, game.publisher, game.genres.get().name) == ("Go: Deluxe", "", "RPG")
     assert game.description == "Fresh"
 
 
@@ -114,4 +117,6 @@ def test_importing_again_writes_nothing(load, files):
     with CaptureQueriesContext(connection) as queries:
         for number, text in enumerate(texts):
             load(text, source=str(number))
-    assert [q["sql"] for q in queries if q["sql"].startswith(("INSERT", "UPDATE", "DELETE"))] == []
+    # A bulk write is logged as "3 times: UPDATE …".
+    writes = re.compile(r"(\S+ times: )?(INSERT|UPDATE|DELETE|COPY)")
+    assert [query["sql"] for query in queries if writes.match(query["sql"])] == []

@@ -1,11 +1,14 @@
 from datetime import date
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from catalog.importing import dates, scores, values
 from catalog.importing.report import BadCell
+
+# What a two-digit year means depends on today.
+pytestmark = pytest.mark.usefixtures("clock")
 
 SAME_DAY = [
     "2013-09-17",
@@ -102,6 +105,7 @@ def test_only_https_addresses_are_kept():
             values.address(url)
 
 
+@example("a\0b")
 @given(
     st.text()
     | st.text("0123456789 ./-,:[]{}'\"%kQ&#;")

@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.messages import get_messages
 from django.test import Client
 
 from neocrush.clubs import services
@@ -28,16 +29,13 @@ class Clubhouse:
         return client_of(user).get(f"{self.url}/{page}".rstrip("/"))
 
     def do(self, user, action, key=""):
-        """Press a button, and return what the next page says of it."""
-        client = client_of(user)
-        response = client.post(
-            f"{self.url}/do/{action}", {"key": key, "back": "/support"}, follow=True
-        )
-        return (
-            " ".join(map(str, response.context["messages"]))
-            if response.status_code == 200
-            else "404"
-        )
+        """Press a button, and return the message that it leaves for the next page."""
+        form = {"key": key, "back": "/support"}
+        response = client_of(user).post(f"{self.url}/do/{action}", form)
+        if response.status_code == 404:
+            return "404"
+        assert response.status_code in (302, 303)
+        return " ".join(map(str, get_messages(response.wsgi_request)))
 
     def write(self, user, form, **fields):
         return client_of(user).post(f"{self.url}/write/{form}", fields)

@@ -22,6 +22,8 @@ from neocrush.matches.models import Game
 from tests.factories import make_user
 from tests.neocrush.clubs.conftest import Clubhouse, client_of
 
+pytestmark = pytest.mark.both_databases
+
 
 def on(day):
     return datetime.strptime(f"{day} 2026 9 +0000", "%d %b %Y %H %z").astimezone(UTC)

@@ -1,8 +1,12 @@
+import pytest
 from pytest_django.asserts import assertContains
 
 from neocrush.matches.models import Seat
 from neocrush.play.settle import pass_held_result, void
 from neocrush.rewards.models import Trophy
+from tests.neocrush.test_results import figures
+
+pytestmark = pytest.mark.both_databases
 
 TODAY = {"title": "Autumn", "ends_at": "2026-11-18T13:00"}
 
@@ -58,18 +62,11 @@ def test_a_goal_is_filled_together_and_rewards_those_who_helped(
 def test_a_held_result_counts_only_once_it_is_passed(house, owner, member, new_game, wait, clock):
     house.write(owner, "goal", **TODAY, measure="games", target=1)
     table = new_game(member, timeLimit=10)
-    for _ in range(25):
+    for _ in range(8):
         clock.shift(0.3)
         table.swap()
-    table.do("score", {"score": table.game["you"]["score"]} | _counts(table))
+    table.do("score", figures(table))
     Seat.objects.update(ending="time")
     assert (trophies(), member.unlocks.count()) == ([], 0)
     pass_held_result(Seat.objects.get())
     assert trophies() == [("member", "Helped reach Autumn")]
-
-
-def _counts(table):
-    return {
-        name: table.game["players"][0][name]
-        for name in ("gemsMatched", "combosCreated", "powerUpsUsed")
-    }

@@ -22,6 +22,12 @@ def roles(house):
     return dict(house.club.memberships.values_list("user__username", "role"))
 
 
+def refused(response):
+    assert response.status_code == 422
+    return list(response.context["form"].errors)
+
+
+@pytest.mark.both_databases
 def test_any_member_founds_a_club_under_a_free_name(house, member_client):
     assertContains(
         member_client.post("/neo-crush/clubs/new", {"name": "GEM club"}), "taken", status_code=422
@@ -63,6 +69,7 @@ def test_an_owner_stays_until_the_club_is_handed_over(house, owner, member, frie
     assert "Only the owner" in house.do(friend, "ban", house.id_of(owner))
 
 
+@pytest.mark.both_databases
 def test_standings_records_and_the_feed_are_the_clubs_own(house, new_game, wait, member, stranger):
     score = new_game(member).play(2)["score"]
     new_game(stranger).play(4)
@@ -132,6 +139,7 @@ def test_a_clubs_look_is_worn_by_choice_and_its_old_pictures_go(
     assertContains(
         client_of(member).get(arena), f"#112233, #445566; --backdrop: url({backdrop.url})"
     )
+    assert default_storage.exists(backdrop.name)
     with django_capture_on_commit_callbacks(execute=True):
         house.write(owner, "details", **LOOK, clears_pictures="on")
     assert not default_storage.exists(backdrop.name)
@@ -139,13 +147,14 @@ def test_a_clubs_look_is_worn_by_choice_and_its_old_pictures_go(
 
 @pytest.mark.parametrize("colour", ["red", "#123456;top:0", "#12345", ""])
 def test_a_colour_is_six_hex_digits(house, owner, colour):
-    assert house.write(owner, "details", **LOOK | {"colour": colour}).status_code == 422
+    assert refused(house.write(owner, "details", **LOOK | {"colour": colour})) == ["colour"]
 
 
 def test_a_guild_outlives_its_captain_and_closes_with_its_last_member(house, owner, member):
     house.write(member, "guild", name="Reds", emblem="R")
     guild = Guild.objects.get()
-    assert house.do(owner, "accept-guild", guild.pk)
+    house.do(owner, "accept-guild", guild.pk)
+    assert [each.user for each in guild.members] == [member]
     house.do(member, "invite", house.id_of(owner))
     house.do(owner, "accept-guild", guild.pk)
     house.do(member, "leave")
@@ -154,6 +163,7 @@ def test_a_guild_outlives_its_captain_and_closes_with_its_last_member(house, own
     assert not Guild.objects.exists()
 
 
+@pytest.mark.both_databases
 def test_a_guild_match_seats_each_with_their_guild_and_enters_the_standings(
     house, owner, member, stranger, wait, clock
 ):
@@ -203,7 +213,7 @@ def test_a_broadcast_tells_members_and_its_overlay_keeps_the_delay(
 
 def test_a_private_game_cannot_be_featured(house, owner, new_battle):
     private = new_battle(private=True)[0]
-    assert house.write(owner, "broadcast", title="No", feature=private.id).status_code == 422
+    assert refused(house.write(owner, "broadcast", title="No", feature=private.id)) == ["feature"]
 
 
 @pytest.mark.parametrize("action", ["remove", "ban"])
@@ -235,13 +245,14 @@ def test_older_announcements_can_be_read(house, owner, member):
 
 
 @pytest.mark.parametrize("name", ["Gem  Club", "Gem Club\u200b", "\uff27em\u00a0Club"])
+@pytest.mark.both_databases
 def test_a_name_cannot_be_copied_with_unseen_differences(house, stranger, name):
     answer = client_of(stranger).post(reverse("neocrush:new_club"), {"name": name})
     assertContains(answer, "That name is taken.", status_code=422)
 
 
 def test_an_announcement_needs_something_that_shows(house, owner):
-    assert house.write(owner, "announcement", text="\u200b").status_code == 422
+    assert refused(house.write(owner, "announcement", text="\u200b")) == ["text"]
 
 
 def test_a_sample_club_in_a_real_members_hands_is_no_sample(house, owner, member):

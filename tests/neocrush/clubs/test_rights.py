@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from neocrush.clubs.models import Role
@@ -125,7 +125,10 @@ def cast(house, who, action=""):
 def everything():
     labels = ("clubs", "community", "tournaments")
     models = [m for m in apps.get_models(include_auto_created=True) if m._meta.app_label in labels]
-    return [list(model.objects.order_by("pk").values_list()) for model in models]
+    with connection.cursor() as cursor:
+        # The ORM would spend most of these tests' time on building the queries.
+        queries = (f"SELECT * FROM {model._meta.db_table}" for model in models)
+        return [sorted(map(repr, cursor.execute(query).fetchall())) for query in queries]
 
 
 def who_changes_something(house, action, attempt):

@@ -30,12 +30,18 @@ def swaps_by_trial(board):
 
 
 @st.composite
-def games(draw):
-    """A first board sown with power gems, and the swaps of a game on it, some of them misses."""
+def starts(draw):
+    """A first board sown with power gems."""
     start = begin(Setup(draw(seeds)))
     marks = draw(st.dictionaries(st.sampled_from(CELLS), st.sampled_from("bhvtx*"), max_size=12))
     sown = [(gem + marks.get(cell, "")) for cell, gem in enumerate(start.board)]
-    player = start = start._replace(board=tuple("*" if "*" in gem else gem for gem in sown))
+    return start._replace(board=tuple("*" if "*" in gem else gem for gem in sown))
+
+
+@st.composite
+def games(draw):
+    """The swaps of a game, some of them misses."""
+    player = start = draw(starts())
     swaps, outcomes = [], []
     for choice, gap in draw(
         st.lists(st.tuples(st.integers(0, 999), st.integers(0, 5000)), min_size=10, max_size=30)
@@ -55,9 +61,7 @@ def test_a_first_board_is_plain_with_no_run_and_three_swaps(seed):
     assert len(swaps_by_trial(board)) >= 3
 
 
-@settings(max_examples=50)
-@given(games())
-def test_a_board_at_rest_is_full_has_no_run_and_has_a_move(game):
+def check_each_board_at_rest(game):
     for outcome in game[2]:
         board = outcome.player.board
         assert len(board) == 64
@@ -66,9 +70,7 @@ def test_a_board_at_rest_is_full_has_no_run_and_has_a_move(game):
         assert legal_swaps(board) == swaps_by_trial(board) != []
 
 
-@settings(max_examples=50)
-@given(games())
-def test_a_replay_gives_the_same_game_and_its_score_adds_up(game):
+def check_the_replay(game):
     start, swaps, outcomes = game
     end = replay(start, swaps)
     assert end == outcomes[-1].player
@@ -79,9 +81,16 @@ def test_a_replay_gives_the_same_game_and_its_score_adds_up(game):
 
 
 @settings(max_examples=50)
-@given(games(), seeds)
-def test_a_reshuffle_keeps_the_same_gems(game, seed):
-    board = game[0].board
+@given(games())
+def test_any_game_rests_on_playable_boards_and_replays_to_a_score_that_adds_up(game):
+    check_each_board_at_rest(game)
+    check_the_replay(game)
+
+
+@settings(max_examples=50)
+@given(starts(), seeds)
+def test_a_reshuffle_keeps_the_same_gems(start, seed):
+    board = start.board
     shuffled = chance.reshuffle(board, chance.Stream(seed, "shuffle"))
     assert Counter(shuffled) == Counter(board)
     assert not has_run(shuffled)
