@@ -1,8 +1,15 @@
-"""A database as the first release left it opens, whole, in this one."""
+"""The migrations carry rows along, and make the tables that a first start makes.
 
+tests/promises/ opens the released site, which has had every released migration already.
+"""
+
+import pytest
 from PIL import Image
 
-from tests.servers import new_site
+from tests.promises.release import said
+from tests.servers import empty_site, new_site
+
+pytestmark = pytest.mark.both_databases
 
 FIRST_SCHEMA = """
 from datetime import timedelta
@@ -41,34 +48,34 @@ seat = match.seats.create(
 )
 seat.moves.create(seq=1, **swap._asdict())
 """
+BACKING_UP = """
+import json, zipfile
+from crosshoc_site.backups import tables
+with zipfile.ZipFile("old.zip", "w") as archive:
+    manifest = {"format": 1, "made_at": "", "uploads": 1, "migrations": targets, "tables": {}}
+    for table, each in tables.tables_of(model.__self__).items():
+        with archive.open(tables.entry_for(table), "w") as entry:
+            counted = {"rows": tables.write_rows(each, entry), "last_id": tables.last_id(each)}
+        manifest["tables"][table] = counted
+    archive.write("old.webp", "uploads/covers/old.webp")
+    archive.writestr("secret-key", "old")
+    archive.writestr("manifest.json", json.dumps(manifest))
+"""
 ASKING = """
+from django.core.management import call_command
 from django.test import Client
+from deck.models import Lease
 get = Client(SERVER_NAME="localhost").get
 print([get("/api/games", {"q": q}).json()["games"][0]["title"] for q in ("gta 5", "fren")])
 print(get("/api/games/2/reviews").json()["reviews"][0]["comment"])
 print(Lease.objects.active().get().status)
+call_command("verify_game", "0" * 32)
 """
-
-
-def test_an_earlier_database_is_upgraded_by_any_command(tmp_path):
-    with new_site(tmp_path, CROSSHOC_DEBUG="on") as site:
-        site.python(FIRST_SCHEMA).check_returncode()
-        covers = tmp_path / "data/uploads/covers"
-        covers.mkdir(parents=True)
-        Image.new("RGB", (1600, 900)).save(covers / "old.webp")
-
-        answer = site.run("shell", "-v0", "-c", ASKING)
-
-        assert answer.stdout == "['Grand Tour Atlas V', 'Moss']\nStill here\nactive\n", (
-            answer.stderr
-        )
-        assert Image.open(covers / "old-480.webp").width == 480
-        site.run("verify_game", "0" * 32).check_returncode()
-
-
 DESCRIBING = """
 from django.db import connection
 look, cursor = connection.introspection, connection.cursor()
+# On SQLite, Django's search for collations trips over a check such as `IN (1, 3, 6)`.
+look._get_column_collations = lambda *_: {}
 for table in look.table_names():
     for column in look.get_table_description(cursor, table):
         print(table, column.name, column.type_code, column.display_size, column.null_ok)
@@ -77,16 +84,38 @@ for table in look.table_names():
     cursor.execute(f"SELECT COUNT(*) FROM {table}")
     print(table, cursor.fetchone())
 """
+# An empty site has no rows in these, and the earlier one has.
+SAMPLES = """accounts_user catalog_developer catalog_game catalog_game_developers catalog_searchword
+deck_lease deck_order deck_orderline deck_payment matches_game matches_move matches_seat
+reviews_review"""
 
 
-def test_a_first_start_makes_the_database_that_the_migrations_make(tmp_path):
-    def described(*first):
-        folder = tmp_path / first[0]
-        folder.mkdir()
-        with new_site(folder) as site:
-            site.run(*first).check_returncode()
-            return set(site.run("shell", "-v0", "-c", DESCRIBING).stdout.splitlines())
+@pytest.fixture(scope="module")
+def earlier(tmp_path_factory):
+    """A restore makes the old tables, fills them, and then upgrades them as any command would.
 
-    migrated = described("migrate")
+    So one replay of the migrations, which takes seconds, serves both tests.
+    """
+    old = tmp_path_factory.mktemp("old")
+    Image.new("RGB", (1600, 900)).save(old / "old.webp")
+    with empty_site(old) as site:
+        said(site.python(FIRST_SCHEMA + BACKING_UP))
+    with empty_site(tmp_path_factory.mktemp("earlier"), CROSSHOC_DEBUG="on") as site:
+        said(site.run("restore", old / "old.zip"))
+        output = said(site.python(f"{DESCRIBING}\nprint()\n{ASKING}"))
+    site.description, site.answers = output.split("\n\n")
+    return site
+
+
+def test_a_backup_of_earlier_tables_is_upgraded_with_its_rows(earlier):
+    assert earlier.answers.startswith("['Grand Tour Atlas V', 'Moss']\nStill here\nactive\nearly: ")
+    assert Image.open(earlier.data / "uploads/covers/old-480.webp").width == 480
+
+
+def test_a_first_start_makes_the_database_that_the_migrations_make(earlier, tmp_path):
+    with new_site(tmp_path) as site:
+        started = set(said(site.python(DESCRIBING)).splitlines())
+    migrated = set(earlier.description.splitlines())
     assert "catalog_genre (13,)" in migrated
-    assert described("clearsessions") == migrated
+    assert started - migrated == {f"{table} (0,)" for table in SAMPLES.split()}
+    assert len(started) == len(migrated)

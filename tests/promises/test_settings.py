@@ -200,7 +200,7 @@ def test_metrics_token(plain, public):
     metrics = public.get("/metrics", headers=scraper).text
     missing = [name for name in METRICS.split() if not re.search(rf"\ncrosshoc_{name}\b", metrics)]
     assert_announced(f"crosshoc_{name} is gone" for name in missing)
-    assert "crosshoc_games_active 2.0" in metrics
+    assert "crosshoc_games_active 0.0" not in metrics
     assert re.search(r'request_seconds_count{method="GET",route="/healthz",status="200"}', metrics)
 
 

@@ -25,6 +25,9 @@ def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sockets")
     with release.in_place(folder, CROSSHOC_RATE_LIMITS="off") as site:
         with site.serve("--no-tasks") as server:
+            # At once, since a contest is cancelled if a busy machine stalls its server for long.
+            with open_socket(server, f"neo-crush/games/{SEEN['contest']}") as watcher:
+                server.late_boards = watcher.next("boards")["boards"]
             yield server
         assert "Traceback" not in server.output, server.output
 
@@ -110,9 +113,8 @@ def test_a_room_tells_of_who_joins_and_of_its_end(server, sit):
     assert socket.next("finished")["game"]["status"] == "cancelled"
 
 
-def test_a_contests_watcher_gets_its_boards_late(sit):
-    boards = sit(SEEN["contest"]).next("boards")["boards"]
-    assert [(each["seq"], len(each["board"])) for each in boards] == [(2, 8), (2, 8)]
+def test_a_contests_watcher_gets_its_boards_late(server):
+    assert [(each["seq"], len(each["board"])) for each in server.late_boards] == [(2, 8), (2, 8)]
 
 
 def test_voice_signals_pass_between_players(server, sit):
