@@ -1,14 +1,18 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
 SYNC := $(UV) sync --frozen --no-python-downloads --python $(PYTHON) --compile-bytecode
+PYTEST := .venv/bin/pytest --numprocesses 2
 
-.PHONY: run test bench chaos install lint format
+.PHONY: run test test-all bench chaos install lint format
 
 run: install
 	.venv/bin/crosshoc serve --demo $(ARGS)
 
 test: .venv/.dev
-	.venv/bin/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+test-all: .venv/.dev
+	$(PYTEST) --soak --randomly-seed=default $(ARGS)
 
 bench: .venv/.dev
 	.venv/bin/python -m benchmarks.scale $(ARGS)

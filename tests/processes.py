@@ -19,7 +19,10 @@ CROSSHOC = [sys.executable, "-m", "crosshoc_site"]
 
 
 def free_port():
+    """A connection just closed keeps the system from giving the port to anybody else meanwhile."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
+        with socket.create_connection(listener.getsockname()):
+            listener.accept()[0].close()
         return listener.getsockname()[1]
 
 

@@ -3,17 +3,25 @@
 import os
 
 import pytest
+from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from tests.databases import HAS_SERVICES
 from tests.servers import remove_templates
 
-hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 hypothesis_settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--soak", action="store_true", help="run each soak whole, and not a slice")
+    parser.addoption("--slow", action="store_true", help="add the tests marked slow, as CI does")
+    parser.addoption("--soak", action="store_true", help="as --slow, with every soak run whole")
 
 
 @pytest.fixture(scope="session")
@@ -30,10 +38,14 @@ def pytest_report_header():
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
-    if not HAS_SERVICES:
-        left_out = [item for item in items if item.get_closest_marker("needs_services")]
-        config.hook.pytest_deselected(items=left_out)
-        items[:] = [item for item in items if item not in left_out]
+    is_wanted = {
+        "needs_services": HAS_SERVICES,
+        "slow": config.getoption("slow") or config.getoption("soak"),
+        "soak": config.getoption("soak"),
+    }
+    left_out = [i for i in items if not all(is_wanted.get(m.name, True) for m in i.iter_markers())]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
     # However they are shuffled, these stay together, since each folder shares a server. They are
     # the slowest too, and starting with them leaves quick tests to even out the workers' ends.
     first = {"browser": 0, "live": 1, "install": 2, "promises": 2, "guards": 2}

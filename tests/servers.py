@@ -1,6 +1,7 @@
 """Sites for tests. What is slow to make is made once a run, and each site gets a copy."""
 
 import os
+import re
 import shutil
 import tempfile
 import time
@@ -11,9 +12,9 @@ from django.core.files import locks
 
 from tests import WEDNESDAY_NOON, databases, processes
 from tests.databases import HAS_SERVICES
-from tests.processes import eventually, free_port  # noqa: F401
 
 TEMPLATES = Path(tempfile.gettempdir(), databases.RUN)
+TWO_WORKERS = ["--workers", "2"] if HAS_SERVICES else []
 
 
 def clock_at(moment):
@@ -71,6 +72,11 @@ def demo(site):
         (site.folder / "welcome").write_text(first_start.output)
 
 
+def demo_login(role):
+    welcome = (made_once(demo) / "welcome").read_text()
+    return re.search(rf"{role} +(\S+) +(\w+)", welcome).groups()
+
+
 def empty_site(folder, **environment):
     """Its database has no tables yet."""
     return Site.with_database(folder, **environment)
@@ -82,10 +88,9 @@ def new_site(folder, template=migrated, **environment):
 
 @contextmanager
 def shared_server(folder, *flags, template=migrated, **environment):
-    """A server for many tests: two workers where it can have them. It must log no traceback."""
-    workers = ["--workers", "2"] if HAS_SERVICES else []
+    """A server for many tests, which must log no traceback."""
     with new_site(folder, template, CROSSHOC_RATE_LIMITS="off", **environment) as site:
-        with site.serve(*flags, *workers) as server:
+        with site.serve(*flags) as server:
             yield server
         assert "Traceback" not in server.output, server.output
 

@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import PASSWORD
-from tests.servers import eventually, shared_server
+from tests.processes import eventually
+from tests.servers import TWO_WORKERS, demo, shared_server
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
@@ -18,6 +19,13 @@ VOICE_FLAGS = [
     "--use-fake-ui-for-media-stream",
     "--allow-loopback-in-peer-connection",
 ]
+# Unlike a desktop's, these windows need no address bar, which costs as much as the page. The
+# flag replaces Playwright's own, so the second list repeats what that turns off and we rely on.
+UNUSED = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"]
+UNUSED += ["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"]
+UNUSED += ["HttpsUpgrades", "OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch"]
+UNUSED += ["AimEnabled", "LensOverlay", "MediaRouter"]
+FLAGS = [*VOICE_FLAGS, "--disable-gpu", f"--disable-features={','.join(UNUSED)}"]
 
 GLIMPSING = """([selector, text]) => {
     window.wasGlimpsed = false;
@@ -39,14 +47,16 @@ def browser():
             "elsewhere, see https://www.chromium.org/getting-involved/download-chromium/"
         )
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=VOICE_FLAGS)
+        launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
         yield launched
         launched.close()
 
 
 @pytest.fixture(scope="package")
 def server(browser, tmp_path_factory):
-    with shared_server(tmp_path_factory.mktemp("browser"), "--demo") as running:
+    """Tests come in any order, so one that adds games has a server of its own."""
+    folder = tmp_path_factory.mktemp("browser")
+    with shared_server(folder, "--demo", "--no-tasks", *TWO_WORKERS, template=demo) as running:
         yield running
 
 
@@ -107,18 +117,30 @@ def sign_up(page):
     return name
 
 
+def send_form(page, address, **fields):
+    """For a step that another test takes by hand. Draws no page, and returns where it led."""
+    page.request.get(address)
+    token = next(each["value"] for each in page.context.cookies() if each["name"] == "csrftoken")
+    answer = page.request.post(address, form=fields | {"csrfmiddlewaretoken": token})
+    assert answer.ok
+    return answer.url
+
+
 def become_member(page):
-    page.goto("/accounts/signup/")
-    return sign_up(page)
+    name = f"p{uuid4().hex[:8]}"
+    account = {"username": name, "email": f"{name}@example.org", "password1": PASSWORD}
+    assert send_form(page, "/accounts/signup/?next=/support", **account).endswith("/support")
+    return name
 
 
 @pytest.fixture
 def person(new_page):
-    def person(device=DESKTOP, **options):
+    def person(device=DESKTOP, at="/neo-crush/lobby", **options):
         page = new_page(device, reduced_motion="reduce", **options)
         page.on("dialog", lambda question: question.accept())
         page.name = become_member(page)
-        page.goto("/neo-crush/lobby")
+        if at:
+            page.goto(at)
         return page
 
     return person

@@ -1,17 +1,19 @@
 """One journey through a real server that talks to the fake Stripe."""
 
-import httpx
+import time
+
 import pytest
+import time_machine
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE, become_member, sign_up, wait_for_scripts
 from tests.fake_stripe.server import WEBHOOK_SECRET, running, signed
-from tests.servers import shared_server
+from tests.servers import CLOCK_AHEAD, demo, shared_server
 
 
 @pytest.fixture(scope="module")
 def fake():
-    with running() as stripe:
+    with time_machine.travel(time.time() + CLOCK_AHEAD), running() as stripe:
         yield stripe
 
 
@@ -20,7 +22,7 @@ def server(browser, fake, tmp_path_factory):
     keys = {"STRIPE_SECRET_KEY": "sk_test_fake", "STRIPE_WEBHOOK_SECRET": WEBHOOK_SECRET}
     folder = tmp_path_factory.mktemp("billing")
     with shared_server(
-        folder, "--demo", STRIPE_API_BASE=fake.url, no_proxy="127.0.0.1", **keys
+        folder, "--demo", template=demo, STRIPE_API_BASE=fake.url, no_proxy="127.0.0.1", **keys
     ) as site:
         yield site
 
@@ -46,13 +48,7 @@ def test_from_a_cart_through_stripe_to_a_friends_seat_a_receipt_and_a_renewal(
     with fake.lock:
         fake.end_delay(fake.all("checkout.session")[0], succeeds=True)
     for body, headers in map(signed, fake.undelivered):
-        httpx.post(
-            f"{server.url}/stripe/webhook",
-            content=body,
-            headers=headers,
-            trust_env=False,
-            timeout=30,
-        ).raise_for_status()
+        server.request("POST", "/stripe/webhook", content=body, headers=headers).raise_for_status()
     expect(page.locator(".lease")).to_have_count(2)
 
     page.get_by_role("link", name="Play and share").click()

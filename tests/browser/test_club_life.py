@@ -1,5 +1,4 @@
 from io import BytesIO
-from uuid import uuid4
 
 import pytest
 from PIL import Image
@@ -8,6 +7,8 @@ from playwright.sync_api import expect
 from tests import boards
 from tests.browser.conftest import PHONE, say
 from tests.browser.seats import Seat, expect_verdict, start
+
+pytestmark = pytest.mark.slow
 
 
 def click(page, *names):
@@ -22,24 +23,45 @@ def fill(page, submit, fields):
     click(page, submit)
 
 
+FOUNDING = """
+from tests.neocrush.clubs.conftest import Clubhouse
+house = Clubhouse(User.objects.get(username="{owner}"), "Club {owner}", is_open=False)
+for member in User.objects.filter(username__in={members}):
+    house.add(member)
+answer = house.url
+"""
+
+
 @pytest.fixture
-def club(person):
-    """A club by invitation, with its owner and a member on a phone both on its page."""
-    owner, member = person(), person(PHONE)
+def found_club(server):
+    """A club by invitation. Everybody is left on its page."""
+
+    def found_club(owner, *members):
+        names = [member.name for member in members]
+        address = server.site.shell.run(FOUNDING.format(owner=owner.name, members=names))
+        for page in (owner, *members):
+            page.goto(address)
+        return owner, *members
+
+    return found_club
+
+
+@pytest.fixture
+def club(person, found_club):
+    return found_club(person(at=None), person(PHONE, at=None))
+
+
+def test_a_club_is_founded_and_news_chat_and_a_goal_reach_it_live_until_a_removal(person, server):
+    owner, member = person(), person(PHONE, at=None)
     click(owner, "Clubs", "Found a club")
     owner.get_by_label("Open to all").uncheck()
-    fill(owner, "Found it", {"Name": f"Club {uuid4().hex[:6]}"})
+    fill(owner, "Found it", {"Name": f"Club {owner.name}"})
     click(owner, "Members")
     member.goto(owner.get_by_label("Invitation link").input_value())
     click(member, "Join the club")
     expect(owner.locator("#members")).to_contain_text(member.name)
-    click(owner, "Overview")
-    return owner, member
 
-
-def test_news_chat_and_a_goal_reach_the_club_live_and_stop_at_a_removal(club, server):
-    owner, member = club
-    click(owner, "Manage", "Post an announcement")
+    click(owner, "Overview", "Manage", "Post an announcement")
     fill(owner, "Post", {"Text": "Quiz on Friday"})
     expect(member.locator("#announcements")).to_contain_text("Quiz on Friday")
     expect(member.locator("#bell")).to_have_accessible_name("Notifications: 1 new")
@@ -118,8 +140,8 @@ def luminance(colour):
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
-def test_text_stays_readable_in_a_club_that_is_all_white(club):
-    owner, _ = club
+def test_text_stays_readable_in_a_club_that_is_all_white(person, found_club):
+    [owner] = found_club(person(at=None))
     click(owner, "Manage", "Name, colours and pictures")
     fill(owner, "Save", {"Colour": "#ffffff", "Second colour": "#ffffff"})
     behind = [Image.open(BytesIO(owner.locator(".banner").screenshot())).getpixel((700, 10))]
@@ -143,9 +165,10 @@ def test_the_sample_event_is_found_played_and_ranked(person):
     expect(page.locator("#leaderboard .own")).to_contain_text(page.name)
 
 
-def test_an_applicants_page_follows_the_decision_and_then_the_clubs_closing(club, person, new_page):
-    owner, _ = club
-    applicant = person()
+def test_an_applicants_page_follows_the_decision_and_then_the_clubs_closing(
+    person, found_club, new_page
+):
+    [owner], applicant = found_club(person(at=None)), person(at=None)
     applicant.goto(owner.url)
     click(applicant, "Ask to join")
     expect(applicant.get_by_text("You have asked to join")).to_be_visible()

@@ -3,7 +3,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests import PASSWORD
 from tests.browser.conftest import DESKTOP, PHONE, become_member, wait_for_scripts
 from tests.processes import eventually
 
@@ -35,6 +34,7 @@ def test_a_suggestion_is_tapped_on_a_phone(new_page):
     expect(page.locator(".lease-box")).to_have_css("display", "grid")
 
 
+@pytest.mark.both_databases
 def test_filters_count_live_keep_the_focus_and_make_a_link(new_page, server):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
     page.goto("/?filters=open")
@@ -79,6 +79,7 @@ def test_typing_survives_a_list_that_arrives_meanwhile(page):
 @pytest.mark.parametrize(
     ("device", "scripts"), [(PHONE, True), (DESKTOP, False)], ids=["phone", "no script"]
 )
+@pytest.mark.both_databases
 def test_a_member_reviews_votes_reports_edits_and_deletes(new_page, device, scripts):
     page = new_page(device, java_script_enabled=scripts)
     become_member(page)
@@ -107,33 +108,3 @@ def test_a_member_reviews_votes_reports_edits_and_deletes(new_page, device, scri
     page.get_by_role("link", name="Delete").click()
     page.get_by_role("button", name="Delete it").click()
     expect(page.locator("#reviews")).to_contain_text("Rate a game on its page")
-
-
-def test_staff_import_a_file_in_the_background_and_see_a_price_preview(page, server):
-    flags = ["--noinput", "--username", "keeper", "--email", "keeper@example.org"]
-    server.site.run("createsuperuser", *flags, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
-    page.goto("/admin/")
-    page.locator("[name=login]").fill("keeper")
-    page.get_by_label("Password").fill(PASSWORD)
-    page.keyboard.press("Enter")
-    page.get_by_role("link", name="Import games").click()
-    data = b"title;kind;year\nPeat Bog;RPG;2020\n;RPG;2021\n"
-    page.get_by_label("File").set_input_files(
-        {"name": "bog.csv", "mimeType": "text/csv", "buffer": data}
-    )
-    page.get_by_role("button", name="Upload and preview").click()
-    page.get_by_label("kind").select_option("genres")
-    page.get_by_label("Add new games as drafts").check()
-    page.get_by_role("button", name="Preview again").click()
-    expect(page.get_by_role("row", name="Peat Bog 2020 RPG")).to_be_visible()
-    page.get_by_role("button", name="Import").click()
-    expect(page.get_by_text("The import is done")).to_be_visible()
-    with page.expect_download() as download:
-        page.get_by_role("link", name="Download the problems").click()
-    assert "3,there is no title" in download.value.path().read_text()
-
-    page.get_by_role("link", name="See this source").click()
-    page.get_by_role("link", name="Peat Bog").click()
-    expect(page.locator(".price-preview")).to_contain_text("RPG’s $69")
-    page.locator("#id_genre_links-0-genre").select_option(label="Casual")
-    expect(page.locator(".price-preview")).to_contain_text("$12 a month")

@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from neocrush.engine.board import parse_board
@@ -9,6 +10,8 @@ from neocrush.engine.runs import legal_swaps
 from tests import boards
 from tests.browser.seats import DRAWN, Seat, practise, start
 from tests.processes import eventually
+
+pytestmark = pytest.mark.slow
 
 
 class Line:
@@ -69,7 +72,7 @@ def test_gems_slide_before_the_answer_and_a_swap_of_gems_that_moved_is_never_sen
 def test_a_swap_made_during_a_cascade_is_played_after_it(page):
     line = Line(page)
     seat = start(page, "Play freely")
-    while True:
+    for _ in range(10):
         before, move = held_swap(seat, line)
         touched = {column for step in move["steps"] for _, column in step["cleared"]}
         touched |= {cell[1] for cell in boards.legal_swap(before).values()}
@@ -82,6 +85,8 @@ def test_a_swap_made_during_a_cascade_is_played_after_it(page):
             break
         line.release()
         seat.at_rest(move["seq"])
+    else:
+        pytest.fail("No cascade left a swap clear of it; the seed needs to be another.")
     seat.click_twice(*boards.written(clear_of_it[0]).values())
     line.release()
     assert seat.at_rest(move["seq"] + 1) > move["score"]

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import boards
@@ -7,6 +8,7 @@ from tests.browser.conftest import PHONE, become_member, sign_up
 from tests.browser.seats import Seat, counting_down, expect_verdict, practise
 
 
+@pytest.mark.both_databases
 def test_two_people_play_a_battle_and_see_each_others_scores_move(new_page, server):
     host, guest = new_page(), new_page(PHONE)
     host_name = become_member(host)

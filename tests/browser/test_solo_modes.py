@@ -1,7 +1,6 @@
 """Each mode, played to its end. Motion is reduced, which makes a move quick."""
 
 import re
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +10,8 @@ from tests import boards
 from tests.browser.conftest import become_member, sign_up, wait_for_scripts
 from tests.browser.seats import DRAWN, Seat, centre, expect_verdict, start
 from tests.processes import eventually
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -63,16 +64,8 @@ def test_free_play_goes_on_from_another_device_and_has_a_replay_and_a_coach(page
     expect(other.locator("#verdict")).to_contain_text("the best there was")
 
 
-def wait_out_midnight():
-    """A game that is begun just before it ends on the board of the day before."""
-    day = 24 * 60 * 60
-    if (left := day - time.time() % day) < 120:
-        time.sleep(left)
-
-
 def test_the_daily_challenge_ends_on_its_leaderboard_with_its_replay_hidden(page, server):
     name = become_member(page)
-    wait_out_midnight()
     seat = start(page, "Play today's board")
     expect(page.get_by_label("Pause")).to_have_count(0)
     seat.swap(Seat.drag)

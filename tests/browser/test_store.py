@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import DESKTOP, PHONE, become_member, sign_up, wait_for_scripts
+from tests.browser.conftest import PHONE, become_member, sign_up, wait_for_scripts
 
 
 def titles(page):
@@ -17,6 +17,7 @@ def choose_sort(page, name):
 
 
 @pytest.mark.parametrize("scripts", [True, False], ids=["with script", "without"])
+@pytest.mark.both_databases
 def test_a_visitor_filters_signs_up_leases_and_finds_it_in_my_deck(new_page, scripts):
     page = new_page(java_script_enabled=scripts)
     page.goto("/")
@@ -48,6 +49,7 @@ def test_a_visitor_filters_signs_up_leases_and_finds_it_in_my_deck(new_page, scr
     expect(page.locator(".flag")).to_have_text("In your Deck")
 
 
+@pytest.mark.both_databases
 def test_back_forward_reload_and_a_pasted_link_give_the_same_page(page, new_page, server):
     page.goto("/")
     page.evaluate("window.neverReloaded = true")
@@ -188,76 +190,6 @@ def test_images_never_shift_the_layout(new_page):
     assert boxes(without_images) == boxes(new_page())
 
 
-PAGES = [
-    "/",
-    "/?section=genres",
-    "/?range=calendar&q=x",
-    "/games/1",
-    "/games/1/ashen-crown/reviews?write",
-    "/?filters=open&section=top",
-    "/?range=calendar",
-    "/dashboard",
-    "/for-you",
-    "/deck",
-    "/deck/orders",
-    "/cart",
-    "/terms",
-    "/neo-crush",
-    "/support",
-    "/feedback",
-]
-PAGES += ["/accounts/profile/", "/accounts/email/", "/accounts/password/change/"]
-PAGES += [
-    f"/neo-crush/{name}"
-    for name in ["daily", "puzzles", "bosses", "learn", "guide", "levels", "levels/new", "settings"]
-]
-
-
-@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_no_page_overflows_or_links_to_nothing(new_page, device, server):
-    page, links = new_page(device), set()
-    become_member(page)
-    for path in PAGES:
-        assert page.goto(path).ok
-        assert (
-            page.evaluate("document.documentElement.scrollWidth") == device["viewport"]["width"]
-        ), path
-        links |= set(
-            page.locator("a[href^='/']").evaluate_all(
-                "links => links.map(a => a.pathname + a.search)"
-            )
-        )
-    assert [link for link in links if not page.request.get(link).ok] == []
-
-
 def test_the_api_docs_render_from_our_own_files(page):
     page.goto("/api/docs")
     expect(page.get_by_text("/api/auth/register").first).to_be_visible()
-
-
-def test_imported_games_show_up_on_the_running_site(page, server):
-    long_title = (
-        "The Extraordinarily Long-Winded Chronicles of Somewhere: Definitive Anniversary Edition"
-    )
-    rows = [f"Mosslight,2013,{platform},Role-Playing,91," for platform in ("PC", "PS3")]
-    rows += [
-        f"{long_title},2014,PC,Racing,70,",
-        "Mosslight 2,2015,PC,Puzzle,70,https://127.0.0.1:1/gone.jpg",
-    ]
-    (server.site.folder / "list.csv").write_text(
-        "\n".join(["name,year,console,genre,metascore,cover", *rows])
-    )
-    page.goto("/")
-
-    assert "3 games added" in server.site.run("import_games", "list.csv").stdout
-
-    page.goto("/?year_max=2015")
-    expect(page.get_by_role("searchbox")).to_have_attribute("placeholder", "Search 81 games")
-    expect(page.locator(".card")).to_have_count(3)
-    expect(page.locator("[data-has-stand-in]")).to_have_count(0)
-    assert page.locator(".cover span").evaluate_all(
-        "all => all.every(s => s.scrollHeight <= s.clientHeight)"
-    )
-    page.get_by_role("link", name="Mosslight", exact=True).click()
-    expect(page.locator(".facts")).to_contain_text("PC, PS3")
-    expect(page.locator("#reviews")).to_contain_text("No member has reviewed this game")

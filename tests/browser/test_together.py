@@ -1,12 +1,15 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import boards
 from tests.browser.conftest import PHONE, glimpsing, join, open_room, say, wait_for_scripts
 from tests.browser.seats import DRAWN, Seat, counting_down, expect_verdict
 from tests.processes import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_ranked_game_from_the_queue_to_a_rematch(person, server):

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.browser.conftest import join, open_room
 from tests.processes import eventually
 
+pytestmark = pytest.mark.slow
+
 WATCH_CONNECTIONS = """
     window.connections = [];
     window.RTCPeerConnection = class extends RTCPeerConnection {
@@ -13,9 +15,10 @@ WATCH_CONNECTIONS = """
     };
 """
 STATES = "connections.map((each) => each.connectionState).filter((state) => state != 'closed')"
-ENERGY = """async () => {
+HEARD = """async () => {
     const reports = await connections.at(-1).getStats();
-    return [...reports.values()].find((each) => each.type == "inbound-rtp")?.totalAudioEnergy ?? 0;
+    const sound = [...reports.values()].find((each) => each.type == "inbound-rtp");
+    return {energy: sound?.totalAudioEnergy ?? 0, seconds: sound?.totalSamplesDuration ?? 0};
 }"""
 
 
@@ -42,9 +45,10 @@ def turn_on(page):
 
 
 def hears_sound(page):
-    before = page.evaluate(ENERGY)
-    page.wait_for_timeout(1500)
-    return page.evaluate(ENERGY) - before > 1e-4
+    """Counted in the sound's own seconds, of which the microphone beeps in each."""
+    before = page.evaluate(HEARD)
+    eventually(lambda: page.evaluate(HEARD)["seconds"] > before["seconds"] + 1.2)
+    return page.evaluate(HEARD)["energy"] - before["energy"] > 1e-4
 
 
 def assert_one_connection_with_sound(*pages):

@@ -1,18 +1,20 @@
 """Every page of the table of routes, and a few of the admin, at both sizes and in both themes.
 
-With SCREENSHOTS set to a folder, it leaves a picture of each there.
+A slice takes every tenth, and other ones at each size. With SCREENSHOTS set to a folder, it leaves
+a picture of each there.
 """
 
 import json
 import os
 import re
-from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.conftest import DESKTOP, PHONE
-from tests.servers import new_site
+from tests.servers import demo, new_site
+
+pytestmark = [pytest.mark.slow, pytest.mark.timeout(3600)]
 
 FURNISHING = """
 import json, time, time_machine
@@ -28,7 +30,10 @@ for line, who in ROUTES.items():
     if line.startswith("GET ") and who and " /api" not in line and " /admin" not in line:
         pages.setdefault("member" if "member" in who else "staff", []).append(line[4:].format(w=w))
 pages["member"] += ["/?filters=open", "/?q=zzzz", "/?range=calendar", "/neo-crush/tournaments/new"]
-pages["stranger"] = "/deck /deck/orders /for-you /dashboard /notifications /?mine=wishlist".split()
+pages["member"] += ["/?section=genres", "/?range=calendar&q=x", "/?filters=open&section=top"]
+pages["member"] += ["/games/1", "/games/1/ashen-crown/reviews?write"]
+pages["stranger"] = "/cart /neo-crush /neo-crush/daily".split()
+pages["stranger"] += "/deck /deck/orders /for-you /dashboard /notifications /?mine=wishlist".split()
 pages["stranger"] += [w.club.get_absolute_url(), f"/neo-crush/players/{w.stranger.pk}"]
 keys = {who: client_of(getattr(w, who)).session.session_key for who in pages.keys() - {"visitor"}}
 print(json.dumps({who: [keys.get(who), listed] for who, listed in pages.items()}))
@@ -54,17 +59,25 @@ LINKS = "[...document.links].filter(a => a.origin === location.origin).map(a => 
 
 @pytest.fixture(scope="module")
 def server(browser, tmp_path_factory):
-    settings = {"PYTHONPATH": str(Path.cwd()), "CROSSHOC_TEST_PAYMENTS": "on"}
-    with new_site(tmp_path_factory.mktemp("walk"), CROSSHOC_RATE_LIMITS="off", **settings) as site:
-        with site.serve("--demo"):
-            pass
+    settings = {"CROSSHOC_RATE_LIMITS": "off", "CROSSHOC_TEST_PAYMENTS": "on"}
+    with new_site(tmp_path_factory.mktemp("walk"), demo, **settings) as site:
         # With no server, whose ticker would end the games that are being played in the past.
         furnished = site.python(FURNISHING)
         assert furnished.returncode == 0, furnished.stderr
-        with site.serve("--demo") as running:
+        with site.serve("--demo", "--no-tasks") as running:
             running.tours = json.loads(furnished.stdout)
             yield running
         assert "Traceback" not in running.output, running.output
+
+
+@pytest.fixture(params=["desktop", "phone"])
+def size(request):
+    return request.param
+
+
+@pytest.fixture
+def chosen(size, soak):
+    return lambda addresses: soak(addresses, addresses[size == "phone" :: 10])
 
 
 def serious_faults(page, options):
@@ -97,8 +110,9 @@ def pages_of(page, addresses):
             yield address, page.goto(address).status
 
 
-@pytest.mark.parametrize("size", ["desktop", "phone"])
-def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(browser, server, size):
+def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(
+    browser, server, size, chosen
+):
     faults, device = [], {"desktop": DESKTOP, "phone": PHONE}[size]
     for who, (key, addresses) in server.tours.items():
         with browser.new_context(base_url=server.url, reduced_motion="reduce", **device) as context:
@@ -108,7 +122,7 @@ def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(browse
             page.on(
                 "console", lambda said, to=errors: said.type == "error" and to.append(said.text)
             )
-            for address, status in pages_of(page, addresses):
+            for address, status in pages_of(page, chosen(addresses)):
                 name = re.sub(r"\W+", "-", f"{size} {who} {re.sub('[^/]{20,}', 'x', address)}")
                 found = list(faults_in_both_themes(page, name))
                 found += [str(error) for error in errors if f"status of {status}" not in str(error)]
@@ -122,12 +136,11 @@ def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(browse
     assert not faults, "\n".join(faults)
 
 
-@pytest.mark.parametrize("size", ["desktop", "phone"])
-def test_the_admin_has_no_overflow_error_or_serious_fault(new_page, server, size):
+def test_the_admin_has_no_overflow_error_or_serious_fault(new_page, server, size, chosen):
     faults, page = [], new_page({"desktop": DESKTOP, "phone": PHONE}[size])
     key = server.tours["staff"][0]
     page.context.add_cookies([{"name": "sessionid", "value": key, "url": server.url}])
-    for address in (f"/admin/{each}" for each in ADMIN):
+    for address in (f"/admin/{each}" for each in chosen(ADMIN)):
         assert page.goto(address).ok
         assert page.url == server.url + address
         name = re.sub(r"\W+", "-", f"{size} {address}")

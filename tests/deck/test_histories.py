@@ -1,4 +1,4 @@
-"""A thousand random histories of faults, after each of which money and time must agree."""
+"""Seeded random histories of faults, after each of which money and time must agree."""
 
 import logging
 from collections import Counter
@@ -23,7 +23,7 @@ from tests.deck.test_stripe import Died, die_after
 from tests.factories import make_game
 from tests.fake_stripe.server import FAULTS
 
-HISTORIES, STEPS = 1000, 7
+STEPS = 7
 NEW_YEARS_EVE = datetime(2026, 12, 31, 23, 40, tzinfo=UTC)
 
 
@@ -240,12 +240,14 @@ class History:
         return "suspended" if is_disputed else "by credit" if not intent else "standing"
 
 
-def test_money_received_equals_time_granted(stripe, clock, member, staff):
+@pytest.mark.both_databases
+def test_money_received_equals_time_granted(stripe, clock, member, staff, soak):
+    histories = soak(1000, 50)
     logging.disable(logging.ERROR)
     games = [make_game(genre, [genre], released_on=date(2025, 1, 1)) for genre in ("RPG", "Puzzle")]
     outcomes, client = Counter(), Client()
     try:
-        for seed in range(HISTORIES):
+        for seed in range(histories):
             stripe.reset()
             clock.move_to(NEW_YEARS_EVE)
             with transaction.atomic():
@@ -264,5 +266,5 @@ def test_money_received_equals_time_granted(stripe, clock, member, staff):
             outcomes[kind]
             for kind in ("standing", "revoked", "suspended", "held", "renewed", "by credit")
         )
-        >= 20
+        >= histories // 50
     )

@@ -1,7 +1,7 @@
 """Seeded. An input that once failed is kept as an `example`."""
 
 import json
-from contextlib import suppress
+from collections import Counter
 from io import BytesIO
 
 import pytest
@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from catalog.importing.importer import Options, import_games
 from catalog.importing.report import Refused
+from catalog.models import Game
 from crosshoc_site.accounts import tokens
 from crosshoc_site.common.spreadsheets import write_xlsx
 from tests.guards.conftest import undone
@@ -43,11 +44,30 @@ FILES = st.one_of(
 )
 
 
-@settings(fuzzing, max_examples=400)
-@given(FILES)
-def test_any_file_is_imported_or_refused(db, data):
-    with undone(), suppress(Refused):
-        assert import_games(data, Options("fuzz"))
+@pytest.mark.both_databases
+def test_any_file_is_imported_as_reported_or_refused_with_nothing_changed(db, soak):
+    outcomes = Counter()
+
+    @settings(fuzzing, max_examples=soak(400, 150))
+    @given(FILES)
+    def check(data):
+        with undone():
+            try:
+                report = import_games(data, Options("fuzz"))
+            except Refused:
+                assert not Game.objects.exists()
+                outcomes["refused"] += 1
+                return
+            titles = list(Game.objects.values_list("title", flat=True))
+            assert len(titles) == report.added <= report.rows - report.skipped
+            assert len(report.problems) >= report.skipped
+            assert all(title.strip() for title in titles)
+            again = import_games(data, Options("fuzz"))
+            assert (again.added, again.updated, again.unchanged) == (0, 0, report.added)
+            outcomes["imported"] += bool(titles)
+
+    check()
+    assert min(outcomes["imported"], outcomes["refused"]) >= 20, outcomes
 
 
 GEMS = st.sampled_from(["R", "G", "B", "Rb", "Gt", "Bh", "Yv", "*", "", "r", "\0"])
@@ -87,7 +107,8 @@ def schema(world):
         signal.connect(close_old_connections)
 
 
-def test_schemathesis_finds_no_server_error(schema, world):
+@pytest.mark.both_databases
+def test_schemathesis_finds_no_server_error(schema, world, soak):
     token = {"Authorization": f"Bearer {tokens.issue(world.member)}"}
     rows = {"level_id": world.draft_id, "tournament_id": world.cup_id, "room": "lobby"}
     rows |= {"review_id": world.friends_review.pk, "user_id": world.friend.pk}
@@ -100,7 +121,7 @@ def test_schemathesis_finds_no_server_error(schema, world):
             operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode
         ]
 
-        @settings(fuzzing, max_examples=20)
+        @settings(fuzzing, max_examples=soak(20, 6))
         @given(st.one_of(modes), st.booleans())
         def check(case, on_real_rows):
             # Made-up ids would seldom get past "not found".

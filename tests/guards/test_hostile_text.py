@@ -1,4 +1,5 @@
 import re
+from itertools import cycle, islice
 from urllib.parse import urlencode, urlsplit
 
 import pytest
@@ -43,15 +44,17 @@ def test_stored_markup_stays_text_and_no_page_has_inline_script(pages):
         assert not re.search(INLINE_SCRIPT, page.text), address
 
 
-def test_odd_text_in_any_field_of_any_form_is_kept_or_refused(pages, send):
+@pytest.mark.both_databases
+def test_odd_text_in_any_field_of_any_form_is_kept_or_refused(pages, send, soak):
     forms = {}
     for role, address, page in pages:
         for method, action, fields in Forms(address, page.text).found:
             forms[method, resolve(action).route, *sorted(fields)] = role, method, action, fields
     assert len(forms) > 60
-    faults = []
+    # In a slice every field is still tried, but the texts take turns.
+    faults, odds, per_field = [], cycle(ODD), soak(len(ODD), 1)
     for role, method, action, fields in forms.values():
-        for name, odd in ((name, odd) for name in _worth_trying(fields) for odd in ODD):
+        for name, odd in ((n, o) for n in _worth_trying(fields) for o in islice(odds, per_field)):
             sent = urlencode(fields | {name: odd})
             request = (f"{action}?{sent}",) if method == "GET" else (action, sent)
             if faults_of(send(role, method, *request)):
@@ -64,12 +67,14 @@ def _worth_trying(fields):
     return [name for name in fields if not re.search(r"^_|_FORMS$|__prefix__|-[1-9]-", name)]
 
 
-def test_odd_text_in_an_address_is_refused_or_ignored(world, send):
-    faults = []
+@pytest.mark.both_databases
+def test_odd_text_in_an_address_is_refused_or_ignored(world, send, soak):
+    faults, odds = [], cycle(ODD)
     for line, who in ROUTES.items():
         method, address, body = filled(line, world)
         role, path = "member" if "member" in who else "staff", urlsplit(address).path
-        queries = [urlencode(dict.fromkeys(ASKED.split(), odd[:300])) for odd in ODD]
+        texts = islice(odds, soak(len(ODD), 2))
+        queries = [urlencode(dict.fromkeys(ASKED.split(), odd[:300])) for odd in texts]
         tries = [f"{path}?{query}" for query in queries if method == "GET"]
         for number in re.finditer(r"(?<=/)\d+(?=/|$)|(?<=/)[^/]+$", path):
             before, after = path[: number.start()], path[number.end() :]

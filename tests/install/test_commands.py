@@ -1,17 +1,14 @@
-import re
 import socket
 from uuid import uuid4
 
-import httpx
 import pytest
 
-from tests.processes import free_port
-from tests.servers import Site, new_site
+from tests.servers import Site, demo, demo_login, empty_site, new_site
 
 
 @pytest.fixture
 def site(tmp_path):
-    with new_site(tmp_path) as empty:
+    with empty_site(tmp_path) as empty:
         yield empty
 
 
@@ -31,19 +28,20 @@ def test_commands_work_on_an_empty_data_folder(site, arguments, status, said):
     assert (result.returncode, said in result.stdout + result.stderr) == (status, True), result
 
 
-def test_serve_says_how_to_get_in_at_each_stage(site):
-    with site.serve() as plain:
-        assert "createsuperuser" in plain.output
-        assert httpx.get(f"{plain.url}/api/games", trust_env=False, timeout=30).json()["total"] == 0
-    with site.serve("--demo") as first:
-        username, password = re.search(r"staff +(\S+) +(\w+)", first.output).groups()
+@pytest.mark.both_databases
+def test_a_first_start_says_how_to_get_in(site):
+    with site.serve("--no-tasks") as server:
+        assert "createsuperuser" in server.output
+        assert server.get("/api/games").json()["total"] == 0
+
+
+def test_the_demos_passwords_work_and_are_shown_only_once(tmp_path):
+    username, password = demo_login("staff")
+    with new_site(tmp_path, demo) as site, site.serve("--demo", "--no-tasks") as second_start:
         login = {"username": username, "password": password}
-        assert httpx.post(
-            f"{first.url}/api/auth/login", json=login, trust_env=False, timeout=30
-        ).is_success
-    with site.serve("--demo") as second:
-        assert f"changepassword {username}" in second.output
-        assert password not in second.output
+        assert second_start.request("POST", "/api/auth/login", json=login).is_success
+        assert f"changepassword {username}" in second_start.output
+        assert password not in second_start.output
 
 
 @pytest.mark.parametrize(
@@ -55,7 +53,7 @@ def test_serve_says_how_to_get_in_at_each_stage(site):
         ([], {"CROSSHOC_RATE_LIMITS": "maybe"}, "set it to on or off"),
         ([], {"DATABASE_URL": "mysql://db"}, "must start with postgres://"),
         ([], {"DATABASE_URL": "postgres://db"}, "Write DATABASE_URL like"),
-        ([], {"DATABASE_URL": f"postgres://127.0.0.1:{free_port()}/a"}, "check DATABASE_URL"),
+        ([], {"DATABASE_URL": "postgres://127.0.0.1:1/a"}, "check DATABASE_URL"),
         ([], {"REDIS_URL": "localhost"}, "Write REDIS_URL like"),
         ([], {"EMAIL_URL": "mail.example.org"}, "Write EMAIL_URL like"),
         ([], {"EMAIL_URL": "smtp://mail.example.org:port"}, "Write EMAIL_URL like"),
@@ -63,9 +61,12 @@ def test_serve_says_how_to_get_in_at_each_stage(site):
     ],
 )
 def test_a_wrong_start_stops_with_one_line(tmp_path, flags, environment, advice):
-    result = Site(tmp_path, environment).run("serve", *flags)
-    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
-    assert advice in result.stderr
+    server = Site(tmp_path, environment).start(*flags)
+    try:
+        assert (server.process.wait(60), server.output.count("\n")) == (1, 1), server.output
+    finally:
+        server.stop()
+    assert advice in server.output
 
 
 def test_a_taken_port_stops_the_start(tmp_path):
@@ -74,14 +75,15 @@ def test_a_taken_port_stops_the_start(tmp_path):
     assert (result.returncode, "Choose another --port" in result.stderr) == (1, True)
 
 
-def test_a_public_site_passes_djangos_deployment_checks(site):
+def test_a_public_site_passes_djangos_deployment_checks(tmp_path):
+    site = Site(tmp_path, {"DJANGO_SETTINGS_MODULE": "crosshoc_site.settings"})
     result = site.run("check", "--deploy", CROSSHOC_SITE_URL="https://games.example.org")
     assert result.stdout == "System check identified no issues (0 silenced).\n"
 
 
-def test_a_redis_that_does_not_answer_is_reported_and_stops_nothing(tmp_path):
-    settings = {"REDIS_URL": f"redis://127.0.0.1:{free_port()}", "CROSSHOC_METRICS_TOKEN": "key"}
-    with new_site(tmp_path, **settings) as site, site.serve() as server:
+def test_a_redis_that_does_not_answer_is_reported_and_stops_nothing(tmp_path, closed_port):
+    settings = {"REDIS_URL": f"redis://127.0.0.1:{closed_port}", "CROSSHOC_METRICS_TOKEN": "key"}
+    with new_site(tmp_path, **settings) as site, site.serve("--no-tasks") as server:
         assert "Check REDIS_URL" in server.output
-        asking = {"headers": {"Authorization": "Bearer key"}, "trust_env": False, "timeout": 30}
-        assert "crosshoc_redis_down 1.0" in httpx.get(f"{server.url}/metrics", **asking).text
+        figures = server.get("/metrics", headers={"Authorization": "Bearer key"})
+        assert "crosshoc_redis_down 1.0" in figures.text

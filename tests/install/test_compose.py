@@ -1,12 +1,13 @@
 """The compose file's own commands and settings, and its proxy, run without containers."""
 
+import itertools
 import json
 import os
 import re
 import shutil
+import signal
 import ssl
 import subprocess
-import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from types import SimpleNamespace
@@ -29,6 +30,7 @@ SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 # Keeps Caddy on loopback, and its certificate out of this computer's store.
 ON_LOOPBACK = "admin off\nskip_install_trust\ndefault_bind 127.0.0.1\nhttp_port {}"
 SCRAPER = {"Authorization": "Bearer scraper"}
+VISITORS = itertools.count(1)
 INSIDE = SCRAPER | {"Host": "pages:8000"}
 
 
@@ -44,13 +46,31 @@ def started(command, environment, log):
             process.terminate()
 
 
+@contextmanager
+def held_still(pid):
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(pid, signal.SIGCONT)
+
+
+def workers_of(server):
+    listing = ["pgrep", "--parent", str(server.process.pid), "--full", "spawn_main"]
+    return list(map(int, subprocess.check_output(listing).split()))
+
+
+def metrics(server):
+    return server.get("/metrics", headers=INSIDE).text
+
+
 def start_service(name, site, stack):
     _, *arguments = SERVICES[name]["command"].split()
     if arguments[0] != "serve":
         command, log = [*site.program, *arguments], site.folder / f"{name}.log"
         return stack.enter_context(started(command, site.environment, log))
     port = free_port()
-    server = Server(site, port, [*arguments[1:], "--host", "127.0.0.1", "--port", str(port)])
+    server = site.start(*arguments[1:], "--host", "127.0.0.1", "--port", str(port), port=port)
     stack.callback(server.stop)
     return server
 
@@ -77,12 +97,13 @@ def stack(tmp_path_factory):
     settings |= {"CROSSHOC_METRICS_TOKEN": "scraper", "CROSSHOC_LOG_REQUESTS": "on"}
     settings |= {"REDIS_URL": os.environ["REDIS_URL"], "PYTHONUNBUFFERED": "1"}
     del settings["DATABASE_URL"]
-    with new_site(tmp_path_factory.mktemp("compose"), **settings) as site, ExitStack() as running:
+    with empty_site(tmp_path_factory.mktemp("compose"), **settings) as site, ExitStack() as running:
         # All at once on an empty database, as compose does.
         ours = [name for name, service in SERVICES.items() if "build" in service]
         servers = {name: start_service(name, site, running) for name in ours}
         for name in ("pages", "sockets"):
             servers[name].wait_until_ready()
+        eventually(lambda: "crosshoc_processes 4.0" in metrics(servers["pages"]))
         trust = start_proxy(site, url, servers, running)
         eventually(lambda: is_listening(port))
         yield SimpleNamespace(site=site, url=url, trust=trust, **servers)
@@ -92,11 +113,11 @@ def stack(tmp_path_factory):
 
 @pytest.fixture
 def visitor(stack):
-    """Each has a loopback address that no earlier run has used up."""
+    """Each has a loopback address, and so rate limits, of its own."""
     with ExitStack() as clients:
 
         def visitor():
-            own = "127." + ".".join(str(1 + byte % 254) for byte in os.urandom(3))
+            own = f"127.0.1.{next(VISITORS)}"
             line = httpx.HTTPTransport(verify=stack.trust, local_address=own)
             options = {"base_url": stack.url, "headers": {"Origin": stack.url}, "timeout": 30}
             return clients.enter_context(httpx.Client(transport=line, trust_env=False, **options))
@@ -138,14 +159,11 @@ def test_what_a_page_process_does_reaches_sockets_on_both_socket_processes(stack
             return Socket(opened.enter_context(connect(address, **options)))
 
         watchers = []
-
-        def is_spread():
-            watchers.append(open_socket())
-            time.sleep(0.3)
-            asking = "from crosshoc_site.live.models import Attendance as A; "
-            return stack.site.shell.run(f"{asking}answer = A.objects.count()") == 2
-
-        eventually(is_spread, 60)
+        # Each socket goes to the one process that can take it.
+        for worker in workers_of(stack.sockets):
+            with held_still(worker):
+                watchers.append(open_socket())
+        assert len(watchers) == 2
         score = open_socket(player.headers).swap()["score"]
         assert all(watcher.sees_score(score) for watcher in watchers)
         player.do(game, "leave")
@@ -167,12 +185,10 @@ def test_limits_count_the_visitors_own_address_across_processes(visitor):
 
 def test_metrics_are_for_the_scraper_alone_and_logs_are_json(stack, visitor):
     for _ in range(6):
-        httpx.get(f"{stack.pages.url}/support?secret=hush", trust_env=False, timeout=30)
+        stack.pages.get("/support?secret=hush")
     assert visitor().get("/metrics", headers=SCRAPER).status_code == 404
-    assert httpx.get(f"{stack.pages.url}/metrics", trust_env=False, timeout=30).status_code == 404
-    figures = httpx.get(
-        f"{stack.pages.url}/metrics", headers=INSIDE, trust_env=False, timeout=30
-    ).text
+    assert stack.pages.get("/metrics").status_code == 404
+    figures = metrics(stack.pages)
     assert 'seconds_count{method="GET",route="/support",status="200"} 6.0' in figures
     assert {"crosshoc_processes 4.0", "crosshoc_redis_down 0.0"} <= set(figures.splitlines())
     lines = [json.loads(line) for line in stack.pages.output.splitlines() if "support" in line]

@@ -1,17 +1,20 @@
-"""Installing as a stranger would, with the newest packages that the ranges allow."""
+"""Installing as a stranger would, but with the locked versions, which no new release can change."""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
+import sysconfig
+from importlib.metadata import distributions
 from pathlib import Path
+from zipfile import ZipFile
 
-import httpx
 import pytest
 
-from tests.servers import Site
+from tests.processes import Site, http_client
 
+pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 
@@ -22,42 +25,49 @@ def run(*command, **options):
     return result.stdout
 
 
-@pytest.fixture(scope="module")
-def repository(tmp_path_factory):
+def wheel(folder):
+    run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
+    [built] = folder.glob("*.whl")
+    return built
+
+
+def repository(folder):
     """The tree as it is now, committed somewhere else."""
-    copy = tmp_path_factory.mktemp("repository")
     ignored = shutil.ignore_patterns(".*", "node_modules", "__pycache__", "dist")
-    shutil.copytree(ROOT, copy, ignore=ignored, dirs_exist_ok=True)
+    shutil.copytree(ROOT, copy := folder / "repository", ignore=ignored)
     author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
     for step in (["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "Test"]):
         run("git", *step, cwd=copy)
-    return copy
+    return f"git+{copy.as_uri()}"
 
 
-@pytest.fixture(scope="module")
-def programs(tmp_path_factory):
-    run(sys.executable, "-m", "venv", environment := tmp_path_factory.mktemp("environment"))
-    return environment / "bin"
-
-
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_serves_the_demo_from_another_folder(
-    source, repository, programs, tmp_path
-):
-    pip, package = programs / "pip", f"git+{repository.as_uri()}"
-    if source == "wheel":
-        run(pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, repository)
-        [package] = tmp_path.glob("*.whl")
-    run(pip, "uninstall", "--yes", "crosshoc")
-    run(pip, "install", package)
-    site = Site(tmp_path, {"DATABASE_URL": "", "REDIS_URL": "", "PYTHONPATH": ""})
-    site.program = [os.fspath(programs / "crosshoc")]
-    with (
-        site.serve("--demo") as server,
-        httpx.Client(base_url=server.url, trust_env=False, timeout=30) as http,
-    ):
+def assert_serves_the_demo(program, folder):
+    site = Site(folder, {"DATABASE_URL": "", "REDIS_URL": "", "PYTHONPATH": ""})
+    site.program = program
+    with site.serve("--demo") as server, http_client(base_url=server.url) as http:
         assert http.get("/api/games").json()["total"] > 70
         for path in ("/", "/neo-crush/puzzles", "/neo-crush/clubs/1", "/accounts/login/"):
             files = re.findall(r'"(/static/[^"# ]+)"', http.get(path).raise_for_status().text)
             assert files
             assert [file for file in set(files) if not http.get(file).is_success] == []
+
+
+def test_the_wheel_holds_all_that_the_demo_needs(tmp_path):
+    """It borrows this environment's libraries, and cannot see the checkout."""
+    run(sys.executable, "-m", "venv", "--without-pip", environment := tmp_path / "environment")
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": environment}))
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    with ZipFile(wheel(tmp_path)) as files:
+        files.extractall(packages)
+    assert_serves_the_demo([environment / "bin/python", "-m", "crosshoc_site"], tmp_path)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("package", [wheel, repository])
+def test_pip_installs_a_copy_that_serves_the_demo(package, tmp_path):
+    locked = [f"{each.name}=={each.version}" for each in distributions() if each.name != "crosshoc"]
+    (versions := tmp_path / "versions.txt").write_text("\n".join(locked))
+    pinned = dict.fromkeys(["PIP_CONSTRAINT", "PIP_BUILD_CONSTRAINT"], str(versions))
+    run(sys.executable, "-m", "venv", environment := tmp_path / "environment")
+    run(environment / "bin/pip", "install", package(tmp_path), env=os.environ | pinned)
+    assert_serves_the_demo([environment / "bin/crosshoc"], tmp_path)

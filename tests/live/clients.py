@@ -4,7 +4,6 @@ import json
 from contextlib import contextmanager
 from uuid import uuid4
 
-import httpx
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
@@ -34,10 +33,7 @@ class Program:
         }
 
     def call(self, method, path, body=None):
-        url = f"{self.server.url}/api{path}"
-        response = httpx.request(
-            method, url, json=body, headers=self.headers, trust_env=False, timeout=30
-        )
+        response = self.server.request(method, f"/api{path}", json=body, headers=self.headers)
         assert response.is_success, response.text
         return response.json()
 

@@ -6,7 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
@@ -25,22 +24,21 @@ def peak_megabytes(server):
 
 
 def test_a_server_refuses_floods_in_little_memory(tmp_path):
-    with new_site(tmp_path) as site, site.serve() as server:
-        login = f"{server.url}/api/auth/login"
-        httpx.post(login, json={}, trust_env=False, timeout=30)
+    with new_site(tmp_path) as site, site.serve("--no-tasks") as server:
+        server.request("POST", "/api/auth/login", json={})
         before = peak_megabytes(server)
         endless = [POST, b"Transfer-Encoding: chunked\r\n\r\n", *[MEGABYTE_CHUNK] * 500]
         assert first_line(server, *endless) == b"HTTP/1.1 413"
         assert first_line(server, POST, b"Cookie: ", b"a" * 100 * MEGABYTE) == b"HTTP/1.1 400"
         for body, words in [(b"[" * 2 * MEGABYTE, "deep"), (b" " * 30 * MEGABYTE, "too large")]:
-            assert words in httpx.post(login, content=body, trust_env=False, timeout=30).text
+            assert words in server.request("POST", "/api/auth/login", content=body).text
         with open_rooms(server) as socket:
             with suppress(ConnectionClosed):
                 socket.send("a" * 100 * MEGABYTE)
             # The close can be lost when the server hangs up on a client that is still sending.
             assert close_code(socket) in (1009, None)
         assert peak_megabytes(server) - before < 25
-        assert httpx.get(server.url, trust_env=False, timeout=30).status_code == 200
+        assert server.get("/").status_code == 200
 
 
 def test_a_workbook_that_unpacks_to_too_much_is_refused_under_a_cap(tmp_path):

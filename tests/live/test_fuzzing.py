@@ -32,12 +32,12 @@ def answers(socket, asking, kind):
     return True
 
 
-def test_no_message_breaks_a_socket(server):
+def test_no_message_breaks_a_socket(server, soak):
     player = Program(server)
     game_id = player.create(timeLimit=1800)
     with player.socket(game_id) as game, open_rooms(server, player.headers) as rooms:
 
-        @settings(max_examples=500)
+        @settings(max_examples=soak(500, 150))
         @given(st.one_of(*map(varied, MESSAGES)))
         def check(message):
             game.send(message), rooms.send(message)

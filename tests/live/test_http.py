@@ -2,16 +2,15 @@ import re
 import socket
 from contextlib import ExitStack, suppress
 
-import httpx
 import pytest
 
 from tests.live.clients import Program
-from tests.processes import eventually
+from tests.processes import eventually, http_client
 
 
 @pytest.fixture
 def http(server):
-    with httpx.Client(base_url=server.url, trust_env=False, timeout=30) as client:
+    with http_client(base_url=server.url) as client:
         yield client
 
 

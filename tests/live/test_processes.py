@@ -8,15 +8,16 @@ from tests.processes import eventually, free_port, is_listening
 from tests.servers import new_site
 
 
+@pytest.mark.both_databases
 def test_a_killed_server_loses_no_acknowledged_move(tmp_path):
     with new_site(tmp_path, CROSSHOC_RATE_LIMITS="off") as site:
-        with site.serve() as first:
+        with site.serve("--no-tasks") as first:
             player = Program(first)
             game_id = player.create()
             with player.socket(game_id) as socket:
                 last = [socket.swap() for _ in range(5)][-1]
                 first.process.kill()
-        with site.serve(port=first.port), player.socket(game_id) as socket:
+        with site.serve("--no-tasks", port=first.port), player.socket(game_id) as socket:
             assert socket.game["you"].items() >= {"seq": 5, "score": last["score"]}.items()
             assert socket.swap()["legal"]
 
@@ -46,7 +47,11 @@ def reaches(watcher, mover):
 def test_two_processes_share_a_game_and_play_goes_on_without_redis(tmp_path):
     port = free_port()
     settings = {"REDIS_URL": f"redis://127.0.0.1:{port}", "CROSSHOC_RATE_LIMITS": "off"}
-    with new_site(tmp_path, **settings) as site, site.serve() as one, site.serve() as other:
+    with (
+        new_site(tmp_path, **settings) as site,
+        site.serve("--no-tasks") as one,
+        site.serve("--no-tasks") as other,
+    ):
         with own_redis(port):
             player = Program(one)
             game_id, later_id = player.create(timeLimit=600), player.create(timeLimit=600)

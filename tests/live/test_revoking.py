@@ -1,8 +1,8 @@
-import httpx
 import pytest
 
 from tests import PASSWORD
 from tests.live.clients import Program, close_code, open_rooms, open_socket
+from tests.processes import http_client
 
 CHANGES = {
     "a new password": "user.set_password('another'); user.save()",
@@ -30,7 +30,7 @@ def post(browser, address, **fields):
 def test_a_browser_closes_the_right_sockets(server, page):
     player, new = Program(server), dict.fromkeys(["password1", "password2"], "another long phrase")
     game_id = player.create(timeLimit=600)
-    with httpx.Client(base_url=server.url, trust_env=False, timeout=30) as browser:
+    with http_client(base_url=server.url) as browser:
         post(browser, "/accounts/login/", login=player.name, password=PASSWORD)
         cookie = {"Cookie": f"sessionid={browser.cookies['sessionid']}", "Origin": server.url}
         with open_socket(server, game_id, cookie) as tab, player.socket(game_id) as program:

@@ -1,13 +1,12 @@
 from contextlib import ExitStack, suppress
 from uuid import uuid4
 
-import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from tests import PASSWORD, boards
 from tests.live.clients import Program, close_code, open_socket, run_out
-from tests.processes import eventually
+from tests.processes import eventually, http_client
 
 
 @pytest.fixture(scope="module")
@@ -15,6 +14,7 @@ def player(server):
     return Program(server)
 
 
+@pytest.mark.both_databases
 def test_a_battle_of_eight_from_room_to_result(server):
     host, *guests = programs = [Program(server) for _ in range(8)]
     game_id = host.create("multiplayer", maxPlayers=8)
@@ -40,7 +40,8 @@ def test_a_battle_of_eight_from_room_to_result(server):
     assert server.site.run("verify_game", game_id).returncode == 0
 
 
-def test_a_game_resumes_on_a_new_socket_and_ends_with_nobody_connected(server, player):
+def test_a_game_resumes_on_a_new_socket_and_ends_with_nobody_connected(server):
+    player = Program(server)
     game_id = player.create()
     with player.socket(game_id) as socket:
         move = socket.swap()
@@ -113,7 +114,7 @@ def test_who_is_turned_away(server, player):
 
 
 def test_the_cookie_works_only_from_the_sites_own_origin(server, player):
-    with httpx.Client(base_url=server.url, trust_env=False, timeout=30) as browser:
+    with http_client(base_url=server.url) as browser:
         token = browser.get("/accounts/login/").cookies["csrftoken"]
         form = {"login": player.name, "password": PASSWORD, "csrfmiddlewaretoken": token}
         session = browser.post("/accounts/login/", data=form).cookies["sessionid"]

@@ -5,18 +5,24 @@ import sys
 import pytest
 
 from tests import PASSWORD
-from tests.live.clients import Program, open_rooms, open_socket
-from tests.servers import eventually, new_site
+from tests.live.clients import Program, open_rooms, open_socket, run_out
+from tests.processes import eventually
+from tests.servers import new_site
 
 
 def test_the_example_bot_joins_a_room_and_wins(server, settings):
     host, bot = Program(server), Program(server)
-    game_id = host.create("multiplayer", maxPlayers=2, timeLimit=10)
+    game_id = host.create("multiplayer", maxPlayers=2)
     script = settings.ASSETS_DIR / "docs/example_bot.py"
     command = [sys.executable, script, server.url, bot.name, PASSWORD, game_id]
-    said = subprocess.check_output(
-        command, text=True, timeout=120, env=os.environ | {"no_proxy": "*"}
-    )
+    options = {"stdout": subprocess.PIPE, "text": True, "env": os.environ | {"no_proxy": "*"}}
+    with subprocess.Popen(command, **options) as playing:
+        try:
+            eventually(lambda: host.game(game_id)["players"][0]["seq"] >= 3)
+            run_out(server, game_id)
+            said, _ = playing.communicate(timeout=30)
+        finally:
+            playing.kill()
     winner = host.game(game_id)["players"][0]
     assert said.splitlines() == [f"1. {bot.name}: {winner['score']}", f"2. {host.name}: 0"]
 
@@ -80,7 +86,7 @@ def test_a_ranked_board_reaches_no_watcher_at_once(server):
 @pytest.mark.needs_services
 def test_a_ranked_game_is_played_across_two_processes_and_outlives_one(tmp_path):
     with new_site(tmp_path, CROSSHOC_RATE_LIMITS="off") as site:
-        with site.serve() as first, site.serve() as second:
+        with site.serve("--no-tasks") as first, site.serve("--no-tasks") as second:
             one, other = Program(first), Program(second)
             game_id = ranked_game(one, other)
             with one.socket(game_id) as mine, other.socket(game_id) as theirs:

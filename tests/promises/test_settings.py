@@ -12,12 +12,12 @@ import pytest
 import time_machine
 
 from tests.fake_stripe.server import running, signed
+from tests.processes import eventually
 from tests.promises import release
 from tests.promises.breaks import assert_announced
 from tests.promises.mailbox import mailbox
 from tests.promises.release import SEEN, call, said, submit, token_of
 from tests.promises.sockets import open_socket
-from tests.servers import eventually
 
 SITE_URL = "https://games.example.test"
 ORDER = {"gameId": 8, "leasePeriod": 1, "copies": 1}

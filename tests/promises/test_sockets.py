@@ -7,12 +7,12 @@ from contextlib import ExitStack
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
+from tests.processes import eventually
 from tests.promises import release
 from tests.promises.answers import differences
 from tests.promises.release import PASSWORD, SEEN, browser_of, call, links_on, submit
 from tests.promises.released.example_bot import find_swap
 from tests.promises.sockets import open_socket
-from tests.servers import eventually
 
 GAMES = "/neo-crush/games"
 MOVE = {"seq", "legal", "steps", "bonus", "score", "board", "reshuffled", "endsAt"}

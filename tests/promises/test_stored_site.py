@@ -10,12 +10,12 @@ from html import unescape
 
 import pytest
 
+from tests.processes import eventually
 from tests.promises import release
 from tests.promises.answers import differences
 from tests.promises.breaks import assert_announced
 from tests.promises.release import PASSWORD, SEEN, browser_of, call, links_on, said, token_of
 from tests.promises.released.example_bot import find_swap
-from tests.servers import eventually
 
 pytestmark = pytest.mark.both_databases
 

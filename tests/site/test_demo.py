@@ -1,8 +1,10 @@
 from datetime import date
 
 import pytest
+import time_machine
 from django.contrib.auth import authenticate
 from django.core.management import call_command
+from django.db import transaction
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
@@ -17,13 +19,25 @@ from neocrush.matches.models import Game as Match
 from neocrush.matches.services import start_practice
 from neocrush.matches.verification import discrepancies
 from reviews.models import Review
+from tests import WEDNESDAY_NOON
 from tests.factories import Api, add_reviews, buy, make_game, make_user
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
 
 
-def test_the_demo_is_78_labelled_games_in_every_genre(client):
-    member, staff = demo.prepare()
+@pytest.fixture(scope="module")
+def logins(django_db_setup, django_db_blocker):
+    """The demo, made once, on a site with one member. Each test's changes are rolled back."""
+    with django_db_blocker.unblock(), transaction.atomic():
+        with time_machine.travel(WEDNESDAY_NOON, tick=False):
+            make_user("Demo")
+            made = demo.prepare()
+        yield made
+        transaction.set_rollback(True)
+
+
+def test_the_demo_is_78_labelled_games_in_every_genre(logins, client):
+    member, staff = logins
     games = Game.objects.order_by("id").prefetch_related("screenshots")
     for field in ("title", "description", "scene"):
         assert len({getattr(game, field) for game in games}) == len(games) == 78
@@ -40,8 +54,7 @@ def test_the_demo_is_78_labelled_games_in_every_genre(client):
     assert (demo.prepare(), Game.objects.count()) == ([], 78)
 
 
-def test_no_section_is_ever_empty(clock):
-    demo.prepare()
+def test_no_section_is_ever_empty(logins, clock):
     # A Sunday, a new year's first day, a Monday, a leap day and a leap year's last day.
     for day in map(
         date.fromisoformat, ["2026-11-22", "2027-01-01", "2027-03-01", "2028-02-29", "2028-12-31"]
@@ -55,20 +68,13 @@ def test_no_section_is_ever_empty(clock):
         assert not Review.objects.filter(created_at__date__gt=timezone.localdate()).exists()
 
 
-def test_a_site_with_games_gets_no_samples_and_no_logins():
-    make_game()
-    assert (demo.prepare(), Game.objects.count(), User.objects.count()) == ([], 1, 0)
+def test_a_members_name_is_never_taken_over(logins):
+    assert logins[0].username == "demo-2"
+    assert not User.objects.get(username="Demo").is_sample
 
 
-def test_a_members_name_is_never_taken_over():
-    real = make_user("Demo")
-    assert demo.prepare()[0].username == "demo-2"
-    assert not User.objects.get(pk=real.pk).is_sample
-
-
-def test_remove_demo_deletes_the_samples_and_test_leases_and_nothing_else(member, client):
-    demo.prepare()
-    login = User.objects.get(username="demo")
+def test_remove_demo_deletes_the_samples_and_test_leases_and_nothing_else(logins, client):
+    member, login = User.objects.get(username="Demo"), User.objects.get(username="demo-2")
     real = make_game("Real", developers=["Kiln & Key"])
     add_reviews(real, 8)
     buy(member, real)
@@ -86,8 +92,8 @@ def test_remove_demo_deletes_the_samples_and_test_leases_and_nothing_else(member
     assert (Match.objects.count(), Club.objects.count(), Event.objects.count()) == (1, 0, 0)
 
 
-def test_the_sample_clubs_history_was_really_played_and_fills_every_page(client):
-    _, staff = demo.prepare()
+def test_the_sample_clubs_history_was_really_played_and_fills_every_page(logins, client):
+    _, staff = logins
     games = Match.objects.with_seats()
     assert {game.status for game in games} == {"completed"}
     assert [fault for game in games for fault in discrepancies(game)] == []
