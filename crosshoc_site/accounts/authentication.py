@@ -72,6 +72,8 @@ def player_or_none(request: HttpRequest) -> User | None:
 
 def player_for(request: HttpRequest) -> User:
     if player := player_or_none(request):
+        # Only the session leads back to a guest, so it must not run out while they keep playing.
+        request.session.modified |= player.is_guest
         return player
     limits.NEW_GUESTS.take_for(request)
     return guests.admit(request.session)

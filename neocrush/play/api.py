@@ -12,6 +12,7 @@ from crosshoc_site.accounts.authentication import (
     MEMBER,
     PLAYER,
     MemberRequest,
+    player_for,
     player_or_none,
 )
 from crosshoc_site.accounts.models import User
@@ -95,7 +96,7 @@ def create_game(request: MemberRequest, body: NewGame) -> Status[GameOut | Tourn
         return Status(
             201, tournament_out(tournaments.create(request.user, body.knockout(request.user)))
         )
-    return Status(201, _shown(start_game(request.user, body.wish()), request.user))
+    return Status(201, _shown(start_game(player_for(request), body.wish()), request.user))
 
 
 @router.get("/games/{uuid:game_id}", auth=ANYONE, response=GameOut)

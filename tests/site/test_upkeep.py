@@ -22,6 +22,13 @@ def play(guest):
     return guest.post("/neo-crush/games", {"mode": "practice"}).url.rpartition("/")[2]
 
 
+def test_a_guest_who_keeps_playing_stays_the_same_guest(db, client, clock):
+    for _ in range(3):
+        play(client)
+        clock.shift(timedelta(days=10))
+    assert User.objects.get().seats.count() == 3
+
+
 def test_sessions_guests_and_empty_rooms_go_and_nothing_else(world):
     gone, regular, members = Client(), Client(), User.objects.count()
     first_games = [play(gone), play(regular)]
