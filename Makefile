@@ -1,7 +1,9 @@
 PYTHON ?= python3
 UV := .tools/bin/uv
 SYNC := $(UV) sync --frozen --no-python-downloads --python $(PYTHON) --compile-bytecode
-PYTEST := .venv/bin/pytest --numprocesses 2
+# Three keep two cores busy, but their servers can pass PostgreSQL's default of 100 connections.
+WORKERS ?= $(if $(DATABASE_URL),2,3)
+PYTEST := .venv/bin/pytest --numprocesses $(WORKERS)
 
 .PHONY: run test test-all bench chaos install lint format
 

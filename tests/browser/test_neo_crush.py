@@ -42,6 +42,7 @@ def test_two_people_play_a_battle_and_see_each_others_scores_move(new_page, serv
     expect(host.locator("#leaderboard")).to_contain_text(guest_name)
 
 
+@pytest.mark.slow
 def test_practice_by_mouse_and_keyboard_through_a_miss_a_reload_and_a_pause(page, server):
     seat = practise(page)
     score = 0
@@ -68,6 +69,7 @@ def test_practice_by_mouse_and_keyboard_through_a_miss_a_reload_and_a_pause(page
     assert server.site.shell.run(f"game = Game.objects.get(pk='{again.id}'); {asking}") >= 3
 
 
+@pytest.mark.slow
 def test_a_swap_whose_answer_is_lost_with_the_connection_counts_once(page):
     dropped = []
 
@@ -91,6 +93,7 @@ def test_a_swap_whose_answer_is_lost_with_the_connection_counts_once(page):
     seat.swap(Seat.drag)
 
 
+@pytest.mark.slow
 def test_a_second_tab_follows_the_first(page):
     seat = practise(page)
     tab = page.context.new_page()
@@ -100,6 +103,7 @@ def test_a_second_tab_follows_the_first(page):
     other.swap(Seat.drag)
 
 
+@pytest.mark.slow
 def test_the_board_fits_a_small_phone_either_way_and_a_swipe_scrolls_nothing(new_page):
     page = new_page(PHONE)
     seat = practise(page)

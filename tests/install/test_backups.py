@@ -82,6 +82,7 @@ def assert_refuses_bad_backups_in_one_line(site):
         assert words in refused.stderr
 
 
+@pytest.mark.slow
 def test_a_site_comes_back_whole_after_bad_backups_and_backs_up_the_same(tmp_path_factory):
     # On SQLite always, so that the run on PostgreSQL tests moving there.
     original = Site(tmp_path_factory.mktemp("original"), {"DATABASE_URL": "", "REDIS_URL": ""})

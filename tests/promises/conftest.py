@@ -1,10 +1,6 @@
 from pathlib import Path
 
-import pytest
-
 from tests.promises.breaks import unannounced
-
-pytest.register_assert_rewrite("tests.promises.release")
 
 # No upgrade step excuses a test of stored data.
 OF_PROGRAMS = [

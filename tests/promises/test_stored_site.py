@@ -30,7 +30,10 @@ for arguments in {!r}:
 """
 
 
-@pytest.fixture(scope="module", params=[release.in_place, release.restored])
+@pytest.fixture(
+    scope="module",
+    params=[release.in_place, pytest.param(release.restored, marks=pytest.mark.slow)],
+)
 def server(request, tmp_path_factory):
     settings = {"CROSSHOC_SITE_URL": SITE_URL, "CROSSHOC_TEST_PAYMENTS": "on"}
     with request.param(tmp_path_factory.mktemp("stored"), **settings) as site:
