@@ -11,10 +11,8 @@ from pathlib import Path
 from django.core.files import locks
 
 from tests import WEDNESDAY_NOON, databases, processes
-from tests.databases import HAS_SERVICES
 
 TEMPLATES = Path(tempfile.gettempdir(), databases.RUN)
-TWO_WORKERS = ["--workers", "2"] if HAS_SERVICES else []
 
 
 def clock_at(moment):
@@ -31,10 +29,13 @@ class Site(processes.Site):
         super().__init__(folder, {"DJANGO_SETTINGS_MODULE": "tests.site_settings"} | environment)
 
     def start(self, *flags, port=None):
+        self.share_static_files()
+        return super().start(*flags, port=port)
+
+    def share_static_files(self):
         if not (static := self.data / "static").exists():
             self.data.mkdir(exist_ok=True)
             static.symlink_to(made_once(_static_files) / "data/static")
-        return super().start(*flags, port=port)
 
 
 def made_once(fill, start_from=None):

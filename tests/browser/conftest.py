@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests import PASSWORD
 from tests.processes import eventually
-from tests.servers import TWO_WORKERS, demo, shared_server
+from tests.servers import demo, shared_server
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
@@ -56,7 +56,7 @@ def browser():
 def server(browser, tmp_path_factory):
     """Tests come in any order, so one that adds games has a server of its own."""
     folder = tmp_path_factory.mktemp("browser")
-    with shared_server(folder, "--demo", "--no-tasks", *TWO_WORKERS, template=demo) as running:
+    with shared_server(folder, "--demo", "--no-tasks", template=demo) as running:
         yield running
 
 

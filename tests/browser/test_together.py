@@ -121,7 +121,8 @@ def test_lobby_chat_with_report_and_mute(person):
     say(other, f"noise from {other.name}")
     for deed, confirmation in [("Report this message", "Staff will look"), ("Mute", "is muted")]:
         one.get_by_role("log").get_by_role("button", name=other.name).click()
-        one.get_by_role("button", name=deed).click()
+        # By key: the lobby moves as others come and go, and a click that misses closes the menu.
+        one.get_by_role("button", name=deed).press("Enter")
         expect(one.get_by_text(confirmation)).to_be_visible()
     expect(one.get_by_role("log")).not_to_contain_text(other.name)
 

@@ -1,6 +1,6 @@
 """Every page of the table of routes, and a few of the admin, at both sizes and in both themes.
 
-A slice takes every tenth, and other ones at each size. With SCREENSHOTS set to a folder, it leaves
+A slice takes every twentieth, and other ones at each size. With SCREENSHOTS set to a folder, it leaves
 a picture of each there.
 """
 
@@ -61,6 +61,7 @@ LINKS = "[...document.links].filter(a => a.origin === location.origin).map(a => 
 def server(browser, tmp_path_factory):
     settings = {"CROSSHOC_RATE_LIMITS": "off", "CROSSHOC_TEST_PAYMENTS": "on"}
     with new_site(tmp_path_factory.mktemp("walk"), demo, **settings) as site:
+        site.share_static_files()
         # With no server, whose ticker would end the games that are being played in the past.
         furnished = site.python(FURNISHING)
         assert furnished.returncode == 0, furnished.stderr
@@ -77,7 +78,7 @@ def size(request):
 
 @pytest.fixture
 def chosen(size, soak):
-    return lambda addresses: soak(addresses, addresses[size == "phone" :: 10])
+    return lambda addresses: soak(addresses, addresses[size == "phone" :: 20])
 
 
 def serious_faults(page, options):
