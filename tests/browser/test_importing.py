@@ -62,7 +62,7 @@ def test_imported_games_show_up_on_the_running_site(page, server):
     expect(page.locator(".card")).to_have_count(3)
     expect(page.locator("[data-has-stand-in]")).to_have_count(0)
     assert page.locator(".cover span").evaluate_all(
-        "all => all.every(s => s.scrollHeight <= s.clientHeight)"
+        "all => all.length > 0 && all.every(s => s.scrollHeight <= s.clientHeight)"
     )
     page.get_by_role("link", name="Mosslight", exact=True).click()
     expect(page.locator(".facts")).to_contain_text("PC, PS3")

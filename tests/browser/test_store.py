@@ -185,9 +185,12 @@ def test_images_never_shift_the_layout(new_page):
             "cards => cards.map(c => c.getBoundingClientRect().toJSON())"
         )
 
-    without_images = new_page()
-    without_images.route("**/*.webp", lambda route: route.abort())
-    assert boxes(without_images) == boxes(new_page())
+    without_images, refused = new_page(), []
+    without_images.route("**/*.webp", lambda route: refused.append(route.abort()))
+    usual = boxes(new_page())
+    assert boxes(without_images) == usual
+    assert usual
+    assert refused
 
 
 def test_the_api_docs_render_from_our_own_files(page):

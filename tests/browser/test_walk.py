@@ -114,7 +114,7 @@ def pages_of(page, addresses):
 def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(
     browser, server, size, chosen
 ):
-    faults, device = [], {"desktop": DESKTOP, "phone": PHONE}[size]
+    faults, walked, device = [], 0, {"desktop": DESKTOP, "phone": PHONE}[size]
     for who, (key, addresses) in server.tours.items():
         with browser.new_context(base_url=server.url, reduced_motion="reduce", **device) as context:
             context.add_cookies([{"name": "sessionid", "value": key or "", "url": server.url}])
@@ -129,11 +129,13 @@ def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(
                 found += [str(error) for error in errors if f"status of {status}" not in str(error)]
                 faults += [f"{who} {address}: {fault}" for fault in found]
                 errors.clear()
+                walked += 1
                 for link in page.evaluate(LINKS) if status == 200 else ():
                     links[re.sub(r"(?<=games/)\d+/[^/]*|\d+|=[^&]*|#.*", "", link)] = link
             faults += [
                 f"{who}: dead {url}" for url in links.values() if not page.request.get(url).ok
             ]
+    assert walked >= len(server.tours)
     assert not faults, "\n".join(faults)
 
 

@@ -86,11 +86,12 @@ LEVEL_FIELDS |= {"moveLimit": st.integers(), "timeLimit": st.integers()}
 
 @fuzzing
 @given(st.fixed_dictionaries({}, optional={k: v | json_values for k, v in LEVEL_FIELDS.items()}))
+@example({})
 @example({"goal": {"kind": "score", "target": 0}})
 def test_any_level_is_playable_or_refused(api, changes):
     with undone():
         saved = api.client.post("/api/neo-crush/levels", LEVEL | changes, "application/json")
-        assert saved.status_code in (201, 422), changes
+        assert saved.status_code in ((201, 422) if changes else [201]), changes
         if saved.status_code == 201:
             wish = {"gameType": "quick_play", "mode": "level", "challenge": saved.json()["id"]}
             assert api.post("/neo-crush/games", wish, 201)["you"]["board"]

@@ -133,7 +133,7 @@ def post(browser, address, files=None, **fields):
 def test_pages_files_and_mail_go_through_their_own_processes(stack, visitor):
     browser, name = visitor(), Program(stack.pages).name
     signed_in = post(browser, "/accounts/login/", login=name, password=PASSWORD)
-    assert all("Secure" in cookie for cookie in signed_in.headers.get_list("Set-Cookie")[-1:])
+    assert {each.name: each.secure for each in signed_in.cookies.jar}["sessionid"]
     post(browser, "/accounts/profile/", {"picture": ("a.jpg", picture_file())}, username=name)
     page = browser.get("/accounts/profile/")
     assert "max-age" in page.headers["Strict-Transport-Security"]
