@@ -1,7 +1,7 @@
 """Every page of the table of routes, and a few of the admin, at both sizes and in both themes.
 
-A slice takes every twentieth, and other ones at each size. With SCREENSHOTS set to a folder, it leaves
-a picture of each there.
+A slice takes every twentieth, and other ones at each size. With SCREENSHOTS set to a folder, it
+leaves a picture of each there.
 """
 
 import json
