@@ -5,6 +5,7 @@ import logging
 import os
 import re
 from datetime import UTC, datetime
+from typing import Any
 
 from django.conf import settings
 
@@ -20,6 +21,28 @@ _SECRET = re.compile(
     r"(://[^\s:/@]*:)[^\s@]+(?=@)"
     r"|(Bearer |/(?:reset/key|confirm-email|seat|invitation|overlay)/)[\w:%-]+"
 )
+
+
+def configuration(log_format: str, *, log_requests: bool) -> dict[str, Any]:
+    return {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "formatters": {
+            "plain": {"()": "crosshoc_site.logs.PlainFormatter"},
+            "json": {"()": "crosshoc_site.logs.JsonFormatter"},
+        },
+        "filters": {"wrong_host": {"()": "crosshoc_site.logs.WrongHostAdvice"}},
+        "handlers": {"console": {"class": "logging.StreamHandler", "formatter": log_format}},
+        "root": {"handlers": ["console"], "level": "WARNING"},
+        "loggers": {
+            "django": {"handlers": [], "level": "WARNING"},
+            # A 404 or a refused form is the visitor's business, not the operator's.
+            "django.request": {"level": "ERROR"},
+            "django.security.DisallowedHost": {"filters": ["wrong_host"]},
+            "crosshoc.requests": {"level": "INFO" if log_requests else "WARNING"},
+            "django_tasks_db": {"level": "ERROR"},
+        },
+    }
 
 
 def without_secrets(text: str) -> str:

@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
 from crosshoc_site import environment as env
+from crosshoc_site import logs
 
 # Lets annotations such as ModelAdmin[Game] run.
 django_stubs_ext.monkeypatch()
@@ -235,22 +236,4 @@ MFA_TOTP_TOLERANCE = 1
 # An address is verified only before paying, and two factors should not have to wait for that.
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {
-        "plain": {"()": "crosshoc_site.logs.PlainFormatter"},
-        "json": {"()": "crosshoc_site.logs.JsonFormatter"},
-    },
-    "filters": {"wrong_host": {"()": "crosshoc_site.logs.WrongHostAdvice"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": env.log_format()}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {
-        "django": {"handlers": [], "level": "WARNING"},
-        # A 404 or a refused form is the visitor's business, not the operator's.
-        "django.request": {"level": "ERROR"},
-        "django.security.DisallowedHost": {"filters": ["wrong_host"]},
-        "crosshoc.requests": {"level": "INFO" if LOG_REQUESTS else "WARNING"},
-        "django_tasks_db": {"level": "ERROR"},
-    },
-}
+LOGGING = logs.configuration(env.log_format(), log_requests=LOG_REQUESTS)
