@@ -73,7 +73,8 @@ api.add_router("/neo-crush", tournament_router)
 
 
 def error_response(refusal: errors.Refusal) -> HttpResponse:
-    return JsonResponse({"error": refusal.as_json()}, status=refusal.status)
+    body = {"error": refusal.as_json()}
+    return JsonResponse(body, status=refusal.status, headers=refusal.headers)
 
 
 @csrf_exempt

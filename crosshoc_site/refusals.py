@@ -24,4 +24,4 @@ class RefusalPages(MiddlewareMixin):
 
 def _page(refusal: Refusal) -> HttpResponse:
     page = render_to_string("refused.html", {"refusal": refusal})
-    return HttpResponse(page, status=refusal.status)
+    return HttpResponse(page, status=refusal.status, headers=refusal.headers)

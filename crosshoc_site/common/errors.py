@@ -11,12 +11,18 @@ class Refusal(Exception):
     code = "server_error"
 
     def __init__(
-        self, message: str, *, code: str = "", fields: dict[str, list[str]] | None = None
+        self,
+        message: str,
+        *,
+        code: str = "",
+        fields: dict[str, list[str]] | None = None,
+        retry_after: int = 0,
     ) -> None:
         super().__init__(message)
         self.message = message
         self.code = code or self.code
         self.fields = fields or {}
+        self.headers = {"Retry-After": str(retry_after)} if retry_after else {}
 
     def as_json(self) -> dict[str, Any]:
         body = {"code": self.code, "message": self.message}
