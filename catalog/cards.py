@@ -49,7 +49,7 @@ class Card:
     @cached_property
     def flag(self) -> str:
         if self.game.is_upcoming:
-            return f"Coming {self.game.release_text}"
+            return f"Coming {self.game.arrival_text or 'soon'}"
         if self.game.badge:
             return self.game.get_badge_display()
         return "New" if periods.is_new(self.game, self.overview.today) else ""

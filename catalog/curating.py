@@ -7,6 +7,7 @@ from django.db import models, transaction
 from django.db.models import Exists, OuterRef, Q
 
 from catalog import services
+from catalog.importing import deleted
 from catalog.models import Game, GameGenre, Genre, Status
 from catalog.models.games import LAST_POSITION, GameQuerySet
 from catalog.refreshing import refresh_many
@@ -66,6 +67,7 @@ def delete_games(game_ids: Sequence[int]) -> list[int]:
                 pk__in=[g.pk for g in Game.objects.filter(pk__in=some).locked()]
             )
             kept = list(on_record(games).values_list("pk", flat=True))
+            deleted.remember(games.exclude(pk__in=kept))
             games.exclude(pk__in=kept).delete()
             edit_games(kept, {"status": Status.ARCHIVED})
             services.catalog_changed()

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import IO, Any
 
 from django.db.models import QuerySet
@@ -11,10 +12,13 @@ from catalog.importing import own_files
 from catalog.labels import links_of
 from catalog.models import Game, Precision, Screenshot
 from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
-from crosshoc_site.common.spreadsheets import write_csv, write_xlsx
+from crosshoc_site.common.spreadsheets import MAX_CELL_LENGTH, write_csv, write_xlsx
 
 Record = dict[str, Any]
+Records = Callable[[], Iterable[Record]]
 HEADER = list(own_files.COLUMNS.values())
+# An emoji counts twice towards a cell's limit.
+PART_LENGTH = MAX_CELL_LENGTH // 2
 
 _AS_STORED = ["title", "publisher", "age_rating", "players", "status", "badge", "tagline", "scene"]
 _AS_STORED += ["featured_position", "cover_url"]
@@ -23,7 +27,8 @@ _AS_STORED += ["featured_position", "cover_url"]
 def export_games(games: QuerySet[Game], kind: str, file: IO[bytes]) -> int:
     """`kind` is one of `WRITERS`. Return how many games were written."""
     ids = list(games.order_by("id").values_list("id", flat=True))
-    WRITERS[kind](file, (r for some in batches(ids, IDS_A_STATEMENT) for r in _records(list(some))))
+    batched = list(batches(ids, IDS_A_STATEMENT))
+    WRITERS[kind](file, lambda: (record for some in batched for record in _records(list(some))))
     return len(ids)
 
 
@@ -48,6 +53,7 @@ def _facts(game: Game) -> Record:
         "popularity": game.imported_popularity,
         "adult": game.is_adult,
         "sample": game.is_sample,
+        "unreleased": game.is_unreleased,
     }
 
 
@@ -66,21 +72,40 @@ def _cells(records: Iterable[Record]) -> Iterator[list[Any]]:
         yield [own_files.list_cell(v) if isinstance(v, list) else v for v in record.values()]
 
 
-def _write_json(file: IO[bytes], records: Iterable[Record]) -> None:
+def _continued_cells(records: Records) -> Iterator[list[Any]]:
+    """Text too long for a spreadsheet's cell goes on in further columns."""
+    widths = [1] * len(HEADER)
+    for row in _cells(records()):
+        widths = [max(width, len(_parts(cell))) for width, cell in zip(widths, row, strict=True)]
+    more = [(index, part) for index, width in enumerate(widths) for part in range(1, width)]
+    yield HEADER + [own_files.continuation(HEADER[index], part) for index, part in more]
+    for row in islice(_cells(records()), 1, None):
+        parts = list(map(_parts, row))
+        rest = ["".join(parts[index][part : part + 1]) for index, part in more]
+        yield [each[0] for each in parts] + rest
+
+
+def _parts(cell: Any) -> list[Any]:
+    if not isinstance(cell, str) or len(cell) <= PART_LENGTH:
+        return [cell]
+    return [cell[start : start + PART_LENGTH] for start in range(0, len(cell), PART_LENGTH)]
+
+
+def _write_json(file: IO[bytes], records: Records) -> None:
     file.write(b"[")
-    for number, record in enumerate(records):
+    for number, record in enumerate(records()):
         file.write(b",\n  " if number else b"\n  ")
         file.write(json.dumps(record, ensure_ascii=False).encode())
     file.write(b"\n]\n")
 
 
-def _write_json_lines(file: IO[bytes], records: Iterable[Record]) -> None:
-    file.writelines(f"{json.dumps(record, ensure_ascii=False)}\n".encode() for record in records)
+def _write_json_lines(file: IO[bytes], records: Records) -> None:
+    file.writelines(f"{json.dumps(record, ensure_ascii=False)}\n".encode() for record in records())
 
 
-WRITERS: dict[str, Callable[[IO[bytes], Iterable[Record]], None]] = {
-    "csv": lambda file, records: write_csv(file, _cells(records)),
-    "xlsx": lambda file, records: write_xlsx(file, _cells(records), "Games"),
+WRITERS: dict[str, Callable[[IO[bytes], Records], None]] = {
+    "csv": lambda file, records: write_csv(file, _cells(records())),
+    "xlsx": lambda file, records: write_xlsx(file, _continued_cells(records), "Games"),
     "json": _write_json,
     "jsonl": _write_json_lines,
 }

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from catalog import services
+from catalog.importing.dates import Release, earliest
 from catalog.models import FormerGame, Game, Status
 from catalog.text import title_key
 from catalog.uploads import removing_unused_pictures
@@ -64,10 +65,12 @@ def _combine_facts(kept: Game, other: Game) -> None:
         setattr(kept, name, getattr(kept, name) or getattr(other, name))
     if kept.featured_position is None:
         kept.featured_position = other.featured_position
-    if other.released_on and (not kept.released_on or other.released_on < kept.released_on):
-        kept.released_on, kept.release_precision = other.released_on, other.release_precision
-    if kept.status == Status.DRAFT:
-        # Members who hold or link to the other game must still be able to open its page.
+    dated = [Release(g.released_on, g.release_precision) for g in (kept, other) if g.released_on]
+    if release := earliest(dated):
+        kept.released_on, kept.release_precision = release
+    kept.is_unreleased = kept.is_unreleased and other.is_upcoming
+    if kept.status == Status.DRAFT or other.status == Status.PUBLISHED:
+        # Members who hold or link to the other game must still be able to open and renew it.
         kept.status = other.status
     names = {title_key(name): name for name in reversed([*kept.names, *other.names])}
     kept.other_names = "\n".join(name for name in reversed(names.values()) if name != kept.title)

@@ -16,6 +16,7 @@ _LOOKALIKES = str.maketrans(
     | {"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe"}
 )
 _LEADING_ARTICLE = re.compile(r"^(the|an?) (?=\S)")
+_TRAILING_ARTICLE = re.compile(r"^([^:]+?), (the|an?)(?=$|:| [-–(\[])", re.IGNORECASE)
 _ASCII_WORD = re.compile("[a-z0-9]+")
 _NUMBER = re.compile("[0-9]+")
 _GENERIC_WORDS = {"co", "corp", "corporation", "entertainment", "games", "gmbh", "inc"}
@@ -47,10 +48,15 @@ def slug_of(name: str) -> str:
     return "-".join(words(name))[:100].strip("-")
 
 
+def article_first(title: str) -> str:
+    """Lists that are sorted by title write "Hour of the Heron, The"."""
+    return _TRAILING_ARTICLE.sub(r"\2 \1", title) if "," in title else title
+
+
 @lru_cache(REMEMBERED_NAMES)
 def title_key(title: str) -> str:
     """Titles with equal keys are the same title."""
-    return "".join(fold(title).split())[:MAX_KEY_LENGTH]
+    return "".join(fold(article_first(title)).split())[:MAX_KEY_LENGTH]
 
 
 @lru_cache(REMEMBERED_NAMES)

@@ -72,7 +72,8 @@ class GameAdmin(ReinsertsInlineRows, AutocompletingAdmin[Game]):
     readonly_fields = ["rating", "picture", "imported_from"]
     fieldsets = [
         (None, {"fields": ["title", "other_names", "tagline", "description", "status", "rating"]}),
-        ("Release", {"fields": [("released_on", "release_precision"), "publisher", "developers"]}),
+        ("Release", {"fields": [("released_on", "release_precision"), "is_unreleased"]}),
+        ("Makers", {"fields": ["publisher", "developers"]}),
         ("Facts", {"fields": ["platforms", "tags", "players", "age_rating", "is_adult"]}),
         ("Access", {"fields": ["access_url", "access_instructions"]}),
         ("Cover", {"fields": ["picture", "cover", "cover_url", "scene"]}),

@@ -5,8 +5,10 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from catalog.importing import columns, own_files
+from catalog.importing.encodings import ENCODINGS
 from catalog.importing.importer import Options, source_name
 from catalog.importing.report import Report
+from catalog.importing.scores import SCALES
 from catalog.models import ImportJob
 
 # A little under what the server takes in one request.
@@ -17,22 +19,13 @@ _LABELS = {
     "released": "Release date",
     "critic_score": "Critics' score",
     "user_score": "Users' score",
+    "unreleased": "Not out yet",
+    "kind": "Game, DLC or soundtrack",
     "cover_url": "Cover address",
     "screenshots": "Screenshot addresses",
 }
 FIELD_CHOICES = [("", "Not used")] + [
     (name, _LABELS.get(name, name.replace("_", " ").capitalize())) for name in columns.NAMES
-]
-ENCODINGS = [
-    ("", "Unicode or Windows Western"),
-    ("mac-roman", "Macintosh"),
-    ("cp850", "MS-DOS"),
-    ("cp1250", "Windows Central European"),
-    ("cp1251", "Windows Cyrillic"),
-    ("cp932", "Japanese (Shift JIS)"),
-    ("gb18030", "Simplified Chinese"),
-    ("cp950", "Traditional Chinese"),
-    ("cp949", "Korean"),
 ]
 DATE_ORDERS = [
     ("", "As the file's dates show"),
@@ -44,7 +37,7 @@ DATE_ORDERS = [
 class UploadForm(forms.Form):
     file = forms.FileField(
         max_length=255,
-        help_text=f"CSV, TSV, XLSX, JSON or JSON Lines, up to {MAX_UPLOAD_MB} MB.",
+        help_text=f"CSV, TSV, XLSX, JSON, JSON Lines or XML, up to {MAX_UPLOAD_MB} MB.",
         widget=forms.FileInput({"data-max-mb": MAX_UPLOAD_MB}),
     )
 
@@ -57,6 +50,13 @@ class UploadForm(forms.Form):
         return file
 
 
+def _scale_field(label: str) -> forms.Field:
+    choices = [("", "As the file's scores show"), *((n, f"Out of {n}") for n in SCALES)]
+    return forms.TypedChoiceField(
+        label=label, choices=choices, coerce=int, empty_value=None, required=False
+    )
+
+
 class ReadingForm(forms.Form):
     """How a file is to be read: a choice for each of its columns, and the other options."""
 
@@ -67,17 +67,29 @@ class ReadingForm(forms.Form):
         empty_value=None,
         required=False,
     )
+    critic_scale = _scale_field("Critics' scores")
+    user_scale = _scale_field("Users' scores")
     source = forms.CharField(
         max_length=100,
-        help_text="Whose list this is. A later file of the same source may correct it.",
+        required=False,
+        help_text="Whose list this is. A file corrects the games of its own source. Left empty, "
+        "the file's name and games decide.",
     )
-    encoding = forms.ChoiceField(choices=ENCODINGS, required=False)
+    encoding = forms.ChoiceField(
+        choices=[("", "As the file shows"), *ENCODINGS.items()], required=False
+    )
     has_header = forms.BooleanField(label="The first row names the columns", required=False)
     draft = forms.BooleanField(label="Add new games as drafts", required=False)
+    restore_deleted = forms.BooleanField(label="Bring back deleted games", required=False)
 
     def __init__(self, job: ImportJob, report: Report, data: Any = None) -> None:
-        super().__init__(data, initial=dict(job.options))
-        self.report, self.earlier = report, Options(**job.options)
+        self.job, self.report, self.earlier = job, report, Options(**job.options)
+        source = "" if self.earlier.is_source_a_file_name else self.earlier.source
+        if not job.is_preview:
+            # Reading the same file in another way is a correction.
+            source = report.source or source
+        super().__init__(data, initial=job.options | {"source": source})
+        self.fields["source"].widget.attrs["placeholder"] = report.source
         if len(report.sheets) > 1:
             sheets = [("", "The likeliest"), *((name, name) for name in report.sheets)]
             self.fields["sheet"] = forms.ChoiceField(choices=sheets, required=False)
@@ -123,7 +135,11 @@ class ReadingForm(forms.Form):
     def options(self) -> Options:
         chosen = self.cleaned_data
         return Options(
-            source=source_name(chosen["source"], ""),
+            source=source_name(chosen["source"], self.job.file_name),
+            is_source_a_file_name=not chosen["source"],
+            critic_scale=chosen["critic_scale"],
+            user_scale=chosen["user_scale"],
+            restore_deleted=chosen["restore_deleted"],
             mapping=chosen["mapping"],
             day_first=chosen["day_first"],
             draft=chosen["draft"],

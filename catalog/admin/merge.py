@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.contrib.admin.models import DELETION
 from django.contrib.auth.decorators import permission_required
+from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -11,13 +12,16 @@ from django.urls import reverse
 from catalog.admin import history
 from catalog.admin.listing import thumbnail
 from catalog.merging import merge_games
-from catalog.models import Game, PossibleDuplicate
+from catalog.models import Game, PossibleDuplicate, Status
 from crosshoc_site.common.admin import admin_page
 from crosshoc_site.common.errors import Refusal
 
 
 class Pair(forms.Form):
-    game = forms.ModelMultipleChoiceField(Game.objects.order_by("-fame", "id"))
+    # The first is the one that the page offers to keep.
+    game = forms.ModelMultipleChoiceField(
+        Game.objects.order_by(Case(When(status=Status.PUBLISHED, then=0), default=1), "-fame", "id")
+    )
 
 
 def address(one: int, other: int) -> str:

@@ -1,5 +1,6 @@
 """What a group of rows would change about its game. Nothing here writes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,15 +8,25 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
+from django.utils import timezone
+
 from catalog.importing import adult, dates, scores
 from catalog.importing.rows import Row
 from catalog.importing.stored import LABEL_FIELDS, Lists
-from catalog.models import Game, Genre, GenreAlias
+from catalog.models import Game, Genre, GenreAlias, Precision
 from catalog.text import search_key, slug_of
 from crosshoc_site.common.spreadsheets import MAX_CELL_LENGTH
 
 _FIRST_WINS = ("title", "tagline", "description", "publisher", "age_rating", "players", "cover_url")
 _ONLY_IN_EXPORTS = ("status", "badge", "featured_position", "scene")
+# What an empty cell of an export clears, by the row's name for it.
+_CLEARED: dict[str, dict[str, Any]] = {
+    **{name: {name: ""} for name in (*_FIRST_WINS[1:], "other_names", "badge", "scene")},
+    "featured_position": {"featured_position": None},
+    "critic_score": {"imported_score": None},
+    "popularity": {"imported_popularity": 0},
+    "released": {"released_on": None},
+}
 
 
 class GenreWords:
@@ -27,18 +38,33 @@ class GenreWords:
             "word", "genre_id"
         ):
             self._genre_ids[search_key(word)].append(genre_id)
-        for genre in Genre.objects.all():
-            for name in (genre.name, genre.slug):
-                self._genre_ids[search_key(name)] = [genre.pk]
-        self.genre_ids = cache(self._look_up)
+            if "(" in word:
+                self._genre_ids[search_key(word.partition("(")[0])].append(genre_id)
+        self._by_name = {
+            search_key(name): [genre.pk]
+            for genre in Genre.objects.all()
+            for name in (genre.name, genre.slug)
+        }
+        self._genre_ids |= self._by_name
+        self.genres_and_tags = cache(self._sort)
+        self.implied_genres = cache(self._imply)
 
-    def _look_up(self, word: str) -> list[int]:
-        if whole := self._genre_ids.get(search_key(word)):
-            return whole
-        parts = [self._genre_ids.get(search_key(part), []) for part in word.split("/")]
-        if all(parts):
-            return [genre_id for part in parts for genre_id in part]
-        return self._genre_ids.get(search_key(word).removesuffix("s").removesuffix("game"), [])
+    def _known(self, word: str) -> list[int]:
+        key = search_key(word)
+        plain = key.removesuffix("s").removesuffix("game")
+        return self._genre_ids.get(key) or self._genre_ids.get(plain, [])
+
+    def _sort(self, word: str) -> tuple[list[int], list[str]]:
+        if whole := self._known(word):
+            return whole, []
+        parts = [part.strip() for part in re.split("[/>]", word) if part.strip()]
+        ids = [genre_id for part in parts for genre_id in self._known(part)]
+        return ids, [part for part in parts if not self._known(part)] if ids else [word]
+
+    def _imply(self, word: str) -> list[int]:
+        """For a game with no other genre, "Kart Racing" means Racing."""
+        last_words = (search_key(part.rpartition(" ")[2]) for part in re.split(" ?[/>] ?", word))
+        return [genre_id for key in last_words for genre_id in self._by_name.get(key, [])]
 
 
 @dataclass(slots=True)
@@ -46,29 +72,32 @@ class Change:
     game: Game
     rows: list[Row]
     is_new: bool
-    former_title: str
-    fields: list[str] = field(default_factory=list)
+    # The fields that change, with the values that they had.
+    fields: dict[str, Any] = field(default_factory=dict)
     genre_ids: list[int] = field(default_factory=list)
     labels: dict[str, list[str]] = field(default_factory=dict)
     screenshots: tuple[str, ...] = ()
+    # The ids that an edited export takes off each list.
+    removed: dict[str, list[int]] = field(default_factory=dict)
     # Fields for which the file has another value than the one that staff gave.
     left_as_edited: list[str] = field(default_factory=list)
 
     @property
     def changed_fields(self) -> list[str]:
         lists = {"genres": self.genre_ids, "screenshots": self.screenshots} | self.labels
-        return self.fields + [name for name, added in lists.items() if added]
+        added_to = (name for name, added in lists.items() if added)
+        return list(dict.fromkeys([*self.fields, *added_to, *self.removed]))
 
 
 def plan_change(
     game: Game, lists: Lists, rows: list[Row], source: str, genre_words: GenreWords
 ) -> Change:
     """Set the game's new values on it, unsaved. What staff have edited is left alone."""
-    change = Change(game, rows, is_new=not game.pk, former_title=game.title)
+    change = Change(game, rows, is_new=not game.pk)
     for name, value in _new_values(game, rows, source).items():
         if getattr(game, name) != value and _may_change(change, name):
+            change.fields[name] = getattr(game, name)
             setattr(game, name, value)
-            change.fields.append(name)
     _plan_lists(change, lists, genre_words)
     if not lists.has_screenshots and "screenshots" not in game.edited_fields:
         change.screenshots = _first(row.screenshots for row in rows) or ()
@@ -82,22 +111,57 @@ def _plan_lists(change: Change, lists: Lists, genre_words: GenreWords) -> None:
         for name, names in said.items():
             names += getattr(row, name)
         for word in row.genres:
-            genre_ids += (ids := genre_words.genre_ids(word))
-            said["tags"] += [] if ids else [word]
-    if genre_ids:
-        added = [each for each in dict.fromkeys(genre_ids) if each not in change.game.genre_ids]
-        change.genre_ids = added if added and _may_change(change, "genres") else []
+            ids, tags = genre_words.genres_and_tags(word)
+            genre_ids += ids
+            said["tags"] += tags
+    row, is_own = change.rows[0], _is_own_row(change.game, change.rows)
+    if not genre_ids and not change.game.genre_ids:
+        words = (word for each in change.rows for word in each.genres)
+        genre_ids = [each for word in words for each in genre_words.implied_genres(word)]
+    # A game's own row gives its lists whole, where the file has their columns.
+    whole = [n for n in ("genres", *said) if is_own and (getattr(row, n) or n in row.blank)]
+    _plan_genres(change, list(dict.fromkeys(genre_ids)), is_whole="genres" in whole)
     for name, names in said.items():
-        missing = names and _missing(names, lists.slugs[name])
-        change.labels[name] = missing if missing and _may_change(change, name) else []
+        _plan_labels(change, name, names, lists.labels[name], is_whole=name in whole)
+
+
+def _plan_genres(change: Change, said: list[int], *, is_whole: bool) -> None:
+    if not said and not is_whole:
+        return
+    present = change.game.genre_ids
+    if not is_whole:
+        added = [each for each in said if each not in present]
+        change.genre_ids = added if added and _may_change(change, "genres") else []
+    elif said != present and _may_change(change, "genres"):
+        # All are replaced, since their order sets the price.
+        change.genre_ids = said
+        change.removed |= {"genres": present} if present else {}
+
+
+def _plan_labels(
+    change: Change, name: str, said: list[str], present: dict[str, int], *, is_whole: bool
+) -> None:
+    missing = [each for each in dict.fromkeys(said) if (s := slug_of(each)) and s not in present]
+    gone = {*present.values()} - {present.get(slug_of(each)) for each in said} if is_whole else ()
+    may_change = (missing or gone) and _may_change(change, name)
+    change.labels[name] = missing if may_change else []
+    if may_change and gone:
+        change.removed[name] = sorted(gone)
+
+
+def _is_own_row(game: Game, rows: list[Row]) -> bool:
+    return bool(rows[0].id) and rows[0].id == str(game.uid)
+
+
+def edited_as(name: str) -> set[str]:
+    """A date and its precision are one fact."""
+    return {"released_on", "release_precision"} if name.startswith("release") else {name}
 
 
 def _may_change(change: Change, name: str) -> bool:
     if not change.game.edited_fields:
         return True
-    # A date and its precision are one fact.
-    edited_as = {"released_on", "release_precision"} if name.startswith("release") else {name}
-    if edited_as.isdisjoint(change.game.edited_fields):
+    if edited_as(name).isdisjoint(change.game.edited_fields):
         return True
     change.left_as_edited.append(name)
     return False
@@ -119,23 +183,49 @@ def _new_values(game: Game, rows: list[Row], source: str) -> dict[str, Any]:
 
     Any other only fills its gaps, so two files that disagree cannot take turns at overwriting.
     """
-    is_own_row = bool(rows[0].id) and rows[0].id == str(game.uid)
+    is_own_row = _is_own_row(game, rows)
     may_correct = is_own_row or game.imported_from == source
-    said = _said(rows).items()
+    said = said_by(rows).items()
     values = {n: value for n, value in said if value and (may_correct or not getattr(game, n))}
     if game.title and not rows[0].id:
         # Found by its title, which can then differ only in case, accents or spacing.
         values.pop("title", None)
     if is_own_row:
-        # A spreadsheet cuts a long description short, which must not come back as a correction.
-        if rows[0].description == game.description.replace("\r\n", "\n")[:MAX_CELL_LENGTH].strip():
-            values.pop("description", None)
-        own = {name: getattr(rows[0], name) for name in _ONLY_IN_EXPORTS}
-        values |= {name: value for name, value in own.items() if value not in ("", None)}
-    return values | _release(game, rows, replaces=is_own_row)
+        values = _as_exported(game, rows[0], values)
+    if may_correct:
+        values |= _whether_out(game, rows, is_own_row=is_own_row)
+    # The date of a game that is not out often slips, and then the earliest is no longer right.
+    is_due = game.is_upcoming or all(row.unreleased for row in rows)
+    if is_due and not may_correct and game.released_on:
+        return values
+    return values | _release(game, rows, replaces=is_own_row or (may_correct and is_due))
 
 
-def _said(rows: list[Row]) -> dict[str, Any]:
+def _as_exported(game: Game, row: Row, values: dict[str, Any]) -> dict[str, Any]:
+    # A spreadsheet program cuts a long cell short, which must not come back as a correction.
+    if row.description == game.description.replace("\r\n", "\n")[:MAX_CELL_LENGTH].strip():
+        values.pop("description", None)
+    own = {name: getattr(row, name) for name in _ONLY_IN_EXPORTS} | {"is_adult": row.adult}
+    cleared = {name: empty for each in row.blank for name, empty in _CLEARED.get(each, {}).items()}
+    return values | cleared | {name: v for name, v in own.items() if v not in ("", None)}
+
+
+def _whether_out(game: Game, rows: list[Row], *, is_own_row: bool) -> dict[str, bool]:
+    release = dates.earliest([row.released for row in rows if row.released])
+    if not all(row.unreleased for row in rows):
+        is_stated = release or any(row.unreleased is False for row in rows)
+        return {"is_unreleased": False} if is_stated else {}
+    if release and release.precision == Precision.DAY and not is_own_row:
+        if release.first_day > timezone.localdate():
+            # It comes out on that day by itself.
+            return {"is_unreleased": False}
+        if game.pk:
+            # The day has come since the file was written.
+            return {}
+    return {"is_unreleased": True}
+
+
+def said_by(rows: list[Row]) -> dict[str, Any]:
     last_to_first = ((name, getattr(row, name)) for row in reversed(rows) for name in _FIRST_WINS)
     return {name: value for name, value in last_to_first if value} | {
         "other_names": "\n".join(dict.fromkeys(name for row in rows for name in row.other_names)),
@@ -152,7 +242,3 @@ def _release(game: Game, rows: list[Row], *, replaces: bool) -> dict[str, Any]:
     if (release := dates.earliest(releases)) is None:
         return {}
     return {"released_on": release.first_day, "release_precision": release.precision}
-
-
-def _missing(names: list[str], present: set[str]) -> list[str]:
-    return [name for name in dict.fromkeys(names) if (s := slug_of(name)) and s not in present]

@@ -4,8 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
-from catalog.importing import own_files, scores, values
+from catalog.importing import kinds, own_files, scores, values
 from catalog.importing.report import Refused, Report
 from catalog.importing.tables import Table
 from catalog.text import search_key
@@ -24,30 +25,36 @@ NAMES = {
     "released": "release date, released, first release date, original release date, date released, "
     "release, launch date, date, date de sortie, sortie, erscheinungsdatum, veroffentlichung, "
     "veroffentlichungsdatum, datum, fecha de lanzamiento, lanzamiento, fecha, release year, "
-    "year of release, year, annee, annee de sortie, erscheinungsjahr, jahr, ano",
+    "year of release, year, annee, annee de sortie, erscheinungsjahr, jahr, ano, rel date, "
+    "pub date, release dt, yr, date de parution, vo datum, erschienen",
     "genres": "genres, genre, game genre, category, genero, generos, categorie, kategorie",
     "tags": "tags, tag, keywords, themes, mots cles, schlagworter, etiquetas",
     "platforms": "platforms, platform, console, consoles, system, systems, plateforme, "
-    "plateformes, plattform, plattformen, konsole, plataforma, plataformas, consola",
+    "plateformes, plattform, plattformen, konsole, plataforma, plataformas, consola, plat",
     "developers": "developers, developer, studio, team, developpeur, developpeurs, entwickler, "
-    "desarrollador, desarrolladora, desarrolladores, estudio",
-    "publisher": "publisher, publishers, editeur, herausgeber, verlag, editor, distribuidora",
+    "desarrollador, desarrolladora, desarrolladores, estudio, studios, dev, devs, "
+    "developed by, entw",
+    "publisher": "publisher, publishers, editeur, herausgeber, verlag, editor, distribuidora, pub, "
+    "published by",
     "description": "description, description raw, about the game, summary, detailed description, "
-    "about, overview, synopsis, short description, resume, beschreibung, descripcion",
+    "about, overview, synopsis, short description, resume, beschreibung, descripcion, "
+    "desc, descr, beschr",
     "tagline": "tagline, slogan, accroche, eslogan, lema",
     "critic_score": "metascore, metacritic, metacritic score, critic score, critics score, "
     "critic rating, aggregated rating, note presse, kritikerwertung, nota de la critica",
     "user_score": "user score, user rating, user review, score, rating, total rating, "
     "average rating, stars, note, note des joueurs, wertung, bewertung, nutzerwertung, "
-    "puntuacion, valoracion, nota, calificacion",
+    "puntuacion, valoracion, nota, calificacion, star rating",
     "popularity": "popularity, owners, estimated owners, plays, recommendations, ratings count, "
     "user count, times listed, popularite, beliebtheit, popularidad",
     "age_rating": "age rating, esrb, esrb rating, pegi, usk, classification, altersfreigabe, "
     "clasificacion",
     "players": "number of players, players, joueurs, spieler, jugadores",
-    "adult": "adult, is adult, nsfw",
-    "cover_url": "cover, cover url, header image, background image, image, image url, thumbnail, "
-    "jaquette, bild, portada, imagen",
+    "adult": "adult, is adult, nsfw, content descriptors",
+    "unreleased": "unreleased, coming soon, tba, upcoming, a venir, demnachst, proximamente",
+    "kind": "type, game type, app type, product type, typ, tipo",
+    "cover_url": "cover, cover url, box art, header image, background image, image, image url, "
+    "thumbnail, jaquette, bild, portada, imagen, caratula",
     "screenshots": "screenshots, short screenshots, captures, capturas",
 }
 # Several columns of these, such as "Genre 1" and "Genre 2", make one list.
@@ -57,16 +64,43 @@ _KNOWN = {
     for field, names in NAMES.items()
     for rank, name in enumerate(names.split(","))
 }
+# Words that may stand before or after a name, and leave its meaning as it is.
+_OF_ANY = "game|main|primary|spiel|haupt|dujeu|deljuego|principale?s?|principaux"
+_OF_LISTS = "list|liste|lista|listede|listedes|listade|names?|nomdu|nomdela|nombredel?|secondary"
+_OF_SCORES = "average|avg|mean|overall|community|users?|player|my|personal|moyenne?|moy|media"
+_OF_SCORES += "|promedio|durchschnitts?|durchschnittliche|gesamt|nutzer|desjoueurs|deusuarios"
+_QUALIFIERS = dict.fromkeys((*ADDING_UP, "publisher"), _OF_LISTS) | {
+    "title": "full|official|english|complet|completo",
+    "released": "original|originale|orig|first|initial|initiale|official|earliest|worldwide|us|eu"
+    "|na|erst|erstes|ursprungliches|premiere|inicial|primera",
+    "description": "full|long|short|text|kurz|courte|longue|corta|larga",
+    "critic_score": "average|avg|mean|overall|moyenne|media",
+    "user_score": _OF_SCORES,
+    "cover_url": "vertical|front|image|art|url|link",
+    "screenshots": "urls?|list",
+}
+_QUALIFIED = {
+    field: re.compile(
+        "(?:{0}){{0,3}}?({1})(?:{0}){{0,3}}".format(
+            f"{_OF_ANY}|{qualifiers}", "|".join(key for key in _KNOWN if _KNOWN[key][0] == field)
+        )
+    )
+    for field, qualifiers in _QUALIFIERS.items()
+}
 _UNIT = re.compile(r"\(.*?\)|\[.*?\]|(/|out of|sur|von|sobre) ?\d+\s*$", re.IGNORECASE)
 _AGE_RATING = re.compile(
-    r"(ec|e|e10\+?|k-a|t|m|ao|rp|everyone.*|teen|mature.*|adults only.*|(pegi|usk).*|\d+\+)",
+    r"(ec|e|e10\+?|k-a|t|m|ao|rp)( - .*)?|teen|not rated|\d+\+"
+    r"|(everyone|mature|adults only|pegi|usk).*",
     re.IGNORECASE,
 )
 _LIST_OF_NUMBERS = re.compile(r"\s*\[[\d,\s]+\]\s*")
+_PATH = re.compile(r"[.~]*/(?!/)|[A-Za-z]:\\")
+_OF_RAWG = {"tba", "rating_top", "background_image"}
 _PEGI_AGES = {"3", "7", "12", "16", "18"}
 # A title alone is also what a list of people or products has.
 _TITLES_OF_ANYTHING = {"name", "nom", "nombre"}
 _FIELDS_OF_GAMES = {"genres", "platforms", "developers", "publisher", "critic_score"}
+_COLUMN_OF_GAMES = re.compile("release|playtime|played|mainstory|completionist|coop|achievement")
 
 
 @dataclass(frozen=True)
@@ -76,17 +110,30 @@ class Column:
     cells: list[str]
 
 
-def _meaning(name: str, chosen: Mapping[str, str]) -> tuple[str, int] | None:
+@lru_cache(1024)
+def _usual_meaning(name: str) -> tuple[str, float] | None:
+    """A field, and the column's rank among those of that field."""
+    key = search_key(_UNIT.sub("", name[:100]))
+    numbered = _KNOWN.get(key.rstrip("0123456789"))
+    if known := numbered if numbered and numbered[0] in ADDING_UP else _KNOWN.get(key):
+        return known
+    for field, pattern in _QUALIFIED.items():
+        if found := pattern.fullmatch(key):
+            # "Main Genre" sets the price, so it comes before "Genres".
+            is_first = field in ADDING_UP and re.search("main|primary|haupt|princip", key)
+            return field, -0.5 if is_first else _KNOWN[found[1]][1] + 0.5
+    return None
+
+
+def _meaning(name: str, chosen: Mapping[str, str]) -> tuple[str, float] | None:
     for field, wanted in chosen.items():
         if search_key(name) in map(search_key, wanted.splitlines()):
             return field, -1
-    key = search_key(_UNIT.sub("", name[:100]))
-    numbered = _KNOWN.get(key.rstrip("0123456789"))
-    known = numbered if numbered and numbered[0] in ADDING_UP else _KNOWN.get(key)
+    known = _usual_meaning(name)
     return known if known and known[0] not in chosen else None
 
 
-def _own_meaning(name: str, chosen: Mapping[str, str]) -> tuple[str, int] | None:
+def _own_meaning(name: str, chosen: Mapping[str, str]) -> tuple[str, float] | None:
     fields = [field for field, column in own_files.COLUMNS.items() if column == name]
     return (fields[0], 0) if fields and fields[0] not in chosen else _meaning(name, chosen)
 
@@ -131,7 +178,11 @@ def _check_choices(header: list[str], chosen: Mapping[str, str]) -> None:
 
 def _judge(field: str, column: Column, report: Report) -> str:
     """Return the field that the column's values bear out, if any."""
-    if field in ("genres", "tags", "platforms", "developers", "publisher") and _holds_ids(column):
+    if _holds_kinds(field, column, report.header):
+        return "kind"
+    if field == "kind" or _is_another_thing(field, column, report.header):
+        return ""
+    if field in (*ADDING_UP, "publisher") and _holds_ids(column):
         report.warnings.append(
             f"{column.name!r} holds another site's ids, not names, so is unused."
         )
@@ -148,6 +199,25 @@ def _judge(field: str, column: Column, report: Report) -> str:
     if 2 * ages > len(filled) or {"3", "7"} < {"3", "7", *filled} <= _PEGI_AGES:
         return "age_rating"
     return field if 2 * sum(map(scores.is_score, filled)) >= len(filled) else ""
+
+
+def _holds_kinds(field: str, column: Column, header: list[str]) -> bool:
+    """A type or a category may as well be a genre. IGDB gives it as a number."""
+    if field != "kind" and search_key(column.name) != "category":
+        return False
+    is_numbered = "first_release_date" in header and any(map(str.isdigit, column.cells))
+    return is_numbered or kinds.are_kinds(column.cells)
+
+
+def _is_another_thing(field: str, column: Column, header: list[str]) -> bool:
+    if field == "cover_url":
+        # A launcher's pictures are files on its owner's disk.
+        filled = [cell for cell in column.cells if cell.strip()]
+        return bool(filled) and all(map(_PATH.match, filled))
+    if search_key(column.name) == "contentdescriptors":
+        return not any("ids" in cell for cell in column.cells)
+    # RAWG's score says how well a game matched the search.
+    return column.name == "score" and "rating" in header and not _OF_RAWG.isdisjoint(header)
 
 
 def _holds_ids(column: Column) -> bool:
@@ -180,6 +250,7 @@ def _check_is_game_list(
     title = found["title"][0].name
     has_other_columns = sum(bool(name.strip()) for name in table.header) > 1
     says_games = found.keys() & _FIELDS_OF_GAMES or len(found.keys() - {"title", "id"}) > 1
+    says_games = says_games or any(_COLUMN_OF_GAMES.search(search_key(n)) for n in table.header)
     is_vague = search_key(title) in _TITLES_OF_ANYTHING and "title" not in chosen
     if is_vague and has_other_columns and not says_games:
         raise Refused(

@@ -13,6 +13,7 @@ from catalog.importing.report import BadCell, Refused
 from catalog.models import Precision
 from catalog.text import fold
 
+SECONDS_A_DAY = 86_400
 YEARS = range(1950, 2101)
 MONTHS_IN: dict[str, int] = {Precision.MONTH: 1, Precision.QUARTER: 3, Precision.YEAR: 12}
 SPREADSHEET_EPOCH = date(1899, 12, 30)
@@ -34,6 +35,8 @@ _MONTHS = {
 }
 _MONTH_NAME = re.compile("|".join(rf"\b(?P<{m}>{stems})[^\W\d]*" for m, stems in _MONTHS.items()))
 _FILLER = re.compile(r"\b(de|del|le|am|года)\b|\bг\b\.?|(?<=1)er\b|^'")
+# What EmulationStation writes for a game without a date.
+_NEVER_SET = re.compile(r"not-a-date-time|(0{8}|19700101)T\d{6}")
 _NUMERIC = re.compile(r"(\d\d?)[./-] ?(\d\d?)[./-] ?(\d{4}|\d\d)(?:[ t,]+\d\d?:.*)?")
 
 
@@ -76,7 +79,7 @@ def judge_day_first(column_name: str, cells: list[str]) -> bool | None:
 
 
 def release(cell: str, *, day_first: bool) -> Release | None:
-    if not (text := values.scalar(cell)):
+    if not (text := values.date_in(cell)) or _NEVER_SET.fullmatch(text):
         return None
     try:
         found = _read(_in_english(text[:100]), day_first)
@@ -112,18 +115,19 @@ def _from_number(digits: str) -> Release | None:
         return Release(date(number, 1, 1), Precision.YEAR)
     if len(digits) == 5:
         return Release(SPREADSHEET_EPOCH + timedelta(number))
-    if len(digits) == 8:
+    if re.fullmatch(r"(19|20)\d\d[01]\d[0-3]\d", digits):
         return Release(date.fromisoformat(digits))
-    if len(digits) < 9:
+    # Before March 1973 there are too few digits to tell seconds by, except those of a midnight.
+    if abs(number) < 10**8 and number % SECONDS_A_DAY:
         raise ValueError(digits)
-    return Release(
-        datetime.fromtimestamp(number // 1000 if len(digits) > 10 else number, UTC).date()
-    )
+    seconds = number // 1000 if abs(number) >= 10**10 else number
+    return Release(date(1970, 1, 1) + timedelta(seconds // SECONDS_A_DAY))
 
 
 _SEASON = "early|mid|late|spring|summer|fall|autumn|winter|holiday"
 _FORMS: dict[str, Callable[[re.Match[str]], Release | None]] = {
-    r"(\d+)(?:[.,]0+)?": lambda m: _from_number(m[1]),
+    r"(\d+|-\d{6,})(?:[.,]0+)?": lambda m: _from_number(m[1]),
+    r"(\d{8})t\d{6}z?": lambda m: _from_number(m[1]),
     r"([12])[,.' ](\d{3})": lambda m: _from_number(m[1] + m[2]),
     rf"(?:{_SEASON})[ -](\d{{4}})": lambda m: _from_number(m[1]),
     r"(\d{4})-00-00": lambda m: _from_number(m[1]),

@@ -4,8 +4,9 @@ import csv
 import re
 from collections.abc import Iterator
 
-from catalog.importing.report import Report
+from catalog.importing.report import Refused, Report
 from catalog.importing.tables import (
+    NO_TABLE,
     Hints,
     Line,
     Table,
@@ -20,6 +21,18 @@ UNIT_SEPARATOR = "\x1f"
 MAX_CELL_CHARACTERS = 2**24
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_NO_TITLE = re.compile(
+    r"""\s*(
+        (-|\*|\#+)\s.*                  # an item or a heading, in YAML or Markdown
+        | [a-z_"][\w"-]*\s*[:=](\s.*)?  # a key and its value
+        | <.*> | .*[{};]                # markup or code
+        | (\S+\s+){6,}\S+[.:]           # a sentence
+        | (\S+\s+){12}.*                # a line of a paragraph
+    )""",
+    re.VERBOSE,
+)
+# The line under the header of a table in Markdown.
+_RULE = re.compile(r"\s*:?-+:?\s*|\s*")
 
 
 def read_table(text: str, hints: Hints, report: Report) -> Table:
@@ -34,10 +47,22 @@ def read_table(text: str, hints: Hints, report: Report) -> Table:
     line = accept_header(headers.get(delimiter), report)
     if len(line.cells) == 1:
         # In a plain list of titles, a comma is part of the title.
-        return table_under(line, _rows(lines, UNIT_SEPARATOR), report)
+        return _titles_only(table_under(line, _rows(lines, UNIT_SEPARATOR), report))
     start = f"The header is line {line.number}" if line.number else "There is no header"
     report.notes.append(f"{start}; cells are split at {DELIMITERS[delimiter]}.")
-    return table_under(line, _rows(lines, delimiter), report)
+    rows = _rows(lines, delimiter)
+    if delimiter == "|":
+        rows = (row for row in rows if not all(map(_RULE.fullmatch, row.cells)))
+    return table_under(line, rows, report)
+
+
+def _titles_only(table: Table) -> Table:
+    """Any text reads as one column, and a line that says "games" as its header."""
+    odd = [row for row in table.rows if _NO_TITLE.fullmatch(row.cells[0][:300].strip())]
+    if odd and 2 * len(odd) >= len(table.rows):
+        example = f"line {odd[0].number} is {odd[0].cells[0].strip()[:60]!r}"
+        raise Refused(f"This is neither a table nor a list of titles: {example}. {NO_TABLE}")
+    return table
 
 
 def _rows(lines: list[str], delimiter: str) -> Iterator[Line]:

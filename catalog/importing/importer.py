@@ -9,7 +9,7 @@ from pathlib import PurePath
 from django.db import IntegrityError, connection, transaction
 
 from catalog import duplicates
-from catalog.importing import columns, own_files, storing
+from catalog.importing import columns, deleted, own_files, sources, storing
 from catalog.importing.changes import Change
 from catalog.importing.files import read_table
 from catalog.importing.matching import group_rows
@@ -43,6 +43,12 @@ class Options:
     sheet: str = ""
     encoding: str = ""
     has_header: bool = True
+    # What each kind of score is out of, where the curator has said.
+    critic_scale: int | None = None
+    user_scale: int | None = None
+    # Then it may be another list's name too, and the file's games decide.
+    is_source_a_file_name: bool = False
+    restore_deleted: bool = False
 
 
 def source_name(given: str | None, file_name: str) -> str:
@@ -57,20 +63,24 @@ def import_games(
     options: Options,
     on_progress: Callable[[int, int], object] = lambda *_: None,
     report: Report | None = None,
+    job_id: int | None = None,
 ) -> Report:
     """Each batch commits by itself, so an interrupted import is finished by running it again.
 
-    Pass a `report` to learn what had been read of a file that is then refused.
+    Pass a `report` to learn what had been read of a file that is then refused, and the id of
+    an `ImportJob` to record under it what undoing needs.
     """
     report = report or Report()
     rows = _read(data, options, report)
     if own_files.is_own(report.header):
-        options = replace(options, source=own_files.SOURCE)
+        options = replace(options, source=own_files.SOURCE, is_source_a_file_name=False)
         if not options.dry_run:
-            find_or_create(Genre, (name for row in rows for name in row.genres))
-    report.source = options.source
+            named = {name: None for row in rows for name in row.genres}
+            known = set(Genre.objects.values_list("name", flat=True))
+            find_or_create(Genre, (name for name in named if name not in known))
+    groups = _games_in(rows, options, report)
     with _without_waiting_for_the_disk():
-        _import_groups(group_rows(rows, options.source), options, report, on_progress)
+        _import_groups(groups, options, report, on_progress, job_id)
     if not options.dry_run:
         report.possible_duplicates = duplicates.look_for_duplicates()
         if report.added:
@@ -100,28 +110,46 @@ def _read(data: bytes, options: Options, report: Report) -> list[Row]:
     table = read_table(
         data, Hints(rate, options.sheet, options.encoding, options.has_header), report
     )
+    if own_files.is_own(table.header):
+        own_files.rejoin(table)
     found = columns.recognise(table, mapping, report)
-    rows = read_rows(table, found, day_first=options.day_first, report=report)
+    scales = {"critic_score": options.critic_scale, "user_score": options.user_scale}
+    rows = read_rows(table, found, day_first=options.day_first, scales=scales, report=report)
     if not rows:
-        raise Refused("No row has a title.")
+        raise Refused("No row has a title that is a game's.")
     return rows
 
 
+def _games_in(rows: list[Row], options: Options, report: Report) -> list[Group]:
+    if options.is_source_a_file_name:
+        report.source, groups = sources.source_for(rows, options.source, report)
+    else:
+        report.source, groups = options.source, group_rows(rows, options.source)
+    report.notes.append(f"The source is {report.source!r}.")
+    if options.restore_deleted:
+        return groups
+    return deleted.without_deleted(groups, report.source, report)
+
+
 def _import_groups(
-    groups: list[Group], options: Options, report: Report, on_progress: Callable[[int, int], object]
+    groups: list[Group],
+    options: Options,
+    report: Report,
+    on_progress: Callable[[int, int], object],
+    job_id: int | None,
 ) -> None:
-    planner, tally = Planner(options.source, as_drafts=options.draft), Tally(report)
+    planner, tally = Planner(report.source, as_drafts=options.draft), Tally(report)
     is_polite = connection.vendor == "sqlite" and is_server_running()
     for batch in batches(groups, GAMES_A_POLITE_BATCH if is_polite else GAMES_A_BATCH):
         changes = planner.plan(batch)
         if not options.dry_run:
-            changes = _write(changes, planner)
+            changes = _write(changes, planner, job_id)
         tally.add(changes)
         on_progress(report.added + report.updated + report.unchanged, len(groups))
     tally.finish()
 
 
-def _write(planned: list[Change], planner: Planner) -> list[Change]:
+def _write(planned: list[Change], planner: Planner, job_id: int | None) -> list[Change]:
     """Return the changes as they turned out, since staff may have edited a game meanwhile."""
     new = [change for change in planned if change.is_new]
     same = [change for change in planned if not change.is_new and not change.changed_fields]
@@ -130,8 +158,11 @@ def _write(planned: list[Change], planner: Planner) -> list[Change]:
         prepared = storing.prepare(new)
         with transaction.atomic():
             updates = planner.plan(again, lock=True)
-            storing.store(prepared + storing.prepare([c for c in updates if c.changed_fields]))
-            storing.record_rows(new + same + updates, planner.source)
+            prepared += storing.prepare([c for c in updates if c.changed_fields])
+            storing.store(prepared)
+            rows = storing.record_rows(new + same + updates, planner.source)
+            if job_id:
+                storing.record_changes(job_id, planner.source, prepared, same, rows)
     except IntegrityError as error:
         raise Interrupted(
             "The catalog changed under this import. Run it again to finish it."

@@ -14,6 +14,7 @@ from django.db.models import TextChoices
 
 from catalog.importing import values
 from catalog.importing.report import BadCell
+from catalog.importing.tables import Table
 from catalog.models import Badge, Status
 from catalog.scenes import SCENE_CHOICES
 
@@ -45,14 +46,30 @@ COLUMNS = {
     "scene": "scene",
     "screenshots": "screenshots",
     "sample": "sample",
+    "unreleased": "unreleased",
     "id": "crosshoc_id",
 }
 
+_CONTINUATION = re.compile(r"(.+) \(continued \d+\)")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def is_own(header: list[str]) -> bool:
     return {COLUMNS["id"], COLUMNS["title"]} <= set(header)
+
+
+def continuation(column: str, part: int) -> str:
+    return f"{column} (continued {part})"
+
+
+def rejoin(table: Table) -> None:
+    """Put together the cells that were too long for a spreadsheet."""
+    for index, name in enumerate(table.header):
+        if (found := _CONTINUATION.fullmatch(name)) and found[1] in table.header[:index]:
+            first = table.header.index(found[1])
+            for row in (each for each in table.rows if index < len(each.cells)):
+                row.cells[first] += row.cells[index]
+                row.cells[index] = ""
 
 
 def list_cell(names: list[str]) -> str:

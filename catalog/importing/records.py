@@ -31,16 +31,29 @@ def read_table(text: str, hints: Hints, report: Report) -> Table:
     found = [record for value in values for record in _records(value, rate, len(values) > 1)]
     if not found:
         raise Refused("This JSON holds no list of games.")
+    return table_of(list(map(_with_companies, found)), hints, report)
+
+
+def table_of(found: list[Record], hints: Hints, report: Report) -> Table:
     names = list(dict.fromkeys(name for record in found for name in record))
-    if len({record.line for record in found}) < len(found):
+    if len({record.line for record in found} - {0}) < len(found):
         # With several games on a line, its number would not lead to any of them.
         report.unit = "Record"
         for number, record in enumerate(found, 1):
             record.line = number
-    accept_header(Header(Line(found[0].line, names), rate(names)), report)
+    accept_header(Header(Line(found[0].line, names), hints.rate(names)), report)
     report.rows += len(found)
     rows = [Line(record.line, [_cell(record.get(name)) for name in names]) for record in found]
     return Table(found[0].line, report.header, rows)
+
+
+def _with_companies(game: Record) -> Record:
+    """IGDB has one list of companies, each with a flag for what it did."""
+    if isinstance(companies := game.get("involved_companies"), list):
+        for role in ("developer", "publisher"):
+            named = [c.get("company") for c in companies if isinstance(c, Record) and c.get(role)]
+            game[f"{role}s"] = named or game.get(f"{role}s")
+    return game
 
 
 def _without_extras(text: str) -> str:

@@ -1,19 +1,19 @@
 """From a table's cells to what each row says about a game."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cache, partial
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from catalog.importing import dates, own_files, scores, values
+from catalog.importing import dates, kinds, own_files, scores, values
 from catalog.importing.columns import ADDING_UP, Column
 from catalog.importing.report import BadCell, Problem, Report
 from catalog.importing.tables import Table
 from catalog.models import Game
 from catalog.models.games import MAX_TITLE_LENGTH
-from catalog.text import slug_of, title_key
+from catalog.text import article_first, slug_of, title_key
 
 
 class Row(NamedTuple):
@@ -37,12 +37,16 @@ class Row(NamedTuple):
     screenshots: tuple[str, ...] = ()
     other_names: tuple[str, ...] = ()
     tagline: str = ""
+    unreleased: bool | None = None
+    kind: str = ""
     # Only Crosshoc's own exports have these.
     status: str = ""
     badge: str = ""
     featured_position: int | None = None
     scene: str = ""
     sample: bool = False
+    # The fields whose cells are empty, as against missing or unreadable.
+    blank: tuple[str, ...] = ()
 
     @property
     def year(self) -> int | None:
@@ -58,10 +62,10 @@ def _title(cell: str) -> str:
     title = values.line(values.without_html(values.title_in(cell)))
     # Spreadsheets put an apostrophe before text that would otherwise be a formula.
     title = re.sub("^'(?=[=+@-])", "", title)
-    return "" if title.lower() in values.NO_VALUE else title
+    return "" if title.lower() in values.NO_VALUE else article_first(title)
 
 
-_KNOWN_WHEN_FALSE = ("adult", "featured_position")
+_KNOWN_WHEN_FALSE = ("adult", "unreleased", "featured_position")
 _LIMITED = ("tagline", "publisher", "age_rating", "players")
 
 
@@ -80,9 +84,14 @@ def _names(cell: str) -> tuple[str, ...]:
     return tuple(values.names(cell))
 
 
+def _id(cell: str) -> str:
+    """Scrapers give 0 to every game that they did not find."""
+    return "" if (text := values.scalar(cell).removesuffix(".0")) == "0" else text
+
+
 _READERS: dict[str, Callable[[str], Any]] = {
     "title": _title,
-    "id": lambda cell: values.scalar(cell).removesuffix(".0"),
+    "id": _id,
     "other_names": lambda cell: tuple(values.other_titles(cell)),
     "tagline": values.scalar,
     "genres": _names,
@@ -94,17 +103,19 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "popularity": values.count,
     "age_rating": values.scalar,
     "players": values.scalar,
-    "adult": values.flag,
+    "adult": values.adult_mark,
+    "unreleased": values.flag,
+    "kind": kinds.kind,
     "cover_url": values.address,
     "screenshots": lambda cell: tuple(values.addresses(cell)),
 }
 
 
 def _reader(
-    field: str, column: Column, day_first: bool | None, report: Report
+    field: str, column: Column, day_first: bool | None, scale: int | None, report: Report
 ) -> Callable[[str], Any]:
     if field.endswith("_score"):
-        scale = scores.judge_scale(column.name, column.cells)
+        scale = scale or scores.judge_scale(column.name, column.cells)
         report.notes.append(f"Scores in {column.name!r} are read as out of {scale}.")
         return partial(scores.score, scale=scale)
     if field == "released":
@@ -120,21 +131,49 @@ def _reader(
 
 
 def read_rows(
-    table: Table, columns: dict[str, list[Column]], *, day_first: bool | None, report: Report
+    table: Table,
+    columns: dict[str, list[Column]],
+    *,
+    day_first: bool | None,
+    scales: Mapping[str, int | None],
+    report: Report,
 ) -> list[Row]:
     facts: list[dict[str, Any]] = [{"line": row.number} for row in table.rows]
     for field, candidates in columns.items():
         for column in candidates:
             # Cells repeat a great deal, and equal ones then also share their memory.
-            read = cache(_reader(field, column, day_first, report))
-            for known, cell in zip(facts, column.cells, strict=True):
-                if field not in known:
-                    value = _attempt(read, cell, column, known, report)
-                    if value or (field in _KNOWN_WHEN_FALSE and value is not None):
-                        known[field] = value
-                elif field in ADDING_UP:
-                    known[field] += read(cell)
+            read = cache(_reader(field, column, day_first, scales.get(field), report))
+            _read_column(facts, field, column, read, report)
+    for column in columns.get("released", [])[:1]:
+        _mark_unreleased(facts, column)
+    if own_files.is_own(report.header):
+        for index, known in enumerate(facts):
+            cells = {field: each[0].cells[index].strip() for field, each in columns.items()}
+            known["blank"] = tuple(field for field in cells if cells[field] in ("", "[]"))
     return [Row(**known) for known in facts if _is_a_game(known, report)]
+
+
+def _read_column(
+    facts: list[dict[str, Any]],
+    field: str,
+    column: Column,
+    read: Callable[[str], Any],
+    report: Report,
+) -> None:
+    for known, cell in zip(facts, column.cells, strict=True):
+        if field not in known:
+            value = _attempt(read, cell, column, known, report)
+            if value or (field in _KNOWN_WHEN_FALSE and value is not None):
+                known[field] = value
+        elif field in ADDING_UP:
+            known[field] += read(cell)
+
+
+def _mark_unreleased(facts: list[dict[str, Any]], release_dates: Column) -> None:
+    is_not_out = cache(values.is_not_out)
+    for known, cell in zip(facts, release_dates.cells, strict=True):
+        if is_not_out(cell):
+            known["unreleased"] = True
 
 
 def _attempt(
@@ -149,11 +188,13 @@ def _attempt(
 
 
 def _is_a_game(known: dict[str, Any], report: Report) -> bool:
-    title = known.get("title", "")
+    title, is_own = known.get("title", ""), own_files.is_own(report.header)
     if not title_key(title):
         report.skip(known["line"], "there is no title")
     elif len(title) > MAX_TITLE_LENGTH:
         report.skip(known["line"], f"the title is longer than {MAX_TITLE_LENGTH} characters")
+    elif other := kinds.other_than_a_game(title, kinds.GAME if is_own else known.get("kind", "")):
+        report.skip(known["line"], f"{title!r} is {other}, and no game of its own")
     else:
         return True
     return False

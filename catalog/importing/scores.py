@@ -1,4 +1,4 @@
-"""Scores out of 5, 10 or 100, brought to our scale of 1 to 10."""
+"""Scores out of 1, 5, 10, 20 or 100, brought to our scale of 1 to 10."""
 
 import re
 from decimal import ROUND_HALF_UP, Decimal
@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from catalog.importing import values
 from catalog.importing.report import BadCell
 
+SCALES = (1, 5, 10, 20, 100)
 # A slip of the keyboard must not change the scale of a whole column, so these are not 100%.
 SHARE_OVER_10_FOR_100 = 0.5
 SHARE_UP_TO_5_FOR_5 = 0.9
@@ -35,6 +36,8 @@ def judge_scale(column_name: str, cells: list[str]) -> int:
     numbers = [number for number, own in read if not own and 0 < number <= 100]
     if not numbers:
         return next((own for _, own in read if own), 10)
+    if min(numbers) < 1 and max(numbers) <= 1:
+        return 1
     small = [number for number in numbers if number <= 10]
     if len(numbers) - len(small) >= SHARE_OVER_10_FOR_100 * len(numbers):
         return 100

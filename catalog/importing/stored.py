@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from catalog.labels import links_of
 from catalog.models import Game, Screenshot
+from catalog.text import slug_of
 
 LABEL_FIELDS = ("platforms", "developers", "tags")
 
 
 @dataclass(slots=True)
 class Lists:
-    slugs: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    # For each list, the id of a label by every slug that means it.
+    labels: defaultdict[str, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
     has_screenshots: bool = False
 
 
@@ -21,11 +22,17 @@ def lists_of(game_ids: Collection[int]) -> defaultdict[int, Lists]:
     if not game_ids:
         return found
     for name in LABEL_FIELDS:
-        for game_id, slugs in links_of(name, game_ids, "slug").items():
-            found[game_id].slugs[name] = set(slugs)
-        if getattr(Game, name).rel.model.objects.exclude(merged_into=None).exists():
-            for game_id, slugs in links_of(name, game_ids, "other_spellings__slug").items():
-                found[game_id].slugs[name].update(slugs)
+        relation = getattr(Game, name)
+        label = relation.field.m2m_reverse_field_name()
+        columns = ["id", "name", "slug"]
+        if relation.rel.model.objects.exclude(merged_into=None).exists():
+            columns.append("other_spellings__slug")
+        links = relation.through.objects.filter(game__id__among=game_ids)
+        for game_id, pk, shown, *slugs in links.values_list(
+            "game_id", *(f"{label}__{column}" for column in columns)
+        ):
+            # A label that staff have renamed keeps its first slug.
+            found[game_id].labels[name] |= dict.fromkeys([slug_of(shown), *slugs], pk)
     for game_id in Screenshot.objects.filter(game__in=game_ids).values_list("game_id", flat=True):
         found[game_id].has_screenshots = True
     return found

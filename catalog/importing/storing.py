@@ -3,17 +3,19 @@
 `prepare` does the slow part and needs no transaction, so `store` holds its locks only briefly.
 """
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.utils import timezone
 
 from catalog import derived, pricing, services
 from catalog.importing.changes import Change
-from catalog.importing.own_files import SCENE_PREFIX
+from catalog.importing.own_files import SCENE_PREFIX, SOURCE
 from catalog.importing.stored import LABEL_FIELDS
 from catalog.labels import Named, find_or_create_named
-from catalog.models import Game, GameGenre, Genre, ImportedRow, Screenshot
+from catalog.models import Game, GameGenre, Genre, ImportedChange, ImportedRow, Screenshot
 from catalog.models.games import LAST_POSITION, parse_keys
 from catalog.search.spelling import remember_words
 from catalog.text import slug_of
@@ -45,7 +47,8 @@ def prepare(changes: list[Change]) -> list[Prepared]:
 
 
 def _derive(change: Change, known: dict[str, dict[str, Named]]) -> Prepared:
-    game, present = change.game, change.game.genre_ids
+    game = change.game
+    present = [] if "genres" in change.removed else game.genre_ids
     added = {name: {known[name][slug_of(each)] for each in change.labels[name]} for name in known}
     derived.file_under(
         game,
@@ -61,6 +64,10 @@ def store(prepared: list[Prepared]) -> None:
     if not prepared:
         return
     _store_games([each.change for each in prepared])
+    shortened = [each.change for each in prepared if each.change.removed]
+    for change in shortened:
+        for name, ids in change.removed.items():
+            getattr(change.game, name).remove(*ids)
     genre_links = [
         (each.game.pk, genre_id, position)
         for each in prepared
@@ -77,6 +84,8 @@ def store(prepared: list[Prepared]) -> None:
         for position, shown in enumerate(each.change.screenshots)
     ]
     bulk.insert_rows(Screenshot, ["game", "position", "image", "url", "scene"], screenshots)
+    if shortened:
+        services.refresh_games([change.game for change in shortened])
     services.catalog_changed()
 
 
@@ -99,8 +108,8 @@ def _store_games(changes: list[Change]) -> None:
         bulk.update_objects(Game, [change.game for change in known], columns)
 
 
-def record_rows(changes: list[Change], source: str) -> None:
-    """Raises IntegrityError if another import is storing the same rows."""
+def record_rows(changes: list[Change], source: str) -> dict[int, list[str]]:
+    """Return each game's new rows. Raises IntegrityError if another import is storing the same."""
     records = {
         row.fingerprint(source): (change.game.pk, source if row.id else "", row.year)
         for change in changes
@@ -112,3 +121,36 @@ def record_rows(changes: list[Change], source: str) -> None:
         (fingerprint, *facts) for fingerprint, facts in records.items() if fingerprint not in known
     ]
     bulk.insert_rows(ImportedRow, ["fingerprint", "game", "source", "year"], rows)
+    by_game: dict[int, list[str]] = {}
+    for fingerprint, game_id, *_ in rows:
+        by_game.setdefault(game_id, []).append(fingerprint)
+    return by_game
+
+
+def record_changes(
+    job_id: int, source: str, stored: list[Prepared], same: list[Change], rows: dict[int, list[str]]
+) -> None:
+    """Also note the games of other sources that the file has, so undoing those leaves them."""
+    records: dict[int, dict[str, Any]] = {
+        change.game.pk: {}
+        for change in same
+        if change.game.pk in rows or source not in (change.game.imported_from, SOURCE)
+    }
+    records |= {each.game.pk: _record(each) for each in stored if not each.change.is_new}
+    entries = [(job_id, each.game.pk, True, "{}") for each in stored if each.change.is_new]
+    entries += [
+        (job_id, pk, False, json.dumps(record | {"rows": rows.get(pk, [])}, cls=DjangoJSONEncoder))
+        for pk, record in records.items()
+    ]
+    bulk.insert_rows(ImportedChange, ["job", "game", "is_new", "record"], entries)
+
+
+def _record(prepared: Prepared) -> dict[str, Any]:
+    change = prepared.change
+    lists: dict[str, Any] = {"genres": change.genre_ids, "screenshots": change.screenshots}
+    lists |= {name: [label.id for label in added] for name, added in prepared.labels.items()}
+    return {
+        "fields": {name: [was, getattr(change.game, name)] for name, was in change.fields.items()},
+        "lists": {name: added for name, added in lists.items() if added},
+        "removed": change.removed,
+    }

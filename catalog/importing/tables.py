@@ -10,6 +10,7 @@ from catalog.importing.report import Problem, Refused, Report
 from catalog.text import search_key
 
 ROWS_SEARCHED_FOR_HEADER = 30
+NO_TABLE = "Save the list of games as CSV, XLSX, JSON or XML."
 
 _TOTAL = re.compile(r"((grand )?totals?|sum|summe|gesamt|average):?")
 

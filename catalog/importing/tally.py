@@ -33,7 +33,7 @@ class Tally:
             elif change.changed_fields:
                 report.updated += 1
                 if "title" in change.fields:
-                    renaming = f"its id is that of {change.former_title!r}, which is renamed"
+                    renaming = f"its id is that of {change.fields['title']!r}, which is renamed"
                     report.problems.append(Problem(change.rows[0].line, renaming))
                 self._show(change, report.updated)
             else:

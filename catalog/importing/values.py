@@ -53,7 +53,23 @@ _COMPANY_FORM = re.compile(
     r"|spa|ab|as|oy|bv|kk|yk|pty|ptyltd|plc|jr)"
 )
 _NAME_KEYS = ("name", "description", "platform", "path_full", "image", "url")
-_SCALAR_KEYS = ("date", "score", "total", "name", "url")
+_SCALAR_KEYS = ("date", "score", "total", "name", "url", "type")
+_NOT_OUT = re.compile(r"(coming soon|to be announced|unreleased|tb[acd])\b[ :,-]*", re.IGNORECASE)
+# Steam's "Adult Only Sexual Content" and "Frequent Nudity or Sexual Content".
+_ADULT_DESCRIPTORS = (3, 4)
+_SHOP = re.compile(
+    r"steam|gog(\.com| galaxy)?|epic( games)?( store)?|itch(\.io)?|origin|ea app|uplay|battle\.net"
+    r"|ubisoft connect|humble( bundle| store)?|amazon( games)?|(microsoft|playstation|xbox) store"
+    r"|(xbox |pc )?game pass|(nintendo )?eshop|google play|app store",
+    re.IGNORECASE,
+)
+# PC/PS4 is two platforms, but each of these is one.
+_SLASH_IN_A_NAME = re.compile(
+    r"c?64/128(/max)?|st/ste|mega ?drive/genesis|system/mark iii|16/pc engine", re.IGNORECASE
+)
+_ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")
+_WINDOWS_PATH = re.compile(r"\b[A-Z]:\\")
+_IGDB_THUMBNAIL = re.compile("(?<=/image/upload/)t_(thumb|micro|cover_small)(?=/)")
 _COUNT = re.compile(r"(\d[\d.,' ]{0,20}?) ?([kmb])?\+?(?: ?(?:\.\.|-|–).*)?")
 _STARS = re.compile("(?=.)([★⭐]{0,5})(½?)☆*")
 _MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
@@ -99,6 +115,9 @@ def _items(value: Any) -> list[str]:
     if isinstance(value, list | tuple | set):
         return [name for item in value for name in _items(item)]
     if isinstance(value, dict):
+        if value.get("language", "eng") not in ("eng", "en"):
+            # RAWG repeats its tags in Russian.
+            return []
         if key := next((key for key in _NAME_KEYS if key in value), None):
             return _items(value[key])
         # Grouvee's shape is {"Action": {"url": …}}, and Steam's {"windows": true}.
@@ -115,13 +134,23 @@ def names(cell: str) -> list[str]:
 
 
 def platforms(cell: str) -> list[str]:
-    """PC/PS4 is two platforms, but Xbox Series X/S is one."""
-    parts = (
-        part
-        for name in names(cell.replace("X|S", "X/S"))
-        for part in re.split(r"(?<=\w\w) ?/ ?(?=\w\w)", name)
-    )
-    return list(dict.fromkeys(parts))
+    """Launchers list a game's shops among its platforms."""
+    parts = (part for name in names(cell.replace("X|S", "X/S")) for part in _platforms_in(name))
+    return [part for part in dict.fromkeys(parts) if not _SHOP.fullmatch(part)]
+
+
+def _platforms_in(name: str) -> list[str]:
+    return [name] if _SLASH_IN_A_NAME.search(name) else re.split(r"(?<=\w\w) ?/ ?(?=\w\w)", name)
+
+
+def is_not_out(date_cell: str) -> bool:
+    if isinstance(structure := _structure(date_cell), dict):
+        return structure.get("coming_soon") is True
+    return bool(_NOT_OUT.match(date_cell.strip()))
+
+
+def date_in(cell: str) -> str:
+    return _NOT_OUT.sub("", scalar(cell))
 
 
 def figure(cell: str) -> str:
@@ -166,6 +195,8 @@ def without_html(cell: str) -> str:
 
 
 def paragraphs(cell: str) -> str:
+    if "\\n" in cell and "\n" not in cell and not _WINDOWS_PATH.search(cell):
+        cell = _ESCAPED_BREAK.sub("\n", cell)
     text = "\n\n".join(filter(None, map(line, without_html(cell).splitlines())))
     return "" if text.lower() in _UNKNOWN else text
 
@@ -195,10 +226,19 @@ def flag(cell: str) -> bool | None:
     return False
 
 
+def adult_mark(cell: str) -> bool | None:
+    """Many adult games lack Steam's descriptors, so their absence says nothing."""
+    if isinstance(structure := _structure(cell), dict):
+        ids = structure.get("ids")
+        return (isinstance(ids, list) and any(each in ids for each in _ADULT_DESCRIPTORS)) or None
+    return flag(cell)
+
+
 def address(cell: str) -> str:
     """Addresses are kept for browsers to show, and never fetched."""
     url = scalar(cell)
     url = f"https:{url}" if url.startswith("//") else url
+    url = _IGDB_THUMBNAIL.sub("t_1080p", url)
     if len(url) > MAX_URL_LENGTH:
         raise BadCell("is too long for an address")
     try:

@@ -1,5 +1,6 @@
 """Reading XLSX, with each cell as the sheet shows it."""
 
+import posixpath
 import re
 import warnings
 import zlib
@@ -8,6 +9,8 @@ from datetime import date
 from io import BytesIO
 from typing import Any
 from zipfile import BadZipFile, ZipFile
+
+from defusedxml.ElementTree import fromstring
 
 from catalog.importing.report import Problem, Refused, Report
 from catalog.importing.tables import (
@@ -41,18 +44,38 @@ def read_table(data: bytes, hints: Hints, report: Report) -> Table:
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(BytesIO(data), read_only=True, data_only=True)
             sheet, header = _choose_sheet(book.worksheets, hints, report)
-            xml = archive.read(sheet._worksheet_path)
+            xml = archive.read(_sheet_parts(archive)[sheet.title])
             report.problems += _formulas_without_results(xml)
             lines = list(_lines(sheet, len(header.cells)))
             _fill_merged_cells(lines, xml)
             return table_under(header, lines, report)
-    except (*_UNREADABLE, zlib.error) as error:
+    except (*_UNREADABLE, StopIteration, zlib.error) as error:
         raise Refused("This is no XLSX workbook, or a damaged one. Save it as XLSX.") from error
 
 
 def _check_size(archive: ZipFile) -> None:
     if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_MB * 2**20:
         raise Refused(f"This workbook unpacks to over {MAX_UNPACKED_MB} MB. Split it, or use CSV.")
+
+
+def _sheet_parts(archive: ZipFile) -> dict[str, str]:
+    """Each sheet's file. While it streams, openpyxl tells neither merged cells nor formulas."""
+    book = next(part for _, kind, part in _links(archive, "") if kind.endswith("/officeDocument"))
+    parts = {link_id: part for link_id, _, part in _links(archive, book)}
+    return {
+        sheet.attrib["name"]: parts[value]
+        for sheet in fromstring(archive.read(book)).iterfind("{*}sheets/{*}sheet")
+        for name, value in sheet.attrib.items()
+        if name.endswith("}id") and value in parts
+    }
+
+
+def _links(archive: ZipFile, part: str) -> Iterator[tuple[str, str, str]]:
+    """The id, the type and the target of each link from one file of the archive to another."""
+    folder, name = posixpath.split(part)
+    for link in fromstring(archive.read(posixpath.join(folder, "_rels", f"{name}.rels"))):
+        target = posixpath.normpath(posixpath.join(folder, link.attrib["Target"]))
+        yield link.attrib["Id"], link.attrib["Type"], target.lstrip("/")
 
 
 def _choose_sheet(sheets: list[Any], hints: Hints, report: Report) -> tuple[Any, Line]:

@@ -1,8 +1,9 @@
 from catalog.models.games import Badge, Game, GameGenre, Precision, Screenshot, Status, Wish
-from catalog.models.imports import ImportJob, Stage
+from catalog.models.imports import ImportedChange, ImportJob, Stage
 from catalog.models.labels import Developer, Genre, GenreAlias, Label, Platform, Tag
 from catalog.models.records import (
     CatalogState,
+    DeletedGame,
     FormerGame,
     ImportedRow,
     PossibleDuplicate,
@@ -12,6 +13,7 @@ from catalog.models.records import (
 __all__ = [
     "Badge",
     "CatalogState",
+    "DeletedGame",
     "Developer",
     "FormerGame",
     "Game",
@@ -19,6 +21,7 @@ __all__ = [
     "Genre",
     "GenreAlias",
     "ImportJob",
+    "ImportedChange",
     "ImportedRow",
     "Label",
     "Platform",

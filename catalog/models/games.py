@@ -29,7 +29,7 @@ MIN_REVIEWS_FOR_TOP = 3
 FIT_FOR_TOP = Q(imported_score__isnull=False) | Q(review_count__gte=MIN_REVIEWS_FOR_TOP)
 CARD_FIELDS = ["title", "slug", "status", "badge", "cover", "cover_url", "scene", "genre_keys"]
 CARD_FIELDS += ["released_on", "release_key", "release_precision", "rating_tenths", "monthly_price"]
-CARD_FIELDS += ["credits", "is_sample"]
+CARD_FIELDS += ["credits", "is_sample", "is_unreleased"]
 # After any position that staff are likely to have given.
 LAST_POSITION = 100
 
@@ -122,6 +122,12 @@ class Game(models.Model):
         null=True, blank=True, help_text="For a month, quarter or year, its first day."
     )
     release_precision = models.CharField(max_length=7, choices=Precision, default=Precision.DAY)
+    is_unreleased = models.BooleanField(
+        "not out yet",
+        default=False,
+        help_text="It cannot be leased or reviewed until this is cleared. A game whose exact "
+        "date is ahead needs no tick, and comes out by itself.",
+    )
     genres = models.ManyToManyField(Genre, through="GameGenre", related_name="games")
     platforms = models.ManyToManyField(Platform, blank=True, related_name="games")
     developers = models.ManyToManyField(Developer, blank=True, related_name="games")
@@ -255,7 +261,19 @@ class Game(models.Model):
 
     @property
     def is_upcoming(self) -> bool:
+        return self.is_unreleased or self._is_dated_ahead
+
+    @property
+    def _is_dated_ahead(self) -> bool:
         return self.released_on is not None and self.released_on > timezone.localdate()
+
+    @property
+    def arrival_text(self) -> str:
+        """When an upcoming game is due, unless that is unknown or may have passed."""
+        is_due_this_year = self.release_precision == Precision.YEAR and (
+            self.year == timezone.localdate().year
+        )
+        return self.release_text if self._is_dated_ahead or is_due_this_year else ""
 
     @property
     def release_in_iso(self) -> str:

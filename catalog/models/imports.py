@@ -1,10 +1,12 @@
-"""Files that staff have uploaded, on their way into the catalog."""
+"""Files on their way into the catalog, and what each did to it."""
 
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+
+from catalog.models.games import Game
 
 # A worker reports far more often than this, even while it reads the largest upload.
 SILENT_WHEN_DEAD = timedelta(minutes=3)
@@ -16,12 +18,17 @@ class Stage(models.TextChoices):
     PREVIEWED = "previewed", "Ready to import"
     DONE = "done", "Imported"
     STOPPED = "stopped", "Stopped"
+    FAILED = "failed", "Failed"
+    UNDONE = "undone", "Undone"
 
 
 class ImportJob(models.Model):
     file_name = models.CharField(max_length=255)
     # In the database, so that any worker can read it and no address leads to it.
     data = models.BinaryField()
+    digest = models.CharField(max_length=64, blank=True)
+    # Its file, which may be of any size, is not kept.
+    is_by_command = models.BooleanField("by command", default=False)
     uploaded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     created_at = models.DateTimeField("uploaded", default=timezone.now)
 
@@ -32,6 +39,8 @@ class ImportJob(models.Model):
     games_in_all = models.PositiveIntegerField(default=0)
     report = models.JSONField(default=dict)
     obstacle = models.TextField(blank=True)
+    # Set from when staff ask for it to be undone, and in the end holding what that came to.
+    undoing = models.JSONField(null=True)
 
     class Meta:
         ordering = ["-created_at"]
@@ -47,3 +56,25 @@ class ImportJob(models.Model):
     @property
     def is_preview(self) -> bool:
         return bool(self.options.get("dry_run"))
+
+    @property
+    def is_being_undone(self) -> bool:
+        return self.undoing is not None
+
+    @property
+    def has_halted(self) -> bool:
+        return self.stage in (Stage.STOPPED, Stage.FAILED)
+
+
+class ImportedChange(models.Model):
+    """What an import did to one game, so that it can be undone."""
+
+    job = models.ForeignKey(ImportJob, models.CASCADE, related_name="changes")
+    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    is_new = models.BooleanField()
+    # For a game that was there: "fields" with their values before and after, what was added to
+    # its "lists" and "removed" from them, and the "rows" that were tied to it.
+    record = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"{self.job} and {self.game}"

@@ -43,6 +43,16 @@ class ImportedRow(models.Model):
         return self.fingerprint
 
 
+class DeletedGame(models.Model):
+    """One of the ways in which a file could name a game that staff have deleted."""
+
+    key = models.TextField(db_index=True)
+    year = models.PositiveSmallIntegerField(null=True)
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class SearchWord(models.Model):
     """A word of some game's name or studio, which typos are corrected to."""
 

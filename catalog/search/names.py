@@ -114,6 +114,7 @@ def _number_at(words: list[str], index: int, ends: set[int]) -> int | None:
 
 def likeness_key(title: str) -> str:
     """Equal for titles that differ only in punctuation, numerals, an article or an edition."""
+    title = text.article_first(title)
     plain = _EDITION.sub("", title) if title.lower().endswith(("edition", "goty", ")")) else title
     return read_name(plain or title).key[: text.MAX_KEY_LENGTH]
 

@@ -40,6 +40,13 @@ def test_staff_import_a_file_in_the_background_and_see_a_price_preview(page):
     page.locator("#id_genre_links-0-genre").select_option(label="Casual")
     expect(page.locator(".price-preview")).to_contain_text("$12 a month")
 
+    page.goto("/admin/catalog/importjob/")
+    page.get_by_role("link", name="bog.csv").click()
+    page.get_by_role("link", name="Undo this import").click()
+    expect(page.get_by_text("To remove: Peat Bog (2020)")).to_be_visible()
+    page.get_by_role("button", name="Undo the import").click()
+    expect(page.get_by_text("Removed: Peat Bog (2020)")).to_be_visible()
+
 
 def test_imported_games_show_up_on_the_running_site(page, server):
     long_title = (

@@ -79,6 +79,16 @@ def test_a_merge_keeps_leases_reviews_wishes_and_old_links(curator_client, clien
     assertContains(curator_client.post(address, {"keep": kept.pk}, follow=True), "merged already")
 
 
+def test_a_merge_offers_to_keep_the_live_game_and_never_takes_it_off_offer(curator_client):
+    year = {"released_on": date(2013, 1, 1), "release_precision": "year"}
+    archived = make_game("Moss", status="archived", imported_popularity=10**6, **year)
+    live = make_game("Moss!", released_on=date(2013, 9, 17))
+    page = curator_client.get(f"/admin/catalog/game/merge/?game={archived.pk}&game={live.pk}")
+    assertContains(page, f'value="{live.pk}" checked')
+    merged = merge_games(archived.pk, live.pk)
+    assert (merged.status, merged.release_text) == ("published", "17 Sep 2013")
+
+
 def test_a_member_who_reviewed_both_keeps_both_texts_and_their_votes(clock, member, friend):
     kept, other = make_game("Moss"), make_game("Lichen")
     first, _ = write_review(member, kept.pk, 4, "Slow.")

@@ -6,8 +6,10 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from catalog.importing.importer import Options, import_games, source_name
+from catalog.importing import jobs
+from catalog.importing.importer import Options, source_name
 from catalog.importing.report import Interrupted, Refused, Report
+from catalog.importing.scores import SCALES
 
 
 def field_and_column(text: str) -> tuple[str, str]:
@@ -18,7 +20,7 @@ def field_and_column(text: str) -> tuple[str, str]:
 
 
 class Command(BaseCommand):
-    help = "Adds the games in a CSV, TSV, XLSX or JSON file. Running it again is harmless."
+    help = "Adds the games in a CSV, TSV, XLSX, JSON or XML file. Running it again is harmless."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
@@ -36,6 +38,16 @@ class Command(BaseCommand):
         parser.add_argument("--sheet", default="", help="which sheet of a workbook to read")
         parser.add_argument("--encoding", default="", help="such as mac-roman or shift-jis")
         parser.add_argument("--no-header", action="store_true", help="the first row is a game")
+        for whose in ("critic", "user"):
+            parser.add_argument(
+                f"--{whose}-scale",
+                type=int,
+                choices=SCALES,
+                help=f"what {whose}s' scores are out of",
+            )
+        parser.add_argument(
+            "--restore-deleted", action="store_true", help="bring back games that staff deleted"
+        )
         order = parser.add_mutually_exclusive_group()
         order.add_argument(
             "--day-first", action="store_const", const=True, help="01/02/2024 is 1 February"
@@ -61,9 +73,13 @@ class Command(BaseCommand):
             draft=flags["draft"],
             dry_run=dry_run,
             sheet=flags["sheet"],
+            critic_scale=flags["critic_scale"],
+            user_scale=flags["user_scale"],
+            is_source_a_file_name=not flags["source"],
+            restore_deleted=flags["restore_deleted"],
         )
         try:
-            report = _import_with_progress(file.read_bytes(), options)
+            report = _import_with_progress(file, options)
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
         except Refused as refusal:
@@ -93,11 +109,13 @@ class Command(BaseCommand):
             self.stdout.write("This was a dry run, so nothing was changed.")
 
 
-def _import_with_progress(data: bytes, options: Options) -> Report:
+def _import_with_progress(file: Path, options: Options) -> Report:
+    data = file.read_bytes()
     columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=5) as progress:
         task = progress.add_task("Importing", visible=False)
-        return import_games(
+        return jobs.run_now(
+            file.name,
             data,
             options,
             lambda done, total: progress.update(task, completed=done, total=total, visible=True),

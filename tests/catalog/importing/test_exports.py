@@ -1,4 +1,5 @@
 import csv
+import json
 from datetime import date
 from decimal import Decimal
 from io import BytesIO, StringIO
@@ -9,7 +10,8 @@ from openpyxl import load_workbook
 
 from catalog import derived
 from catalog.exporting import export_games
-from catalog.models import Game, Genre
+from catalog.importing import undoing
+from catalog.models import Game, Genre, ImportJob, Platform
 from catalog.refreshing import refresh_many
 from tests.factories import make_game
 
@@ -74,6 +76,7 @@ def catalog(db, clock):
         badge="editors-pick",
         featured_position=2,
         is_adult=True,
+        is_unreleased=True,
         publisher="Us; Them",
         age_rating="7",
         players="1-4",
@@ -118,8 +121,39 @@ def test_no_cell_is_a_formula(catalog):
 
 
 def test_a_description_too_long_for_a_cell_is_not_cut_by_the_round_trip(load):
-    make_game(description="word " * 8000 + "end")
-    assert load(exported("xlsx")).unchanged == 1
+    make_game(description=(description := "word 🎲 " * 8000 + "end"))
+    make_game("Short", description="Brief")
+    data = exported("xlsx")
+    assert load(data).unchanged == 2
+    Game.objects.all().delete()
+    load(data)
+    assert [game.description for game in Game.objects.order_by("id")] == [description, "Brief"]
+
+
+def test_an_edited_export_replaces_lists_and_empties_fields_and_that_can_be_undone(db, run):
+    make_game("Moss", ["Action", "RPG"], ["PC", "Wii"], ["Fern"], tagline="Green", is_adult=True)
+    before = everything()
+    [record] = json.loads(exported("json"))
+    record |= {"genres": ["Casual", "Action"], "platforms": ["Wii"], "developers": []}
+    run(json.dumps([record | {"tagline": "", "adult": False, "release_date": "someday"}]))
+    game = Game.objects.get()
+    assert [link.genre.name for link in game.genre_links.all()] == ["Casual", "Action"]
+    assert [platform.name for platform in game.platforms.all()] == ["Wii"]
+    assert (game.credits, game.tagline, game.is_adult, game.monthly_price) == ("", "", False, 12)
+    undoing.undo(ImportJob.objects.get(), lambda *_: None)
+    assert everything() == before
+
+
+def test_a_column_that_an_export_has_lost_changes_nothing(load):
+    game = make_game("Moss", ["Action"], ["PC"], tagline="Green")
+    assert load(f"title,crosshoc_id\nMoss,{game.uid}\n").unchanged == 1
+
+
+def test_labels_that_staff_renamed_are_not_doubled_by_an_export(load):
+    make_game("Moss", ["Action"], ["PC"])
+    Platform.objects.update(name="Windows")
+    Genre.objects.filter(name="Action").update(name="Thrills")
+    assert load(exported("csv")).unchanged == 1
 
 
 def test_an_edited_export_corrects_all_but_what_staff_edited_here(load):

@@ -1,9 +1,10 @@
 from datetime import date
 from decimal import Decimal
-from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from catalog.importing.report import Refused
 from catalog.models import Game
@@ -49,9 +50,38 @@ def test_a_footer_is_no_game_and_sways_no_scale(load, footer):
     assert stored() == EXPECTED
 
 
-def test_encodings_may_change_from_line_to_line(load):
-    load("title\nŌkami\n".encode() + "Pokémon\n".encode("cp1252"))
-    assert [row[0] for row in stored()] == ["Ōkami", "Pokémon"]
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [
+        ("cp1252", "Pokémon"),
+        ("cp1252", "Keeper’s Oath™"),
+        ("cp1250", "Mały książę"),
+        ("cp1251", "Соляной курьер"),
+        ("cp1253", "Ο ταχυδρόμος"),
+        ("cp932", "塩の運び屋"),
+        ("gb18030", "盐的信使"),
+        ("mac-roman", "Die schöne Brücke"),
+    ],
+)
+def test_one_title_among_plain_ones_tells_the_encoding(load, encoding, title):
+    plain = "".join(f"The Long Road {number}\n" for number in range(200))
+    report = load(f"title\n{title}\n{plain}".encode(encoding), dry_run=True)
+    assert report.examples[0].title == title
+    assert f"read as {encoding}" in report.warnings[0]
+
+
+def test_an_encoding_in_doubt_is_refused_until_it_is_named(load):
+    data = "title\nWiedźmin\n".encode("cp1250")
+    with pytest.raises(Refused, match=r"in doubt: cp1250 gives 'Wiedźmin' and .* --encoding"):
+        load(data)
+    load(data, encoding="cp1250")
+    assert stored()[0][0] == "Wiedźmin"
+
+
+def test_a_stray_line_in_a_utf8_file_is_named_and_garbles_nothing(load):
+    with pytest.raises(Refused, match=r"line 3 is in another encoding.* --encoding"):
+        load("title\nŌkami\n".encode() + "Pokémon\n".encode("cp1252"))
+    assert stored() == []
 
 
 @pytest.mark.parametrize(
@@ -70,6 +100,14 @@ def test_encodings_may_change_from_line_to_line(load):
         (b"%PDF-1.7", "not a text file"),
         (b'[{"title": "Moss"},\n{"title": ]', "broken at line 2"),
         (b'{"results": []}', "No column holds titles"),
+        (b"<!DOCTYPE html>\n<title>Games</title>\n<p>Moss", "a web page"),
+        (b"<rss><channel><item><title>Moss</title></item></channel></rss>", "or a feed"),
+        (b"<games>\n<game>\n<name>Moss</game>", "XML is broken.*line 3"),
+        (b'<!DOCTYPE a [<!ENTITY b "c">]><a><game name="&b;"/></a>', "defines entities"),
+        (b"<shop><invoice><sum>2</sum></invoice></shop>", "No column holds titles"),
+        (b"games:\n  - name: Moss\n    year: 2001\n", "neither a table.*line 2"),
+        (b"Games\nWe played a good many of them, and liked most.\n", "neither a table"),
+        (b"# Games\n\n* Moss\n* Fern\n", "neither a table"),
         (b"[]", "no list of games"),
         (b"[" * 100_000, "nested too deeply"),
         (b"title,date\nMoss,01/02/2024\n", "--day-first or --month-first"),
@@ -148,24 +186,19 @@ def test_genres_go_through_aliases_and_other_words_become_tags(load):
 
 @pytest.mark.usefixtures("db", "clock")
 class TestCommand:
-    def run(self, tmp_path, text, *flags):
-        (tmp_path / "games.csv").write_text(text, encoding="utf-8")
-        output = StringIO()
-        call_command("import_games", tmp_path / "games.csv", *flags, stdout=output)
-        return output.getvalue()
-
-    def test_it_shows_progress_and_a_report(self, tmp_path, capsys):
-        assert "2 rows: 2 games added" in self.run(tmp_path, PLAIN)
+    def test_it_shows_progress_and_a_report(self, run, capsys):
+        assert "2 rows: 2 games added" in run(PLAIN)
         assert "2/2" in capsys.readouterr().err
         assert set(Game.objects.values_list("status", flat=True)) == {"published"}
 
-    def test_a_dry_run_reports_and_changes_nothing(self, tmp_path):
-        assert "2 games added" in self.run(tmp_path, PLAIN, "--dry-run")
+    def test_a_dry_run_reports_and_changes_nothing(self, run):
+        with CaptureQueriesContext(connection) as queries:
+            assert "2 games added" in run(PLAIN, "--dry-run")
+        assert {query["sql"].lstrip("(").split()[0] for query in queries} == {"SELECT"}
         assert stored() == []
 
-    def test_drafts_and_mapped_columns(self, tmp_path):
-        self.run(
-            tmp_path,
+    def test_drafts_and_mapped_columns(self, run):
+        run(
             "what,when\nMoss,03/04/2020\n",
             "--draft",
             "--map",
@@ -183,9 +216,9 @@ class TestCommand:
         ("flag", "reason"),
         [("colour=title", "no field 'colour'"), ("genres=kind", "no column 'kind'")],
     )
-    def test_a_wrong_mapping_is_explained(self, tmp_path, flag, reason):
+    def test_a_wrong_mapping_is_explained(self, run, flag, reason):
         with pytest.raises(CommandError, match=reason):
-            self.run(tmp_path, PLAIN, "--map", flag)
+            run(PLAIN, "--map", flag)
 
     def test_a_missing_file_is_explained(self):
         with pytest.raises(CommandError, match="Cannot read"):

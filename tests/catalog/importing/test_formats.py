@@ -197,7 +197,7 @@ def test_a_file_without_a_header_keeps_its_first_game(load, text):
 
 def test_a_guessed_encoding_is_shown_and_another_can_be_named(load):
     data = "title\nCafé\n".encode("mac-roman")
-    assert "such as 'CafŽ'" in load(data, dry_run=True).warnings[0]
+    assert "which gives 'CafŽ'" in load(data, dry_run=True).warnings[0]
     load(data, encoding="mac-roman")
     assert stored() == [("Café",)]
 

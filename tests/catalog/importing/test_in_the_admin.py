@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django_tasks_db.models import DBTaskResult
 from pytest_django.asserts import assertContains
 
-from catalog.importing import jobs
+from catalog.importing import jobs, storing
 from catalog.models import Game, ImportJob, Stage
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
@@ -34,6 +34,7 @@ class Wizard:
             name: value for name, value in (shown | changes).items() if value not in (None, False)
         }
         response = self.client.post(self.url, form | {button: "1"}, follow=True)
+        self.url = response.request["PATH_INFO"]
         self.work()
         return response
 
@@ -81,11 +82,44 @@ def test_an_import_whose_worker_died_says_so_and_can_be_run_again(curator_client
     clock.shift(timedelta(minutes=4))
     jobs.tidy_jobs()
     assertContains(wizard.page, "Run it again")
-    wizard.press("import")
+    wizard.press("again")
     assert Game.objects.count() == 1
     clock.shift(timedelta(days=31))
     jobs.tidy_jobs()
     assert not ImportJob.objects.exists()
+
+
+def test_a_failed_import_gives_its_reason_and_can_be_run_again(curator_client, monkeypatch):
+    def fill_the_disk(prepared):
+        raise OSError("No space left on device")
+
+    wizard = Wizard(curator_client, b"title\nMoss\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(storing, "store", fill_the_disk)
+        with pytest.raises(OSError, match="No space"):
+            wizard.press("import")
+    assertContains(wizard.page, "This failed with OSError: No space left on device.")
+    assertContains(wizard.press("again"), "Waiting for its turn")
+    assert Game.objects.get().title == "Moss"
+
+
+def test_a_file_refused_for_its_encoding_can_be_given_one(curator_client):
+    wizard = Wizard(curator_client, "title\nWiedźmin\n".encode("cp1250"))
+    assertContains(wizard.page, "Windows Central European")
+    wizard.press("preview", encoding="cp1250")
+    wizard.press("import")
+    assert Game.objects.get().title == "Wiedźmin"
+
+
+def test_a_wrong_scale_is_corrected_by_a_new_import_and_the_first_stays_on_record(curator_client):
+    wizard = Wizard(curator_client, b"title,rating\nMoss,4\nFern,3\n")
+    wizard.press("import")
+    first = ImportJob.objects.values().get()
+    wizard.press("preview", user_scale="10")
+    assertContains(wizard.page, "<b>2</b>to update")
+    wizard.press("import")
+    assert sorted(Game.objects.values_list("imported_score", flat=True)) == [3, 4]
+    assert ImportJob.objects.values().get(pk=first["id"]) == first
 
 
 def test_staff_without_the_right_can_neither_import_nor_merge(
@@ -98,6 +132,7 @@ def test_staff_without_the_right_can_neither_import_nor_merge(
         "/admin/catalog/importjob/add/",
         wizard.url,
         wizard.url.replace("change/", "problems.csv"),
+        wizard.url.replace("change/", "undo/"),
     ]
     addresses += ["/admin/catalog/game/merge/", "/admin/catalog/game/price/"]
     assert {
