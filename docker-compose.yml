@@ -1,5 +1,12 @@
 # A public site. docs/operating.md says what goes into .env.
+x-service: &service
+  restart: unless-stopped
+  # This driver rotates its files. Docker's default one fills the disk.
+  logging:
+    driver: local
+
 x-crosshoc: &crosshoc
+  <<: *service
   build: .
   env_file: .env
   environment:
@@ -17,7 +24,6 @@ x-crosshoc: &crosshoc
     redis:
       condition: service_healthy
   init: true
-  restart: unless-stopped
   stop_grace_period: 20s
 
 x-server: &server
@@ -42,6 +48,7 @@ services:
     command: crosshoc work --queue imports
 
   proxy:
+    <<: *service
     image: caddy:2
     environment:
       CROSSHOC_SITE_URL: ${CROSSHOC_SITE_URL}
@@ -63,9 +70,9 @@ services:
     healthcheck:
       test: [CMD, nc, -z, 127.0.0.1, "443"]
       interval: 10s
-    restart: unless-stopped
 
   postgres:
+    <<: *service
     image: postgres:17
     command: [postgres, -c, max_connections=200, -c, random_page_cost=1.1, -c, jit=off]
     shm_size: 256mb
@@ -78,16 +85,20 @@ services:
       test: [CMD, pg_isready, --host=127.0.0.1, --username=crosshoc]
       interval: 2s
       retries: 30
-    restart: unless-stopped
 
   redis:
+    <<: *service
     image: redis:7
     command: [redis-server, --save, ""]
     healthcheck:
       test: [CMD, redis-cli, ping]
       interval: 2s
       retries: 30
-    restart: unless-stopped
+
+networks:
+  default:
+    # Without it, Docker passes every IPv6 visitor to the proxy under one IPv4 address of its own.
+    enable_ipv6: true
 
 volumes:
   site-data:

@@ -3,10 +3,10 @@
 from typing import IO, Any
 
 from django.core.files.base import ContentFile
-from django.core.files.storage import FileSystemStorage
 from PIL import Image
 
 from crosshoc_site.common.images import as_webp
+from crosshoc_site.common.storage import WholeFiles
 
 LARGEST = (1600, 900)
 SMALLER_WIDTHS = (480, 960)
@@ -16,10 +16,14 @@ def at_width(name: str, width: int) -> str:
     return f"{name.removesuffix('.webp')}-{width}.webp"
 
 
-class PictureStorage(FileSystemStorage):
+class PictureStorage(WholeFiles):
     def save(self, name: str | None, content: IO[Any], max_length: int | None = None) -> str:
         stored = super().save(name, content, max_length)
-        self.add_smaller_copies(stored)
+        try:
+            self.add_smaller_copies(stored)
+        except OSError:
+            self.delete(stored)
+            raise
         return stored
 
     def add_smaller_copies(self, name: str) -> None:

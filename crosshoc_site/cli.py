@@ -7,27 +7,33 @@ from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
-from django.db import OperationalError
+from django.core.management import (
+    CommandError,
+    execute_from_command_line,
+    get_commands,
+    load_command_class,
+)
 
 from crosshoc_site.common.collecting import collecting_seldom
+from crosshoc_site.common.faults import Fault, diagnose, first_cause
 from crosshoc_site.server import options
 
-# These manage the schema themselves, or never open the database.
-NEEDS_NO_TABLES = {
-    "check",
-    "collectstatic",
-    "dbshell",
-    "diffsettings",
-    "findstatic",
-    "help",
-    "makemigrations",
-    "migrate",
-    "restore",
-    "serve",
-    "showmigrations",
-    "sqlmigrate",
-    "squashmigrations",
+# These manage the schema themselves, take it as they find it, or never open the database.
+NEEDS_NO_UPGRADE = {
+    *("backup", "restore", "serve", "check", "dbshell", "inspectdb", "diffsettings"),
+    *("migrate", "makemigrations", "optimizemigration", "showmigrations", "squashmigrations"),
+    *("sqlflush", "sqlmigrate", "sqlsequencereset", "collectstatic", "findstatic"),
+    *("compilemessages", "makemessages", "export_openapi_schema", "startapp", "startproject"),
+}
+# As does any command with --dry-run.
+ONLY_READS = {"dumpdata", "export_games", "verify_game"}
+
+ADVICE = {
+    Fault.DISK_FULL: "the disk is full; make room, and run this again",
+    Fault.DISK_FAILING: "the disk could not be read or written",
+    Fault.READ_ONLY: "the database or the data folder is read-only",
+    Fault.BUSY: "the database is too busy; run this again",
+    Fault.UNREACHABLE: "the database did not answer; start it or check DATABASE_URL",
 }
 
 
@@ -45,18 +51,32 @@ def main() -> None:
     try:
         with collecting_seldom():
             django.setup()
-        if _needs_tables(command, arguments):
-            from crosshoc_site.upgrade import upgrade
-
-            upgrade()
+        _prepare_database(command, arguments)
         execute_from_command_line(["crosshoc", *sys.argv[1:]])
     except ImproperlyConfigured as error:
         sys.exit(f"crosshoc: {error}")
-    except OperationalError as error:
-        reason = str(error).splitlines()[0]
-        sys.exit(f"crosshoc: the database did not answer; start it or check DATABASE_URL: {reason}")
+    except Exception as error:
+        if not (fault := diagnose(error)):
+            raise
+        reason = str(first_cause(error)).partition("\n")[0]
+        sys.exit(f"crosshoc: {ADVICE[fault]}: {reason}")
 
 
-def _needs_tables(command: str, arguments: list[str]) -> bool:
-    asks_for_help = command.startswith("-") or {"-h", "--help"} & set(arguments)
-    return not asks_for_help and command not in NEEDS_NO_TABLES
+def _prepare_database(name: str, arguments: list[str]) -> None:
+    """Only a command that is going to write may upgrade the site, so a mistyped one never does."""
+    if name in NEEDS_NO_UPGRADE or name not in get_commands():
+        return
+    parser = load_command_class(get_commands()[name], name).create_parser("crosshoc", name)
+    try:
+        flags = parser.parse_args(arguments)
+    except CommandError:
+        # Django reports it, with the command's usage.
+        return
+    # These reach the models, which can be imported only once Django is set up.
+    from crosshoc_site.backups.rehearsing import run_on_a_copy
+    from crosshoc_site.upgrade import is_up_to_date, upgrade
+
+    if not (name in ONLY_READS or getattr(flags, "dry_run", False)):
+        upgrade()
+    elif not is_up_to_date():
+        sys.exit(run_on_a_copy([name, *arguments]))

@@ -4,15 +4,20 @@ import json
 import logging
 import os
 import re
+import threading
 from datetime import UTC, datetime
 from typing import Any
 
 from django.conf import settings
 
+from crosshoc_site.common.faults import diagnose, first_cause
+
+QUIET_SECONDS = 10
+MAX_REMEMBERED_ERRORS = 1000
 SECRET_SETTINGS = [
     "CROSSHOC_METRICS_TOKEN",
     "CROSSHOC_SECRET_KEY",
-    "CROSSHOC_TURN_PASSWORD",
+    "CROSSHOC_TURN_SECRET",
     "STRIPE_SECRET_KEY",
     "STRIPE_WEBHOOK_SECRET",
 ]
@@ -24,6 +29,9 @@ _SECRET = re.compile(
 
 
 def configuration(log_format: str, *, log_requests: bool) -> dict[str, Any]:
+    console = {"class": "logging.StreamHandler", "formatter": log_format, "filters": ["repeats"]}
+    # The task worker sets these loggers' levels itself, and then tells of every task that it runs.
+    only_errors = {"handlers": ["errors"], "propagate": False}
     return {
         "version": 1,
         "disable_existing_loggers": False,
@@ -31,8 +39,11 @@ def configuration(log_format: str, *, log_requests: bool) -> dict[str, Any]:
             "plain": {"()": "crosshoc_site.logs.PlainFormatter"},
             "json": {"()": "crosshoc_site.logs.JsonFormatter"},
         },
-        "filters": {"wrong_host": {"()": "crosshoc_site.logs.WrongHostAdvice"}},
-        "handlers": {"console": {"class": "logging.StreamHandler", "formatter": log_format}},
+        "filters": {
+            "wrong_host": {"()": "crosshoc_site.logs.WrongHostAdvice"},
+            "repeats": {"()": "crosshoc_site.logs.Repeats"},
+        },
+        "handlers": {"console": console, "errors": console | {"level": "ERROR"}},
         "root": {"handlers": ["console"], "level": "WARNING"},
         "loggers": {
             "django": {"handlers": [], "level": "WARNING"},
@@ -40,7 +51,8 @@ def configuration(log_format: str, *, log_requests: bool) -> dict[str, Any]:
             "django.request": {"level": "ERROR"},
             "django.security.DisallowedHost": {"filters": ["wrong_host"]},
             "crosshoc.requests": {"level": "INFO" if log_requests else "WARNING"},
-            "django_tasks_db": {"level": "ERROR"},
+            "django_tasks": dict(only_errors),
+            "django_tasks_db": dict(only_errors),
         },
     }
 
@@ -60,6 +72,45 @@ class WrongHostAdvice(logging.Filter):
         record.args = request.headers.get("Host", "") if request else "", settings.SITE_URL
         record.exc_info = None
         return True
+
+
+class Repeats(logging.Filter):
+    """Counts an error that has just been logged, in place of logging it again.
+
+    A fault of the disk or the database is one error whoever meets it, and has no traceback.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lock = threading.Lock()
+        # When each error was last logged, and how often it has happened since.
+        self._seen: dict[object, tuple[float, int]] = {}
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if not (record.exc_info and (error := record.exc_info[1])):
+            return True
+        fault, message = diagnose(error), record.getMessage()
+        repeats = self._count(fault or (message, type(error)), record.created)
+        if repeats is None:
+            return False
+        if fault:
+            reason = str(first_cause(error)).partition("\n")[0]
+            message, record.exc_info = f"{fault.capitalize()} ({reason}). {message}", None
+        since = f" [{repeats:,} more like this since the last]" if repeats else ""
+        record.msg, record.args = message + since, None
+        return True
+
+    def _count(self, key: object, now: float) -> int | None:
+        """Return how many were held back before this one, or None to hold this one back too."""
+        with self._lock:
+            logged_at, repeats = self._seen.get(key, (0, 0))
+            if 0 <= now - logged_at < QUIET_SECONDS:
+                self._seen[key] = logged_at, repeats + 1
+                return None
+            if len(self._seen) >= MAX_REMEMBERED_ERRORS:
+                self._seen.clear()
+            self._seen[key] = now, 0
+            return repeats
 
 
 class PlainFormatter(logging.Formatter):

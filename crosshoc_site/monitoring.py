@@ -2,12 +2,13 @@
 
 import logging
 import os
+import shutil
 import time
 from collections.abc import Callable, Iterator
 
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 from django.db.models import Sum
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
@@ -21,6 +22,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from crosshoc_site.accounts import tokens
+from crosshoc_site.common.faults import Fault, diagnose, recent_write_fault
 from crosshoc_site.common.shared_cache import is_redis_down
 from crosshoc_site.live.models import Attendance, Process
 from deck.models import Order, OrderStatus
@@ -29,6 +31,9 @@ from neocrush.matches.models import Game, Status
 Responder = Callable[[HttpRequest], HttpResponse]
 
 request_log = logging.getLogger("crosshoc.requests")
+
+# With less, the next picture or batch of moves may not fit.
+MIN_FREE_BYTES = 2**20
 
 REQUESTS = Histogram(
     "crosshoc_request_seconds",
@@ -42,12 +47,20 @@ REQUESTS = Histogram(
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
+    if fault := _present_fault():
+        return JsonResponse({"status": fault}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+def _present_fault() -> Fault | None:
+    if shutil.disk_usage(settings.DATA_DIR).free < MIN_FREE_BYTES:
+        return Fault.DISK_FULL
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
-    except DatabaseError:
-        return JsonResponse({"status": "database unreachable"}, status=503)
-    return JsonResponse({"status": "ok"})
+    except Error as error:
+        return diagnose(error) or Fault.UNREACHABLE
+    return recent_write_fault()
 
 
 def admit_probes(get_response: Responder) -> Responder:

@@ -14,6 +14,8 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from catalog import derived
+from catalog.models import CatalogState
 from catalog.refreshing import refresh_outdated_keys
 from crosshoc_site.common.collecting import collecting_seldom
 
@@ -39,6 +41,14 @@ def one_at_a_time() -> Iterator[None]:
         else:
             file_locks.lock(file, file_locks.LOCK_EX)
         yield
+
+
+def is_up_to_date() -> bool:
+    """Whether `upgrade` would have nothing to do. It writes nothing."""
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return False
+    return CatalogState.objects.filter(keys_version=derived.VERSION).exists()
 
 
 @collecting_seldom()

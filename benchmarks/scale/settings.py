@@ -5,7 +5,7 @@ from crosshoc_site.settings import *  # noqa: F403
 ROOT_URLCONF = "benchmarks.scale.textbook_pages"
 
 # For the textbook consumer. Without a timeout of none, redis-py would end each idle socket.
-CHANNEL_LAYERS["default"] = {  # noqa: F405
-    "BACKEND": "channels_redis.core.RedisChannelLayer",
-    "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_timeout": None, "max_connections": 2000}]},  # noqa: F405
+_host = {"address": REDIS_URL, "socket_timeout": None, "max_connections": 2000}  # noqa: F405
+CHANNEL_LAYERS = {
+    "default": {"BACKEND": "channels_redis.core.RedisChannelLayer", "CONFIG": {"hosts": [_host]}}
 }

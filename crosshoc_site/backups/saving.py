@@ -3,42 +3,44 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from django.apps import apps
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from crosshoc_site.backups import FORMAT, MANIFEST, SECRET_KEY, UPLOADS, tables
+from crosshoc_site.backups.drafts import drafting
+from crosshoc_site.common.errors import WrongState
+
+NO_SITE = "This database holds no site. Check DATABASE_URL and CROSSHOC_DATA_DIR."
+TOO_NEW = "A later release of Crosshoc has upgraded this database. Use that release."
 
 
 def save(target: Path) -> dict[str, Any]:
-    """Return the manifest. The file appears only once it is whole, and only its owner reads it."""
-    with NamedTemporaryFile(dir=target.parent, delete=False) as draft:
-        try:
-            with ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
-                manifest = _fill(archive)
-            draft.close()
-            Path(draft.name).replace(target)
-        finally:
-            Path(draft.name).unlink(missing_ok=True)
-    return manifest
+    """Return the manifest. The tables are read as they are, whichever release left them."""
+    with (
+        drafting(target) as draft,
+        ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
+        return _fill(archive)
 
 
 def _fill(archive: ZipFile) -> dict[str, Any]:
-    manifest = {
+    manifest: dict[str, Any] = {
         "format": FORMAT,
         "release": version("crosshoc"),
         "made_at": timezone.now().isoformat(),
-        "migrations": MigrationLoader(None).graph.leaf_nodes(),
-        "tables": _add_tables(archive),
-        # After the rows, so that every picture which they name is there already.
-        "uploads": _add_uploads(archive),
     }
+    with _one_moment():
+        loader = MigrationLoader(connection)
+        manifest["migrations"] = _last_applied(loader)
+        manifest["tables"] = _add_tables(archive, loader.project_state(manifest["migrations"]).apps)
+    # After the rows, so that every picture which they name is there already.
+    manifest["uploads"] = _add_uploads(archive)
     # Sessions, tokens and shared links are signed with it.
     archive.writestr(SECRET_KEY, settings.SECRET_KEY)
     archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
@@ -57,13 +59,27 @@ def _one_moment() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def _add_tables(archive: ZipFile) -> dict[str, Any]:
+def _last_applied(loader: MigrationLoader) -> list[tuple[str, str]]:
+    """Each app's latest migrations, among those that the database has had."""
+    applied, nodes = set(loader.applied_migrations), loader.graph.node_map
+    if not applied:
+        raise WrongState(NO_SITE)
+    replaced = {key for migration in loader.replacements.values() for key in migration.replaces}
+    if applied - nodes.keys() - replaced:
+        raise WrongState(TOO_NEW)
+    applied &= nodes.keys()
+    earlier = {
+        parent.key for key in applied for parent in nodes[key].parents if parent[0] == key[0]
+    }
+    return sorted(applied - earlier)
+
+
+def _add_tables(archive: ZipFile, apps: Apps) -> dict[str, Any]:
     added = {}
-    with _one_moment():
-        for table, model in tables.tables_of(apps).items():
-            with archive.open(tables.entry_for(table), "w", force_zip64=True) as entry:
-                rows = tables.write_rows(model, entry)
-            added[table] = {"rows": rows, "last_id": tables.last_id(model)}
+    for table, model in tables.tables_of(apps).items():
+        with archive.open(tables.entry_for(table), "w", force_zip64=True) as entry:
+            rows = tables.write_rows(model, entry)
+        added[table] = {"rows": rows, "last_id": tables.last_id(model)}
     return added
 
 

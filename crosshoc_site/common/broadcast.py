@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 
-from channels.layers import get_channel_layer
+from django.conf import settings
 from django.db import transaction
 
 from crosshoc_site.common.crowd import Crowd, Listener, merged
@@ -34,8 +34,8 @@ class Hub:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
-            if layer := get_channel_layer("relay"):
-                self._relay = Relay(layer, self._deliver)
+            if settings.REDIS_URL:
+                self._relay = Relay(settings.REDIS_URL, self._deliver)
                 await stack.enter_async_context(self._relay.running())
             self._loop = asyncio.get_running_loop()
             try:
@@ -43,10 +43,10 @@ class Hub:
             finally:
                 self._loop = self._relay = None
 
-    async def subscribe(self, topic: str, listener: Listener) -> None:
+    def subscribe(self, topic: str, listener: Listener) -> None:
         self._listeners.setdefault(topic, set()).add(listener)
         if self._relay:
-            await self._relay.follow(topic)
+            self._relay.follow(topic)
 
     def let_wait(self, topic: str, listener: Listener) -> None:
         """Move a listener into the topic's crowd, which stands in for it from then on."""
@@ -55,7 +55,7 @@ class Hub:
         self._listeners[topic].remove(listener)
         self._listeners[topic].add(crowd.tell)
 
-    async def unsubscribe(self, topic: str, listener: Listener) -> None:
+    def unsubscribe(self, topic: str, listener: Listener) -> None:
         listeners = self._listeners.get(topic, set())
         listeners.discard(listener)
         if crowd := self._crowds.get(topic):
@@ -65,7 +65,7 @@ class Hub:
         if not listeners:
             self._listeners.pop(topic, None)
             if self._relay:
-                await self._relay.unfollow(topic)
+                self._relay.unfollow(topic)
 
     def publish(self, topic: str, event: Event, *, coalesce: bool = False) -> None:
         """Publish from any thread. Of events that `coalesce`, a burst sends its highest `version`.

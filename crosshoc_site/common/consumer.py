@@ -43,11 +43,11 @@ class TopicConsumer(AsyncWebsocketConsumer):
             if self._sender:
                 self._sender.cancel()
             for topic in self._topics:
-                await hub.unsubscribe(topic, self.on_event)
+                hub.unsubscribe(topic, self.on_event)
 
-    async def listen_to(self, topic: str) -> None:
+    def listen_to(self, topic: str) -> None:
         self._topics.add(topic)
-        await hub.subscribe(topic, self.on_event)
+        hub.subscribe(topic, self.on_event)
 
     def on_event(self, event: Event) -> None:
         raise NotImplementedError

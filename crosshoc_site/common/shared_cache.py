@@ -22,7 +22,7 @@ def _falling_back(name: str) -> Callable[..., Any]:
             try:
                 return getattr(RedisCache, name)(self, key, *arguments, **options)
             except RedisError as error:
-                logger.warning("Redis is not answering; limits count in this process: %r", error)
+                logger.warning("Redis failed, so limits count in this process: %s", error)
                 _down_until[self.server] = time.monotonic() + LEFT_ALONE_SECONDS
         return getattr(_stand_in, name)(self.make_key(key), *arguments, **options)
 

@@ -1,14 +1,19 @@
 """Serves HTTP through Django's WSGI handler, which costs far less a request than its ASGI one."""
 
-import json
+import logging
+from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
+from crosshoc_site import refusals
 from crosshoc_site.common.asgi import Message, Receive, Scope, Send
-from crosshoc_site.common.errors import AddressTooLong, TooLarge
+from crosshoc_site.common.errors import AddressTooLong, Refusal, TooLarge
+from crosshoc_site.common.faults import refusal_for
+
+logger = logging.getLogger(__name__)
 
 PAGE_THREADS = 10
 CHUNK_BYTES = 2**16
@@ -40,8 +45,8 @@ class PageBridge:
                 size = await _spool(receive, body)
             except ClientLeft:
                 return
-            except TooLarge as refusal:
-                await _refuse(send, refusal)
+            except Refusal as refusal:
+                await _refuse(scope, send, refusal)
                 return
 
             async def replay() -> Message:
@@ -68,11 +73,24 @@ async def _spool(receive: Receive, body: IO[bytes]) -> int:
         message = await receive()
         if message["type"] == "http.disconnect":
             raise ClientLeft
-        size += body.write(message.get("body", b""))
+        size += _write(body, message.get("body", b""))
         _check_size(size)
         more = message.get("more_body", False)
     body.seek(0)
     return size
+
+
+def _write(body: IO[bytes], chunk: bytes) -> int:
+    try:
+        body.write(chunk)
+        body.flush()
+    except OSError as error:
+        logger.exception("A request's body was not stored")
+        # Closing tries once more to write what is left.
+        with suppress(OSError):
+            body.close()
+        raise (refusal_for(error) or error) from None
+    return len(chunk)
 
 
 def _for_django(scope: Scope, size: int) -> Scope:
@@ -85,8 +103,8 @@ def _for_django(scope: Scope, size: int) -> Scope:
     return scope
 
 
-async def _refuse(send: Send, refusal: TooLarge) -> None:
-    headers = [(b"content-type", b"application/json"), (b"connection", b"close")]
-    body = json.dumps({"error": refusal.as_json()}).encode()
+async def _refuse(scope: Scope, send: Send, refusal: Refusal) -> None:
+    answer = refusals.answer(scope["path"], refusal)
+    headers = [(b"content-type", answer["Content-Type"].encode()), (b"connection", b"close")]
     await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
-    await send({"type": "http.response.body", "body": body})
+    await send({"type": "http.response.body", "body": answer.content})

@@ -24,6 +24,11 @@ def stop_when(parent_is_gone: Callable[[], object]) -> None:
     threading.Thread(target=watch, name="parent-watch", daemon=True).start()
 
 
+def tidy_up_on_sigterm() -> None:
+    """By default it ends the process at once, and no `finally` runs."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+
+
 class TaskWorker:
     """With `on_demand`, the child runs only while tasks wait, and its memory goes with it."""
 

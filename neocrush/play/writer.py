@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import close_old_connections
 
-from crosshoc_site.common.errors import Refusal, Unavailable
+from crosshoc_site.common.errors import Refusal
+from crosshoc_site.common.faults import refusal_on_a_socket
 from neocrush.matches.schemas import MoveOut
 from neocrush.matches.swaps import SwapRequest, record_swaps
 
@@ -55,10 +56,10 @@ def commit(requests: list[SwapRequest]) -> list[MoveOut | Refusal]:
 def _commit_alone(request: SwapRequest) -> MoveOut | Refusal:
     try:
         return record_swaps([request])[0]
-    except Exception:
+    except Exception as error:
         logger.exception("A swap in game %s was not stored", request.game_id)
         close_old_connections()
-        return Unavailable("That swap could not be stored. Send it again.")
+        return refusal_on_a_socket(error)
 
 
 writer = Writer()

@@ -2,6 +2,8 @@
 
 import json
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from zipfile import ZipFile
 
@@ -96,6 +98,63 @@ def test_a_site_comes_back_whole_after_bad_backups_and_backs_up_the_same(tmp_pat
             assert back_up(moved) == rows
     assert files_of(moved) == files_of(original)
     assert contents_of(moved.folder / "site.zip") == contents_of(backup)
+
+
+def stored_on(site):
+    """Every table's columns and rows, and every upload, as read without the site's own code."""
+    if url := site.environment.get("DATABASE_URL"):
+        with psycopg.connect(url) as database:
+            tables = database.execute("SELECT relname FROM pg_stat_user_tables").fetchall()
+            read = {name: database.execute(f"TABLE {name}") for (name,) in tables}
+            rows = {name: sorted(map(repr, each)) for name, each in read.items()}
+    else:
+        with closing(sqlite3.connect(site.database_name)) as database:
+            rows = list(database.iterdump())
+    return rows, files_of(site)
+
+
+def test_a_backup_of_an_earlier_release_is_that_releases_own_and_changes_nothing(tmp_path):
+    with release.in_place(tmp_path) as site:
+        before = stored_on(site)
+        said(site.run("backup", "site.zip"))
+        assert site.run("import_games", "games.csv", "--dryrun").returncode == 2
+        assert stored_on(site) == before
+    made, released = (
+        ZipFile(each).read("manifest.json") for each in (tmp_path / "site.zip", BACKUP)
+    )
+    assert json.loads(made)["migrations"] == json.loads(released)["migrations"]
+    assert contents_of(tmp_path / "site.zip") == contents_of(BACKUP)
+
+
+@pytest.mark.slow
+def test_a_dry_run_on_an_earlier_release_sees_its_games_and_changes_nothing(tmp_path):
+    with release.in_place(tmp_path) as site:
+        before = stored_on(site)
+        report = said(site.run("import_games", release.FOLDER / "games.json", "--dry"))
+        assert " 0 games added" in report
+        assert stored_on(site) == before
+
+
+def test_a_folder_with_no_site_is_not_backed_up(tmp_path):
+    with empty_site(tmp_path) as site:
+        assert "holds no site" in site.run("backup", "site.zip").stderr
+    assert not list(tmp_path.glob("site.zip*"))
+
+
+KILLED_WHILE_WRITING = """
+import os, pathlib, sys
+from crosshoc_site.backups.drafts import drafting
+with drafting(pathlib.Path(sys.argv[1])) as draft:
+    draft.write(bytes(100_000))
+    os.kill(os.getpid(), 9)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files with no name")
+def test_a_killed_backup_leaves_no_draft_and_the_earlier_one_whole(tmp_path):
+    (target := tmp_path / "site.zip").write_text("earlier")
+    assert subprocess.call([sys.executable, "-c", KILLED_WHILE_WRITING, target]) == -9
+    assert {path: path.read_text() for path in tmp_path.iterdir()} == {target: "earlier"}
 
 
 def test_a_restore_never_overwrites_tables(tmp_path):

@@ -149,6 +149,13 @@ def test_pages_files_and_mail_go_through_their_own_processes(stack, visitor):
     assert eventually(lambda: f"{stack.url}/accounts/password/reset/key/" in mail.read_text())
 
 
+@pytest.mark.parametrize("path", ["/static/css/base.0123456789ab.css", "/media/avatars/none.webp"])
+def test_a_missing_file_is_not_kept_and_no_closed_port_is_advertised(visitor, path):
+    missing = visitor().get(path)
+    assert missing.status_code == 404
+    assert not missing.headers.keys() & {"cache-control", "alt-svc"}
+
+
 def test_what_a_page_process_does_reaches_sockets_on_both_socket_processes(stack):
     player = Program(stack.pages)
     address = f"{stack.url.replace('https', 'wss')}/ws/neo-crush/games/{(game := player.create())}"

@@ -1,6 +1,11 @@
 import asyncio
+import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
+from crosshoc_site.common import relay
 from crosshoc_site.common.broadcast import Hub
 from crosshoc_site.common.consumer import MAX_UNSENT_MESSAGES, TopicConsumer
 from crosshoc_site.common.crowd import Crowd
@@ -13,12 +18,12 @@ def run(coroutine):
 
 
 def test_a_burst_sends_its_newest_and_nothing_overtakes_it(settings):
-    settings.CHANNEL_LAYERS = {}
+    settings.REDIS_URL = ""
 
     async def heard():
         hub, events = Hub(), asyncio.Queue()
         async with hub.running():
-            await hub.subscribe("game", events.put_nowait)
+            hub.subscribe("game", events.put_nowait)
             for version in (1, 3, 2):
                 hub.publish("game", {"version": version}, coalesce=True)
             hub.publish("other game", {"version": 9})
@@ -63,3 +68,62 @@ def test_a_crowd_hears_every_moment_and_the_last_version_but_not_every_version()
     for *scores, _ in run(heard()):
         assert [moment for event in scores for moment in event["moments"]] == [1, 2, 3, 4, 5]
         assert (len(scores) < 5, scores[-1]["version"]) == (True, 5)
+
+
+async def first_heard(sender, heard, topic):
+    """A subscription takes a moment, so this goes on publishing."""
+    while heard.empty():
+        sender.forward(topic, {"é": [1, None]})
+        await asyncio.sleep(0.01)
+    return heard.get_nowait()
+
+
+@pytest.mark.needs_services
+def test_an_event_reaches_only_other_processes_of_its_own_site(settings):
+    async def strays():
+        wrong, heard, server = [], asyncio.Queue(), settings.REDIS_URL.removesuffix("/0")
+        sender = relay.Relay(server, lambda *event: wrong.append(event))
+        stranger = relay.Relay(f"{server}/1", lambda *event: wrong.append(event))
+        hearer = relay.Relay(server, lambda *event: heard.put_nowait(event))
+        async with sender.running(), stranger.running(), hearer.running():
+            for topic in ("game", "room", "lobby"):
+                heard = asyncio.Queue()
+                for each in (sender, stranger, hearer):
+                    each.follow(topic)
+                while (event := await first_heard(sender, heard, topic))[0] != topic:
+                    pass
+                assert event == (topic, {"é": [1, None]})
+        return wrong
+
+    assert run(strays()) == []
+
+
+@pytest.mark.needs_services
+def test_a_busy_process_does_not_blame_redis(settings, monkeypatch, caplog):
+    monkeypatch.setattr(relay, "PING_SECONDS", 0.1)
+
+    async def heard_after_stalling():
+        heard = asyncio.Queue()
+        sender = relay.Relay(settings.REDIS_URL, print)
+        hearer = relay.Relay(settings.REDIS_URL, lambda *event: heard.put_nowait(event))
+        hearer.follow("game")
+        async with sender.running(), hearer.running():
+            await asyncio.sleep(0)
+            time.sleep(2 * relay.MAX_UNANSWERED_PINGS * relay.PING_SECONDS)  # noqa: ASYNC251
+            return await first_heard(sender, heard, "game")
+
+    assert run(heard_after_stalling())
+    assert caplog.messages == []
+
+
+def test_a_redis_that_hangs_is_reported(monkeypatch, caplog):
+    monkeypatch.setattr(relay, "PING_SECONDS", 0.01)
+
+    async def wait_for_report(port):
+        async with relay.Relay(f"redis://127.0.0.1:{port}", print).running():
+            while not caplog.messages:  # noqa: ASYNC110
+                await asyncio.sleep(0.01)
+
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        run(wait_for_report(silent.getsockname()[1]))
+    assert "answered none of 5 pings" in caplog.messages[0]

@@ -2,9 +2,11 @@ import json
 import logging
 import sys
 
+import psycopg
 import pytest
+from django.db import OperationalError
 
-from crosshoc_site.logs import JsonFormatter, PlainFormatter
+from crosshoc_site.logs import QUIET_SECONDS, JsonFormatter, PlainFormatter, Repeats
 
 
 @pytest.mark.parametrize("formatter", [PlainFormatter(), JsonFormatter()])
@@ -40,3 +42,24 @@ def test_a_wrong_host_is_one_line_that_names_the_setting(client, caplog, setting
     assert client.get("/support", headers={"Host": host}).status_code == 400
     [line] = "\n".join(map(PlainFormatter().format, caplog.records)).splitlines()
     assert line.endswith(f"{host!r}, since CROSSHOC_SITE_URL is {settings.SITE_URL}.")
+
+
+def logged(repeats, message, error):
+    record = logging.LogRecord("a", logging.ERROR, "", 0, message, (), (type(error), error, None))
+    return [PlainFormatter().format(record)] if repeats.filter(record) else []
+
+
+def test_an_outage_is_one_line_however_many_meet_it_and_hides_no_other_error(clock, closed_port):
+    with pytest.raises(psycopg.OperationalError) as refused:
+        psycopg.connect(host="127.0.0.1", port=closed_port)
+    outage, repeats = OperationalError(*refused.value.args), Repeats()
+    outage.__cause__ = refused.value
+    [first] = [line for n in range(500) for line in logged(repeats, f"Job {n} failed", outage)]
+    assert ("Database unreachable" in first, "refused" in first, "\n" in first) == (
+        True,
+        True,
+        False,
+    )
+    assert "KeyError: 'bug'" in logged(repeats, "Job 1 failed", KeyError("bug"))[0]
+    clock.shift(QUIET_SECONDS)
+    assert "499 more" in logged(repeats, "Job 1 failed", ExceptionGroup("", [outage]))[0]

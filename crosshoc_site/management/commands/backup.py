@@ -1,10 +1,13 @@
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from crosshoc_site.backups import summary
 from crosshoc_site.backups.saving import save
+from crosshoc_site.common.errors import Refusal
+from crosshoc_site.server.processes import tidy_up_on_sigterm
 
 
 class Command(BaseCommand):
@@ -14,8 +17,13 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> None:
+        tidy_up_on_sigterm()
         try:
             manifest = save(file)
         except OSError as error:
-            raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
+            is_upload = Path(error.filename or file).is_relative_to(settings.MEDIA_ROOT)
+            step = f"read {error.filename}" if is_upload else f"write {file}"
+            raise CommandError(f"Cannot {step}: {error.strerror}.") from error
+        except Refusal as refusal:
+            raise CommandError(refusal.message) from refusal
         self.stdout.write(f"Saved {summary(manifest)} to {file}.")

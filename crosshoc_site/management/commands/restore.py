@@ -1,11 +1,13 @@
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from crosshoc_site.backups import summary
 from crosshoc_site.backups.restoring import restore
 from crosshoc_site.common.errors import Refusal
+from crosshoc_site.server.processes import tidy_up_on_sigterm
 
 
 class Command(BaseCommand):
@@ -15,10 +17,13 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *, file: Path, **options: Any) -> None:
+        tidy_up_on_sigterm()
         try:
             manifest = restore(file)
         except OSError as error:
-            raise CommandError(f"Cannot use {error.filename}: {error.strerror}.") from error
+            raise CommandError(
+                f"Cannot use {error.filename or settings.DATA_DIR}: {error.strerror}."
+            ) from error
         except Refusal as refusal:
             raise CommandError(refusal.message) from refusal
         self.stdout.write(f"Restored {summary(manifest)}, as they were at {manifest['made_at']}.")

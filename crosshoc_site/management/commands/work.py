@@ -23,4 +23,4 @@ class Command(BaseCommand):
         if until_input_ends:
             stop_when(lambda: os.read(sys.stdin.fileno(), 1))
         flags = ["--no-reload", "--no-startup-delay", "--queue-name", queue]
-        call_command("db_worker", *flags, batch=until_empty, verbosity=0)
+        call_command("db_worker", *flags, batch=until_empty)

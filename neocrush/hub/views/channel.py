@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from csp.constants import SELF, UNSAFE_INLINE
+from csp.decorators import csp_replace
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -47,6 +49,8 @@ def channel(request: PageRequest, access: Access) -> dict[str, Any]:
     return _on_screen(club) | {"overlay_url": access.is_organiser and absolute(address)}
 
 
+# OBS adds a streamer's custom CSS as a <style> element, which often imports a web font.
+@csp_replace({"style-src": [SELF, UNSAFE_INLINE, "https:"], "font-src": [SELF, "https:", "data:"]})
 @never_cache
 @require_safe
 @explaining_refusals

@@ -1,0 +1,98 @@
+"""Mail and imports that wait or have failed, for the staff to see why and to try again."""
+
+from typing import Any, TypeAlias
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django_tasks import TaskResultStatus
+from django_tasks_db.admin import DBTaskResultAdmin
+from django_tasks_db.models import DBTaskResult
+
+from catalog.importing.jobs import run as run_import
+from catalog.models import ImportJob, Stage
+from crosshoc_site.common.admin import Titled, count_as_waiting
+from crosshoc_site.common.task_upkeep import mail_in
+from crosshoc_site.logs import without_secrets
+
+Task: TypeAlias = DBTaskResult[Any, Any]
+
+MAX_REASON_LENGTH = 300
+
+# The library's own page shows a task's arguments, and so the reset link in a mail.
+admin.site.unregister(DBTaskResult)
+
+
+@admin.register(DBTaskResult)
+class TaskAdmin(Titled, DBTaskResultAdmin):
+    list_title = "Mail and other tasks"
+    list_display = ("what", "status", "reason", "enqueued_at")
+    list_filter = ("status",)
+    actions = ["retry", "dismiss"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Task]:
+        return super().get_queryset(request).exclude(status=TaskResultStatus.SUCCESSFUL)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Task | None = None) -> list[str]:
+        return [*self.list_display, "finished_at", "details"]
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Filtering by the arguments would spell out a mail's text."""
+        return lookup == "status__exact"
+
+    def has_act_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm(f"{self.opts.app_label}.change_{self.opts.model_name}")
+
+    @admin.display(description="task")
+    def what(self, task: Task) -> str:
+        if mail := mail_in(task):
+            return f"Mail to {', '.join(mail['to'])}: {mail['subject']}"
+        if job := _import_of(task):
+            return f"Import of {job}"
+        return task.task_path
+
+    def reason(self, task: Task) -> str:
+        """The error that ends the traceback."""
+        kind = task.exception_class_path.removeprefix("builtins.")
+        _, found, words = task.traceback.rpartition(f"\n{kind}")
+        said = without_secrets(kind + words.rstrip()) if found else kind
+        return Truncator(said).chars(MAX_REASON_LENGTH)
+
+    def details(self, task: Task) -> str:
+        trace = format_html(
+            '<pre style="white-space: pre-wrap">{}</pre>', without_secrets(task.traceback)
+        )
+        if job := _import_of(task):
+            address = reverse("admin:catalog_importjob_change", args=[job.pk])
+            return format_html('<a href="{}">Open the import</a>{}', address, trace)
+        return trace
+
+    @admin.action(description="Try the selected failed tasks again", permissions=["act"])
+    def retry(self, request: HttpRequest, tasks: QuerySet[Task]) -> None:
+        failed = tasks.filter(status=TaskResultStatus.FAILED)
+        afresh = {"finished_at": None, "exception_class_path": "", "traceback": ""}
+        count = failed.update(status=TaskResultStatus.READY, **afresh)
+        self.message_user(request, f"Queued again: {count:,}. What fails again comes back here.")
+
+    @admin.action(description="Give up on the selected failed tasks", permissions=["act"])
+    def dismiss(self, request: HttpRequest, tasks: QuerySet[Task]) -> None:
+        count, _ = tasks.filter(status=TaskResultStatus.FAILED).delete()
+        self.message_user(request, f"Removed: {count:,}.")
+
+
+def _import_of(task: Task) -> ImportJob | None:
+    if task.task_path != run_import.module_path:
+        return None
+    return ImportJob.objects.only("file_name").filter(pk=task.args_kwargs["args"][0]).first()
+
+
+count_as_waiting(DBTaskResult, "Failed mail and tasks", "?status__exact=FAILED", status="FAILED")
+count_as_waiting(
+    ImportJob,
+    "Unfinished imports",
+    "?stage__in=stopped,failed",
+    stage__in=[Stage.STOPPED, Stage.FAILED],
+)

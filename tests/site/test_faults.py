@@ -1,0 +1,116 @@
+"""A refusal names its real cause."""
+
+import resource
+import sqlite3
+from contextlib import closing, contextmanager
+
+import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+from pytest_django.asserts import assertContains
+
+from catalog.pictures import picture_storage
+from crosshoc_site import monitoring
+from crosshoc_site.common import faults
+from tests import PASSWORD
+
+pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db")]
+
+FEEDBACK = {"topic": "idea", "message": "Kites"}
+
+
+@pytest.fixture(autouse=True)
+def _no_earlier_fault(monkeypatch):
+    monkeypatch.setattr(faults, "_met_at", {})
+
+
+def writes_failing(on_sqlite, on_postgres, table=""):
+    """The errors are a real database's. The one that the tests share is never really filled."""
+
+    def run(execute, sql, params, many, context):
+        if not (sql.startswith(("INSERT", "UPDATE")) and table in sql):
+            return execute(sql, params, many, context)
+        if connection.vendor == "postgresql":
+            return execute(f"DO $$ BEGIN RAISE {on_postgres}; END $$", None, False, context)
+        with closing(sqlite3.connect(":memory:")) as small, connection.wrap_database_errors:
+            return small.executescript(f"PRAGMA {on_sqlite}; CREATE TABLE anything (a)")
+
+    return connection.execute_wrapper(run)
+
+
+def full_disk(table=""):
+    return writes_failing("max_page_count = 1", "disk_full", table)
+
+
+def test_a_full_disk_is_named_on_a_page_and_by_the_health_check(client, monkeypatch):
+    with transaction.atomic(), full_disk():
+        assertContains(client.post("/feedback", FEEDBACK), "disk is full", status_code=503)
+    assertContains(client.get("/healthz"), "disk full", status_code=503)
+    monkeypatch.setattr(faults, "REMEMBERED_SECONDS", 0)
+    assert client.get("/healthz").status_code == 200
+
+
+def test_a_full_disk_is_named_by_the_api(client, member):
+    with full_disk():
+        login = {"username": "member", "password": PASSWORD}
+        response = client.post("/api/auth/login", login, "application/json")
+    assert response.status_code == 503
+    assert "disk is full" in response.json()["error"]["message"]
+
+
+def test_a_session_that_a_full_disk_loses_is_no_bad_request(member_client, settings):
+    settings.SESSION_SAVE_EVERY_REQUEST = True
+    with full_disk("django_session"):
+        assertContains(member_client.get("/support"), "disk is full", status_code=503)
+
+
+def test_a_read_only_database_is_named(client):
+    with writes_failing("query_only = on", "read_only_sql_transaction"):
+        assertContains(client.post("/feedback", FEEDBACK), "read-only", status_code=503)
+
+
+def test_a_wrong_query_is_not_blamed_on_the_database(client):
+    client.raise_request_exception = False
+    with writes_failing("query_only = off; SELECT * FROM missing", "undefined_table"):
+        assertContains(client.post("/feedback", FEEDBACK), "on our side", status_code=500)
+
+
+def test_the_health_check_fails_on_a_full_data_folder(client, monkeypatch):
+    assert client.get("/healthz").json() == {"status": "ok"}
+    monkeypatch.setattr(monitoring, "MIN_FREE_BYTES", 2**80)
+    assertContains(client.get("/healthz"), "disk full", status_code=503)
+
+
+@contextmanager
+def no_file_can_grow():
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, usual[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+
+
+@pytest.mark.parametrize("storage", [lambda: default_storage, picture_storage])
+def test_a_picture_that_does_not_fit_leaves_no_file(storage, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    with pytest.raises(OSError, match="too large") as failure, no_file_can_grow():
+        storage().save("a.webp", ContentFile(b"picture"))
+    assert faults.diagnose(failure.value) == faults.Fault.DISK_FULL
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("form", "host", "cause"),
+    [
+        ({"message": "x" * 3 * 2**20}, "localhost", "2.5 MB of text"),
+        ({"topic": ["idea"] * 1001}, "localhost", "1,000 fields"),
+        ({}, "pages:8000", "CROSSHOC_SITE_URL"),
+    ],
+    ids=["size", "fields", "host"],
+)
+def test_a_bad_request_is_told_its_own_cause_alone(client, form, host, cause):
+    response = client.post("/feedback", form, headers={"Host": host})
+    assertContains(response, cause, status_code=400)
+    assert ("CROSSHOC_SITE_URL" in response.text) == (host != "localhost")
