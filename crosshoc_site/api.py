@@ -7,8 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
-from django.db import OperationalError
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
@@ -18,6 +17,7 @@ from catalog.api import router as catalog_router
 from crosshoc_site.accounts.api import router as accounts_router
 from crosshoc_site.accounts.authentication import MEMBER
 from crosshoc_site.common import errors
+from crosshoc_site.refusals import answer_fault, as_json
 from deck.api import router as deck_router
 from neocrush.achievements.api import router as achievements_router
 from neocrush.chat.api import router as chat_router
@@ -72,14 +72,9 @@ api.add_router("/neo-crush", achievements_router)
 api.add_router("/neo-crush", tournament_router)
 
 
-def error_response(refusal: errors.Refusal) -> HttpResponse:
-    body = {"error": refusal.as_json()}
-    return JsonResponse(body, status=refusal.status, headers=refusal.headers)
-
-
 @csrf_exempt
 def unknown_route(request: HttpRequest) -> HttpResponse:
-    return error_response(errors.NotFound("There is no such route; /api/docs lists them."))
+    return as_json(errors.NotFound("There is no such route; /api/docs lists them."))
 
 
 def _invalid_fields(error: ValidationError) -> errors.Refusal:
@@ -98,16 +93,10 @@ def _ninja_refusal(error: HttpError) -> errors.Refusal:
     return errors.BadInput(f"The body is not valid JSON, or nests more than {MAX_JSON_DEPTH} deep.")
 
 
-def _database_down(error: OperationalError) -> errors.Refusal:
-    logger.error("The database failed an API request", exc_info=error)
-    return errors.Unavailable("The database is not answering. Try again shortly.")
-
-
 REFUSALS: dict[type[Exception], Callable[[Any], errors.Refusal]] = {
     errors.Refusal: lambda error: error,
     ValidationError: _invalid_fields,
     HttpError: _ninja_refusal,
-    OperationalError: _database_down,
     AuthenticationError: lambda _: errors.NotSignedIn("Sign in, or send a valid Bearer token."),
     Http404: lambda _: errors.NotFound("There is nothing at this address."),
     RequestDataTooBig: lambda _: errors.BadInput("The body is too large."),
@@ -118,13 +107,15 @@ REFUSALS: dict[type[Exception], Callable[[Any], errors.Refusal]] = {
 def _handle(request: HttpRequest, error: Any) -> HttpResponse:
     for kind in type(error).__mro__:
         if kind in REFUSALS:
-            return error_response(REFUSALS[kind](error))
+            return as_json(REFUSALS[kind](error))
     if isinstance(error, OverflowError) and (refusal := errors.number_too_large(error)):
-        return error_response(refusal)
+        return as_json(refusal)
+    if response := answer_fault(request, error):
+        return response
     if settings.DEBUG:
         raise error
     logger.error("An API request failed: %s", request.path, exc_info=error)
-    return error_response(errors.Refusal("Something went wrong on our side."))
+    return as_json(errors.Refusal("Something went wrong on our side."))
 
 
 for _kind in [*REFUSALS, Exception]:
@@ -140,7 +131,7 @@ def explain_wrong_method(
         response = get_response(request)
         if response.status_code != 405 or not request.path.startswith("/api/"):
             return response
-        explained = error_response(errors.WrongMethod(f"This route takes {response['Allow']}."))
+        explained = as_json(errors.WrongMethod(f"This route takes {response['Allow']}."))
         explained["Allow"] = response["Allow"]
         return explained
 

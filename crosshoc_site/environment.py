@@ -4,9 +4,10 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from environ import Env
@@ -18,6 +19,7 @@ IS_CHECKOUT = not _BUNDLED_DIR.exists()
 # Holds templates/, static/ and fixtures/: the checkout itself, or their copy inside a wheel.
 ASSETS_DIR = PACKAGE_DIR.parent if IS_CHECKOUT else _BUNDLED_DIR
 
+_MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465, "smtp+ssl": 465}
 _SWITCH_WORDS = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
 
 
@@ -112,28 +114,46 @@ def log_format() -> str:
     return name
 
 
-def mail() -> dict[str, Any]:
-    url = text("EMAIL_URL", "consolemail://")
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
     with suppress(ValueError):
-        if urlsplit(url).scheme in Env.EMAIL_SCHEMES:
-            return dict(Env.email_url_config(url))
-    raise ImproperlyConfigured("Write EMAIL_URL like smtp+tls://user:password@host:587.")
+        return ip_address(host).is_loopback
+    return host == "localhost" or host.endswith(".localhost")
 
 
-def ice_servers() -> list[dict[str, Any]]:
-    """For voice chat, in the form that a browser's RTCPeerConnection takes."""
-    stun, turn = _urls("CROSSHOC_STUN_URLS", "stun"), _urls("CROSSHOC_TURN_URLS", "turn")
-    login = {
-        "username": text("CROSSHOC_TURN_USERNAME"),
-        "credential": text("CROSSHOC_TURN_PASSWORD"),
+def mail_server() -> dict[str, Any]:
+    """Django's settings for the server that EMAIL_URL names, if it is set."""
+    if not (value := text("EMAIL_URL")):
+        return {}
+    advice = "Write EMAIL_URL like smtp+tls://user:password@host:587."
+    try:
+        url = urlsplit(value)
+        port = url.port or _MAIL_PORTS[url.scheme]
+    except (ValueError, KeyError) as error:
+        raise ImproperlyConfigured(advice) from error
+    if url.scheme not in _MAIL_PORTS or not url.hostname or url.query:
+        raise ImproperlyConfigured(advice)
+    # Providers disagree on what to call the two kinds of TLS, but not on their ports.
+    tls_at_once = port == 465 or (_MAIL_PORTS[url.scheme] == 465 and port not in (25, 587))
+    return {
+        "EMAIL_HOST": url.hostname,
+        "EMAIL_PORT": port,
+        "EMAIL_HOST_USER": unquote(url.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(url.password or ""),
+        "EMAIL_USE_SSL": tls_at_once,
+        "EMAIL_USE_TLS": url.scheme != "smtp" and not tls_at_once,
     }
-    if turn and not all(login.values()):
-        raise ImproperlyConfigured("TURN needs CROSSHOC_TURN_USERNAME and CROSSHOC_TURN_PASSWORD.")
-    servers: list[dict[str, Any]] = [{"urls": stun}, {"urls": turn, **login}]
-    return [server for server in servers if server["urls"]]
 
 
-def _urls(name: str, scheme: str) -> list[str]:
+def mail_domain(site_url: str) -> str:
+    """The site's name as SMTP writes it, which puts an address in brackets."""
+    host = urlsplit(site_url).hostname or ""
+    with suppress(ValueError):
+        return f"[IPv6:{host}]" if ip_address(host).version == 6 else f"[{host}]"
+    return host.encode("idna").decode()
+
+
+def voice_servers(name: str, scheme: str) -> list[str]:
     urls = text(name).replace(",", " ").split()
     if not all(url.startswith((f"{scheme}:", f"{scheme}s:")) for url in urls):
         raise ImproperlyConfigured(f"Write {name} like {scheme}:example.org:3478.")

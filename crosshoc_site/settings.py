@@ -1,6 +1,5 @@
 """Every setting, read from the environment. docs/running.md lists the variables."""
 
-from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
@@ -36,7 +35,12 @@ if TEST_PAYMENTS and STRIPE_IS_LIVE:
         "Drop --demo and CROSSHOC_TEST_PAYMENTS, or unset STRIPE_SECRET_KEY."
     )
 
-ICE_SERVERS = env.ice_servers()
+STUN_URLS = env.voice_servers("CROSSHOC_STUN_URLS", "stun")
+TURN_URLS = env.voice_servers("CROSSHOC_TURN_URLS", "turn")
+TURN_SECRET = env.text("CROSSHOC_TURN_SECRET")
+if TURN_URLS and not TURN_SECRET:
+    raise ImproperlyConfigured("TURN needs CROSSHOC_TURN_SECRET, its server's static-auth-secret.")
+
 METRICS_TOKEN = env.text("CROSSHOC_METRICS_TOKEN")
 LOG_REQUESTS = env.switch("CROSSHOC_LOG_REQUESTS", default=False)
 
@@ -96,6 +100,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "crosshoc_site.common.limits.say_when_to_retry",
     "crosshoc_site.api.explain_wrong_method",
     "crosshoc_site.refusals.RefusalPages",
 ]
@@ -160,7 +165,11 @@ DATABASES = {"default": env.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.redis_url()
-_MEMORY_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+_MEMORY_CACHE = {
+    "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+    # A count that is pushed out starts afresh.
+    "OPTIONS": {"MAX_ENTRIES": 20_000},
+}
 _REDIS_CACHE = {"BACKEND": "crosshoc_site.common.shared_cache.SharedCache", "LOCATION": REDIS_URL}
 _OBJECT_CACHE = {"BACKEND": "crosshoc_site.common.caches.ObjectCache"}
 CACHES = {
@@ -169,13 +178,6 @@ CACHES = {
     "local": _OBJECT_CACHE | {"LOCATION": "local", "OPTIONS": {"MAX_ENTRIES": 20_000}},
     "pages": _OBJECT_CACHE | {"LOCATION": "pages", "OPTIONS": {"MAX_ENTRIES": 500}},
 }
-# Only carries broadcasts between processes, so a single process needs none.
-CHANNEL_LAYERS: dict[str, Any] = {}
-if REDIS_URL:
-    CHANNEL_LAYERS["relay"] = {
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL]},
-    }
 
 TASKS = {
     "default": {"BACKEND": "django_tasks_db.DatabaseBackend", "QUEUES": ["default", "imports"]}
@@ -187,22 +189,24 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 MEDIA_URL = "/media/"
 MEDIA_ROOT = DATA_DIR / "uploads"
 STORAGES = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": {"BACKEND": "crosshoc_site.common.storage.WholeFiles"},
     "staticfiles": {"BACKEND": "crosshoc_site.server.static_files.HashedFiles"},
 }
 
 # Mail is queued with the change that causes it; the task worker hands it to EMAIL_URL.
 
-_mail = env.mail()
+_mail = env.mail_server()
 EMAIL_BACKEND = "crosshoc_site.common.mail.QueueBackend"
-EMAIL_DELIVERY_BACKEND = _mail["EMAIL_BACKEND"]
-EMAIL_HOST = _mail["EMAIL_HOST"] or "localhost"
-EMAIL_PORT = _mail["EMAIL_PORT"] or 25
-EMAIL_HOST_USER = _mail["EMAIL_HOST_USER"] or ""
-EMAIL_HOST_PASSWORD = _mail["EMAIL_HOST_PASSWORD"] or ""
-EMAIL_USE_TLS = _mail.get("EMAIL_USE_TLS", False)
-EMAIL_USE_SSL = _mail.get("EMAIL_USE_SSL", False)
-EMAIL_FILE_PATH = "/" + _mail["EMAIL_FILE_PATH"].lstrip("/")
+# Mail holds links that open accounts, so only a site on its owner's own machine prints it.
+EMAIL_IS_PRINTED = not _mail and env.is_loopback(SITE_URL)
+EMAIL_IS_SET_UP = bool(_mail) or EMAIL_IS_PRINTED
+EMAIL_DELIVERY_BACKEND = (
+    "django.core.mail.backends.console.EmailBackend"
+    if EMAIL_IS_PRINTED
+    else "crosshoc_site.common.mail.SmtpBackend"
+)
+EMAIL_DOMAIN = env.mail_domain(SITE_URL)
+globals().update(_mail)
 EMAIL_TIMEOUT = 30
 DEFAULT_FROM_EMAIL = env.text("CROSSHOC_FROM_EMAIL", "Crosshoc <crosshoc@localhost>")
 
@@ -219,17 +223,25 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 ACCOUNT_ADAPTER = "crosshoc_site.accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
+    "change_password": "crosshoc_site.accounts.forms.ChangePasswordForm",
     "login": "crosshoc_site.accounts.forms.LoginForm",
     "signup": "crosshoc_site.accounts.forms.SignupForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
-ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+# Sign-up takes an address that another account has, and so never gives that away.
+ACCOUNT_PREVENT_ENUMERATION = "strict"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
-ACCOUNT_RATE_LIMITS: dict[str, str] | bool = {} if RATE_LIMITS else False
+# common/limits.py has them, where a refusal keeps the form and says how long to wait.
+ACCOUNT_RATE_LIMITS = False
+MFA_FORMS = {
+    "activate_totp": "crosshoc_site.accounts.two_factors.ActivateForm",
+    "authenticate": "crosshoc_site.accounts.two_factors.AuthenticateForm",
+    "reauthenticate": "crosshoc_site.accounts.two_factors.ReauthenticateForm",
+}
 MFA_TOTP_ISSUER = "Crosshoc"
 # One period either way, for a phone whose clock is a little off.
 MFA_TOTP_TOLERANCE = 1

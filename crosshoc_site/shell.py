@@ -36,7 +36,8 @@ def shell(request: HttpRequest) -> dict[str, Any]:
         "here": request.get_full_path,
         "come_back": lambda: _come_back(request),
         "test_payments": settings.TEST_PAYMENTS and not settings.STRIPE_SECRET_KEY,
-        "mail_goes_to_console": ".console." in settings.EMAIL_DELIVERY_BACKEND,
+        "mail_is_printed": settings.EMAIL_IS_PRINTED,
+        "mail_is_set_up": settings.EMAIL_IS_SET_UP,
     }
 
 

@@ -28,3 +28,6 @@ urlpatterns = [
     path("metrics", monitoring.metrics),
     re_path(r"^media/(?P<path>[\w/-]+\.webp)$", views.upload),
 ]
+
+handler400 = "crosshoc_site.refusals.bad_request"
+handler500 = "crosshoc_site.refusals.server_error"

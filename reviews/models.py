@@ -56,7 +56,7 @@ class Review(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.user} on {self.game}"
+        return f"Member {self.user_id} on {self.game}"
 
     def get_absolute_url(self) -> str:
         return reverse("reviews", args=[self.game_id, self.game.slug])
@@ -83,7 +83,7 @@ class Vote(models.Model):
         constraints = [models.UniqueConstraint(fields=["review", "user"], name="vote_once")]
 
     def __str__(self) -> str:
-        return f"{self.user} found {self.review} helpful"
+        return f"Member {self.user_id} found review {self.review_id} helpful"
 
 
 class Reason(models.TextChoices):

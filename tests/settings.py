@@ -13,11 +13,9 @@ os.environ["CROSSHOC_DATA_DIR"] = _scratch = tempfile.mkdtemp(prefix="crosshoc-t
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 
 from crosshoc_site.settings import *  # noqa: E402, F403
-from crosshoc_site.settings import CHANNEL_LAYERS, STATIC_ROOT, STORAGES  # noqa: E402
+from crosshoc_site.settings import STATIC_ROOT, STORAGES  # noqa: E402
 
 TEST_PAYMENTS = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
 STATIC_ROOT.mkdir()
-for layer in CHANNEL_LAYERS.values():
-    layer["CONFIG"]["prefix"] = _scratch

@@ -6,7 +6,7 @@ import time
 import time_machine
 
 from crosshoc_site.settings import *  # noqa: F403
-from crosshoc_site.settings import CACHES, CHANNEL_LAYERS, DATA_DIR, INSTALLED_APPS
+from crosshoc_site.settings import CACHES, DATA_DIR, INSTALLED_APPS
 
 INSTALLED_APPS.append("tests.same_boards.SameBoardsConfig")
 PASSWORD_HASHERS = [
@@ -16,8 +16,6 @@ PASSWORD_HASHERS = [
 
 # Sites that run side by side share one Redis, and must not hear or count each other.
 CACHES["default"] = CACHES["default"] | {"KEY_PREFIX": str(DATA_DIR)}
-for layer in CHANNEL_LAYERS.values():
-    layer["CONFIG"]["prefix"] = str(DATA_DIR)
 
 if ahead := float(os.environ["TEST_CLOCK_AHEAD"]):
     time_machine.travel(time.time() + ahead).start()

@@ -10,8 +10,9 @@ from django.utils import timezone
 
 from catalog import services as catalog
 from catalog.importing import jobs
+from crosshoc_site.accounts import addresses
 from crosshoc_site.accounts.forms import ProfileForm
-from crosshoc_site.accounts.services import set_email, update_profile
+from crosshoc_site.accounts.services import update_profile
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
 from crosshoc_site.support.models import Feedback
@@ -42,7 +43,7 @@ def furnish(clock):
     w.staff = make_user("staff", is_staff=True, is_superuser=True)
     w.curator = make_user("curator", is_staff=True)
     w.curator.groups.add(Group.objects.get(name="Curator"))
-    set_email(w.member, w.member.email)
+    addresses.change(w.member, w.member.email)
     own = {"username": MEMBER, "mascot": "", "shows_adult_games": False}
     update_profile(
         w.member, picture=ProfileForm.base_fields["picture"].clean(picture_file()), **own

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from crosshoc_site.accounts import guests
-from crosshoc_site.accounts.models import MAX_USERNAME_LENGTH
+from crosshoc_site.accounts import guests, signing_in
+from crosshoc_site.accounts.models import MAX_USERNAME_LENGTH, User
 
 # The session's note of what a member was doing when they asked for a link by mail.
 AFTER_MAILED_LINK = "after_password_reset"
@@ -26,11 +26,22 @@ class AccountAdapter(DefaultAccountAdapter):
         if guest_id := request.session.pop(guests.SESSION_KEY, None):
             guests.hand_over(guest_id, user)
 
-    def get_reset_password_from_key_url(self, key: str) -> str:
-        """The link leads to the site's own address, whatever host the request named."""
-        return settings.SITE_URL + urlsplit(super().get_reset_password_from_key_url(key)).path
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> User | None:
+        name = credentials.get("email") or credentials["username"]
+        with signing_in.shown_as_error():
+            return signing_in.authenticate(request, name, credentials["password"])
+
+    def reauthenticate(self, user: Any, password: str) -> bool:
+        signing_in.confirm_password(user, password)
+        return True
+
+    def new_user(self, request: HttpRequest) -> User:
+        user = User()
+        user.is_signing_up = True
+        return user
 
     def get_email_confirmation_url(self, request: HttpRequest, emailconfirmation: Any) -> str:
+        """The link leads to the site's own address, whatever host the request named."""
         url = super().get_email_confirmation_url(request, emailconfirmation)
         return settings.SITE_URL + urlsplit(url).path
 

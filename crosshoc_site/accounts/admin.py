@@ -1,17 +1,21 @@
+from importlib import import_module
 from typing import Any
 
-from allauth.account.admin import EmailAddress  # type: ignore[attr-defined]
-from allauth.mfa.admin import Authenticator  # type: ignore[attr-defined]
+from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from crosshoc_site.accounts import revoking, services
+from crosshoc_site.accounts import addresses, admin_history, notices, revoking
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.admin import ReadOnly
 
+# allauth comes later in INSTALLED_APPS, and has to register its pages before they can be replaced.
+import_module("allauth.account.admin")
+import_module("allauth.mfa.admin")
 # An address is edited on its user, which keeps the two tables in step.
 admin.site.unregister(EmailAddress)
 # allauth's own page shows each key.
@@ -27,6 +31,14 @@ class AuthenticatorAdmin(ReadOnly, admin.ModelAdmin[Authenticator]):
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm("mfa.delete_authenticator")
+
+    def delete_model(self, request: HttpRequest, obj: Authenticator) -> None:
+        notices.on_authenticator_removed(obj)
+        super().delete_model(request, obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Authenticator]) -> None:
+        for authenticator in queryset:
+            self.delete_model(request, authenticator)
 
 
 @admin.register(User)
@@ -54,9 +66,8 @@ class UserAdmin(auth_admin.UserAdmin[User]):
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        if change:
-            services.follow_rename(form.initial["username"], obj.username)
-        services.set_email(obj, obj.email)
+        admin_history.follow_rename(obj)
+        addresses.follow_change(obj, old=form.initial.get("email", ""))
         revoking.recheck_sockets(obj.pk)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:

@@ -1,24 +1,19 @@
-from allauth.account.adapter import get_adapter
-from allauth.core import ratelimit
-from allauth.mfa.base.forms import AuthenticateForm
 from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import auth
-from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 from django.http import HttpRequest
 from ninja import Router, Status
 
-from crosshoc_site.accounts import tokens
+from crosshoc_site.accounts import signing_in, tokens
 from crosshoc_site.accounts.authentication import MemberRequest
 from crosshoc_site.accounts.forms import JUST_TAKEN, SignupForm
 from crosshoc_site.accounts.models import User
+from crosshoc_site.accounts.two_factors import AuthenticateForm
 from crosshoc_site.common.errors import BadInput, NotSignedIn, TooMany
 from crosshoc_site.common.forms import problems_of
 from crosshoc_site.common.schemas import Input, Output, Text
 
 router = Router(tags=["auth"], by_alias=True)
-
-TOO_MANY = "Too many attempts. Try again in a few minutes."
 
 
 class Registration(Input):
@@ -50,15 +45,8 @@ def _signed_in(user: User) -> SignedIn:
     return SignedIn(token=tokens.issue(user), user=UserOut.model_validate(user))
 
 
-def _limit(request: HttpRequest, action: str) -> None:
-    """Count against the same limits as the sign-up and sign-in pages."""
-    if not ratelimit.consume(request, action=action):
-        raise TooMany(TOO_MANY)
-
-
 @router.post("/register", auth=None, response={201: SignedIn})
 def register(request: HttpRequest, body: Registration) -> Status[SignedIn]:
-    _limit(request, "signup")
     form = SignupForm({"username": body.username, "email": body.email, "password1": body.password})
     if not form.is_valid():
         problems = problems_of(form).items()
@@ -73,13 +61,8 @@ def register(request: HttpRequest, body: Registration) -> Status[SignedIn]:
 def login(request: HttpRequest, body: Credentials) -> SignedIn:
     if not (body.email or body.username):
         raise BadInput.in_field("username", "Send a username or an email.")
-    _limit(request, "login")
-    name = {"email": body.email} if body.email else {"username": body.username}
-    try:
-        user = get_adapter().authenticate(request, password=body.password, **name)
-    except ValidationError as error:
-        raise TooMany(TOO_MANY) from error
-    if not isinstance(user, User) or not user.is_active:
+    user = signing_in.authenticate(request, body.email or body.username, body.password)
+    if not user or not user.is_active:
         raise NotSignedIn("That name and password do not match.", code="bad_credentials")
     if is_mfa_enabled(user):
         _check_second_factor(user, body.code)
@@ -90,8 +73,8 @@ def _check_second_factor(user: User, code: str) -> None:
     if not code:
         raise NotSignedIn("Also send the `code` from your authenticator app.", code="code_needed")
     form = AuthenticateForm({"code": code}, user=user)
-    if form.has_error("code", "too_many_login_attempts"):
-        raise TooMany(TOO_MANY)
+    if form.has_error("code", TooMany.code):
+        raise TooMany(str(form.errors["code"][0]))
     if not form.is_valid():
         raise NotSignedIn("That code is wrong, or has been used.", code="bad_code")
 

@@ -8,8 +8,13 @@ class AccountsConfig(AppConfig):
     name = "crosshoc_site.accounts"
 
     def ready(self) -> None:
-        from crosshoc_site.accounts import admin_history, revoking, services, upkeep
+        from allauth.mfa import signals as mfa
 
-        services.AFTER_RENAME.append(admin_history.rename)
+        from crosshoc_site.accounts import notices, revoking, two_factors, upkeep
+
+        mfa.authenticator_added.connect(two_factors.forget_shown_key)
+        mfa.authenticator_added.connect(notices.on_authenticator_added)
+        mfa.authenticator_removed.connect(notices.on_authenticator_removed)
+        mfa.authenticator_reset.connect(notices.on_authenticator_reset)
         user_logged_out.connect(revoking.on_sign_out)
         jobs.every(10 * jobs.MINUTE, upkeep.forget_old)

@@ -6,11 +6,13 @@ from django import forms
 from django.db import transaction
 from django.http import HttpRequest
 
+from crosshoc_site.accounts import addresses, signing_in
 from crosshoc_site.accounts.models import MAX_USERNAME_LENGTH, Mascot, User
+from crosshoc_site.common import limits
 from crosshoc_site.common.images import MAX_UPLOAD_MB, PictureField
 
 AVATAR_SIZE = (256, 256)
-JUST_TAKEN = "That username or mail address has just been taken."
+JUST_TAKEN = "That username has just been taken."
 
 
 class ProfileForm(forms.Form):
@@ -54,8 +56,13 @@ class PasswordForm(forms.Form):
         self.user = user
 
     def clean_password(self) -> None:
-        if not self.user.check_password(self.cleaned_data["password"]):
-            raise forms.ValidationError("That is not your password.")
+        signing_in.confirm_password(self.user, self.cleaned_data["password"])
+
+
+class ChangePasswordForm(allauth_forms.ChangePasswordForm):
+    def clean_oldpassword(self) -> str:
+        with signing_in.guessing("password", self.user):
+            return super().clean_oldpassword()
 
 
 class EmailForm(PasswordForm):
@@ -79,4 +86,11 @@ class SignupForm(allauth_forms.SignupForm):
     @transaction.atomic
     def save(self, request: HttpRequest) -> Any:
         """Raises IntegrityError, and keeps nothing, if another sign-up took the name first."""
-        return super().save(request)
+        limits.SIGN_UPS.take(limits.network_of(request))
+        user: Any = super().save(request)
+        addresses.mention_other_account(user)
+        return user
+
+
+class ResetForm(forms.Form):
+    email = forms.EmailField(max_length=254, widget=forms.EmailInput({"autocomplete": "email"}))

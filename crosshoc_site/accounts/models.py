@@ -3,6 +3,7 @@ from functools import cache
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.db.models.functions import Lower
+from django.db.models.lookups import Exact
 from django.templatetags.static import static
 
 from crosshoc_site.common.errors import NotAllowed
@@ -30,6 +31,11 @@ def mascot_url(mascot: str) -> str:
     return static(f"img/avatars/{mascot}.svg")
 
 
+def same_text(field: str, text: str) -> Exact:
+    """In any case. Unlike `iexact`, this uses the index."""
+    return Exact(Lower(field), Lower(models.Value(text)))
+
+
 class User(AbstractUser):
     avatar = models.ImageField(upload_to="avatars", blank=True)
     mascot = models.CharField(max_length=10, choices=Mascot, blank=True)
@@ -42,6 +48,9 @@ class User(AbstractUser):
         help_text="No play with others, chat or leaderboards. The store and solo play stay open.",
     )
 
+    # The first password is no change to tell its owner of.
+    is_signing_up = False
+
     class Meta:
         constraints = [
             models.UniqueConstraint(
@@ -49,13 +58,8 @@ class User(AbstractUser):
                 name="username_unique_in_any_case",
                 violation_error_message="That username is taken.",
             ),
-            models.UniqueConstraint(
-                Lower("email"),
-                condition=~models.Q(email=""),
-                name="email_unique_in_any_case",
-                violation_error_message="That mail address already has an account.",
-            ),
         ]
+        indexes = [models.Index(Lower("email"), name="user_by_email")]
 
     @property
     def name(self) -> str:

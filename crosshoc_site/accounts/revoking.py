@@ -8,6 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
+from crosshoc_site.accounts import notices
 from crosshoc_site.accounts.models import Revocation, User
 
 
@@ -37,3 +38,5 @@ class OnNewPassword:
 
     def password_changed(self, password: str, user: User) -> None:
         recheck_sockets(user.pk)
+        if not user.is_signing_up:
+            notices.tell(user, notices.NEW_PASSWORD)

@@ -1,21 +1,23 @@
 from typing import Any
 
 from allauth.account import views as allauth_views
-from allauth.decorators import rate_limit
 from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import IntegrityError
-from django.http import HttpResponse
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_POST
 
-from crosshoc_site.accounts import services, tokens
+from crosshoc_site.accounts import addresses, services, tokens
 from crosshoc_site.accounts.adapter import AFTER_MAILED_LINK
 from crosshoc_site.accounts.authentication import MemberRequest
-from crosshoc_site.accounts.forms import JUST_TAKEN, EmailForm, ProfileForm
+from crosshoc_site.accounts.forms import JUST_TAKEN, EmailForm, ProfileForm, ResetForm
 from crosshoc_site.accounts.models import Mascot, mascot_url
+from crosshoc_site.common.errors import NotAllowed
 from crosshoc_site.common.forms import posted, refusals_shown_on
 from crosshoc_site.common.http import local_address
 
@@ -23,44 +25,60 @@ from crosshoc_site.common.http import local_address
 class SignupView(allauth_views.SignupView):
     def form_valid(self, form: Any) -> Any:
         try:
-            return super().form_valid(form)
+            with refusals_shown_on(form):
+                return super().form_valid(form)
         except IntegrityError:
             form.add_error(None, JUST_TAKEN)
-            return self.form_invalid(form)
+        return self.form_invalid(form)
 
 
-class PasswordResetView(allauth_views.PasswordResetView):
-    def get_success_url(self) -> str:
-        """Say that mail is on its way. `next` has to wait until its link has been used."""
-        self.request.session[AFTER_MAILED_LINK] = self.get_next_url()  # type: ignore[no-untyped-call]
-        return reverse("account_reset_password_done")
+@method_decorator(login_required, name="dispatch")
+class ConfirmEmailView(allauth_views.ConfirmEmailView):
+    """Only for its own account, or a click on a stranger's link would give the address away."""
+
+    def get_object(self, queryset: Any = None) -> Any:
+        confirmation = super().get_object()  # type: ignore[no-untyped-call]
+        owner = confirmation.email_address.user
+        if owner != self.request.user:
+            raise NotAllowed(f"This link is for {owner}. If that is you, sign in as {owner} first.")
+        return confirmation
+
+
+def reset_password(request: HttpRequest) -> HttpResponse:
+    form = ResetForm(posted(request))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            addresses.send_reset_links(request, form.cleaned_data["email"])
+            then = request.POST.get("next") or request.GET.get("next")
+            request.session[AFTER_MAILED_LINK] = local_address(then, "")
+            return redirect("account_reset_password_done")
+    return render(request, "account/password_reset.html", {"form": form})
 
 
 @login_required
-@rate_limit(action="manage_email")  # type: ignore[untyped-decorator]
 def change_email(request: MemberRequest) -> HttpResponse:
     """In place of allauth's page, which drops an unverified address before it has another."""
     form = EmailForm(request.user, posted(request))
     if form.is_valid():
-        with refusals_shown_on(form):
-            services.set_email(request.user, form.cleaned_data["email"])
-            messages.success(request, "Your mail address is changed.")
-            return redirect("profile")
+        addresses.change(request.user, form.cleaned_data["email"])
+        messages.success(request, "Your mail address is changed.")
+        return redirect("profile")
     return render(request, "account/email.html", {"form": form})
 
 
 @login_required
-@rate_limit(action="manage_email")  # type: ignore[untyped-decorator]
 def verify_email(request: MemberRequest) -> HttpResponse:
     then = local_address(request.GET.get("next"), reverse("profile"))
     if services.has_verified_email(request.user):
         return redirect(then)
-    if request.method == "POST" and request.user.email:
-        request.session[AFTER_MAILED_LINK] = then
-        services.send_verification(request, request.user)
-        messages.success(request, f"The link is on its way to {request.user.email}.")
-        return redirect(request.get_full_path())
-    return render(request, "account/verify.html")
+    form = Form(posted(request))
+    if form.is_valid() and request.user.email:
+        with refusals_shown_on(form):
+            addresses.send_verification(request, request.user)
+            request.session[AFTER_MAILED_LINK] = then
+            messages.success(request, f"The link is on its way to {request.user.email}.")
+            return redirect(request.get_full_path())
+    return render(request, "account/verify.html", {"form": form})
 
 
 @login_required

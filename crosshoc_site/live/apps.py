@@ -7,10 +7,8 @@ class LiveConfig(AppConfig):
     name = "crosshoc_site.live"
 
     def ready(self) -> None:
-        from crosshoc_site.accounts.services import AFTER_RENAME
         from crosshoc_site.live import notifications, presence, revocations
 
-        AFTER_RENAME.append(notifications.rename)
         jobs.every(presence.BEAT_SECONDS, presence.beat)
         jobs.every(10 * jobs.MINUTE, notifications.forget_old)
         jobs.every(revocations.LOOK_EVERY_SECONDS, revocations.watch.look)

@@ -1,14 +1,18 @@
+import logging
 from typing import Annotated, Literal
 
 from channels.db import database_sync_to_async
 from django.db import DatabaseError
 from pydantic import Field, TypeAdapter, ValidationError
 
-from crosshoc_site.common.errors import BadInput, NotFound, Refusal, TooMany, Unavailable
+from crosshoc_site.common.errors import BadInput, NotFound, Refusal, TooMany
+from crosshoc_site.common.faults import refusal_on_a_socket
 from crosshoc_site.common.relay import Event
 from crosshoc_site.common.schemas import Input
 from crosshoc_site.live import notifications, rooms
 from crosshoc_site.live.sockets import AttendedConsumer
+
+logger = logging.getLogger(__name__)
 
 MAX_ROOMS = 12
 
@@ -33,7 +37,7 @@ class LiveConsumer(AttendedConsumer):
     async def greeting(self) -> dict[str, str]:
         self.attend(f"site.{self.user.pk if self.user else 0}")
         if self.user:
-            await self.listen_to(rooms.eviction_topic(self.user.pk))
+            self.listen_to(rooms.eviction_topic(self.user.pk))
         return {"type": "hello"}
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -46,8 +50,9 @@ class LiveConsumer(AttendedConsumer):
         except ValidationError:
             advice = 'Send a JSON object with the type "follow" and a room, or the type "ping".'
             self.queue(BadInput(advice, code="bad_message").as_message())
-        except DatabaseError:
-            self.queue(Unavailable("The server is busy. Try again.").as_message())
+        except DatabaseError as error:
+            logger.exception("The database failed a page's socket")
+            self.queue(refusal_on_a_socket(error).as_message())
         except Refusal as refusal:
             self.queue(refusal.as_message())
 
@@ -59,7 +64,7 @@ class LiveConsumer(AttendedConsumer):
         except NotFound as refusal:
             self.queue(refusal.as_message() | {"room": room})
             return
-        await self.listen_to(rooms.topic_of(room))
+        self.listen_to(rooms.topic_of(room))
         self.queue({"type": "following", "room": room})
         if self.user and room == rooms.own_room(self.user.pk):
             unread = await database_sync_to_async(notifications.unread_count)(self.user)

@@ -51,6 +51,7 @@ class Notification(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="notifications", db_index=False
     )
     subject = models.CharField(max_length=16, choices=Subject)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     text = models.CharField(max_length=200)
     url = models.CharField(max_length=120)
     sent_at = models.DateTimeField(default=timezone.now, db_index=True)
@@ -60,7 +61,7 @@ class Notification(models.Model):
         indexes = [models.Index(fields=["user", "-id"], name="notification_by_user")]
 
     def __str__(self) -> str:
-        return self.text
+        return f"{self.actor.name} {self.text}" if self.actor else self.text
 
 
 class OptOut(models.Model):

@@ -4,8 +4,6 @@ from collections.abc import Collection, Iterable
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, Value
-from django.db.models.functions import Concat, Left, Substr
 from django.utils import timezone
 from django.utils.text import Truncator
 
@@ -14,11 +12,6 @@ from crosshoc_site.live import rooms
 from crosshoc_site.live.models import Notification, OptOut, Subject
 
 KEPT_FOR = timedelta(days=60)
-# What follows the username in a text about a member. "Your" and "Welcome" can be usernames too.
-DEEDS = (
-    *("asks to join", "asks you to be", "is now your mentor", "left notes"),
-    *("challenges you", "offers a rematch", "has accepted"),
-)
 
 
 def wanting(subject: Subject, user_ids: Iterable[int | None]) -> list[int]:
@@ -26,14 +19,22 @@ def wanting(subject: Subject, user_ids: Iterable[int | None]) -> list[int]:
     return list(members.exclude(opt_outs__subject=subject).values_list("pk", flat=True))
 
 
-def notify(user_ids: Iterable[int | None], subject: Subject, text: str, url: str) -> None:
-    told, text = wanting(subject, user_ids), Truncator(text).chars(160)
-    Notification.objects.bulk_create(
-        [Notification(user_id=each, subject=subject, text=text[:200], url=url) for each in told],
+def notify(
+    user_ids: Iterable[int | None], subject: Subject, text: str, url: str, actor: User | None = None
+) -> None:
+    """A text never holds a member's name. `actor` is shown before it, as they are called then."""
+    told, text = wanting(subject, user_ids), Truncator(text).chars(160)[:200]
+    sent = Notification.objects.bulk_create(
+        [
+            Notification(user_id=each, subject=subject, text=text, url=url, actor=actor)
+            for each in told
+        ],
         batch_size=500,
     )
-    for user_id in told:
-        rooms.tell(rooms.own_room(user_id), {"type": "notification", "text": text, "url": url})
+    for each in sent:
+        rooms.tell(
+            rooms.own_room(each.user_id), {"type": "notification", "text": str(each), "url": url}
+        )
 
 
 def unread_count(user: User) -> int:
@@ -50,15 +51,6 @@ def choose_subjects(user: User, wanted: Collection[str]) -> None:
     user.opt_outs.all().delete()
     unwanted = [OptOut(user=user, subject=each) for each in Subject if each not in wanted]
     OptOut.objects.bulk_create(unwanted, ignore_conflicts=True)
-
-
-def naming(username: str) -> QuerySet[Notification]:
-    openings = [Q(text__startswith=f"{username} {deed}") for deed in DEEDS]
-    return Notification.objects.filter(Q(*openings, _connector=Q.OR))
-
-
-def rename(old: str, new: str) -> None:
-    naming(old).update(text=Left(Concat(Value(new), Substr("text", len(old) + 1)), 200))
 
 
 def forget_old() -> None:

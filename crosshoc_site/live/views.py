@@ -23,7 +23,8 @@ def notifications_page(request: MemberRequest) -> HttpResponse:
         notifications.choose_subjects(user, request.POST.getlist("subjects"))
         messages.success(request, "Your choices are saved.")
         return see_other(request.path)
-    page = Paginator(user.notifications.order_by("-id"), A_PAGE).get_page(request.GET.get("page"))
+    latest = user.notifications.select_related("actor").order_by("-id")
+    page = Paginator(latest, A_PAGE).get_page(request.GET.get("page"))
     if listed := list(page):
         notifications.mark_read(user, listed[0].pk)
     unwanted = set(user.opt_outs.values_list("subject", flat=True))

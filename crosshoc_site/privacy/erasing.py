@@ -15,7 +15,6 @@ from crosshoc_site.accounts import admin_history
 from crosshoc_site.accounts.models import User
 from crosshoc_site.accounts.revoking import recheck_sockets
 from crosshoc_site.common.errors import WrongState
-from crosshoc_site.live import notifications
 from deck import checkout
 from deck.locks import lock_member
 from deck.models.orders import PAYABLE, RENEWING, UNFINISHED, OrderStatus
@@ -106,17 +105,18 @@ def _delete_rows(user: User) -> None:
     for link in links:
         is_to_user = link.auto_created and not link.concrete and not link.many_to_many
         if is_to_user and link.related_model._meta.label not in KEPT:
-            link.related_model._base_manager.filter(**{link.field.name: user}).delete()
+            rows = link.related_model._base_manager.filter(**{link.field.name: user})
+            admin_history.forget(rows)
+            rows.delete()
 
 
 def _empty(user: User) -> None:
     # No member's username can hold a space. The ban keeps it off leaderboards and out of prizes.
     name = f"Former member {user.pk}"
-    notifications.naming(user.username).delete()
-    admin_history.forget(user.username, name)
     if user.avatar.name:
         transaction.on_commit(partial(default_storage.delete, user.avatar.name), robust=True)
     emptied = User(pk=user.pk, username=name, is_active=False, is_banned=True)
     emptied.is_sample, emptied.date_joined = user.is_sample, user.date_joined
     emptied.set_unusable_password()
     emptied.save()
+    admin_history.follow_rename(emptied)

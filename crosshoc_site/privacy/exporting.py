@@ -63,6 +63,7 @@ FILES = {
 WITHHELD = {"password", "token", "checkout_url", "seed", "board", "stored_fight"}
 # What a link is shown by, where its number alone would say nothing.
 NAMED_BY = {"catalog.Game": "title", "clubs.Club": "name", "matches.Game": "mode"}
+ALSO_SHOWN = {"live.Notification": ["actor__username"]}
 
 
 def write(user: User, file: IO[bytes]) -> None:
@@ -82,7 +83,7 @@ def _columns(model: type[Model]) -> list[str]:
     fields: list[Any] = [f for f in model._meta.concrete_fields if f.name not in WITHHELD]
     links = [(f.name, f.related_model._meta.label) for f in fields if f.is_relation]
     names = [f"{name}__{NAMED_BY[label]}" for name, label in links if label in NAMED_BY]
-    return [field.attname for field in fields] + names
+    return [field.attname for field in fields] + names + ALSO_SHOWN.get(model._meta.label, [])
 
 
 def _write_list(entry: IO[bytes], rows: Iterable[dict[str, Any]]) -> None:

@@ -1,6 +1,5 @@
 from functools import partial
 
-from allauth.decorators import rate_limit
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
@@ -18,7 +17,6 @@ from deck import credit
 
 
 @login_required
-@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def export_account(request: MemberRequest) -> HttpResponseBase:
     form = PasswordForm(request.user, posted(request))
     if form.is_valid():
@@ -29,7 +27,6 @@ def export_account(request: MemberRequest) -> HttpResponseBase:
 
 
 @login_required
-@rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def delete_account(request: MemberRequest) -> HttpResponse:
     form = PasswordForm(request.user, posted(request))
     if form.is_valid():

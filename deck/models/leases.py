@@ -59,7 +59,7 @@ class Lease(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.line} for {self.user}"
+        return f"{self.line} for member {self.user_id}"
 
     @property
     def status(self) -> str:
@@ -110,7 +110,7 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"Seat {self.number} of {self.owner}'s {self.game}"
+        return f"Seat {self.number} of member {self.owner_id}'s {self.game}"
 
     def get_absolute_url(self) -> str:
         return reverse("seat_invitation", args=[self.token])

@@ -57,4 +57,4 @@ class Silence(models.Model):
     until = models.DateTimeField()
 
     def __str__(self) -> str:
-        return str(self.user)
+        return f"Member {self.user_id}"

@@ -41,12 +41,7 @@ def join(access: Access, code: str = "") -> None:
         _admit(own)
     elif not access.membership:
         organisers = club.members.filter(role__in=ORGANISING).user_ids()
-        notify(
-            organisers,
-            Subject.CLUB,
-            f"{user.name} asks to join {club.name}.",
-            club.url_of("members"),
-        )
+        notify(organisers, Subject.CLUB, f"asks to join {club.name}.", club.url_of("members"), user)
 
 
 def _admit(membership: Membership) -> None:

@@ -45,12 +45,7 @@ def ask(access: Access, membership_id: int) -> None:
     pair = {"club": club, "mentor": mentor}
     if not Mentorship.objects.get_or_create(newcomer=user, defaults=pair)[1]:
         raise WrongState("You have a mentor, or have asked one, already.")
-    notify(
-        [mentor.pk],
-        Subject.CLUB,
-        f"{user.name} asks you to be their mentor.",
-        club.url_of("mentors"),
-    )
+    notify([mentor.pk], Subject.CLUB, "asks you to be their mentor.", club.url_of("mentors"), user)
 
 
 def accept(access: Access, mentorship_id: int) -> None:
@@ -58,12 +53,7 @@ def accept(access: Access, mentorship_id: int) -> None:
     asked = one(club.mentorships.filter(mentor=user, is_accepted=False), mentorship_id, "request")
     asked.is_accepted = True
     asked.save()
-    notify(
-        [asked.newcomer_id],
-        Subject.CLUB,
-        f"{user.name} is now your mentor.",
-        club.url_of("mentors"),
-    )
+    notify([asked.newcomer_id], Subject.CLUB, "is now your mentor.", club.url_of("mentors"), user)
 
 
 def end(access: Access, mentorship_id: int) -> None:
@@ -90,7 +80,7 @@ def add_note(user: User, seat: Seat, move: int, text: str) -> None:
         raise BadInput.in_field("move", "This game has no such move.")
     if not seat.notes.filter(author=user).exists():
         url = reverse("neocrush:replay", args=[seat.game_id], query={"seat": seat.pk})
-        notify([seat.user_id], Subject.CLUB, f"{user.name} left notes on your game.", url)
+        notify([seat.user_id], Subject.CLUB, "left notes on your game.", url, user)
     seat.notes.create(author=user, move=move, text=text)
 
 

@@ -35,12 +35,8 @@ def open_room(game: Game, seats: Sequence[Seat], invitees: Sequence[User] = ()) 
         game = rooms.take_seat(game, seat)
     if invited := [invitee.pk for invitee in invitees if invitee != game.host]:
         offer = "offers a rematch" if game.round > 1 else "challenges you"
-        notify(
-            invited,
-            Subject.CHALLENGE,
-            f"{seats[0].name} {offer}: {game.name}.",
-            game.get_absolute_url(),
-        )
+        news = f"{offer}: {game.name}."
+        notify(invited, Subject.CHALLENGE, news, game.get_absolute_url(), seats[0].user)
     return game
 
 
@@ -68,12 +64,8 @@ def admit(game: Game, seat: Seat) -> Game:
         and game.host_id
         and not presence.is_at(players_place(game), game.host_id)
     ):
-        notify(
-            [game.host_id],
-            Subject.CHALLENGE,
-            f"{seat.name} has accepted. Your game is starting.",
-            game.get_absolute_url(),
-        )
+        news = "has accepted. Your game is starting."
+        notify([game.host_id], Subject.CHALLENGE, news, game.get_absolute_url(), seat.user)
     return game
 
 

@@ -322,7 +322,7 @@ class Seat(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.name
+        return f"Seat {self.pk}"
 
     @property
     def name(self) -> str:

@@ -8,7 +8,8 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from crosshoc_site.common.broadcast import hub
-from crosshoc_site.common.errors import NotAllowed, Refusal, Unavailable
+from crosshoc_site.common.errors import NotAllowed, Refusal
+from crosshoc_site.common.faults import refusal_on_a_socket
 from crosshoc_site.common.relay import Event
 from crosshoc_site.live.sockets import AttendedConsumer
 from neocrush.matches import announcements, delay, services, swaps
@@ -36,13 +37,13 @@ class GameConsumer(AttendedConsumer):
     async def greeting(self) -> dict[str, Any]:
         self.game_id = self.scope["url_route"]["kwargs"]["game_id"]
         # Listening comes first, so that no change can fall between it and the state.
-        await self.listen_to(announcements.topic_of(self.game_id))
+        self.listen_to(announcements.topic_of(self.game_id))
         game, state = await self._state()
         seat = game.seat_of(self.user_id)
         self._own_seat, self._shares_board = seat.pk if seat else None, game.mode == Mode.TURNS
         self.attend(audience.place_for(game, seat))
         if game.is_contest and not seat:
-            await self.listen_to(delay.topic_of(self.game_id))
+            self.listen_to(delay.topic_of(self.game_id))
         for topic in () if seat else self._topics:
             hub.let_wait(topic, self.on_event)
         return state
@@ -61,9 +62,9 @@ class GameConsumer(AttendedConsumer):
                     self.queue((await self._state())[1])
         except Refusal as refusal:
             self.queue(refusal.as_message())
-        except DatabaseError:
+        except DatabaseError as error:
             logger.exception("The database failed a socket of game %s", self.game_id)
-            self.queue(Unavailable("The server is busy. Try again.").as_message())
+            self.queue(refusal_on_a_socket(error).as_message())
 
     async def disconnect(self, code: int) -> None:
         self._leave_call()
@@ -113,7 +114,7 @@ class GameConsumer(AttendedConsumer):
             # Not an `error`, which a client would take for the answer to its swap.
             self.queue({"type": "voice", "signal": "refused", "message": refusal.message})
             return
-        await self.listen_to(voice.topic_of(self.game_id))
+        self.listen_to(voice.topic_of(self.game_id))
         self._speaker = speaker
         self.queue(speaker.ready())
         speaker.send("join")

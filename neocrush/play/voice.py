@@ -3,6 +3,9 @@
 A socket hears nothing until it has joined, so nobody learns the address of a player who has not.
 """
 
+import hmac
+import time
+from base64 import b64encode
 from dataclasses import dataclass, field
 from secrets import token_hex
 from typing import Any
@@ -18,9 +21,24 @@ from neocrush.chat.blocks import kept_apart_from
 from neocrush.chat.services import check_may_speak
 from neocrush.matches.models import Seat, Status
 
+# For opening a relay, which then lasts as long as its call.
+TURN_LOGIN_SECONDS = 10 * 60
+
 
 def topic_of(game_id: UUID) -> str:
     return f"voice.{game_id}"
+
+
+def ice_servers(game_id: UUID) -> list[dict[str, Any]]:
+    """As RTCPeerConnection takes them. The login is of the kind that coturn checks by a secret."""
+    username = f"{int(time.time()) + TURN_LOGIN_SECONDS}:{game_id}"
+    proof = hmac.digest(settings.TURN_SECRET.encode(), username.encode(), "sha1")
+    turn = {
+        "urls": settings.TURN_URLS,
+        "username": username,
+        "credential": b64encode(proof).decode(),
+    }
+    return [server for server in ({"urls": settings.STUN_URLS}, turn) if server["urls"]]
 
 
 @dataclass
@@ -34,12 +52,15 @@ class Speaker:
     peer: str = field(default_factory=lambda: token_hex(8))
 
     def ready(self) -> dict[str, Any]:
-        servers = settings.ICE_SERVERS
+        servers = ice_servers(self.game_id)
         return {"type": "voice", "signal": "ready", "peer": self.peer, "iceServers": servers}
 
     def send(self, signal: str, to: str = "", sdp: str = "") -> None:
         sender = {"peer": self.peer, "userId": self.user.pk, "name": self.user.name}
-        message = {"type": "voice", "signal": signal, "sdp": sdp, **sender}
+        message: dict[str, Any] = {"type": "voice", "signal": signal, "sdp": sdp, **sender}
+        if signal in ("join", "offer"):
+            # These start a connection, maybe long after the hearer's own login has run out.
+            message["iceServers"] = ice_servers(self.game_id)
         audience = {"to": to, "team": self.team, "apart": [self.user.pk, *self.apart]}
         hub.publish(topic_of(self.game_id), {"voice": audience, "message": message})
 

@@ -130,6 +130,13 @@ def test_a_broadcast_and_its_transparent_overlay(club, new_page):
     expect(obs.locator(".screen-players b")).to_have_text(f"{seat.swap(Seat.tap_twice):,}")
     expect(obs.locator(".caption")).to_have_text("Here it comes")
     assert Image.open(BytesIO(obs.screenshot(omit_background=True))).getpixel((900, 300))[3] == 0
+    # As OBS adds the custom CSS of a browser source.
+    obs.evaluate(
+        """const custom = document.createElement("style");
+        custom.textContent = ".caption { font-size: 77px !important; }";
+        document.head.append(custom);"""
+    )
+    expect(obs.locator(".caption")).to_have_css("font-size", "77px")
 
 
 def luminance(colour):

@@ -11,7 +11,7 @@ from tests.guards.routes import ROLES
 
 @pytest.fixture(autouse=True)
 def _no_limits(settings):
-    settings.RATE_LIMITS = settings.ACCOUNT_RATE_LIMITS = False
+    settings.RATE_LIMITS = False
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ STORE = {
 ACCOUNTS = {
     **each("GET", "/accounts/", "login/ logout/ signup/ inactive/ confirm-email/", ANYONE),
     **each("GET", "/accounts/password/reset/", "_ done/ key/done/ key/1-old/", ANYONE),
-    "GET /accounts/confirm-email/old/": ANYONE,
+    "GET /accounts/confirm-email/old/": MEMBERS,
     **each("GET", "/accounts/", "profile/ email/ verify/ export/ delete/ reauthenticate/", MEMBERS),
     **each("GET", "/accounts/", "password/change/ password/set/", MEMBERS),
     **each("GET", "/accounts/reauthenticate/", "code/ code/confirm/", MEMBERS),

@@ -26,7 +26,7 @@ def test_a_subject_that_is_turned_off_rings_nothing(member, friend, member_clien
     assert not member.notifications.exists()
     member_client.post("/notifications", {"subjects": ["challenge"]})
     new_game(friend, "multiplayer", opponentId=member.pk)
-    assert member.notifications.get().text == "friend challenges you: Battle."
+    assert str(member.notifications.get()) == "friend challenges you: Battle."
 
 
 def test_a_turn_rings_only_for_a_player_who_is_away(new_game, view, wait, member, friend):

@@ -187,11 +187,11 @@ def test_nobody_is_paired_with_a_lapsed_ticket_or_across_a_block(
     assert api.post(QUEUE)["gameId"] is Api(friend).post(QUEUE)["gameId"] is None
 
 
-def test_an_absent_challenger_is_called_and_earns_no_wait(new_ranked, wait, member, api):
+def test_an_absent_challenger_is_called_and_earns_no_wait(new_ranked, wait, member, friend, api):
     for _ in range(2):
         new_ranked()[1].play(1)
         wait(30)
-    assert member.notifications.filter(text__contains="friend has accepted").count() == 2
+    assert member.notifications.filter(actor=friend, text__startswith="has accepted").count() == 2
     assert api.post(QUEUE)["waitingSince"]
 
 

@@ -1,10 +1,10 @@
 """Who is sent whose signals. tests/browser/test_voice.py has the sound itself."""
 
+import time
+
 import pytest
-from django.core.exceptions import ImproperlyConfigured
 
 from crosshoc_site.common.errors import Refusal
-from crosshoc_site.environment import ice_servers
 from neocrush.chat import blocks, services
 from neocrush.play import voice
 from tests.factories import make_user
@@ -60,15 +60,14 @@ def test_watchers_and_the_silenced_are_not_admitted(four, member, stranger):
             voice.admit(four[0], user, "game")
 
 
-def test_stun_and_turn_are_settings_with_none_by_default(monkeypatch):
-    assert ice_servers() == []
-    monkeypatch.setenv("CROSSHOC_STUN_URLS", "stun:a.example, stun:b.example")
-    monkeypatch.setenv("CROSSHOC_TURN_URLS", "turns:c.example")
-    with pytest.raises(ImproperlyConfigured, match="CROSSHOC_TURN_USERNAME"):
-        ice_servers()
-    monkeypatch.setenv("CROSSHOC_TURN_USERNAME", "name")
-    monkeypatch.setenv("CROSSHOC_TURN_PASSWORD", "word")
-    assert ice_servers() == [
-        {"urls": ["stun:a.example", "stun:b.example"]},
-        {"urls": ["turns:c.example"], "username": "name", "credential": "word"},
-    ]
+def test_each_connection_gets_a_turn_login_that_soon_runs_out(four, settings, clock, monkeypatch):
+    speaker, sent = voice.admit(four[0], four[1][0], "game"), []
+    assert speaker.ready()["iceServers"] == []
+    settings.TURN_URLS, settings.TURN_SECRET = ["turns:c.example"], "sesame"
+    monkeypatch.setattr(voice.hub, "publish", lambda _, event: sent.append(event["message"]))
+    for signal in ("join", "offer"):
+        clock.shift(3600)
+        speaker.send(signal)
+        [turn] = sent[-1]["iceServers"]
+        assert turn["username"] == f"{int(time.time()) + 600}:{four[0]}"
+    assert "sesame" not in str([speaker.ready(), sent])

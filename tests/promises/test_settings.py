@@ -7,15 +7,16 @@ import json
 import re
 from contextlib import contextmanager
 from itertools import count
+from unittest.mock import ANY
 
 import pytest
 import time_machine
 
 from tests.fake_stripe.server import running, signed
+from tests.mail_server import mail_server
 from tests.processes import eventually
 from tests.promises import release
 from tests.promises.breaks import assert_announced
-from tests.promises.mailbox import mailbox
 from tests.promises.release import SEEN, call, said, submit, token_of
 from tests.promises.sockets import open_socket
 
@@ -42,20 +43,24 @@ def plain(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def public(tmp_path_factory):
-    with serving(
-        tmp_path_factory,
-        CROSSHOC_SITE_URL=SITE_URL,
-        CROSSHOC_FROM_EMAIL="games@example.org",
-        CROSSHOC_TEST_PAYMENTS="on",
-        CROSSHOC_STUN_URLS="stun:127.0.0.1:3478,stun:127.0.0.1:3479",
-        CROSSHOC_TURN_URLS="turn:127.0.0.1:3480",
-        CROSSHOC_TURN_USERNAME="relay",
-        CROSSHOC_TURN_PASSWORD="sesame",
-        CROSSHOC_LOG_FORMAT="json",
-        CROSSHOC_LOG_REQUESTS="on",
-        CROSSHOC_METRICS_TOKEN="scraper",
-        CROSSHOC_RATE_LIMITS="off",
-    ) as server:
+    with (
+        mail_server() as box,
+        serving(
+            tmp_path_factory,
+            CROSSHOC_SITE_URL=SITE_URL,
+            EMAIL_URL=box.url,
+            CROSSHOC_FROM_EMAIL="games@example.org",
+            CROSSHOC_TEST_PAYMENTS="on",
+            CROSSHOC_STUN_URLS="stun:127.0.0.1:3478,stun:127.0.0.1:3479",
+            CROSSHOC_TURN_URLS="turn:127.0.0.1:3480",
+            CROSSHOC_TURN_SECRET="sesame",
+            CROSSHOC_LOG_FORMAT="json",
+            CROSSHOC_LOG_REQUESTS="on",
+            CROSSHOC_METRICS_TOKEN="scraper",
+            CROSSHOC_RATE_LIMITS="off",
+        ) as server,
+    ):
+        server.box = box
         yield server
 
 
@@ -109,8 +114,8 @@ def test_hsts_subdomains(public, other):
 
 
 def is_limited(server, address_of):
-    """By the eleventh failed sign-in, each for another name and through a proxy."""
-    for number in range(11):
+    """By the 31st failed sign-in, each for another name and through a proxy."""
+    for number in range(31):
         login = {"username": f"nobody{number}", "password": "wrong"}
         proxy = {"X-Forwarded-For": address_of(number)}
         answer = server.request("POST", "/api/auth/login", json=login, headers=proxy)
@@ -143,11 +148,12 @@ def test_mail_goes_to_the_console_from_crosshoc(plain):
 
 def test_email_url_and_from_email_with_mail_left_to_work(public):
     ask_for_mail(public)
-    with mailbox() as box:
-        said(public.site.run("work", "--queue", "imports", "--until-empty", EMAIL_URL=box.url))
-        assert box.mail == []
-        said(public.site.run("work", "--until-empty", EMAIL_URL=box.url))
-    assert "From: games@example.org\r\nTo: dora@example.org" in "".join(box.mail)
+    said(public.site.run("work", "--queue", "imports", "--until-empty"))
+    assert public.box.mail == []
+    said(public.site.run("work", "--until-empty"))
+    assert ("games@example.org", "dora@example.org") in [
+        (m["From"], m["To"]) for m in public.box.mail
+    ]
 
 
 def test_test_payments(plain, public):
@@ -176,7 +182,7 @@ def test_stun_and_turn_servers_are_sent_to_players(public):
         socket.send("voice", signal="join", channel="game")
         assert socket.next("voice", signal="ready")["iceServers"] == [
             {"urls": ["stun:127.0.0.1:3478", "stun:127.0.0.1:3479"]},
-            {"urls": ["turn:127.0.0.1:3480"], "username": "relay", "credential": "sesame"},
+            {"urls": ["turn:127.0.0.1:3480"], "username": ANY, "credential": ANY},
         ]
 
 

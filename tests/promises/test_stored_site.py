@@ -10,6 +10,7 @@ from html import unescape
 
 import pytest
 
+from tests.mail_server import mail_server
 from tests.processes import eventually
 from tests.promises import release
 from tests.promises.answers import differences
@@ -36,8 +37,10 @@ for arguments in {!r}:
 )
 def server(request, tmp_path_factory):
     settings = {"CROSSHOC_SITE_URL": SITE_URL, "CROSSHOC_TEST_PAYMENTS": "on"}
-    with request.param(tmp_path_factory.mktemp("stored"), **settings) as site:
+    folder = tmp_path_factory.mktemp("stored")
+    with mail_server() as box, request.param(folder, EMAIL_URL=box.url, **settings) as site:
         with site.serve() as server:
+            server.box = box
             _look_before_any_test_writes(server)
             yield server
         assert "Traceback" not in server.output, server.output
@@ -138,8 +141,8 @@ def test_a_curator_keeps_the_catalog_and_gains_no_orders(server):
 
 
 def test_the_queued_mail_is_delivered_and_its_link_works(server):
-    link = eventually(lambda: re.search(rf"{SITE_URL}(/\S+/reset/key/\S+)\s", server.output))
-    assert "To: cleo@example.org" in server.output
+    [mail] = eventually(lambda: [m for m in server.box.mail if m["To"] == "cleo@example.org"])
+    link = re.search(rf"{SITE_URL}(/\S+/reset/key/\S+)\s", mail.get_content())
     assert 'type="password"' in _open(server, "", link[1]).text
 
 

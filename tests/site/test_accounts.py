@@ -40,7 +40,6 @@ def test_register_then_me_then_logout(visitor_api):
         ("username", "x" * 31),
         ("username", "a\0"),
         ("username", 5),
-        ("email", "Member@Example.org"),
         ("email", "nonsense"),
         ("password", "password"),
         ("password", "\ud800" * 9),
@@ -56,12 +55,6 @@ def test_a_wrong_registration_names_its_field(visitor_api, member, field, value)
 def test_login_by_either_name(visitor_api, member, name):
     assert visitor_api.post("/auth/login", name | {"password": PASSWORD})["user"]["id"] == member.pk
     visitor_api.post("/auth/login", name | {"password": "wrong"}, 401)
-
-
-def test_guessing_passwords_is_limited(visitor_api, member):
-    for _ in range(5):
-        visitor_api.post("/auth/login", {"username": "member", "password": "wrong"}, 401)
-    visitor_api.post("/auth/login", {"username": "member", "password": PASSWORD}, 429)
 
 
 @pytest.mark.parametrize(
@@ -121,7 +114,7 @@ def test_a_new_mail_address_replaces_the_old_one_everywhere(client, visitor_api)
 @pytest.mark.parametrize(
     ("email", "password", "message"),
     [
-        ("Friend@example.org", PASSWORD, "already has an account"),
+        ("nonsense", PASSWORD, "valid email"),
         ("new@example.org", "wrong", "not your password"),
     ],
 )

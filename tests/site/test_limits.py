@@ -35,6 +35,7 @@ def test_a_review_past_the_limit_keeps_its_words(two, api, member_client):
     page = member_client.post(f"/reviews/write/{game.pk}", {"rating": 7, "comment": "My words"})
     for text in ("too many reviews", "My words"):
         assertContains(page, text, status_code=422)
+    assert page["Retry-After"] == "600"
 
 
 def test_new_games_count_for_each_player_and_guests_for_each_address(two, api, friend):
@@ -49,8 +50,10 @@ def test_new_games_count_for_each_player_and_guests_for_each_address(two, api, f
 def test_feedback_is_limited(two, client):
     two("FEEDBACK")
     pages = [client.post("/feedback", {"topic": "idea", "message": "Hm"}) for _ in range(3)]
-    assert [page.status_code for page in pages] == [302, 302, 200]
-    assertContains(pages[2], "too many messages")
+    assert [page.status_code for page in pages] == [302, 302, 429]
+    assert pages[2]["Retry-After"] == "600"
+    for text in ("too many messages", "Hm"):
+        assertContains(pages[2], text, status_code=429)
 
 
 def test_limits_hold_while_redis_is_down(two, settings, client, closed_port):

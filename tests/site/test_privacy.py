@@ -1,20 +1,24 @@
 import json
-import re
+from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 from django.apps import apps
-from django.contrib.admin.models import LogEntry
+from django.contrib import admin
+from django.contrib.admin.models import CHANGE, LogEntry
 from django.test import Client
+from django.utils import timezone
 from pytest_django.asserts import assertContains
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import DEEDS, notify
+from crosshoc_site.live.notifications import notify
 from crosshoc_site.privacy import exporting
+from crosshoc_site.support.models import Feedback
 from deck.models import Payment
+from neocrush.chat.models import Silence
 from neocrush.matches.models import Game
 from neocrush.play.settle import void
 from reviews import services as reviews
@@ -75,7 +79,8 @@ def test_deleting_takes_the_name_everywhere_and_leaves_payments_and_results(
     edit = {"username": MEMBER, "is_active": "on", "email": world.member.email}
     edit |= {"date_joined_0": "2026-01-01", "date_joined_1": "10:00"}
     client_of(world.staff).post(f"/admin/accounts/user/{world.member.pk}/change/", edit)
-    assert tables_naming(MEMBER) >= {"admin.LogEntry", "live.Notification", "support.Feedback"}
+    assert tables_naming(MEMBER) >= {"admin.LogEntry", "support.Feedback"}
+    assert MEMBER in str(told(world.friend))
     friends_figures = Api().get(f"/neo-crush/stats/{world.friend.pk}")
     payments, program = list(Payment.objects.values()), Api(world.member)
 
@@ -109,7 +114,7 @@ def rename_in_admin(user, name, staff_client):
 
 
 def told(user):
-    return list(user.notifications.order_by("id").values_list("text", flat=True))
+    return [str(each) for each in user.notifications.order_by("id")]
 
 
 @pytest.mark.parametrize("rename", [rename_in_profile, rename_in_admin])
@@ -126,25 +131,51 @@ def test_an_earlier_username_goes_too_and_words_like_it_stay(rename, member, fri
 
 
 @pytest.mark.parametrize("rename", [rename_in_profile, rename_in_admin])
-def test_the_admins_history_follows_a_rename_and_forgets_every_name(rename, member, staff_client):
-    review, _ = reviews.write_review(member, make_game(title="Quest").pk, 1, "Spam")
+def test_the_admins_history_forgets_a_member_and_no_word_like_their_name(
+    rename, member, friend, staff_client
+):
+    review, _ = reviews.write_review(member, make_game(title="Hub Quest").pk, 1, "Spam")
     staff_client.post(f"/admin/reviews/review/{review.pk}/delete/", {"post": "yes"})
-    staff_client.post("/admin/catalog/tag/add/", {"name": "Retro", "slug": "retro"})
-    labels = LogEntry.objects.exclude(content_type__model="user").order_by("id")
-    labels = labels.values_list("object_repr", flat=True)
-    for name in ("Retro", "nova_prime"):
-        rename(member, name, staff_client)
-        assert list(labels.all()) == [f"{name} on Quest", "Retro"]
-    delete(member)
-    assert list(labels.all()) == [f"Former member {member.pk} on Quest", "Retro"]
+    rename_in_admin(member, "nova_prime", staff_client)
+    rename_in_admin(friend, "Hub.two", staff_client)
+    for author in (member, friend):
+        said = Feedback.objects.create(user=author, message="The Hub is slow")
+        LogEntry.objects.log_actions(friend.pk, [said], CHANGE)
+    rename(member, "Hub", staff_client)
     assert tables_naming("nova_prime") == set()
+    delete(member)
+    assert list(LogEntry.objects.order_by("id").values_list("object_repr", flat=True))[:5] == [
+        f"Member {member.pk} on Hub Quest",
+        f"Former member {member.pk}",
+        "Hub.two",
+        "A former member's feedback",
+        "The Hub is slow",
+    ]
 
 
-def test_every_notification_that_opens_with_a_username_can_be_found_by_it(settings):
-    code = "".join(path.read_text() for path in settings.ASSETS_DIR.glob("neocrush/**/*.py"))
-    texts = re.findall(r'notify\([^"]*f"\{(?:user|seat)[\w\[\]]*\.name\} (\w[^"]*)', code)
-    assert texts
-    assert [text for text in texts if not text.startswith(DEEDS)] == []
+def test_no_row_in_the_admin_is_called_by_a_username(world):
+    Silence.objects.create(user=world.member, until=timezone.now())
+    models = [model for model in apps.get_models() if admin.site.is_registered(model)]
+    # Feedback is called by its own words, which here hold the name.
+    naming = {m for m in models if any(MEMBER in str(row) for row in m._base_manager.all())}
+    assert naming <= {User, Feedback}
+
+
+def test_stored_texts_that_held_a_username_are_given_its_id(member, friend, staff):
+    texts = ["member challenges you: Battle.", "member club: has accepted", "Guest has accepted"]
+    for text in texts:
+        friend.notifications.create(subject=Subject.CLUB, text=text)
+    review, _ = reviews.write_review(member, make_game().pk, 1, "Spam")
+    LogEntry.objects.log_actions(staff.pk, [review], CHANGE)
+    LogEntry.objects.update(object_repr="member on member")
+    import_module("crosshoc_site.live.migrations.0004_actors_from_texts").find_actors(apps, None)
+    import_module("crosshoc_site.accounts.migrations.0006_history_by_id").put_ids_for_names(
+        apps, None
+    )
+    assert told(friend) == texts
+    assert LogEntry.objects.get().object_repr == f"Member {member.pk} on member"
+    delete(member)
+    assert told(friend) == texts[1:]
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,6 @@ export class Call {
   #microphone = null;
   /** @type {Map<string, Peer>} */
   #peers = new Map();
-  /** @type {RTCIceServer[]} */
-  #iceServers = [];
   /** @type {Set<number>} */
   #blocked = new Set();
   #ownId = "";
@@ -105,9 +103,9 @@ export class Call {
   }
 
   /** @param {Signal} ready */
-  #begin({ peer, iceServers }) {
+  #begin({ peer }) {
     this.#dropAll();
-    [this.#ownId, this.#iceServers] = [peer, iceServers];
+    this.#ownId = peer;
   }
 
   /** @param {string} reason */
@@ -133,7 +131,7 @@ export class Call {
     // One connection a player, though they come back on another socket or tab.
     this.#dropPlayer(from.userId);
     if (!this.#microphone) return;
-    const peer = new Peer(from, this.#microphone, this.#iceServers);
+    const peer = new Peer(from, this.#microphone);
     this.#peers.set(from.peer, peer);
     find("#voices").append(peer.label);
     const sdp = await (signal === "offer" ? peer.offer() : peer.answer(from.sdp)).catch(() => "");

@@ -11,11 +11,10 @@ export class Peer {
   #heard = { totalAudioEnergy: 0, totalSamplesDuration: 0 };
 
   /**
-   * @param {{userId: number, name: string}} player
+   * @param {{userId: number, name: string, iceServers: RTCIceServer[]}} player
    * @param {MediaStream} microphone
-   * @param {RTCIceServer[]} iceServers
    */
-  constructor({ userId, name }, microphone, iceServers) {
+  constructor({ userId, name, iceServers }, microphone) {
     this.userId = userId;
     this.connection = new RTCPeerConnection({ iceServers });
     this.label = create("li", { "data-name": name });

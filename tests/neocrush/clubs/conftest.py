@@ -52,7 +52,7 @@ def client_of(user):
 
 
 def told(user):
-    return list(user.notifications.order_by("id").values_list("text", flat=True))
+    return [str(each) for each in user.notifications.order_by("id")]
 
 
 @pytest.fixture
