@@ -3,8 +3,7 @@
 from datetime import timedelta
 from types import SimpleNamespace
 
-from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
-from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from allauth.mfa.models import Authenticator
 from django.contrib.auth.models import Group
 from django.utils import timezone
 
@@ -48,8 +47,9 @@ def furnish(clock):
     update_profile(
         w.member, picture=ProfileForm.base_fields["picture"].clean(picture_file()), **own
     )
-    TOTP.activate(w.member, generate_totp_secret())
-    RecoveryCodes.activate(w.member)
+    keys = {"totp": {"secret": "A" * 32}, "recovery_codes": {"seed": "5eed" * 20, "used_mask": 0}}
+    for kind, data in keys.items():
+        Authenticator.objects.create(user=w.member, type=kind, data=data)
     for part in (_store, _club, _finished_games, _level, _open_games):
         part(w)
     return w

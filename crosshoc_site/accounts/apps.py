@@ -10,9 +10,8 @@ class AccountsConfig(AppConfig):
     def ready(self) -> None:
         from allauth.mfa import signals as mfa
 
-        from crosshoc_site.accounts import notices, revoking, two_factors, upkeep
+        from crosshoc_site.accounts import notices, revoking, upkeep
 
-        mfa.authenticator_added.connect(two_factors.forget_shown_key)
         mfa.authenticator_added.connect(notices.on_authenticator_added)
         mfa.authenticator_removed.connect(notices.on_authenticator_removed)
         mfa.authenticator_reset.connect(notices.on_authenticator_reset)

@@ -5,7 +5,6 @@ from typing import Any
 from allauth.core import context
 from allauth.mfa.base import forms as base_forms
 from allauth.mfa.totp import forms as totp_forms
-from django.http import HttpRequest
 
 from crosshoc_site.accounts.signing_in import guessing
 
@@ -30,6 +29,7 @@ class ActivateForm(totp_forms.ActivateTOTPForm):
         # A phone often reloads the page when its owner comes back from the authenticator app.
         self.secret = context.request.session.setdefault(SHOWN_KEY, self.secret)
 
-
-def forget_shown_key(request: HttpRequest, **details: Any) -> None:
-    request.session.pop(SHOWN_KEY, None)
+    def clean_code(self) -> str:
+        code: str = super().clean_code()
+        del context.request.session[SHOWN_KEY]
+        return code
