@@ -5,7 +5,6 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from catalog.importing import columns, own_files
-from catalog.importing.encodings import ENCODINGS
 from catalog.importing.importer import Options, source_name
 from catalog.importing.report import Report
 from catalog.importing.scores import SCALES
@@ -27,6 +26,27 @@ _LABELS = {
 FIELD_CHOICES = [("", "Not used")] + [
     (name, _LABELS.get(name, name.replace("_", " ").capitalize())) for name in columns.NAMES
 ]
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Windows Western",
+    "cp1250": "Windows Central European",
+    "cp1251": "Windows Cyrillic",
+    "cp1253": "Windows Greek",
+    "cp1254": "Windows Turkish",
+    "cp1255": "Windows Hebrew",
+    "cp1256": "Windows Arabic",
+    "cp1257": "Windows Baltic",
+    "cp874": "Windows Thai",
+    "koi8-r": "KOI8 Cyrillic",
+    "mac-roman": "Macintosh",
+    "cp850": "MS-DOS Western",
+    "cp866": "MS-DOS Cyrillic",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+}
 DATE_ORDERS = [
     ("", "As the file's dates show"),
     ("True", "Day first: 01/02 is 1 February"),

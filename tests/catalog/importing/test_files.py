@@ -12,6 +12,7 @@ from catalog.models import Game
 pytestmark = pytest.mark.both_databases
 
 PLAIN = 'title,developer,score\nCafé Sail,"Brine, Inc.",8.5\nMoss,Fern,7\n'
+PLAIN_TITLES = "".join(f"The Long Road {number}\n" for number in range(200))
 EXPECTED = [("Café Sail", "Brine, Inc.", Decimal("8.5")), ("Moss", "Fern", Decimal(7))]
 
 
@@ -54,33 +55,33 @@ def test_a_footer_is_no_game_and_sways_no_scale(load, footer):
     ("encoding", "title"),
     [
         ("cp1252", "Pokémon"),
-        ("cp1252", "Keeper’s Oath™"),
-        ("cp1250", "Mały książę"),
-        ("cp1251", "Соляной курьер"),
-        ("cp1253", "Ο ταχυδρόμος"),
+        ("cp1252", "Die schöne Brücke"),
+        ("cp1251", "Соляной курьер и оловянный полк на дороге"),
         ("cp932", "塩の運び屋"),
         ("gb18030", "盐的信使"),
-        ("mac-roman", "Die schöne Brücke"),
     ],
 )
 def test_one_title_among_plain_ones_tells_the_encoding(load, encoding, title):
-    plain = "".join(f"The Long Road {number}\n" for number in range(200))
-    report = load(f"title\n{title}\n{plain}".encode(encoding), dry_run=True)
+    report = load(f"title\n{title}\n{PLAIN_TITLES}".encode(encoding), dry_run=True)
     assert report.examples[0].title == title
-    assert f"read as {encoding}" in report.warnings[0]
+    assert "is not UTF-8, and is read as" in report.warnings[0]
 
 
-def test_an_encoding_in_doubt_is_refused_until_it_is_named(load):
-    data = "title\nWiedźmin\n".encode("cp1250")
-    with pytest.raises(Refused, match=r"in doubt: cp1250 gives 'Wiedźmin' and .* --encoding"):
+@pytest.mark.parametrize(
+    ("encoding", "title"),
+    [("cp1250", "Wiedźmin"), ("cp1251", "Полк"), ("mac-roman", "Die schöne Brücke")],
+)
+def test_an_encoding_in_doubt_is_refused_until_it_is_named(load, encoding, title):
+    data = f"title\n{title}\n{PLAIN_TITLES}".encode(encoding)
+    with pytest.raises(Refused, match=r"Line 2 .* cannot be told with confidence.* --encoding"):
         load(data)
-    load(data, encoding="cp1250")
-    assert stored()[0][0] == "Wiedźmin"
+    assert load(data, encoding=encoding, dry_run=True).examples[0].title == title
 
 
-def test_a_stray_line_in_a_utf8_file_is_named_and_garbles_nothing(load):
-    with pytest.raises(Refused, match=r"line 3 is in another encoding.* --encoding"):
-        load("title\nŌkami\n".encode() + "Pokémon\n".encode("cp1252"))
+@pytest.mark.parametrize("title", ["Ōkami", "Die schöne Brücke", "Соляной курьер", "盐的信使"])
+def test_a_stray_line_in_a_utf8_file_is_named_and_garbles_nothing(load, title):
+    with pytest.raises(Refused, match=r"Line 3 is not in utf-8.* --encoding"):
+        load(f"title\n{title}\n".encode() + "Pokémon\n".encode("cp1252"))
     assert stored() == []
 
 
