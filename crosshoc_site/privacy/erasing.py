@@ -33,6 +33,7 @@ KEPT = {
     *("matches.Game", "matches.Seat", "tournaments.Tournament", "tournaments.Entrant"),
     *("competition.PlayerStats", "competition.RatedResult", "competition.SeasonEntry"),
     *("rewards.Trophy", "catalog.ImportJob", "admin.LogEntry", "clubs.Club", "clubs.Guild"),
+    "clubs.PastMembership",
 }
 
 

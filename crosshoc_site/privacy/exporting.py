@@ -51,6 +51,7 @@ FILES = {
     "chat/mutes": ("chat.Mute", "user"),
     "chat/silences": ("chat.Silence", "user"),
     "clubs/memberships": ("clubs.Membership", "user"),
+    "clubs/past-memberships": ("clubs.PastMembership", "user"),
     "clubs/posts": ("clubs.Post", "user"),
     "clubs/game-nights": ("clubs.Reply", "user"),
     "clubs/mentors": ("clubs.Mentorship", "newcomer"),

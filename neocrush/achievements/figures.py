@@ -13,6 +13,8 @@ from neocrush.rewards.tallies import counted_seats, tally
 from neocrush.solo import daily
 from neocrush.solo.progress import courses_of
 
+FLEETING = {"rating_gain", "daily_streak"}
+
 
 def figures_of(user: User) -> dict[str, int]:
     stats, courses = stats_of(user), courses_of(user)

@@ -1,4 +1,7 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db import transaction
 
@@ -6,7 +9,7 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
 from neocrush.achievements.catalogue import Achievement, achievements
-from neocrush.achievements.figures import figures_of
+from neocrush.achievements.figures import FLEETING, figures_of
 from neocrush.achievements.models import Unlock
 from neocrush.clubs import feed
 from neocrush.clubs.access import clubs_of
@@ -49,3 +52,20 @@ def _unlock(user: User, earned: Progress) -> Progress:
         for membership in clubs_of(user):
             feed.report(membership.club, user.pk, f"unlocked {name}.", url)
     return Progress(earned.achievement, earned.reached, unlock)
+
+
+@contextmanager
+def taking_back(users: list[User], since: datetime | None) -> Iterator[None]:
+    """Around the voiding of a game that ended at `since`: what needed it is locked again."""
+    before = {user: figures_of(user) for user in users}
+    yield
+    # These come and go, so one that was reached before the game owes it nothing.
+    peaks = [key for key, each in achievements().items() if each.measure in FLEETING]
+    for user in users:
+        after = figures_of(user)
+        for unlock in user.unlocks.exclude(key__in=peaks, unlocked_at__lt=since):
+            measure, target = unlock.achievement.measure, unlock.achievement.target
+            if after[measure] < target <= before[user][measure]:
+                user.notifications.filter(url=unlock.get_absolute_url()).delete()
+                feed.retract(user=user, url=unlock.get_absolute_url())
+                unlock.delete()

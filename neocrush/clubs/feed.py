@@ -4,12 +4,17 @@ from crosshoc_site.live import rooms
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
 from neocrush.clubs.access import Access, one
-from neocrush.clubs.models import Club, PostKind
+from neocrush.clubs.models import Club, Post, PostKind
 
 
 def report(club: Club, user_id: int | None, text: str, url: str = "") -> None:
     club.posts.create(user_id=user_id, text=text, url=url)
     rooms.changed(club.room)
+
+
+def retract(**match: object) -> None:
+    """For news that has turned out not to be true."""
+    Post.objects.filter(kind=PostKind.NEWS, **match).delete()
 
 
 def tell_members(club: Club, text: str, url: str, subject: Subject = Subject.CLUB) -> None:

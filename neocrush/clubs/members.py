@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from django.db.models import F
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
@@ -93,10 +94,12 @@ def ban(access: Access, membership_id: int) -> None:
 
 def _cut_ties(membership: Membership) -> None:
     guilds.drop(membership)
-    user = membership.user
-    user.guild_invitations.remove(*membership.club.guilds.all())
-    Mentorship.objects.of(user).filter(club=membership.club).delete()
-    Reply.objects.filter(night__club=membership.club, user=user).delete()
+    club, user = membership.club, membership.user
+    if membership.role in BELONGING:
+        club.past_memberships.create(user=user, joined_at=membership.joined_at)
+    user.guild_invitations.remove(*club.guilds.all())
+    Mentorship.objects.of(user).filter(club=club).delete()
+    Reply.objects.filter(night__club=club, user=user, occasion=F("night__next_at")).delete()
     for release in ON_DEPARTURE:
         release(membership)
     rooms.changed(rooms.own_room(user.pk))

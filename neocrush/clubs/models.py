@@ -129,6 +129,18 @@ class Membership(models.Model):
         return str(self.user)
 
 
+class PastMembership(models.Model):
+    """Without those who have left, the analytics would say that everybody stays."""
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="past_memberships")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    joined_at = models.DateTimeField()
+    left_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Member {self.user_id} in {self.club}"
+
+
 class MentorshipQuerySet(models.QuerySet["Mentorship"]):
     def of(self, user: User) -> Self:
         return self.filter(Q(mentor=user) | Q(newcomer=user))

@@ -1,6 +1,7 @@
 """Hunts, which each member finishes alone, and goals, which the club fills together."""
 
 from datetime import datetime
+from operator import attrgetter
 
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
@@ -40,34 +41,79 @@ def delete_goal(access: Access, goal_id: int) -> None:
 
 
 def count_for_hunts(membership: Membership, ended_at: datetime) -> None:
+    """Counts afresh, so it also serves for a game that has been voided."""
     club, user = membership.club, membership.user
     for hunt in club.hunts.filter(open_at(ended_at)):
-        since = max(hunt.starts_at, membership.joined_at)
-        totals = tally(
-            counted_seats().filter(user=user, ends_at__gte=since, ends_at__lt=hunt.ends_at)
-        )
+        totals = tally(_played_during(hunt, membership))
         hunter, _ = hunt.hunters.update_or_create(
             user=user, defaults={"reached": {name: totals[name] for name in hunt.targets}}
         )
         is_done = all(totals[name] >= target for name, target in hunt.targets.items())
-        if is_done and not hunter.finished_at:
-            hunter.finished_at = ended_at
-            hunter.save()
-            url = club.url_of("challenges")
-            award(Trophy(user=user, key=f"hunt.{hunt.pk}", title=f"Finished {hunt.title}", url=url))
-            feed.report(club, user.pk, f"finished the hunt {hunt.title}.", url)
+        if is_done == bool(hunter.finished_at):
+            continue
+        hunter.finished_at = ended_at if is_done else None
+        hunter.save()
+        key, url = f"hunt.{hunt.pk}", club.url_of("challenges")
+        news = f"finished the hunt {hunt.title}."
+        if is_done:
+            award(Trophy(user=user, key=key, title=f"Finished {hunt.title}", url=url))
+            feed.report(club, user.pk, news, url)
+        else:
+            user.trophies.filter(key=key).delete()
+            feed.retract(club=club, user=user, text=news)
+
+
+def _played_during(challenge: Hunt | Goal, membership: Membership) -> QuerySet[Seat]:
+    since = max(challenge.starts_at, membership.joined_at)
+    return counted_seats().filter(
+        user=membership.user_id, ends_at__gte=since, ends_at__lt=challenge.ends_at
+    )
 
 
 def count_for_goal(goal: Goal, seats: list[Seat]) -> None:
     """Hold the goal's lock, so that exactly one game is the one that fills it."""
     for seat in seats:
-        if amount := tally(counted_seats().filter(pk=seat.pk))[goal.measure]:
-            goal.contributions.get_or_create(seat=seat, defaults={"amount": amount})
-    if progress_of(goal) < goal.target:
-        return
-    goal.reached_at, url = timezone.now(), goal.club.url_of("challenges")
-    goal.save()
-    feed.report(goal.club, None, f"The club reached its goal: {goal.title}.", url)
+        _contribute(goal, seat)
+    if progress_of(goal) >= goal.target:
+        goal.reached_at = timezone.now()
+        goal.save()
+        feed.report(goal.club, None, _news_of(goal), goal.club.url_of("challenges"))
+        _reward_helpers(goal)
+
+
+def recount_goal(goal: Goal) -> None:
+    """For a reached goal that has lost a game. Those played since may now fill the gap."""
+    later = [
+        seat
+        for membership in goal.club.members
+        for seat in _played_during(goal, membership).exclude(contributions__goal=goal)
+    ]
+    missing = goal.target - progress_of(goal)
+    for seat in sorted(later, key=attrgetter("ends_at")):
+        missing -= _contribute(goal, seat) if missing > 0 else 0
+    trophies = Trophy.objects.filter(key=f"goal.{goal.pk}")
+    if missing > 0:
+        goal.reached_at = None
+        goal.save()
+        trophies.delete()
+        feed.retract(club=goal.club, text=_news_of(goal))
+    else:
+        trophies.exclude(user__in=standing(goal).values("seat__user")).delete()
+        _reward_helpers(goal)
+
+
+def _contribute(goal: Goal, seat: Seat) -> int:
+    if amount := tally(counted_seats().filter(pk=seat.pk))[goal.measure]:
+        goal.contributions.get_or_create(seat=seat, defaults={"amount": amount})
+    return amount
+
+
+def _news_of(goal: Goal) -> str:
+    return f"The club reached its goal: {goal.title}."
+
+
+def _reward_helpers(goal: Goal) -> None:
+    url = goal.club.url_of("challenges")
     for user in User.objects.filter(pk__in=standing(goal).values("seat__user")).order_by("pk"):
         award(Trophy(user=user, key=f"goal.{goal.pk}", title=f"Helped reach {goal.title}", url=url))
 

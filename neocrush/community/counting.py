@@ -5,9 +5,9 @@ from collections import defaultdict
 from crosshoc_site.common.periods import open_at
 from crosshoc_site.live import rooms
 from neocrush.clubs import feed
-from neocrush.clubs.models import Club, Membership
+from neocrush.clubs.models import BELONGING, Club, Membership
 from neocrush.community import challenges
-from neocrush.community.models import Goal
+from neocrush.community.models import Contribution, Goal
 from neocrush.competition import leaderboards
 from neocrush.matches.models import PEOPLE, SET_MODES, Game, Seat
 
@@ -30,16 +30,35 @@ def count_game(game: Game, seats: list[Seat]) -> None:
         rooms.changed(club.room)
 
 
+def uncount_game(game: Game) -> None:
+    """For a game that has been voided."""
+    if not game.finished_at:
+        return
+    members = Membership.objects.filter(
+        user__in=game.seats.values("user"), role__in=BELONGING, joined_at__lte=game.finished_at
+    )
+    for membership in members.select_related("club", "user").order_by("user", "club"):
+        challenges.count_for_hunts(membership, game.finished_at)
+        rooms.changed(membership.club.room)
+    helped = Contribution.objects.filter(seat__game=game).values("goal")
+    reached = Goal.objects.filter(pk__in=helped).exclude(reached_at=None)
+    for goal in reached.order_by("pk").select_for_update(no_key=True):
+        challenges.recount_goal(goal)
+    feed.retract(url=game.get_absolute_url())
+    # A private game's record was told without a link.
+    for seat in game.seats.all():
+        feed.retract(user=seat.user_id, url="", text=_news_of_record(game, seat))
+
+
+def _news_of_record(game: Game, seat: Seat) -> str:
+    return f"set a club record: {seat.score:,} in {game.time_limit} s."
+
+
 def _report(club: Club, game: Game, seats: list[Seat]) -> None:
     url = "" if game.private else game.get_absolute_url()
     record = leaderboards.record(game.time_limit, club) if game.time_limit else None
     for seat in seats:
         if record and (record.user.pk, record.score) == (seat.user_id, seat.score):
-            feed.report(
-                club,
-                seat.user_id,
-                f"set a club record: {seat.score:,} in {game.time_limit} s.",
-                url,
-            )
+            feed.report(club, seat.user_id, _news_of_record(game, seat), url)
         elif seat.beat == PEOPLE and url and not seat.team:
             feed.report(club, seat.user_id, f"won with {seat.score:,} points: {game.name}.", url)

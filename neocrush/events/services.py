@@ -101,6 +101,12 @@ def count_game(game: Game) -> None:
         award(Trophy(user=game.host, key=f"event.{event.pk}.levels", title=title, url=url))
 
 
+def uncount_game(game: Game) -> None:
+    event = Event.objects.filter(levels__tries=game.pk).first()
+    if event and len(bests_of(event, game.host)) < event.levels.count():
+        Trophy.objects.filter(user=game.host_id, key=f"event.{event.pk}.levels").delete()
+
+
 def reward_ended_events() -> None:
     ended = Event.objects.filter(is_rewarded=False, ends_at__lte=timezone.now() - REWARDED_AFTER)
     jobs.for_each(ended, _reward)

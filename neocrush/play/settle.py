@@ -3,10 +3,13 @@
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 
+from crosshoc_site.accounts.models import User
 from crosshoc_site.common import jobs
 from neocrush.achievements import services as achievements
 from neocrush.community import counting, guild_matches
+from neocrush.community.models import Contribution
 from neocrush.competition import queue
 from neocrush.competition import services as competition
 from neocrush.events import services as events
@@ -69,11 +72,23 @@ def pass_held_result(held: Seat) -> bool:
 
 
 def void(game_id: UUID) -> bool:
-    """Take a finished game out of all statistics, leaderboards and ratings."""
+    """Take a finished game out of all figures, and take back what followed from them."""
     settle(game_id)
     with changing(game_id) as game:
         if game.status != Status.COMPLETED:
             return False
-        clock.cancel(game, Cancellation.VOID)
-        competition.uncount_game(game)
+        with achievements.taking_back(_affected_by(game), since=game.finished_at):
+            clock.cancel(game, Cancellation.VOID)
+            competition.uncount_game(game)
+            progress.uncount_game(game)
+            events.uncount_game(game)
+            counting.uncount_game(game)
     return True
+
+
+def _affected_by(game: Game) -> list[User]:
+    """Its players, and those who share a trophy for a goal that it helped to reach."""
+    shared = Contribution.objects.filter(goal__contributions__seat__game=game)
+    playing = Q(pk__in=game.seats.values("user"))
+    helping = Q(pk__in=shared.exclude(goal__reached_at=None).values("seat__user"))
+    return list(User.objects.filter(playing | helping).order_by("pk"))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models.functions import Greatest
 
 from crosshoc_site.accounts.models import User
-from neocrush.matches.models import Ending, Game, Mode, Seat
+from neocrush.matches.models import Ending, Game, Mode, Seat, Status
 from neocrush.solo import content, levels
 from neocrush.solo.models import Attempt, Progress
 
@@ -34,9 +34,26 @@ def count_game(game: Game) -> None:
     seat = game.seats.all()[0]
     if game.mode == Mode.LEVEL and not levels.count_play(int(attempt.challenge_id), game, seat):
         return
+    _keep_result(game, attempt.key)
+
+
+def uncount_game(game: Game) -> None:
+    """For a game that has been voided. The next best takes its place."""
+    if not (game.is_solo and (attempt := Attempt.objects.filter(game=game).first())):
+        return
+    user_id = game.seats.all()[0].user_id
+    if Progress.objects.filter(user=user_id, key=attempt.key).delete()[0]:
+        tries = Game.objects.filter(attempt__key=attempt.key, seats__user=user_id)
+        for other in tries.filter(status=Status.COMPLETED).with_seats():
+            if (other.terms, other.time_limit) == (game.terms, game.time_limit):
+                _keep_result(other, attempt.key)
+
+
+def _keep_result(game: Game, key: str) -> None:
+    seat = game.seats.all()[0]
     if seat.user_id and seat.ending != Ending.RESIGNED:
         result = Progress(stars=stars_for(game, seat), score=seat.score, tally=seat.tally)
-        keep_best(seat.user_id, attempt.key, result)
+        keep_best(seat.user_id, key, result)
 
 
 def keep_best(user_id: int, key: str, result: Progress) -> None:

@@ -8,6 +8,7 @@ from neocrush.engine.terms import Terms
 from neocrush.events.models import Event
 from neocrush.events.services import leaders, reward_ended_events
 from neocrush.matches.models import store_terms
+from neocrush.play.settle import void
 from neocrush.rewards.models import Trophy
 from tests.factories import Api
 
@@ -114,3 +115,13 @@ def test_an_event_needs_a_level_and_an_end_that_can_be_meant(staff_client):
     page = staff_client.post("/admin/events/event/add/", form)
     assertContains(page, "An event needs a level.")
     assertContains(page, "That year cannot be meant.")
+
+
+def test_a_voided_win_takes_the_trophy_for_every_level_with_it(event, wait, new_game, member):
+    wait(HOUR)
+    for level in event.levels.all():
+        table = new_game(member, mode="level", challenge=level.challenge_id)
+        table.play_out()
+    assert (table.game["status"], member.trophies.count()) == ("completed", 1)
+    void(table.id)
+    assert (member.trophies.count(), leaders(event)[0].levels) == (0, 1)

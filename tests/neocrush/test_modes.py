@@ -3,6 +3,7 @@ import pytest
 from neocrush.engine.board import parse_board
 from neocrush.engine.runs import legal_swaps
 from neocrush.matches.models import Game, Move
+from neocrush.play.settle import void
 from neocrush.solo.content import challenges
 from tests import boards
 from tests.neocrush.test_results import leaders, stats
@@ -72,6 +73,15 @@ def test_a_puzzle_runs_out_of_moves_and_a_worse_try_loses_no_star(new_game, memb
     api.get(f"/neo-crush/games/{Game.objects.get(needs_settling=True).pk}")
     assert stars(api, "puzzle:36") == 3
     table.verify()
+
+
+def test_a_voided_try_gives_way_to_the_next_best(new_game, member, api):
+    new_game(member, mode="puzzle", challenge=1, hints=True).solve()
+    best = new_game(member, mode="puzzle", challenge=1)
+    best.solve()
+    assert (best.game["status"], stars(api, "puzzle:1")) == ("completed", 3)
+    void(best.id)
+    assert stars(api, "puzzle:1") == 2
 
 
 def test_hints_solve_a_puzzle_for_two_stars_and_the_next_one_is_offered(new_game, member, api):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, TypeVar
 
-from django.db.models import F, Model, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.db.models.functions import TruncDate
 from django.utils.functional import cached_property
 
@@ -32,7 +32,7 @@ def between(days: Days, first: date, length: int) -> set[int]:
 
 @dataclass(frozen=True)
 class History:
-    """For a club, it holds its present members' doings since each joined, and its own chats."""
+    """For a club, it holds its own chats, and what people did while they were members."""
 
     club: Club | None
     today: date
@@ -45,24 +45,34 @@ class History:
         ]
 
     @cached_property
-    def members(self) -> dict[int, tuple[str, date]]:
-        """Each one's name and day of joining."""
-        rows: Any = User.objects.filter(is_guest=False, is_active=True)
-        rows = rows.values_list("pk", "username", "date_joined")
+    def members(self) -> dict[int, str]:
+        """The present ones, by name."""
         if self.club:
-            rows = self.club.members.values_list("user", "user__username", "joined_at")
-        return {pk: (name, joined.astimezone(UTC).date()) for pk, name, joined in rows}
+            return dict(self.club.members.values_list("user", "user__username"))
+        users = User.objects.filter(is_guest=False, is_active=True)
+        return dict(users.values_list("pk", "username"))
+
+    @property
+    def arrivals(self) -> dict[int, date]:
+        """The day on which each first joined, whether or not they have stayed."""
+        rows: Any = User.objects.filter(is_guest=False).values_list("pk", "date_joined")
+        if self.club:
+            stays = self.club.memberships.filter(role__in=BELONGING), self.club.past_memberships
+            rows = [row for each in stays for row in each.values_list("user", "joined_at")]
+        return {pk: joined.astimezone(UTC).date() for pk, joined in sorted(rows, reverse=True)}
 
     def _theirs(self, rows: QuerySet[M], who: str, when: str, since: date) -> QuerySet[M]:
-        conditions: dict[str, Any] = {f"{who}__is_guest": False, f"{who}__is_active": True}
-        if self.club:
-            conditions = {
-                f"{who}__is_banned": False,
-                f"{who}__memberships__club": self.club,
-                f"{who}__memberships__role__in": BELONGING,
-                f"{who}__memberships__joined_at__lte": F(when),
-            }
-        return rows.filter(**conditions, **{f"{when}__gte": datetime.combine(since, time(), UTC)})
+        rows = rows.filter(**{f"{when}__gte": datetime.combine(since, time(), UTC)})
+        if not self.club:
+            return rows.filter(**{f"{who}__is_guest": False})
+        present = self.club.memberships.filter(role__in=BELONGING)
+        past = self.club.past_memberships.all()
+        had_joined = Q(user=OuterRef(who), joined_at__lte=OuterRef(when))
+        return rows.filter(
+            Q(**{f"{who}__in": present.values("user").union(past.values("user"))}),
+            Exists(present.filter(had_joined))
+            | Exists(past.filter(had_joined, left_at__gt=OuterRef(when))),
+        )
 
     def _days(self, rows: QuerySet[M], who: str, when: str) -> Days:
         recent = self._theirs(rows, who, when, self.mondays[0] - LOOKS_BACK).order_by()

@@ -109,11 +109,11 @@ def retention(history: History) -> Report:
         return [monday, len(cohort), *percents]
 
     cohorts: dict[date, set[int]] = {}
-    for pk, (_, joined) in history.members.items():
+    for pk, joined in history.arrivals.items():
         cohorts.setdefault(monday_of(joined), set()).add(pk)
     return Report(
         "Retention by joining week",
-        "The percentage who were active in each week from the one in which they joined.",
+        "Of all who joined in a week, the percentage who were active in it and in each one after.",
         ["Joined", "Members", *(f"Week {n + 1}" for n in range(WEEKS_FOLLOWED))],
         [row(monday, cohorts[monday]) for monday in history.mondays if monday in cohorts],
         shape="heat",
@@ -124,7 +124,7 @@ def drifting(history: History) -> Report:
     last_seen = {pk: day for day in sorted(history.active) for pk in history.active[day]}
     rows = [
         [name, last_seen[pk], away]
-        for pk, (name, _) in history.members.items()
+        for pk, name in history.members.items()
         if pk in last_seen and (away := (history.today - last_seen[pk]).days) in DRIFTING_DAYS
     ]
     return Report(

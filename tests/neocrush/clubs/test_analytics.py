@@ -14,11 +14,14 @@ import csv
 from datetime import UTC, datetime
 
 import pytest
+from django.utils import timezone
 from pytest_django.asserts import assertContains
 
+from crosshoc_site.accounts.models import User
+from crosshoc_site.privacy.erasing import erase
 from neocrush.chat.models import Message
 from neocrush.events.models import Event
-from neocrush.matches.models import Game
+from neocrush.matches.models import Game, Seat
 from tests.factories import make_user
 from tests.neocrush.clubs.conftest import Clubhouse, client_of
 
@@ -123,6 +126,28 @@ def test_participation(export):
 
 def test_retention_by_joining_week(export):
     assert export("retention")[1:] == ["2026-10-26,2,100,50,0,50,,,,", "2026-11-09,1,100,100,,,,,,"]
+
+
+def test_those_who_have_gone_stay_in_the_past_and_count_for_nothing_after(
+    house, owner, export, clock, staff_client
+):
+    reports = ("active", "modes", "scores", "participation", "retention")
+    before = [export(name) for name in reports]
+    ann, bob, cy = (User.objects.get(username=name) for name in ("=ann", "bob", "cy"))
+    house.do(bob, "leave")
+    house.do(owner, "ban", house.id_of(cy))
+    assert house.club.members.count() == 2
+    clock.shift(60)
+    Seat.objects.filter(game=played("18 Nov", "speed", {bob: 9000})).update(ends_at=timezone.now())
+    clock.shift(60)
+    house.do(bob, "join")
+    assert [export(name) for name in reports] == before
+
+    whole_site = "/neo-crush/clubs/analytics?weeks=4&export=retention"
+    site_before = rows_of(staff_client.get(whole_site))
+    erase(ann)
+    assert rows_of(staff_client.get(whole_site))[-1][1] == site_before[-1][1]
+    assert export("retention")[1].startswith("2026-10-26,2,100,50,0,")
 
 
 def test_members_drifting_away_and_a_name_that_looks_like_a_formula(export, clock):

@@ -4,6 +4,7 @@ from pytest_django.asserts import assertContains
 from neocrush.matches.models import Seat
 from neocrush.play.settle import pass_held_result, void
 from neocrush.rewards.models import Trophy
+from tests.neocrush.clubs.conftest import told
 from tests.neocrush.test_results import figures
 
 pytestmark = pytest.mark.both_databases
@@ -57,6 +58,42 @@ def test_a_goal_is_filled_together_and_rewards_those_who_helped(
         finish(new_game, wait, member)
     assert trophies() == [("member", "Helped reach Autumn"), ("owner", "Helped reach Autumn")]
     assert house.feed().count("The club reached its goal: Autumn.") == 1
+
+
+def test_voiding_takes_back_the_hunt_the_unlocks_and_the_news(house, owner, member, new_game, wait):
+    house.write(owner, "hunt", **TODAY, games=2)
+    first, second = (finish(new_game, wait, member, moves) for moves in (1, 5))
+    earned = set(member.unlocks.values_list("key", flat=True))
+    assert trophies() == [("member", "Finished Autumn")]
+    assert sum("set a club record" in line for line in house.feed()) == 2
+
+    void(second.id)
+    assert trophies() == []
+    assertContains(house.get(member, "challenges"), "<b>1 of 2</b>")
+    assert "first-game" in set(member.unlocks.values_list("key", flat=True)) < earned
+    assert not any("finished the hunt" in line for line in house.feed())
+    assert sum("set a club record" in line for line in house.feed()) == 1
+
+    void(first.id)
+    assert not member.unlocks.exists()
+    assert not any("unlocked" in line for line in house.feed() + told(member))
+
+
+def test_a_goal_that_loses_a_game_takes_a_later_one_or_opens_again(
+    house, owner, member, friend, new_game, wait
+):
+    house.add(friend)
+    house.write(owner, "goal", **TODAY, measure="games", target=2)
+    _, second, third = (finish(new_game, wait, user) for user in (owner, member, friend))
+    void(second.id)
+    assert [name for name, _ in trophies()] == ["friend", "owner"]
+
+    unlocked = owner.unlocks.count()
+    void(third.id)
+    assert (trophies(), owner.unlocks.count()) == ([], unlocked - 1)
+    assert "The club reached its goal: Autumn." not in house.feed()
+    finish(new_game, wait, member)
+    assert [name for name, _ in trophies()] == ["member", "owner"]
 
 
 def test_a_held_result_counts_only_once_it_is_passed(house, owner, member, new_game, wait, clock):
