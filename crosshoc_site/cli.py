@@ -33,7 +33,7 @@ ADVICE = {
     Fault.DISK_FAILING: "the disk could not be read or written",
     Fault.READ_ONLY: "the database or the data folder is read-only",
     Fault.BUSY: "the database is too busy; run this again",
-    Fault.UNREACHABLE: "the database did not answer; start it or check DATABASE_URL",
+    Fault.UNREACHABLE: "cannot connect to the database; start it or check DATABASE_URL",
 }
 
 

@@ -7,6 +7,7 @@ from django.contrib.sessions.exceptions import SessionInterrupted
 from django.core import exceptions
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
+from django.middleware import csrf
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.log import log_response
@@ -61,6 +62,16 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         return answer(request.path, refusal)
     html = render_to_string("400.html", {"reason": _reason_for(exception)})
     return HttpResponse(html, status=400)
+
+
+def unproven_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """The `CSRF_FAILURE_VIEW`."""
+    context = {
+        "has_no_cookie": reason == csrf.REASON_NO_CSRF_COOKIE,
+        "is_from_elsewhere": reason.startswith(("Origin", "Referer")),
+        "site_url": settings.SITE_URL,
+    }
+    return HttpResponse(render_to_string("403_csrf.html", context), status=403)
 
 
 def _reason_for(error: Exception) -> str:

@@ -2,32 +2,44 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
 from typing import IO
 from uuid import uuid4
 
 
 @contextmanager
 def drafting(target: Path) -> Iterator[IO[bytes]]:
-    draft = target.with_name(f"{target.name}.{uuid4().hex[:8]}.part")
-    nameless = _nameless_file(target.parent)
-    descriptor = nameless or os.open(draft, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
+    """The draft has no name while it is written, so it goes with its process however that ends."""
+    named = target.with_name(f"{target.name}.{uuid4().hex[:8]}.part")
     try:
-        with os.fdopen(descriptor, "w+b") as file:
-            yield file
-            file.flush()
-            os.fsync(file)
-            if nameless:
-                # Given a folder, which an absolute path ignores, Python follows the link.
-                os.link(f"/proc/self/fd/{nameless}", draft, src_dir_fd=nameless)
-        draft.replace(target)
+        with _nameless_file(target.parent) as draft:
+            yield draft
+            _put_at(named, draft)
+        named.replace(target)
     finally:
-        draft.unlink(missing_ok=True)
+        named.unlink(missing_ok=True)
 
 
-def _nameless_file(folder: Path) -> int | None:
-    """It goes with its process, however that ends. Linux has them, on local file systems."""
-    with suppress(AttributeError, OSError):
-        return os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o600)
-    return None
+def _nameless_file(folder: Path) -> IO[bytes]:
+    try:
+        # Unlike a `TemporaryFile`, this can be given a name. Linux has them, on most file systems.
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o600), "w+b")
+    except (AttributeError, OSError):
+        return TemporaryFile(dir=folder)
+
+
+def _put_at(path: Path, draft: IO[bytes]) -> None:
+    draft.flush()
+    try:
+        # Given a folder, which an absolute path ignores, Python follows the link.
+        os.link(f"/proc/self/fd/{draft.fileno()}", path, src_dir_fd=draft.fileno())
+    except (NotImplementedError, OSError):
+        path.touch(0o600)
+        draft.seek(0)
+        with path.open("wb") as copy:
+            copyfileobj(draft, copy)
+    with path.open("r+b") as whole:
+        os.fsync(whole)

@@ -27,7 +27,7 @@ _SENTENCES = {
     Fault.DISK_FAILING: "The server could not read or write its disk. Try again later.",
     Fault.READ_ONLY: "The server's storage is read-only, so that was not saved. Try again later.",
     Fault.BUSY: "The database is too busy. Try again shortly.",
-    Fault.UNREACHABLE: "The database is not answering. Try again shortly.",
+    Fault.UNREACHABLE: "The site cannot connect to its database. Try again shortly.",
 }
 _BY_ERRNO = {
     errno.ENOSPC: Fault.DISK_FULL,
@@ -41,7 +41,7 @@ _BY_CODE = {
     ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "53100"): Fault.DISK_FULL,
     ("SQLITE_IOERR", "SQLITE_CANTOPEN", "58030"): Fault.DISK_FAILING,
     ("SQLITE_READONLY", "25006"): Fault.READ_ONLY,
-    ("SQLITE_BUSY", "SQLITE_LOCKED", "53300", "55P03", "57014"): Fault.BUSY,
+    ("SQLITE_BUSY", "SQLITE_LOCKED", "40", "53300", "55P03", "57014"): Fault.BUSY,
     ("08", "57P"): Fault.UNREACHABLE,
 }
 _LASTING = {Fault.DISK_FULL, Fault.DISK_FAILING, Fault.READ_ONLY}

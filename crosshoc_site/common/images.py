@@ -90,7 +90,8 @@ def _fitted(size: tuple[int, int], frame: tuple[int, int]) -> tuple[int, int]:
 
 
 def _check_size(picture: Image.Image) -> None:
-    megapixels = picture.width * picture.height / 10**6
+    # Rounded down, as on the box: a camera of "50 megapixels" takes 8192 by 6144.
+    megapixels = picture.width * picture.height // 10**6
     is_costly = picture.format in ("WEBP", "AVIF") or picture.mode == "CMYK"
     if is_costly and megapixels > MAX_COSTLY_MEGAPIXELS:
         raise forms.ValidationError(TOO_COSTLY)

@@ -10,7 +10,7 @@ from django.conf import settings
 
 from crosshoc_site import refusals
 from crosshoc_site.common.asgi import Message, Receive, Scope, Send
-from crosshoc_site.common.errors import AddressTooLong, Refusal, TooLarge
+from crosshoc_site.common.errors import AddressTooLong, Refusal, TooLarge, Unavailable
 from crosshoc_site.common.faults import refusal_for
 
 logger = logging.getLogger(__name__)
@@ -42,6 +42,7 @@ class PageBridge:
         with SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
             try:
                 _check_head(scope)
+                _check_proxy(scope)
                 size = await _spool(receive, body)
             except ClientLeft:
                 return
@@ -60,6 +61,19 @@ def _check_head(scope: Scope) -> None:
     if len(scope["raw_path"]) + len(scope["query_string"]) > MAX_ADDRESS_BYTES:
         raise AddressTooLong(f"An address may hold {MAX_ADDRESS_BYTES // 2**10} KB at most.")
     _check_size(int(dict(scope["headers"]).get(b"content-length", 0)))
+
+
+def _check_proxy(scope: Scope) -> None:
+    """Behind a proxy that is not believed, every visitor would share its one set of rate limits."""
+    if not (settings.SECURE_SSL_REDIRECT and scope["client"]):
+        return
+    # If uvicorn believed the proxy, it has taken the client's address from among these.
+    visitors = b",".join(value for name, value in scope["headers"] if name == b"x-forwarded-for")
+    if visitors and (peer := scope["client"][0]).encode("latin-1") not in visitors:
+        raise Unavailable(
+            f"This site does not know the proxy at {peer}. If you run it, put that address in "
+            "FORWARDED_ALLOW_IPS."
+        )
 
 
 def _check_size(size: int) -> None:

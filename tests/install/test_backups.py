@@ -42,12 +42,13 @@ def files_of(site):
 
 
 def contents_of(backup):
-    """Parsed, since each database has its own order for the keys in a JSON column."""
+    """Parsed, since neither a table's columns nor the keys in a JSON column have one order."""
     with ZipFile(backup) as archive:
         tables = json.loads(archive.read("manifest.json"))["tables"]
         for name, facts in tables.items():
-            lines = archive.read(f"tables/{name}.jsonl").splitlines()
-            facts["rows"] = sorted(json.dumps(json.loads(line), sort_keys=True) for line in lines)
+            columns, *rows = map(json.loads, archive.read(f"tables/{name}.jsonl").splitlines())
+            named = (dict(zip(columns, row, strict=True)) for row in rows)
+            facts["rows"] = sorted(json.dumps(row, sort_keys=True) for row in named)
         return tables, sorted(archive.namelist())
 
 
@@ -141,20 +142,25 @@ def test_a_folder_with_no_site_is_not_backed_up(tmp_path):
     assert not list(tmp_path.glob("site.zip*"))
 
 
-KILLED_WHILE_WRITING = """
+DRAFTING = """
 import os, pathlib, sys
 from crosshoc_site.backups.drafts import drafting
-with drafting(pathlib.Path(sys.argv[1])) as draft:
-    draft.write(bytes(100_000))
-    os.kill(os.getpid(), 9)
+if sys.argv[2] == "copied":
+    os.O_TMPFILE = 0
+for text in (b"earlier", bytes(100_000)):
+    with drafting(pathlib.Path(sys.argv[1])) as draft:
+        draft.write(text)
+        if text != b"earlier":
+            os.kill(os.getpid(), 9)
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has files with no name")
-def test_a_killed_backup_leaves_no_draft_and_the_earlier_one_whole(tmp_path):
-    (target := tmp_path / "site.zip").write_text("earlier")
-    assert subprocess.call([sys.executable, "-c", KILLED_WHILE_WRITING, target]) == -9
+@pytest.mark.parametrize("way", ["linked", "copied"])
+def test_a_killed_backup_leaves_no_draft_and_the_earlier_one_whole(tmp_path, way):
+    target = tmp_path / "site.zip"
+    assert subprocess.call([sys.executable, "-c", DRAFTING, target, way]) == -9
     assert {path: path.read_text() for path in tmp_path.iterdir()} == {target: "earlier"}
+    assert target.stat().st_mode & 0o077 == 0
 
 
 def test_a_restore_never_overwrites_tables(tmp_path):

@@ -1,18 +1,24 @@
 """A refusal names its real cause."""
 
+import asyncio
 import resource
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
+import httpx
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection, transaction
+from django.test import Client
 from pytest_django.asserts import assertContains
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from catalog.pictures import picture_storage
 from crosshoc_site import monitoring
 from crosshoc_site.common import faults
+from crosshoc_site.server.bridge import PageBridge
 from tests import PASSWORD
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db")]
@@ -114,3 +120,32 @@ def test_a_bad_request_is_told_its_own_cause_alone(client, form, host, cause):
     response = client.post("/feedback", form, headers={"Host": host})
     assertContains(response, cause, status_code=400)
     assert ("CROSSHOC_SITE_URL" in response.text) == (host != "localhost")
+
+
+@pytest.mark.parametrize(
+    ("headers", "cause"),
+    [
+        ({"Origin": "https://example.org"}, "another address"),
+        ({}, "without its cookie"),
+        ({"Cookie": f"csrftoken={'x' * 32}"}, "has expired"),
+    ],
+)
+def test_a_form_that_is_not_accepted_is_told_why(headers, cause):
+    response = Client(enforce_csrf_checks=True).post("/feedback", FEEDBACK, headers=headers)
+    assertContains(response, cause, status_code=403)
+
+
+@pytest.mark.parametrize(
+    ("proxy", "said"), [("127.0.0.1", "For 2001:db8::7"), ("127.0.0.2", "FORWARDED_ALLOW_IPS")]
+)
+def test_visitors_are_never_taken_for_their_proxy(settings, proxy, said):
+    settings.SECURE_SSL_REDIRECT = True
+
+    def pages(environ, start_response):
+        start_response("200 OK", [])
+        return [f"For {environ['REMOTE_ADDR']}".encode()]
+
+    line = httpx.ASGITransport(ProxyHeadersMiddleware(PageBridge(pages)), client=(proxy, 9))
+    visit = httpx.AsyncClient(transport=line, headers={"X-Forwarded-For": "2001:db8::7"})
+    with ThreadPoolExecutor(1) as thread:
+        assert said in thread.submit(asyncio.run, visit.get("http://localhost/")).result().text

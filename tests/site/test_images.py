@@ -61,8 +61,8 @@ def test_a_grey_of_sixteen_bits_stays_grey():
 @pytest.mark.parametrize(
     ("mode", "size", "kind", "limit"),
     [
-        ("RGB", (1001, 1000), "WEBP", "RGB JPEG"),
-        ("CMYK", (1001, 1000), "JPEG", "RGB JPEG"),
+        ("RGB", (2000, 1000), "WEBP", "RGB JPEG"),
+        ("CMYK", (2000, 1000), "JPEG", "RGB JPEG"),
         ("1", (30_001, 1), "PNG", "30,000 pixels"),
     ],
 )
@@ -85,7 +85,7 @@ def test_a_picture_does_not_wait_for_ever_behind_others(monkeypatch):
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is read from /proc")
 @pytest.mark.parametrize(
-    ("name", "size", "most_mb"), [("phone.jpg", (8064, 6048), 40), ("a.png", (3000, 3000), 70)]
+    ("name", "size", "most_mb"), [("phone.jpg", (8192, 6144), 40), ("a.png", (3000, 3000), 70)]
 )
 def test_four_pictures_at_once_take_the_memory_of_one(tmp_path, name, size, most_mb):
     Image.new("RGB", size, "teal").save(tmp_path / name)

@@ -1,5 +1,6 @@
 import json
 import logging
+import re
 import sys
 
 import psycopg
@@ -55,11 +56,7 @@ def test_an_outage_is_one_line_however_many_meet_it_and_hides_no_other_error(clo
     outage, repeats = OperationalError(*refused.value.args), Repeats()
     outage.__cause__ = refused.value
     [first] = [line for n in range(500) for line in logged(repeats, f"Job {n} failed", outage)]
-    assert ("Database unreachable" in first, "refused" in first, "\n" in first) == (
-        True,
-        True,
-        False,
-    )
+    assert re.fullmatch(r".*Database unreachable \(.*refused.*", first)
     assert "KeyError: 'bug'" in logged(repeats, "Job 1 failed", KeyError("bug"))[0]
     clock.shift(QUIET_SECONDS)
     assert "499 more" in logged(repeats, "Job 1 failed", ExceptionGroup("", [outage]))[0]
