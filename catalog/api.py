@@ -31,6 +31,8 @@ class GameOut(Output):
     url: str
     cover_url: str
     is_sample: bool
+    is_upcoming: bool
+    is_on_offer: bool
 
 
 class GameList(Output):
@@ -71,6 +73,8 @@ def _summaries(games: list[Game], overview: Overview) -> list[GameOut]:
             url=game.get_absolute_url(),
             cover_url=absolute(cover_of(game, overview.genres_of(game)).url),
             is_sample=game.is_sample,
+            is_upcoming=game.is_upcoming,
+            is_on_offer=game.is_on_offer,
         )
         for game in games
     ]

@@ -13,7 +13,7 @@ from catalog.browse import periods
 from catalog.browse.overview import Overview, overview_for
 from catalog.covers import Cover, cover_of
 from catalog.drawing import draw_piece
-from catalog.models import Game, Genre, Status
+from catalog.models import Game, Genre
 from catalog.models.games import parse_keys
 from catalog.recommending.similar import Recommendation
 from crosshoc_site.common.facts import facts_for
@@ -56,7 +56,7 @@ class Card:
 
     @property
     def can_be_leased(self) -> bool:
-        return self.game.status == Status.PUBLISHED and not self.game.is_upcoming
+        return self.game.is_on_offer
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
+from django.db.models.functions import Reverse
 from rapidfuzz.distance import OSA
 
 from catalog.importing.merging import MAX_YEARS_APART
@@ -15,7 +16,7 @@ from crosshoc_site.common.bulk import insert_rows
 
 # Games are compared with their neighbours in the order of their keys, which keeps the work linear.
 NEIGHBOURS = 4
-SHARED_START = 3
+SHARED_LETTERS = 3
 SHORTEST_WITH_A_TYPO = 8
 # A port that came a year too late for the importer to join it.
 MAX_YEARS_APART_BY_ONE_STUDIO = MAX_YEARS_APART + 1
@@ -38,22 +39,23 @@ def look_for_duplicates(near: Game | None = None) -> int:
     """Record the pairs in the whole catalog or around one game, and return how many are open."""
     games = Game.objects.filter(is_sample=False).exclude(likeness_key="")
     if near:
-        games = games.filter(likeness_key__startswith=near.likeness_key[:SHARED_START])
+        start, end = near.likeness_key[:SHARED_LETTERS], near.likeness_key[-SHARED_LETTERS:]
+        games = games.filter(Q(likeness_key__startswith=start) | Q(likeness_key__endswith=end))
     known = set(PossibleDuplicate.objects.values_list("game_id", "other_id"))
-    rows = [(*pair, False) for pair in _pairs(games) if pair not in known]
+    rows = [(*pair, False) for pair in sorted(set(_pairs(games)) - known)]
     insert_rows(PossibleDuplicate, ["game", "other", "is_dismissed"], rows, ignore_conflicts=True)
     return PossibleDuplicate.objects.filter(is_dismissed=False).count()
 
 
 def _pairs(games: QuerySet[Game]) -> Iterator[tuple[int, int]]:
-    ordered = games.order_by("likeness_key", "release_key", "id")
-    before: deque[Entry] = deque(maxlen=NEIGHBOURS)
-    for pk, key, released, studios in ordered.values_list(
-        "id", "likeness_key", "released_on", "credits"
-    ).iterator():
-        entry = Entry(pk, key, released.year if released else None, studios)
-        yield from ((min(b.id, pk), max(b.id, pk)) for b in before if _look_alike(b, entry))
-        before.append(entry)
+    """A typo near the start parts two titles, unless they are read backwards."""
+    facts = games.values_list("id", "likeness_key", "released_on", "credits")
+    for key_order in (F("likeness_key"), Reverse("likeness_key")):
+        before: deque[Entry] = deque(maxlen=NEIGHBOURS)
+        for pk, key, released, studios in facts.order_by(key_order, "release_key", "id").iterator():
+            entry = Entry(pk, key, released.year if released else None, studios)
+            yield from ((min(b.id, pk), max(b.id, pk)) for b in before if _look_alike(b, entry))
+            before.append(entry)
 
 
 def _look_alike(one: Entry, other: Entry) -> bool:

@@ -62,7 +62,7 @@ class GameAdmin(ReinsertsInlineRows, AutocompletingAdmin[Game]):
     list_display = ["title", "released", "status", "badge", "featured", "price", "rating"]
     list_display_links = ["title"]
     list_filter = ["status", Featured, "badge", "is_adult", Lacking, "genres", "platforms"]
-    list_filter += [("imported_from", NamedValues), "is_sample"]
+    list_filter += [("imported_from", NamedValues), "is_unreleased", "is_sample"]
     list_per_page = 50
     save_on_top = True
     search_fields = ["title"]

@@ -19,8 +19,12 @@ def _week(day: date) -> tuple[date, date]:
     return monday, monday + timedelta(6)
 
 
+def _came_out(days: int, today: date) -> Q:
+    return Q(release_key__range=_last(days, today), is_unreleased=False)
+
+
 def new_releases(today: date) -> Q:
-    return Q(release_key__range=_last(NEW_FOR_DAYS, today)) | Q(badge=Badge.NEW)
+    return _came_out(NEW_FOR_DAYS, today) | Q(badge=Badge.NEW)
 
 
 def is_new(game: Game, today: date) -> bool:
@@ -30,7 +34,7 @@ def is_new(game: Game, today: date) -> bool:
 
 def released_in(name: str, month: date, day: int | None, today: date) -> Q:
     if name == "30d":
-        return Q(release_key__range=_last(30, today))
+        return _came_out(30, today)
     if name == "calendar":
         last = month + relativedelta(day=31)
         if day:

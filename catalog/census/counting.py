@@ -17,7 +17,7 @@ from catalog.models import Game, GameGenre
 from catalog.models.games import FIT_FOR_TOP, parse_keys
 from catalog.search.concordance import volumes_of
 
-COLUMNS = ["is_adult", "badge", "release_precision", "monthly_price"]
+COLUMNS = ["is_adult", "is_unreleased", "badge", "release_precision", "monthly_price"]
 REVIEWED_COLUMNS = ["rating_tenths", "is_fit_for_top"]
 # At a million games each takes 125 KB.
 SETS_KEPT = 256

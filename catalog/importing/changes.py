@@ -13,7 +13,7 @@ from django.utils import timezone
 from catalog.importing import adult, dates, scores
 from catalog.importing.rows import Row
 from catalog.importing.stored import LABEL_FIELDS, Lists
-from catalog.models import Game, Genre, GenreAlias, Precision
+from catalog.models import Game, Genre, GenreAlias, Precision, Status
 from catalog.text import search_key, slug_of
 from crosshoc_site.common.spreadsheets import MAX_CELL_LENGTH
 
@@ -75,10 +75,10 @@ class Change:
     # The fields that change, with the values that they had.
     fields: dict[str, Any] = field(default_factory=dict)
     genre_ids: list[int] = field(default_factory=list)
-    labels: dict[str, list[str]] = field(default_factory=dict)
+    labels: dict[str, list[str]] = field(default_factory=lambda: {n: [] for n in LABEL_FIELDS})
     screenshots: tuple[str, ...] = ()
-    # The ids that an edited export takes off each list.
-    removed: dict[str, list[int]] = field(default_factory=dict)
+    # What an edited export takes off each list: ids, or screenshots as a file names them.
+    removed: dict[str, list[Any]] = field(default_factory=dict)
     # Fields for which the file has another value than the one that staff gave.
     left_as_edited: list[str] = field(default_factory=list)
 
@@ -94,14 +94,28 @@ def plan_change(
 ) -> Change:
     """Set the game's new values on it, unsaved. What staff have edited is left alone."""
     change = Change(game, rows, is_new=not game.pk)
-    for name, value in _new_values(game, rows, source).items():
+    is_a_game = not rows[0].kind
+    values = _new_values(game, rows, source) if is_a_game else {"status": Status.ARCHIVED}
+    for name, value in values.items():
         if getattr(game, name) != value and _may_change(change, name):
             change.fields[name] = getattr(game, name)
             setattr(game, name, value)
-    _plan_lists(change, lists, genre_words)
-    if not lists.has_screenshots and "screenshots" not in game.edited_fields:
-        change.screenshots = _first(row.screenshots for row in rows) or ()
+    if is_a_game:
+        _plan_lists(change, lists, genre_words)
+        _plan_screenshots(change, lists)
     return change
+
+
+def _plan_screenshots(change: Change, lists: Lists) -> None:
+    """A game's own row replaces all but its uploads. Any other only gives it its first."""
+    said = _first(row.screenshots for row in change.rows) or ()
+    present = tuple(filter(None, lists.screenshots))
+    if _is_own_row(change.game, change.rows) and (said or "screenshots" in change.rows[0].blank):
+        if said != present and _may_change(change, "screenshots"):
+            change.screenshots = said
+            change.removed |= {"screenshots": list(present)} if present else {}
+    elif not lists.screenshots and "screenshots" not in change.game.edited_fields:
+        change.screenshots = said
 
 
 def _plan_lists(change: Change, lists: Lists, genre_words: GenreWords) -> None:
@@ -212,17 +226,28 @@ def _as_exported(game: Game, row: Row, values: dict[str, Any]) -> dict[str, Any]
 
 def _whether_out(game: Game, rows: list[Row], *, is_own_row: bool) -> dict[str, bool]:
     release = dates.earliest([row.released for row in rows if row.released])
+    today = timezone.localdate()
     if not all(row.unreleased for row in rows):
-        is_stated = release or any(row.unreleased is False for row in rows)
-        return {"is_unreleased": False} if is_stated else {}
+        if any(row.unreleased is False for row in rows):
+            return {"is_unreleased": False}
+        if not release or is_own_row:
+            return {}
+        # A game that is due in some month or year is not out on the first day of it.
+        is_vague = release.precision != Precision.DAY and release.last_day >= today
+        is_awaited = game.is_unreleased or release.first_day > today
+        return {"is_unreleased": is_vague and is_awaited and not _is_out(game)}
     if release and release.precision == Precision.DAY and not is_own_row:
-        if release.first_day > timezone.localdate():
+        if release.first_day > today:
             # It comes out on that day by itself.
             return {"is_unreleased": False}
         if game.pk:
             # The day has come since the file was written.
             return {}
     return {"is_unreleased": True}
+
+
+def _is_out(game: Game) -> bool:
+    return bool(game.released_on) and not game.is_upcoming
 
 
 def said_by(rows: list[Row]) -> dict[str, Any]:

@@ -40,7 +40,8 @@ def without_deleted(groups: list[Group], source: str, report: Report) -> list[Gr
         report.skip(row.line, f"staff have deleted {row.title!r}")
     if gone:
         report.warnings.append(
-            f"Games that staff have deleted stay out, unless you ask for them back: {len(gone):,}."
+            f"Games that staff have deleted stay out: {len(gone):,}. To bring them back, add "
+            "--restore-deleted, or tick that choice in the admin."
         )
     return [group for group in groups if group not in gone]
 

@@ -37,9 +37,10 @@ def _detected(data: bytes, report: Report) -> str:
     if guess["confidence"] <= chardet.MINIMUM_THRESHOLD and not _is_western(sample, encoding):
         return "utf-8"
     if not encoding.startswith(("utf", "ascii")):
+        glimpse = sample.decode(encoding, "replace")[:30]
         report.warnings.append(
-            f"The file is not UTF-8, and is read as {encoding}, which gives "
-            f"{sample.decode(encoding, 'replace')[:30]!r}. If that looks wrong, name the file's encoding."
+            f"The file is not UTF-8, and is read as {encoding}, which gives {glimpse!r}. "
+            "If that looks wrong, name the file's encoding."
         )
     return encoding
 

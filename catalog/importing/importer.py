@@ -9,7 +9,7 @@ from pathlib import PurePath
 from django.db import IntegrityError, connection, transaction
 
 from catalog import duplicates
-from catalog.importing import columns, deleted, own_files, sources, storing
+from catalog.importing import columns, deleted, extras, own_files, sources, storing
 from catalog.importing.changes import Change
 from catalog.importing.files import read_table
 from catalog.importing.matching import group_rows
@@ -78,7 +78,10 @@ def import_games(
             named = {name: None for row in rows for name in row.genres}
             known = set(Genre.objects.values_list("name", flat=True))
             find_or_create(Genre, (name for name in named if name not in known))
-    groups = _games_in(rows, options, report)
+    groups = _games_in([row for row in rows if not row.kind], options, report)
+    groups += extras.to_archive([row for row in rows if row.kind], groups, report)
+    if not groups and all(row.kind for row in rows):
+        raise Refused("No row has a title that is a game's.")
     with _without_waiting_for_the_disk():
         _import_groups(groups, options, report, on_progress, job_id)
     if not options.dry_run:
@@ -114,10 +117,7 @@ def _read(data: bytes, options: Options, report: Report) -> list[Row]:
         own_files.rejoin(table)
     found = columns.recognise(table, mapping, report)
     scales = {"critic_score": options.critic_scale, "user_score": options.user_scale}
-    rows = read_rows(table, found, day_first=options.day_first, scales=scales, report=report)
-    if not rows:
-        raise Refused("No row has a title that is a game's.")
-    return rows
+    return read_rows(table, found, day_first=options.day_first, scales=scales, report=report)
 
 
 def _games_in(rows: list[Row], options: Options, report: Report) -> list[Group]:

@@ -38,6 +38,7 @@ class Row(NamedTuple):
     other_names: tuple[str, ...] = ()
     tagline: str = ""
     unreleased: bool | None = None
+    # What it is, such as "an add-on", unless it is a game.
     kind: str = ""
     # Only Crosshoc's own exports have these.
     status: str = ""
@@ -150,7 +151,12 @@ def read_rows(
         for index, known in enumerate(facts):
             cells = {field: each[0].cells[index].strip() for field, each in columns.items()}
             known["blank"] = tuple(field for field in cells if cells[field] in ("", "[]"))
-    return [Row(**known) for known in facts if _is_a_game(known, report)]
+    titled = [known for known in facts if _has_a_title(known, report)]
+    is_own = own_files.is_own(report.header)
+    for known in titled:
+        stated = kinds.GAME if is_own else known.get("kind", "")
+        known["kind"] = kinds.other_than_a_game(known["title"], stated)
+    return [Row(**known) for known in titled]
 
 
 def _read_column(
@@ -187,14 +193,12 @@ def _attempt(
         return None
 
 
-def _is_a_game(known: dict[str, Any], report: Report) -> bool:
-    title, is_own = known.get("title", ""), own_files.is_own(report.header)
+def _has_a_title(known: dict[str, Any], report: Report) -> bool:
+    title = known.get("title", "")
     if not title_key(title):
         report.skip(known["line"], "there is no title")
     elif len(title) > MAX_TITLE_LENGTH:
         report.skip(known["line"], f"the title is longer than {MAX_TITLE_LENGTH} characters")
-    elif other := kinds.other_than_a_game(title, kinds.GAME if is_own else known.get("kind", "")):
-        report.skip(known["line"], f"{title!r} is {other}, and no game of its own")
     else:
         return True
     return False

@@ -1,6 +1,7 @@
 """Telling a new version of a list from another list whose file has the same name."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from catalog.importing.changes import said_by
@@ -65,18 +66,23 @@ def _likeness(rows: list[Row], source: str, groups: list[Group] | None) -> Liken
     listed = numbered.union(Game.objects.filter(imported_from=source).values_list("pk", flat=True))
     shared = {group.game_id: group.rows for group in groups if group.game_id in listed}
     compared = list(shared)[:: len(shared) // GAMES_COMPARED + 1]
-    agreements = [True for pk in compared if pk in numbered and shared[pk][0].id]
+    agreements = Counter(("id", True) for pk in compared if pk in numbered and shared[pk][0].id)
     for game in Game.objects.filter(pk__in=compared, imported_from=source):
-        agreements += _agreements(game, shared[game.pk])
-    same, other = agreements.count(True), agreements.count(False)
-    has_most_games = 2 * len(shared) > len(listed)
-    return Likeness(len(shared), same > other or (has_most_games and other <= max(same, 1)))
+        agreements.update(_agreements(game, shared[game.pk]))
+    if any(agreements[name, False] > max(agreements[name, True], 1) for name in OWN_TO_A_LIST):
+        # Two lists may well have their scores from one place, and descriptions of their own.
+        return Likeness(len(shared), False)
+    same = sum(count for (_, agrees), count in agreements.items() if agrees)
+    other = agreements.total() - same
+    is_mostly_new = sum(not group.game_id for group in groups) > len(shared)
+    are_much_the_same = 2 * len(shared) > len(listed) and not (other and is_mostly_new)
+    return Likeness(len(shared), same > other or (are_much_the_same and other <= max(same, 1)))
 
 
-def _agreements(game: Game, rows: list[Row]) -> list[bool]:
+def _agreements(game: Game, rows: list[Row]) -> list[tuple[str, bool]]:
     said = said_by(rows)
     return [
-        said[name] == getattr(game, name)
+        (name, said[name] == getattr(game, name))
         for name in OWN_TO_A_LIST
         if said.get(name) and getattr(game, name) and name not in game.edited_fields
     ]

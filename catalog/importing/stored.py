@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from catalog.importing.own_files import SCENE_PREFIX
 from catalog.models import Game, Screenshot
 from catalog.text import slug_of
 
@@ -14,7 +15,8 @@ LABEL_FIELDS = ("platforms", "developers", "tags")
 class Lists:
     # For each list, the id of a label by every slug that means it.
     labels: defaultdict[str, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
-    has_screenshots: bool = False
+    # As an export names them, and "" for an upload.
+    screenshots: list[str] = field(default_factory=list)
 
 
 def lists_of(game_ids: Collection[int]) -> defaultdict[int, Lists]:
@@ -33,6 +35,7 @@ def lists_of(game_ids: Collection[int]) -> defaultdict[int, Lists]:
         ):
             # A label that staff have renamed keeps its first slug.
             found[game_id].labels[name] |= dict.fromkeys([slug_of(shown), *slugs], pk)
-    for game_id in Screenshot.objects.filter(game__in=game_ids).values_list("game_id", flat=True):
-        found[game_id].has_screenshots = True
+    shots = Screenshot.objects.filter(game__in=game_ids)
+    for game_id, image, url, scene in shots.values_list("game_id", "image", "url", "scene"):
+        found[game_id].screenshots.append("" if image else url or SCENE_PREFIX + scene)
     return found

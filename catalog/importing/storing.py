@@ -4,6 +4,7 @@
 """
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,7 +68,10 @@ def store(prepared: list[Prepared]) -> None:
     shortened = [each.change for each in prepared if each.change.removed]
     for change in shortened:
         for name, ids in change.removed.items():
-            getattr(change.game, name).remove(*ids)
+            if name == "screenshots":
+                change.game.screenshots.filter(image="").delete()
+            else:
+                getattr(change.game, name).remove(*ids)
     genre_links = [
         (each.game.pk, genre_id, position)
         for each in prepared
@@ -78,15 +82,19 @@ def store(prepared: list[Prepared]) -> None:
         relation: Any = getattr(Game, name)
         links = [(each.game.pk, label.id) for each in prepared for label in each.labels[name]]
         bulk.insert_rows(relation.through, ["game", relation.field.m2m_reverse_field_name()], links)
-    screenshots = [
-        (each.game.pk, position, "", *_address_and_scene(shown))
-        for each in prepared
-        for position, shown in enumerate(each.change.screenshots)
-    ]
-    bulk.insert_rows(Screenshot, ["game", "position", "image", "url", "scene"], screenshots)
+    add_screenshots({each.game.pk: each.change.screenshots for each in prepared})
     if shortened:
         services.refresh_games([change.game for change in shortened])
     services.catalog_changed()
+
+
+def add_screenshots(by_game: Mapping[int, Sequence[str]]) -> None:
+    rows = [
+        (game_id, position, "", *_address_and_scene(shown))
+        for game_id, screenshots in by_game.items()
+        for position, shown in enumerate(screenshots)
+    ]
+    bulk.insert_rows(Screenshot, ["game", "position", "image", "url", "scene"], rows)
 
 
 def _address_and_scene(shown: str) -> tuple[str, str]:

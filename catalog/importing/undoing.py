@@ -11,6 +11,7 @@ from django.db.models import Exists, OuterRef, Q
 from catalog import curating, services
 from catalog.importing.changes import edited_as
 from catalog.importing.stored import LABEL_FIELDS
+from catalog.importing.storing import add_screenshots
 from catalog.labels import links_of
 from catalog.models import Game, ImportedChange, ImportedRow, ImportJob, Status, Wish
 from catalog.models.games import GameQuerySet
@@ -185,7 +186,8 @@ def _restore_list(game: Game, name: str, record: dict[str, Any]) -> None:
     added, removed = (record[part].get(name, []) for part in ("lists", "removed"))
     linked = getattr(game, name)
     if name == "screenshots":
-        linked.filter(Q(url__in=added) | Q(url="", image="")).delete()
+        if linked.filter(Q(url__in=added) | Q(url=""), image="").delete()[0] or not added:
+            add_screenshots({game.pk: removed})
         return
     linked.remove(*added)
     for label in linked.model.objects.filter(pk__in=removed):

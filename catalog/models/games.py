@@ -264,6 +264,10 @@ class Game(models.Model):
         return self.is_unreleased or self._is_dated_ahead
 
     @property
+    def is_on_offer(self) -> bool:
+        return self.status == Status.PUBLISHED and not self.is_upcoming
+
+    @property
     def _is_dated_ahead(self) -> bool:
         return self.released_on is not None and self.released_on > timezone.localdate()
 

@@ -36,6 +36,13 @@ def test_near_misses_are_listed_and_sequels_are_not(one, other, is_listed):
     assert load(f"70,{one}", f"90,{other}").possible_duplicates == is_listed
 
 
+def test_a_typo_at_the_start_of_a_title_is_found_among_many():
+    between = [f"{100 + n},Mo{word},1990," for n, word in enumerate(["d", "le", "on", "p", "rn"])]
+    assert (
+        load("70,Mossy Hollows,2015,", "90,Massy Hollows,2015,", *between).possible_duplicates == 1
+    )
+
+
 def test_a_dismissed_pair_stays_dismissed(curator_client):
     rows = ["70,Moss: Roots,2015,", "90,Moss Roots,2015,"]
     load(*rows)

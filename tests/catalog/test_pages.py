@@ -123,6 +123,8 @@ def test_the_api_describes_a_game(visitor_api):
         "year": 2026,
         "rating": 8.4,
         "monthlyPriceCents": 1700,
+        "isUpcoming": False,
+        "isOnOffer": True,
         "url": "/games/7/tide",
     }
     details = {

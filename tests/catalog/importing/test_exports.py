@@ -132,14 +132,17 @@ def test_a_description_too_long_for_a_cell_is_not_cut_by_the_round_trip(load):
 
 def test_an_edited_export_replaces_lists_and_empties_fields_and_that_can_be_undone(db, run):
     make_game("Moss", ["Action", "RPG"], ["PC", "Wii"], ["Fern"], tagline="Green", is_adult=True)
+    Game.objects.get().screenshots.create(url="https://example.org/old.jpg")
     before = everything()
     [record] = json.loads(exported("json"))
     record |= {"genres": ["Casual", "Action"], "platforms": ["Wii"], "developers": []}
+    record["screenshots"] = ["https://example.org/new.jpg"]
     run(json.dumps([record | {"tagline": "", "adult": False, "release_date": "someday"}]))
     game = Game.objects.get()
     assert [link.genre.name for link in game.genre_links.all()] == ["Casual", "Action"]
     assert [platform.name for platform in game.platforms.all()] == ["Wii"]
     assert (game.credits, game.tagline, game.is_adult, game.monthly_price) == ("", "", False, 12)
+    assert [shot.url for shot in game.screenshots.all()] == record["screenshots"]
     undoing.undo(ImportJob.objects.get(), lambda *_: None)
     assert everything() == before
 

@@ -196,10 +196,10 @@ def test_a_file_without_a_header_keeps_its_first_game(load, text):
 
 
 def test_a_guessed_encoding_is_shown_and_another_can_be_named(load):
-    data = "title\nCafé\n".encode("mac-roman")
-    assert "which gives 'CafŽ'" in load(data, dry_run=True).warnings[0]
-    load(data, encoding="mac-roman")
-    assert stored() == [("Café",)]
+    data = "title\nPokémon\n".encode("cp1252")
+    assert "which gives 'Pokémon'" in load(data, dry_run=True).warnings[0]
+    load(data, encoding="cp1253")
+    assert stored() == [("Pokιmon",)]
 
 
 def test_a_cell_merged_down_counts_for_each_row(load):

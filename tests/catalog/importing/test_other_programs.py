@@ -2,17 +2,22 @@
 
 import json
 from datetime import date, timedelta
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
-from catalog.models import Game
+from catalog import curating
+from catalog.importing import undoing
+from catalog.merging import merge_games
+from catalog.models import Game, ImportJob
 from catalog.services import refresh_game
 from crosshoc_site.common.errors import WrongState
 from deck.quotes import check_can_be_leased
-from tests.factories import Api
+from tests.factories import Api, make_game
 
 CASES = Path(__file__).parent / "cases"
 IMAGES = "https://img.example.com"
@@ -197,12 +202,17 @@ def steam(when, *, coming_soon):
     return json.dumps([{"name": "Moss", "steam_appid": 7, "release_date": release}])
 
 
-@pytest.mark.parametrize("when", ["Coming soon", "this year", "Q1 2020"])
+@pytest.mark.parametrize("when", ["Coming soon", "this year", "this month", "Q1 2020"])
 def test_a_game_that_is_not_out_is_not_leased_until_its_source_says_so(load, member, client, when):
-    load(steam(when.replace("this year", str(timezone.localdate().year)), coming_soon=True))
+    today = timezone.localdate()
+    periods = {"this year": today.year, "this month": f"{today:%b %Y}"}
+    load(steam(periods.get(when, when), coming_soon=True))
     game = Game.objects.get()
     assertContains(client.get(game.get_absolute_url()), "Moss is not out yet.")
     assertNotContains(client.get("/"), "Add to Deck")
+    [listed] = Api().get("/games")["games"]
+    assert (listed["isUpcoming"], listed["isOnOffer"]) == (True, False)
+    assert [Api().get(f"/games?{new}")["total"] for new in ("section=new", "range=30d")] == [0, 0]
     order = {"gameId": game.pk, "leasePeriod": 1, "copies": 1}
     assert "not_released" in str(Api(member).post("/deck", order, status=409))
     load("title,coming soon\nMoss,no\n", source="other")
@@ -221,3 +231,36 @@ def test_an_exact_date_may_slip_and_then_comes_by_itself(load, clock):
     clock.shift(timedelta(2))
     assert load(delayed).unchanged == 1
     check_can_be_leased(Game.objects.get())
+
+
+def test_a_game_due_next_year_does_not_come_out_on_its_first_day(load, clock):
+    year = timezone.localdate().year + 1
+    load(text := f"title,date\nMoss,{year}\nFern,{year - 1}\n")
+    clock.shift(date(year, 1, 2) - timezone.localdate())
+    assert load(text).unchanged == 2
+    assert [game.title for game in Game.objects.all() if game.is_on_offer] == ["Fern"]
+    load(f"title,date\nMoss,{year}-01-02\n")
+    check_can_be_leased(Game.objects.get(title="Moss"))
+
+
+def test_upgrading_marks_the_imported_games_that_have_a_vague_date_ahead(db, clock):
+    ahead = {"released_on": date(timezone.localdate().year + 1, 1, 1), "imported_from": "steam"}
+    make_game("Vague", release_precision="year", **ahead)
+    make_game("Exact", **ahead)
+    make_game("Edited", release_precision="year", edited_fields=["released_on"], **ahead)
+    import_module("catalog.migrations.0006_awaited_games").mark_awaited_games(apps, None)
+    assert Game.objects.get(is_unreleased=True).title == "Vague"
+
+
+@pytest.mark.both_databases
+def test_extras_that_were_taken_for_games_are_archived_by_the_next_import(run):
+    rows = ["7,Moss,game", "18,Winter,dlc", "29,Tunes,music", "40,Chosen,dlc", "51,Merged,dlc"]
+    text = "\n".join(["appid,title,type", *rows, "62,Fern,game"])
+    run(text, "--map", "kind=")
+    ids = dict(Game.objects.values_list("title", "pk"))
+    curating.edit_games([ids["Chosen"]], {"status": "published"})
+    merge_games(ids["Moss"], ids["Merged"])
+    assert "'Winter' is an add-on, and is archived" in run(text.replace("7,Moss,game\n", ""))
+    assert {game.title for game in Game.objects.listed()} == {"Moss", "Fern", "Chosen"}
+    undoing.undo(ImportJob.objects.latest("id"), lambda *_: None)
+    assert Game.objects.listed().count() == 5

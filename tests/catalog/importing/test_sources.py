@@ -17,7 +17,11 @@ def stored():
 
 @pytest.mark.parametrize(
     "other",
-    ["Moss,Theirs,9\nOak,Old,9\n", "Moss,Theirs,9\nFern,Too,9\nReed,Also,9\nOak,Old,9\n"],
+    [
+        "Moss,Theirs,9\nOak,Old,9\n",
+        "Moss,Theirs,8\nFern,Too,7\nReed,Also,6\nOak,Old,9\n",
+        "Moss,Theirs,9\nFern,Too,9\nReed,Also,9\nOak,Old,9\n",
+    ],
 )
 def test_another_list_of_the_same_name_overwrites_nothing(run, other):
     run(FIRST)
@@ -28,7 +32,7 @@ def test_another_list_of_the_same_name_overwrites_nothing(run, other):
     run(FIRST.replace("Tall", "Taller"))
     assert stored() == before | {"Oak": ("Older", 9), "Fern": ("Taller", 7)}
     run(HEADER + other, "--source", "games")
-    assert stored()["Moss"] == ("Theirs", 9)
+    assert stored()["Moss"][0] == "Theirs"
 
 
 @pytest.mark.parametrize(
@@ -40,6 +44,12 @@ def test_a_new_version_corrects_its_games_with_no_record_of_the_last(run, versio
     ImportJob.objects.all().delete()
     assert "as its source" not in run(version)
     assert stored()["Moss"] == ("Lush", 9)
+
+
+def test_a_long_list_is_no_version_of_a_short_one(run):
+    run("title,description\nMoss,Green\n")
+    run("title,description\nMoss,Theirs\nFern,Tall\nReed,Thin\n")
+    assert stored()["Moss"] == ("Green", None)
 
 
 def test_another_list_with_the_same_ids_gets_a_source_of_its_own(run):
