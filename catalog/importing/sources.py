@@ -12,7 +12,9 @@ from catalog.importing.rows import Row
 from catalog.models import Game, ImportedRow
 
 # Any two lists agree on a game's year and studio, but seldom on these.
-OWN_TO_A_LIST = ("description", "tagline", "imported_score", "cover_url")
+SELDOM_REWRITTEN = ("description", "tagline", "imported_score")
+# A source may move all its pictures at once.
+OWN_TO_A_LIST = (*SELDOM_REWRITTEN, "cover_url")
 GAMES_COMPARED = 500
 MAX_NAME_LENGTH = 90
 
@@ -69,7 +71,7 @@ def _likeness(rows: list[Row], source: str, groups: list[Group] | None) -> Liken
     agreements = Counter(("id", True) for pk in compared if pk in numbered and shared[pk][0].id)
     for game in Game.objects.filter(pk__in=compared, imported_from=source):
         agreements.update(_agreements(game, shared[game.pk]))
-    if any(agreements[name, False] > max(agreements[name, True], 1) for name in OWN_TO_A_LIST):
+    if any(agreements[name, False] > max(agreements[name, True], 1) for name in SELDOM_REWRITTEN):
         # Two lists may well have their scores from one place, and descriptions of their own.
         return Likeness(len(shared), False)
     same = sum(count for (_, agrees), count in agreements.items() if agrees)

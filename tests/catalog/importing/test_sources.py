@@ -46,6 +46,12 @@ def test_a_new_version_corrects_its_games_with_no_record_of_the_last(run, versio
     assert stored()["Moss"] == ("Lush", 9)
 
 
+def test_a_version_may_move_all_its_covers(run):
+    text = "appid,title,cover\n7,Moss,https://old.example/7\n30,Fern,https://old.example/30\n"
+    run(text)
+    assert "2 updated" in run(text.replace("old.", "new."))
+
+
 def test_a_long_list_is_no_version_of_a_short_one(run):
     run("title,description\nMoss,Green\n")
     run("title,description\nMoss,Theirs\nFern,Tall\nReed,Thin\n")
