@@ -11,10 +11,11 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from catalog import services as catalog
-from crosshoc_site.accounts import admin_history
+from crosshoc_site.accounts import addresses, admin_history
 from crosshoc_site.accounts.models import User
 from crosshoc_site.accounts.revoking import recheck_sockets
 from crosshoc_site.common.errors import WrongState
+from crosshoc_site.common.task_upkeep import forget_mail_to
 from deck import checkout
 from deck.locks import lock_member
 from deck.models.orders import PAYABLE, RENEWING, UNFINISHED, OrderStatus
@@ -56,6 +57,7 @@ def erase(user: User) -> None:
     with transaction.atomic():
         lock_member(user.pk)
         _check_nothing_began(user)
+        _forget_mail(user)
         _take_back_opinions(user)
         _delete_rows(user)
         _empty(user)
@@ -86,6 +88,12 @@ def _check_nothing_began(user: User) -> None:
     orders = user.orders.filter(status__in=UNFINISHED) | user.orders.filter(renewal__in=RENEWING)
     if obstacle := obstacle_for(user) or (orders.exists() and "An order is still open. Try again."):
         raise WrongState(obstacle)
+
+
+def _forget_mail(user: User) -> None:
+    """Unless another account names the address, since the mail may be that one's."""
+    if not addresses.accounts_with(user.email).exclude(pk=user.pk).exists():
+        forget_mail_to([user.email])
 
 
 def _take_back_opinions(user: User) -> None:

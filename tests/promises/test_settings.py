@@ -119,7 +119,8 @@ def is_limited(server, address_of):
         login = {"username": f"nobody{number}", "password": "wrong"}
         proxy = {"X-Forwarded-For": address_of(number)}
         answer = server.request("POST", "/api/auth/login", json=login, headers=proxy)
-    return {401: False, 429: True}[answer.status_code]
+    assert answer.status_code in (401, 429), answer.text
+    return answer.status_code == 429
 
 
 def test_forwarded_allow_ips(plain, other):

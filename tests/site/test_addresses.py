@@ -5,11 +5,14 @@ from unittest.mock import patch
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.core.mail import send_mail
 from django.core.management import call_command
 from django.test import Client
+from django_tasks_db.models import DBTaskResult
 from pytest_django.asserts import assertContains
 
 from crosshoc_site.accounts.models import User
+from crosshoc_site.privacy.erasing import erase
 from tests import PASSWORD
 from tests.factories import Api
 
@@ -129,3 +132,14 @@ def test_a_new_password_is_mailed_however_it_was_set(
         call_command("changepassword", "member")
     told = ([member.email], "The password was changed on your Crosshoc account")
     assert [(mail.to, mail.subject) for mail in mailoutbox] == [told] * 3
+
+
+def test_waiting_mail_goes_with_the_last_account_that_names_its_address(settings):
+    sign_up("owner"), sign_up("squatter")
+    settings.EMAIL_BACKEND = "crosshoc_site.common.mail.QueueBackend"
+    send_mail("Receipt", "", None, [ADDRESS])
+    waiting = []
+    for name in ("squatter", "owner"):
+        erase(User.objects.get(username=name))
+        waiting.append(DBTaskResult.objects.count())
+    assert waiting == [1, 0]
