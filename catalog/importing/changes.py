@@ -225,29 +225,27 @@ def _as_exported(game: Game, row: Row, values: dict[str, Any]) -> dict[str, Any]
 
 
 def _whether_out(game: Game, rows: list[Row], *, is_own_row: bool) -> dict[str, bool]:
+    said = {row.unreleased for row in rows}
+    if False in said or (is_own_row and True in said):
+        return {"is_unreleased": False not in said}
     release = dates.earliest([row.released for row in rows if row.released])
-    today = timezone.localdate()
-    if not all(row.unreleased for row in rows):
-        if any(row.unreleased is False for row in rows):
-            return {"is_unreleased": False}
-        if not release or is_own_row:
-            return {}
-        # A game that is due in some month or year is not out on the first day of it.
-        is_vague = release.precision != Precision.DAY and release.last_day >= today
-        is_awaited = game.is_unreleased or release.first_day > today
-        return {"is_unreleased": is_vague and is_awaited and not _is_out(game)}
-    if release and release.precision == Precision.DAY and not is_own_row:
-        if release.first_day > today:
+    if said == {True}:
+        if not release or release.precision != Precision.DAY:
+            return {"is_unreleased": True}
+        if release.first_day > timezone.localdate():
             # It comes out on that day by itself.
             return {"is_unreleased": False}
-        if game.pk:
-            # The day has come since the file was written.
-            return {}
-    return {"is_unreleased": True}
+        # For a known game, the day has come since the file was written.
+        return {} if game.pk else {"is_unreleased": True}
+    return {"is_unreleased": _is_awaited(game, release)} if release and not is_own_row else {}
 
 
-def _is_out(game: Game) -> bool:
-    return bool(game.released_on) and not game.is_upcoming
+def _is_awaited(game: Game, release: dates.Release) -> bool:
+    """A game that is due in some month or year is not out on the first day of it."""
+    if release.precision == Precision.DAY or (game.released_on and not game.is_upcoming):
+        return False
+    today = timezone.localdate()
+    return release.last_day >= today if game.is_unreleased else release.first_day > today
 
 
 def said_by(rows: list[Row]) -> dict[str, Any]:
