@@ -1,5 +1,8 @@
+import asyncio
 import logging
-from typing import Annotated, Literal
+from contextlib import ExitStack
+from functools import partial
+from typing import Annotated, Any, Literal
 
 from channels.db import database_sync_to_async
 from django.db import DatabaseError
@@ -9,12 +12,13 @@ from crosshoc_site.common.errors import BadInput, NotFound, Refusal, TooMany
 from crosshoc_site.common.faults import refusal_on_a_socket
 from crosshoc_site.common.relay import Event
 from crosshoc_site.common.schemas import Input
-from crosshoc_site.live import notifications, rooms
+from crosshoc_site.live import notifications, rooms, screens
+from crosshoc_site.live.audience import VISITOR
 from crosshoc_site.live.sockets import AttendedConsumer
 
 logger = logging.getLogger(__name__)
 
-MAX_ROOMS = 12
+MAX_ROOMS, MAX_REGIONS = 12, 8
 
 
 class Follow(Input):
@@ -22,17 +26,26 @@ class Follow(Input):
     room: str = Field(max_length=80)
 
 
+class Show(Input):
+    type: Literal["show"]
+    region: str
+
+
 class Ping(Input):
     type: Literal["ping"]
 
 
-_MESSAGE: TypeAdapter[Follow | Ping] = TypeAdapter(
-    Annotated[Follow | Ping, Field(discriminator="type")]
+_MESSAGE: TypeAdapter[Follow | Show | Ping] = TypeAdapter(
+    Annotated[Follow | Show | Ping, Field(discriminator="type")]
 )
 
 
 class LiveConsumer(AttendedConsumer):
     """A page's one socket for all that is not a game's moves."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._regions: dict[str, ExitStack] = {}
 
     async def greeting(self) -> dict[str, str]:
         self.attend(f"site.{self.user.pk if self.user else 0}")
@@ -45,6 +58,8 @@ class LiveConsumer(AttendedConsumer):
             message = _MESSAGE.validate_json(text_data or "")
             if isinstance(message, Follow):
                 await self._follow(message.room)
+            elif isinstance(message, Show):
+                self._show(message.region)
             else:
                 self.queue({"type": "pong"})
         except ValidationError:
@@ -69,6 +84,26 @@ class LiveConsumer(AttendedConsumer):
         if self.user and room == rooms.own_room(self.user.pk):
             unread = await database_sync_to_async(notifications.unread_count)(self.user)
             self.queue({"type": "unread", "room": room, "unread": unread})
+
+    def _show(self, name: str) -> None:
+        """One that is asked for again starts afresh, and past the limit the oldest gives way."""
+        if name in self._regions or len(self._regions) >= MAX_REGIONS:
+            self._regions.pop(name if name in self._regions else next(iter(self._regions))).close()
+        send = partial(asyncio.get_running_loop().call_soon_threadsafe, self.queue_text)
+        watcher = screens.Watcher(self.user.pk if self.user else VISITOR, send)
+        try:
+            self._regions.setdefault(name, ExitStack()).enter_context(
+                screens.watching(name, watcher)
+            )
+        except NotFound:
+            self.queue({"type": "gone", "region": name})
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        finally:
+            for showing in self._regions.values():
+                showing.close()
 
     def on_event(self, event: Event) -> None:
         if "message" in event:

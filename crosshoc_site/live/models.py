@@ -35,6 +35,15 @@ class Outage(models.Model):
         return f"Outage from {self.began_at}"
 
 
+class Slowdown(models.Model):
+    """A second in which some server process kept visitors waiting for their pages."""
+
+    second = models.DateTimeField(primary_key=True)
+
+    def __str__(self) -> str:
+        return f"Slowdown at {self.second}"
+
+
 class Subject(models.TextChoices):
     CHALLENGE = "challenge", "Challenges and rematches"
     TURN = "turn", "Your turn, in a game that you do not have open"

@@ -1,6 +1,6 @@
 """The bell. Notify inside the transaction that claims the occasion, and it rings exactly once."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta
 
 from django.db import transaction
@@ -23,18 +23,24 @@ def notify(
     user_ids: Iterable[int | None], subject: Subject, text: str, url: str, actor: User | None = None
 ) -> None:
     """A text never holds a member's name. `actor` is shown before it, as they are called then."""
-    told, text = wanting(subject, user_ids), Truncator(text).chars(160)[:200]
+    notify_each(dict.fromkeys(user_ids, url), subject, text, actor)
+
+
+def notify_each(
+    urls: Mapping[int | None, str], subject: Subject, text: str, actor: User | None = None
+) -> None:
+    """The same news, with an address for each member."""
+    told, text = wanting(subject, urls), Truncator(text).chars(160)[:200]
     sent = Notification.objects.bulk_create(
         [
-            Notification(user_id=each, subject=subject, text=text, url=url, actor=actor)
+            Notification(user_id=each, subject=subject, text=text, url=urls[each], actor=actor)
             for each in told
         ],
         batch_size=500,
     )
     for each in sent:
-        rooms.tell(
-            rooms.own_room(each.user_id), {"type": "notification", "text": str(each), "url": url}
-        )
+        message = {"type": "notification", "text": str(each), "url": each.url}
+        rooms.tell(rooms.own_room(each.user_id), message)
 
 
 def unread_count(user: User) -> int:

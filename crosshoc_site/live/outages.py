@@ -1,10 +1,12 @@
-"""How long the site was out of service, going by the gaps between its processes' heartbeats."""
+"""How long the site was out of service, going by the gaps between heartbeats, or slow."""
 
 from datetime import datetime, timedelta
 
 from django.db.models import Max
+from django.utils import timezone
 
-from crosshoc_site.live.models import Outage, Process
+from crosshoc_site.common import backlog
+from crosshoc_site.live.models import Outage, Process, Slowdown
 
 SHORTEST = timedelta(seconds=3)
 
@@ -25,3 +27,20 @@ def time_lost(since: datetime, until: datetime, now: datetime) -> timedelta:
     outages |= Outage.objects.filter(ended_at__gt=since).values_list("began_at", "ended_at")
     overlaps = (min(end, until) - max(start, since) for start, end in outages.items())
     return sum((max(overlap, timedelta()) for overlap in overlaps), timedelta())
+
+
+def record_slowness(now: datetime) -> None:
+    """Call it with each heartbeat."""
+    if (waited := backlog.longest_wait()) > SHORTEST.total_seconds():
+        latest = now.replace(microsecond=0)
+        # A slow process also misses heartbeats.
+        seconds = (Slowdown(latest - timedelta(seconds=n)) for n in range(min(int(waited), 60)))
+        Slowdown.objects.bulk_create(seconds, ignore_conflicts=True)
+
+
+def time_slow(since: datetime, until: datetime) -> timedelta:
+    return timedelta(seconds=Slowdown.objects.filter(second__range=(since, until)).count())
+
+
+def forget_old_slowdowns() -> None:
+    Slowdown.objects.filter(second__lt=timezone.now() - timedelta(days=1)).delete()

@@ -51,6 +51,7 @@ def beat() -> None:
     with transaction.atomic():
         now = timezone.now()
         was_out = outages.record_gap(now)
+        outages.record_slowness(now)
         if not Process.objects.filter(pk=_PROCESS).update(seen_at=now):
             Process.objects.create(pk=_PROCESS, seen_at=now)
             _written.clear()

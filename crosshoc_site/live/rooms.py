@@ -1,6 +1,6 @@
 """Rooms: the named channels that a page follows, such as `lobby` or `team.<game>.1`.
 
-Most events only say that something has changed, and the page then asks for it again.
+Most events only say that something has changed, on which the live regions are drawn again.
 """
 
 import re

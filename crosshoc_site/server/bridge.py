@@ -9,6 +9,7 @@ from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
 from crosshoc_site import refusals
+from crosshoc_site.common import backlog
 from crosshoc_site.common.asgi import Message, Receive, Scope, Send
 from crosshoc_site.common.errors import AddressTooLong, Refusal, TooLarge, Unavailable
 from crosshoc_site.common.faults import refusal_for
@@ -16,6 +17,7 @@ from crosshoc_site.common.faults import refusal_for
 logger = logging.getLogger(__name__)
 
 PAGE_THREADS = 10
+PLACE_IN_LINE = "crosshoc.place_in_line"
 CHUNK_BYTES = 2**16
 IN_MEMORY_BYTES = 2**20
 MAX_ADDRESS_BYTES = 2**13
@@ -34,8 +36,12 @@ class PageBridge:
     """
 
     def __init__(self, wsgi_application: Any) -> None:
+        def in_its_turn(environ: dict[str, Any], start_response: Any) -> Any:
+            backlog.leave(environ["asgi.scope"][PLACE_IN_LINE])
+            return wsgi_application(environ, start_response)
+
         self._pages: Any = WSGIMiddleware(
-            wsgi_application, workers=PAGE_THREADS, send_queue_size=RESPONSE_CHUNKS
+            in_its_turn, workers=PAGE_THREADS, send_queue_size=RESPONSE_CHUNKS
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -54,7 +60,8 @@ class PageBridge:
                 chunk = body.read(CHUNK_BYTES)
                 return {"type": "http.request", "body": chunk, "more_body": body.tell() < size}
 
-            await self._pages(_for_django(scope, size), replay, send)
+            with backlog.waiting() as place:
+                await self._pages(_for_django(scope, size) | {PLACE_IN_LINE: place}, replay, send)
 
 
 def _check_head(scope: Scope) -> None:

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Collection
 
 from django.db.models import Q
@@ -22,10 +23,18 @@ def unmute(user: User, other_id: int) -> None:
     user.mutes.filter(other=other_id).delete()
 
 
+def kept_apart(user_ids: Collection[int]) -> defaultdict[int, set[int]]:
+    """For each of these members, everyone whom they have blocked or who has blocked them."""
+    blocks = Mute.objects.filter(Q(user__in=user_ids) | Q(other__in=user_ids), is_block=True)
+    apart = defaultdict(set)
+    for one, other in blocks.values_list("user", "other"):
+        apart[one].add(other)
+        apart[other].add(one)
+    return apart
+
+
 def kept_apart_from(user: User) -> set[int]:
-    """Everyone whom this member has blocked, or who has blocked them."""
-    blocks = Mute.objects.filter(Q(user=user) | Q(other=user), is_block=True)
-    return {each for pair in blocks.values_list("user", "other") for each in pair} - {user.pk}
+    return kept_apart([user.pk])[user.pk]
 
 
 def blocked_pairs(user_ids: Collection[int]) -> set[frozenset[int]]:

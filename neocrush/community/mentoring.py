@@ -1,5 +1,7 @@
 """Mentors and newcomers. `Game.objects.visible_to` is what lets a mentor watch."""
 
+from collections.abc import Collection
+
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
@@ -11,20 +13,21 @@ from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import Mentorship
 from neocrush.community.models import Note
-from neocrush.competition.stats import stats_of
+from neocrush.competition.models import PlayerStats
 from neocrush.matches.models import Seat
 from neocrush.matches.replays import swaps_on_board
 
 GAMES_TO_MENTOR = 10
 
 
-def is_experienced(user: User) -> bool:
-    return stats_of(user).total_games >= GAMES_TO_MENTOR
+def experienced(user_ids: Collection[int]) -> set[int]:
+    enough = PlayerStats.objects.filter(user__in=user_ids, total_games__gte=GAMES_TO_MENTOR)
+    return set(enough.values_list("user", flat=True))
 
 
 def offer(access: Access, text: str) -> None:
     own = access.member()
-    if not is_experienced(own.user):
+    if not experienced([own.user_id]):
         raise WrongState(f"Finish {GAMES_TO_MENTOR} games before you offer to mentor.")
     own.mentor_offer = text
     own.save()

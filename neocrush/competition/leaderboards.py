@@ -1,8 +1,10 @@
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal, get_args
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet, RowRange, Window
+from django.db.models.functions import LastValue, Rank
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
@@ -59,13 +61,22 @@ def leaders(board: str, timeframe: Timeframe, limit: int, club: Club | None = No
     return [Entry(rank, each.user, each.score) for rank, each in zip(places, top, strict=True)]
 
 
-def entry_of(
-    user: User | None, board: str, timeframe: Timeframe, club: Club | None = None
-) -> Entry | None:
+def entries_of(
+    user_ids: Collection[int], board: str, timeframe: Timeframe, club: Club | None = None
+) -> list[Entry]:
+    """In one pass down the board, as far as the lowest of them."""
     standings = _standings(board, timeframe, club)
-    if not (user and (own := standings.filter(user=user).first())):
-        return None
-    return Entry(standings.filter(score__gt=own.score).count() + 1, user, own.score)
+    if not (own := list(standings.filter(user__id__among=list(user_ids)).select_related("user"))):
+        return []
+    by_score = F("score").desc()
+    ranked = standings.filter(score__gte=min(each.score for each in own)).annotate(
+        rank=Window(Rank(), order_by=by_score),
+        # As a window's column it is filtered on after the ranking, and not before.
+        row=Window(LastValue("pk"), order_by=by_score, frame=RowRange(0, 0)),
+    )
+    theirs = {each.pk: each for each in own}
+    found = ranked.filter(row__in=theirs).order_by("rank", "pk").values_list("pk", "rank", "score")
+    return [Entry(rank, theirs[pk].user, score) for pk, rank, score in found]
 
 
 def enter_score(user_id: int, score: int, game: Game) -> None:

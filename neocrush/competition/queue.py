@@ -103,4 +103,4 @@ def _start(pair: tuple[Seeker, Seeker]) -> None:
         if not Ticket.objects.filter(pk=seeker.user_id).delete()[0]:
             raise WrongState("That player has left the queue.")
     seats = [Seat(user_id=seeker.user_id, rating=seeker.rating) for seeker in sorted(pair)]
-    hosting.pair(Game(rated=True, time_limit=DEFAULT_SECONDS), seats, COUNTDOWN)
+    hosting.pair([(Game(rated=True, time_limit=DEFAULT_SECONDS), seats)], COUNTDOWN)

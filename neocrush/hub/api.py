@@ -82,7 +82,10 @@ def get_leaderboard(
         raise NotAllowed("That club's standings are for its members.")
     club = access.club if access else None
     board = leaderboards.board_for(by, seconds)
-    own = leaderboards.entry_of(member_or_none(request), board, timeframe, club)
+    member = member_or_none(request)
+    own = next(
+        iter(leaderboards.entries_of([member.pk] if member else [], board, timeframe, club)), None
+    )
     return LeaderboardOut(
         entries=[
             _entry_out(entry) for entry in leaderboards.leaders(board, timeframe, limit, club)

@@ -8,9 +8,11 @@ from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.live import presence
-from neocrush.chat.blocks import kept_apart_from
+from crosshoc_site.live.audience import Audience
+from crosshoc_site.live.regions import region
+from neocrush.chat import blocks
 from neocrush.matches import hosting
-from neocrush.matches.announcements import players_place
+from neocrush.matches.announcements import LOBBY, players_place
 from neocrush.matches.models import IS_CONTEST, Game, GameType, MatchQuerySet, Mode, Status
 
 LISTED = 20
@@ -24,12 +26,12 @@ def _running() -> MatchQuerySet:
     return games.with_seats().order_by("-created_at")
 
 
-def open_rooms(viewer: User | None) -> list[Game]:
+def open_rooms() -> list[Game]:
     """Those that anyone may join, and in which somebody is waiting: one for each host."""
     waiting = _running().filter(
         game_type=GameType.MULTIPLAYER, starts_at=None, invitees=None, host__is_banned=False
     )
-    rooms = list(waiting.exclude(host__in=kept_apart_from(viewer) if viewer else [])[: 5 * LISTED])
+    rooms = list(waiting[: 5 * LISTED])
     present = presence.counts_at(map(players_place, rooms))
     new_since = timezone.now() - LISTED_UNATTENDED_FOR
     attended = [r for r in rooms if present[players_place(r)] or r.created_at > new_since]
@@ -44,26 +46,36 @@ def games_to_watch() -> list[Game]:
     return sorted(games, key=lambda game: (game.is_solo, not game.is_contest))[:LISTED]
 
 
-def overview(viewer: User | None) -> dict[str, Any]:
-    online = presence.members_online()
+def overview(readers: set[int]) -> dict[str, Any]:
+    """Each room comes with those of the readers whom no block keeps from its host."""
+    online, rooms = presence.members_online(), open_rooms()
+    apart = blocks.kept_apart([room.host_id or 0 for room in rooms])
     return {
-        "rooms": open_rooms(viewer),
+        "rooms": [(room, readers - apart[room.host_id or 0]) for room in rooms],
         "games": games_to_watch(),
         "online": list(online.order_by("username")[:MEMBERS_LISTED]),
         "online_count": online.count(),
     }
 
 
-def calls_for(member: User) -> dict[str, Any]:
+@region("neocrush/lobby_live.html", LOBBY)
+def lobby(audience: Audience) -> dict[str, Any]:
+    seen = overview(audience.ids)
+    return seen | {"have_a_room": set().union(*(readers for _, readers in seen["rooms"]))}
+
+
+@region("neocrush/calls.html", "user.{user_id}", every=120)
+def calls(audience: Audience, user_id: int) -> dict[str, Any]:
     """What is waiting for this member now: challenges, and games with something at stake."""
-    own = Game.objects.filter(seats__user=member, seats__ending="", due_at__isnull=False)
+    audience.admit([user_id])
+    own = Game.objects.filter(seats__user=user_id, seats__ending="", due_at__isnull=False)
     return {
-        "invitations": invitations_of(member),
+        "invitations": invitations_of(User(pk=user_id)),
         "contests": own.filter(IS_CONTEST).exclude(starts_at=None),
     }
 
 
 def invitations_of(member: User) -> list[Game]:
     invitations = hosting.invitations_of(member)
-    apart = kept_apart_from(member) if invitations else set()
+    apart = blocks.kept_apart_from(member) if invitations else set()
     return [game for game in invitations if game.host_id not in apart]

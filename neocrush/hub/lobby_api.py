@@ -8,6 +8,7 @@ from ninja import Query, Router
 from crosshoc_site.accounts.authentication import ANYONE, MemberRequest, member_or_none
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.schemas import Output, Time
+from crosshoc_site.live.audience import VISITOR
 from neocrush.competition import queue, seasons
 from neocrush.competition.models import Division
 from neocrush.hub import lobby
@@ -75,9 +76,9 @@ def _listed(games: list[Game]) -> list[ListedGame]:
 @router.get("/lobby", auth=ANYONE, response=LobbyOut)
 def get_lobby(request: HttpRequest) -> LobbyOut:
     member = member_or_none(request)
-    seen = lobby.overview(member)
+    seen = lobby.overview({member.pk if member else VISITOR})
     return LobbyOut(
-        rooms=_listed(seen["rooms"]),
+        rooms=_listed([room for room, readers in seen["rooms"] if readers]),
         games=_listed(seen["games"]),
         invitations=_listed(lobby.invitations_of(member) if member else []),
         online=[MemberOut(user_id=user.pk, name=user.name) for user in seen["online"]],

@@ -6,18 +6,18 @@ from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.cache import patch_vary_headers
 from django.views.decorators.http import require_POST
 
 from crosshoc_site.accounts.authentication import member_or_none, player_or_none
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotAllowed, NotFound, Refusal
 from crosshoc_site.common.http import PageRequest, local_address, see_other, sign_in_first
-from neocrush.hub.lobby import calls_for
+from crosshoc_site.live.regions import Shown
+from neocrush.hub.lobby import calls
 from neocrush.hub.navigation import navigation
 from neocrush.solo.preferences import preferences_of
 
@@ -32,19 +32,17 @@ def page(
         "player": player,
         "preferences": preferences_of(player),
         "sections": partial(navigation, request.path, player),
-        "calls": partial(calls_for, player) if player and not player.is_guest else None,
+        "calls": request.user.pk and partial(calls.show, request, user_id=request.user.pk),
     }
     return render(request, f"neocrush/{name}.html", shared | context, status=status)
 
 
-def live_page(request: PageRequest, name: str, context: dict[str, Any]) -> HttpResponse:
-    """A page with a `<live-region>`, which asks the same address for `<name>_live.html` alone."""
-    if request.htmx.target == "live":
-        response = render(request, f"neocrush/{name}_live.html", context)
-    else:
-        response = page(request, player_or_none(request), name, context)
-    patch_vary_headers(response, ["HX-Target"])
-    return response
+def live_page(
+    request: HttpRequest, name: str, live: Shown, context: dict[str, Any] | None = None
+) -> HttpResponse:
+    """A page with a `<live-region>`, whose context it shares."""
+    whole = live.context | {"live": live} | (context or {})
+    return page(request, player_or_none(request), name, whole)
 
 
 def explaining_refusals(view: View) -> View:
@@ -83,7 +81,7 @@ def member_action(action: Callable[..., str | None]) -> View:
     return view
 
 
-def chosen(request: HttpRequest, name: str, options: Iterable[T]) -> T:
+def chosen(query: QueryDict, name: str, options: Iterable[T]) -> T:
     """The option that the address names, or else the first."""
-    listed, asked = list(options), request.GET.get(name, "").lower()
+    listed, asked = list(options), query.get(name, "").lower()
     return next((option for option in listed if str(option) == asked), listed[0])

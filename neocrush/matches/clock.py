@@ -157,9 +157,21 @@ def catch_up(game: Game, now: datetime) -> None:
         elif game.status == Status.ACTIVE or (game.paused_at and not game.time_limit):
             finish(game)
         elif game.status == Status.WAITING and game.starts_at:
-            begin(game, game.starts_at)
+            _start(game, game.starts_at, now)
         else:
             cancel(game)
+
+
+def _start(game: Game, due: datetime, now: datetime) -> None:
+    """With something at stake, the clock starts only once the board can be seen."""
+    if not game.is_contest:
+        begin(game, due)
+    elif contests.is_out_of_reach(now):
+        count_down(game, contests.TIME_TO_ARRIVE)
+        save(game)
+        announce_game(game, "room")
+    else:
+        begin(game, now)
 
 
 def advance_due_games() -> None:

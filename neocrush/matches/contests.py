@@ -7,6 +7,7 @@ from neocrush.matches.models import Cancellation, Ending, Game, Seat
 
 FIRST_MOVE_WITHIN = timedelta(seconds=30)
 TOLERATED_OUTAGE = timedelta(seconds=10)
+TIME_TO_ARRIVE = timedelta(seconds=5)
 
 
 def absentees(game: Game) -> list[Seat]:
@@ -30,8 +31,20 @@ def lost_to_outage(game: Game, now: datetime) -> bool:
     return outages.time_lost(game.starts_at, last_clock, now) > TOLERATED_OUTAGE
 
 
+def is_out_of_reach(now: datetime) -> bool:
+    """Whether players may still be waiting for the page of a game that is due to start."""
+    return bool(outages.time_slow(now - TIME_TO_ARRIVE, now))
+
+
+def _kept_away(game: Game) -> bool:
+    """Whether somebody's never moving may be the site's fault. Resigning is their own doing."""
+    if not (game.starts_at and (due := first_move_due(game))) or is_decided(game):
+        return False
+    return outages.time_slow(game.starts_at, due) > TOLERATED_OUTAGE
+
+
 def reason_to_cancel(game: Game, now: datetime) -> str:
-    if lost_to_outage(game, now):
+    if lost_to_outage(game, now) or _kept_away(game):
         return Cancellation.OUTAGE
     return Cancellation.NO_SHOW if game.rated and absentees(game) else ""
 

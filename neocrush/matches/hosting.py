@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
@@ -16,7 +16,7 @@ from neocrush.matches import clock, rooms
 from neocrush.matches.announcements import announce_game, players_place
 from neocrush.matches.changes import changing
 from neocrush.matches.models import Game, GameType, MatchQuerySet, Mode, Seat, Status
-from neocrush.matches.services import save_new
+from neocrush.matches.services import save_new, seal
 
 INVITATION_LASTS = timedelta(minutes=10)
 
@@ -40,14 +40,28 @@ def open_room(game: Game, seats: Sequence[Seat], invitees: Sequence[User] = ()) 
     return game
 
 
-def pair(game: Game, seats: Sequence[Seat], countdown: timedelta) -> Game:
-    """Set two players against each other, with time to reach the page."""
-    game.mode, game.max_players = Mode.BATTLE, len(seats)
-    clock.count_down(game, countdown)
-    for seat in seats:
-        if seat.user_id:
-            live.changed(live.own_room(seat.user_id))
-    return open_room(game, seats)
+@transaction.atomic
+def pair(tables: Sequence[tuple[Game, Sequence[Seat]]], countdown: timedelta) -> None:
+    """Set players against each other, and call them. It takes two queries for any number.
+
+    Do it last in a transaction: the countdown runs from here, and is seen only after the commit.
+    """
+    for game, seats in tables:
+        game.game_type, game.host_id = game.game_type or GameType.MULTIPLAYER, seats[0].user_id
+        game.mode, game.max_players = Mode.BATTLE, len(seats)
+        seal(game)
+        clock.count_down(game, countdown)
+        for seat in seats:
+            seat.game, seat.is_in_rated_game = game, game.rated
+    Game.objects.bulk_create(game for game, _ in tables)
+    try:
+        seated = Seat.objects.bulk_create(seat for _, seats in tables for seat in seats)
+    except IntegrityError as error:
+        raise WrongState(rooms.IN_A_RATED_GAME, code="already_playing") from error
+    for seat in seated:
+        call = {"type": "game", "gameId": str(seat.game_id), "url": seat.game.get_absolute_url()}
+        live.tell(live.own_room(seat.user_id or 0), call)
+        live.changed(live.own_room(seat.user_id or 0))
 
 
 def admit(game: Game, seat: Seat) -> Game:

@@ -13,6 +13,7 @@ from neocrush.matches.changes import own_seat
 from neocrush.matches.models import TEAMS, Game, Mode, Seat, Status
 
 SMALLEST_TEAM = 2
+IN_A_RATED_GAME = "You are in a rated game already."
 
 
 def check_host(game: Game, user: User) -> None:
@@ -44,7 +45,7 @@ def take_seat(game: Game, seat: Seat) -> Game:
         with transaction.atomic():
             seat.save()
     except IntegrityError as error:
-        raise WrongState("You are in a rated game already.", code="already_playing") from error
+        raise WrongState(IN_A_RATED_GAME, code="already_playing") from error
     if is_last and not game.starts_at:
         clock.count_down(game)
     return changed(game)

@@ -71,9 +71,13 @@ def start_practice(
 
 def save_new(game: Game, lasting: timedelta = clock.ROOM_LASTS) -> None:
     game.due_at = game.starts_at or timezone.now() + lasting
+    seal(game)
+    game.save()
+
+
+def seal(game: Game) -> None:
     game.seed = game.seed or new_seed()
     game.seed_hash = chance.seed_hash(game.seed)
-    game.save()
 
 
 def start(game_id: UUID, user: User) -> Game:

@@ -12,10 +12,11 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from crosshoc_site.common import jobs
+from crosshoc_site.common.bulk import update_objects
 from crosshoc_site.common.errors import NotFound
 from crosshoc_site.live import rooms as live
 from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.live.notifications import notify_each
 from neocrush.matches import contests, hosting
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import OVER, Cancellation, Ending, Game, GameType, Seat
@@ -76,7 +77,7 @@ def begin(tournament: Tournament) -> None:
         return
     for seed, entrant in enumerate(entrants, 1):
         entrant.seed = seed
-    Entrant.objects.bulk_update(entrants, ["seed"])
+    update_objects(Entrant, entrants, ["seed"])
     chosen = None if tournament.is_knockout else tournament.rounds
     tournament.status, tournament.rounds = (
         Status.ACTIVE,
@@ -116,52 +117,63 @@ def _begin_round(
 ) -> None:
     tournament.round += 1
     totals = {record.seed: record.score for record in standings(tournament, len(entrants))}
+    pairings, to_play = [], []
     for table, (first, second) in enumerate(pairs, 1):
         pairing = Pairing(
             tournament=tournament, round=tournament.round, table=table, first=first, second=second
         )
+        pairings.append(pairing)
         if first and second:
             seats = [Seat(user=entrants[s].user, earlier_score=totals[s]) for s in (first, second)]
-            pairing.game = _new_game(tournament, seats)
+            to_play.append((pairing, seats))
         else:
             pairing.first_points, pairing.second_points = bool(first), bool(second)
-        pairing.save()
+    _give_games(tournament, to_play)
+    Pairing.objects.bulk_create(pairings)
 
 
-def _new_game(tournament: Tournament, seats: list[Seat]) -> Game:
-    game = Game(
-        game_type=GameType.TOURNAMENT,
-        title=tournament.name,
-        round=tournament.round,
-        time_limit=tournament.time_limit,
-    )
-    game = hosting.pair(game, seats, COUNTDOWN)
+def _give_games(tournament: Tournament, to_play: list[tuple[Pairing, list[Seat]]]) -> None:
+    tables = []
+    for pairing, seats in to_play:
+        pairing.game = Game(
+            game_type=GameType.TOURNAMENT,
+            title=tournament.name,
+            round=tournament.round,
+            time_limit=tournament.time_limit,
+        )
+        tables.append((pairing.game, seats))
+    urls = {seat.user_id: game.get_absolute_url() for game, seats in tables for seat in seats}
+    hosting.pair(tables, COUNTDOWN)
     news = f"Your game in round {tournament.round} of {tournament.name} is starting."
-    notify([seat.user_id for seat in seats], Subject.TOURNAMENT, news, game.get_absolute_url())
-    return game
+    notify_each(urls, Subject.TOURNAMENT, news)
 
 
 def _collect_results(tournament: Tournament) -> None:
-    for pairing in tournament.pairings.filter(first_points=None, game__status__in=OVER):
-        game = Game.objects.with_seats().get(pairing=pairing)
+    ended = list(tournament.pairings.filter(first_points=None, game__status__in=OVER))
+    games = Game.objects.with_seats().in_bulk([pairing.game_id for pairing in ended])
+    gone, to_replay = [], []
+    for pairing in ended:
+        game = games[pairing.game_id]
         if game.cancelled_for == Cancellation.OUTAGE:
             again = [Seat(user=s.user, earlier_score=s.earlier_score) for s in game.seats.all()]
-            pairing.game = _new_game(tournament, again)
+            to_replay.append((pairing, again))
         else:
-            _decide(pairing, game)
-        pairing.save()
+            gone += _decide(pairing, game)
+    tournament.entrants.filter(user__in=gone).update(has_withdrawn=True)
+    _give_games(tournament, to_replay)
+    changed = ["game", "first_points", "second_points", "first_score", "second_score"]
+    update_objects(Pairing, ended, changed)
 
 
-def _decide(pairing: Pairing, game: Game) -> None:
-    """Whoever never moved is taken to have gone, unless their rival had given up by then."""
+def _decide(pairing: Pairing, game: Game) -> list[int | None]:
+    """Return who has gone: whoever never moved, unless their rival had given up by then."""
     first, second = game.seats.all()
     winners = [s for rank, s in ranked(game) if rank == 1 and s.ending != Ending.RESIGNED]
     pairing.first_points, pairing.second_points = (
         1 / len(winners) if seat in winners else 0 for seat in (first, second)
     )
     pairing.first_score, pairing.second_score = first.score, second.score
-    gone = [seat.user_id for seat in contests.absentees(game) if seat not in winners]
-    pairing.tournament.entrants.filter(user__in=gone).update(has_withdrawn=True)
+    return [seat.user_id for seat in contests.absentees(game) if seat not in winners]
 
 
 def _finish(tournament: Tournament) -> None:
@@ -181,4 +193,4 @@ def give_places(tournament: Tournament) -> None:
         took_part = each.user_id in movers or not each.has_withdrawn
         is_fair = not (each.user.is_banned or each.user_id in disqualified)
         each.place = next(places) if took_part and is_fair else None
-    Entrant.objects.bulk_update(entrants.values(), ["place"])
+    update_objects(Entrant, list(entrants.values()), ["place"])

@@ -1,11 +1,11 @@
-"""A tournament as the API and its page show it."""
+"""A tournament as the API shows it."""
 
 from typing import Literal
 from uuid import UUID
 
 from crosshoc_site.common.schemas import Output, Time
-from neocrush.tournaments import director, formats
-from neocrush.tournaments.models import Entrant, Pairing, Tournament
+from neocrush.tournaments.models import Tournament
+from neocrush.tournaments.standing import Row, Side, Standing, Table
 
 
 class EntrantOut(Output):
@@ -63,52 +63,38 @@ class TournamentOut(TournamentSummary):
 
 
 def tournament_out(tournament: Tournament) -> TournamentOut:
-    seeded = director.seeded(tournament)
-    stored = tournament.pairings.select_related("game").prefetch_related("game__seats")
-    pairings = [_pairing_out(each, seeded, tournament.is_knockout) for each in stored]
-    if seeded:
-        records = director.standings(tournament, len(seeded))
-        players = [_entrant_out(seeded[each.seed], each, pairings) for each in records]
-        players.sort(key=lambda player: player.place is None)
-    else:
-        entrants = tournament.entrants.select_related("user").order_by("id")
-        players = [_entrant_out(entrant, formats.Record(0), []) for entrant in entrants]
-    summary = dict(TournamentSummary.model_validate(tournament))
-    url = tournament.get_absolute_url()
-    return TournamentOut(**summary, url=url, players=players, pairings=pairings)
-
-
-def _pairing_out(pairing: Pairing, seeded: dict[int, Entrant], is_knockout: bool) -> PairingOut:
-    """While its game runs, the scores are the live ones."""
-    result = pairing.result
-    scores = [seat.score for seat in pairing.game.seats.all()] if pairing.game else [0, 0]
-    sides = [
-        SideOut(
-            user_id=seeded[seed].user_id,
-            name=seeded[seed].user.name,
-            seed=seed,
-            score=score,
-            points=points if pairing.is_decided else None,
-            has_won=seed == result.survivor if is_knockout else points == 1,
-        )
-        if seed
-        else None
-        for seed, score, points in zip(result.players, scores, result.points, strict=True)
-    ]
-    return PairingOut(
-        round=pairing.round, game_id=pairing.game_id, decided=pairing.is_decided, sides=sides
+    standing = Standing(tournament)
+    tables = [table for n in range(tournament.round) for table in standing.tables(n + 1)]
+    return TournamentOut(
+        **dict(TournamentSummary.model_validate(tournament)),
+        url=tournament.get_absolute_url(),
+        players=[_entrant_out(row) for row in standing.rows()],
+        pairings=[_pairing_out(table) for table in tables],
     )
 
 
-def _entrant_out(
-    entrant: Entrant, record: formats.Record, pairings: list[PairingOut]
-) -> EntrantOut:
-    scores = {
-        pairing.round: side.score
-        for pairing in pairings
-        for side in pairing.sides
-        if side and side.seed == entrant.seed
-    }
+def _pairing_out(table: Table) -> PairingOut:
+    return PairingOut(
+        round=table.pairing.round,
+        game_id=table.pairing.game_id,
+        decided=table.pairing.is_decided,
+        sides=[side and _side_out(side) for side in table.sides],
+    )
+
+
+def _side_out(side: Side) -> SideOut:
+    return SideOut(
+        user_id=side.entrant.user_id,
+        name=side.entrant.user.name,
+        seed=side.entrant.seed or 0,
+        score=side.score,
+        points=side.points,
+        has_won=side.has_won,
+    )
+
+
+def _entrant_out(row: Row) -> EntrantOut:
+    entrant = row.entrant
     return EntrantOut(
         user_id=entrant.user_id,
         name=entrant.user.name,
@@ -117,8 +103,8 @@ def _entrant_out(
         withdrawn=entrant.has_withdrawn,
         seed=entrant.seed,
         place=entrant.place,
-        points=record.points,
-        opponents_points=record.opponents_points,
-        round_score=scores.get(pairings[-1].round, 0) if pairings else 0,
-        total=sum(scores.values()),
+        points=row.record.points,
+        opponents_points=row.record.opponents_points,
+        round_score=row.round_score,
+        total=row.total,
     )

@@ -77,7 +77,7 @@ ACCOUNTS = {
 NEO_CRUSH = {
     **each("GET", NEO, "_ /lobby /leaderboards /season /tournaments /events /clubs", ANYONE),
     **each("GET", NEO, "/achievements /daily /puzzles /bosses /learn /guide /levels", ANYONE),
-    **each("GET", NEO, "/calls /settings /events/{w.event.pk} /daily/{w.daily.pk}", ANYONE),
+    **each("GET", NEO, "/settings /events/{w.event.pk} /daily/{w.daily.pk}", ANYONE),
     **each("GET", NEO + "/achievements/{w.unlock.pk}", "_ /picture.jpg", ANYONE),
     **each("GET", "{w.score_url}", "_ /picture.jpg", ANYONE),
     **each("GET", NEO, "/clubs/new /levels/new", MEMBERS),

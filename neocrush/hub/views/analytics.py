@@ -29,7 +29,7 @@ def dashboard(request: MemberRequest, club_id: int | None = None) -> HttpRespons
     if not (access.is_organiser if access else oversees_clubs(request.user)):
         raise PermissionDenied
     history = History(
-        access.club if access else None, today(), chosen(request, "weeks", WEEK_COUNTS)
+        access.club if access else None, today(), chosen(request.GET, "weeks", WEEK_COUNTS)
     )
     if name := request.GET.get("export"):
         return _export(history, name)

@@ -5,20 +5,27 @@ from typing import Any
 from csp.constants import SELF, UNSAFE_INLINE
 from csp.decorators import csp_replace
 from django.http import Http404, HttpResponse
+from django.http.response import HttpResponseBase
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from crosshoc_site.accounts.authentication import member_or_none
 from crosshoc_site.common.http import PageRequest, absolute
-from neocrush.clubs.access import Access, look_up
+from crosshoc_site.live.audience import Audience
+from crosshoc_site.live.regions import region
+from neocrush.clubs.access import look_up
 from neocrush.clubs.models import Club
 from neocrush.community import broadcasts
+from neocrush.hub.club_regions import club_region
 from neocrush.hub.pages import explaining_refusals, live_page
-from neocrush.hub.views.clubs import club_page
-from neocrush.hub.views.tournaments import standing_of
+from neocrush.hub.readers import Readers
+from neocrush.hub.tournament_tables import tables_of
+from neocrush.hub.views.clubs import door, frame_of
 from neocrush.matches.delay import game_as_seen
+from neocrush.tournaments.standing import Standing
 
 REMARKS_SHOWN = 20
 
@@ -39,14 +46,38 @@ def _on_screen(club: Club) -> dict[str, Any]:
             "teams": seen.teams,
             "seconds_left": ends_at and max((ends_at - timezone.now()).total_seconds(), 0),
         }
-    return screen | (standing_of(broadcast.tournament) if broadcast.tournament else {})
+    return screen
 
 
-@club_page("live")
-def channel(request: PageRequest, access: Access) -> dict[str, Any]:
-    club = access.club
-    address = reverse("neocrush:club_overlay", args=[club.pk, club.overlay_code])
-    return _on_screen(club) | {"overlay_url": access.is_organiser and absolute(address)}
+@club_region("live", every=1)
+def channel(audience: Audience, club: Club, readers: Readers) -> dict[str, Any]:
+    screen = _on_screen(club)
+    tournament = screen and screen["broadcast"].tournament
+    return screen | (tables_of(Standing(tournament), audience) if tournament else {})
+
+
+@never_cache
+@require_safe
+@explaining_refusals
+def channel_page(request: PageRequest, club_id: int) -> HttpResponseBase:
+    access = look_up(club_id, member_or_none(request))
+    if not access.can_see:
+        return door(request, club_id=club_id)
+    address = reverse("neocrush:club_overlay", args=[club_id, access.club.overlay_code])
+    context = frame_of(access) | {
+        "part": "live",
+        "overlay_url": access.is_organiser and absolute(address),
+    }
+    return live_page(request, "clubs/live", channel.show(request, club_id=club_id), context)
+
+
+@region("neocrush/clubs/overlay_live.html", "club.{club_id}", every=1)
+def on_stream(audience: Audience, club_id: int, code: str) -> dict[str, Any]:
+    """Once its address is revoked it is blank, since an error page would go out on the stream."""
+    club = Club.objects.filter(pk=club_id).first()
+    if club and constant_time_compare(code, club.overlay_code):
+        return {"club": club} | _on_screen(club)
+    return {}
 
 
 # OBS adds a streamer's custom CSS as a <style> element, which often imports a web font.
@@ -59,4 +90,4 @@ def overlay(request: PageRequest, club_id: int, code: str) -> HttpResponse:
     club = look_up(club_id, None).club
     if not constant_time_compare(code, club.overlay_code):
         raise Http404
-    return live_page(request, "clubs/overlay", {"club": club} | _on_screen(club))
+    return live_page(request, "clubs/overlay", on_stream.show(request, club_id=club_id, code=code))

@@ -1,12 +1,18 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from crosshoc_site.accounts.authentication import member_or_none, player_or_none
 from crosshoc_site.common.http import PageRequest
+from crosshoc_site.live.audience import Audience
+from crosshoc_site.live.regions import region
 from neocrush.clubs.access import one
+from neocrush.competition import leaderboards
 from neocrush.events import services
 from neocrush.events.models import Event
+from neocrush.hub.excerpts import excerpt
 from neocrush.hub.pages import explaining_refusals, live_page, page
 
 LISTED, LEADERS_SHOWN = 12, 50
@@ -20,14 +26,18 @@ def listing(request: HttpRequest) -> HttpResponse:
     return page(request, player_or_none(request), "events", {"events": [*coming, *past]})
 
 
+@region("neocrush/event_live.html", leaderboards.ROOM)
+def event_table(audience: Audience, event_id: int) -> dict[str, Any]:
+    event = one(Event.objects.all(), event_id, "event")
+    table = excerpt(services.leaders(event), lambda place: place.user.pk, audience, LEADERS_SHOWN)
+    return {"event": event, "table": table}
+
+
 @require_safe
 @explaining_refusals
 def event_page(request: PageRequest, event_id: int) -> HttpResponse:
-    event, member = one(Event.objects.all(), event_id, "event"), member_or_none(request)
-    bests, places = services.bests_of(event, member), services.leaders(event)
-    context = {
-        "event": event,
-        "levels": [(level, bests.get(level.pk)) for level in event.levels.all() if event.has_begun],
-        "places": [p for n, p in enumerate(places) if n < LEADERS_SHOWN or p.user == member],
-    }
-    return live_page(request, "event", context)
+    live = event_table.show(request, event_id=event_id)
+    event = live.context["event"]
+    bests = services.bests_of(event, member_or_none(request))
+    levels = [(level, bests.get(level.pk)) for level in event.levels.all() if event.has_begun]
+    return live_page(request, "event", live, {"levels": levels})

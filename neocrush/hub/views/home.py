@@ -9,9 +9,9 @@ from crosshoc_site.common.periods import open_at
 from neocrush.events.models import Event
 from neocrush.hub import figures
 from neocrush.hub.forms import room_choices
-from neocrush.hub.pages import page
+from neocrush.hub.pages import live_page
 from neocrush.hub.views.daily import todays
-from neocrush.hub.views.rankings import leaderboard
+from neocrush.hub.views.rankings import top
 from neocrush.matches.models import Bot
 from neocrush.solo.progress import courses_of
 
@@ -23,7 +23,6 @@ def home(request: HttpRequest) -> HttpResponse:
     player = player_or_none(request)
     context: dict[str, Any] = {
         **room_choices(request.GET),
-        **leaderboard(request, LEADERS_SHOWN),
         "strengths": Bot.choices,
         "courses": courses_of(player),
         "daily": todays(player),
@@ -31,4 +30,4 @@ def home(request: HttpRequest) -> HttpResponse:
     }
     if player:
         context |= figures.own_figures(player) | {"free_game": figures.free_game_of(player)}
-    return page(request, player, "home", context)
+    return live_page(request, "home", top.show(request, limit=LEADERS_SHOWN), context)

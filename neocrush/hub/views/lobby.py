@@ -23,10 +23,10 @@ from neocrush.matches import services
 @require_safe
 def lobby_page(request: PageRequest) -> HttpResponse:
     member = member_or_none(request)
-    context = lobby.overview(member) | room_choices(request.GET)
-    if member and not request.htmx:
+    context = room_choices(request.GET)
+    if member:
         context |= {"stats": stats_of(member)} | _waiting(queue.ticket_of(member))
-    return live_page(request, "lobby", context)
+    return live_page(request, "lobby", lobby.lobby.show(request), context)
 
 
 def _waiting(ticket: Ticket | None) -> dict[str, object]:
@@ -62,17 +62,6 @@ def keep_seeking(request: MemberRequest) -> HttpResponse:
     if waiting["ticket"] and bool(waiting["offered_bot"]) == bool(request.GET.get("offered")):
         return HttpResponse(status=204)
     return render(request, "neocrush/queue.html", waiting | {"stats": stats_of(request.user)})
-
-
-@never_cache
-@require_safe
-def calls(request: PageRequest) -> HttpResponse:
-    member = member_or_none(request)
-    context = {
-        "calls": member and lobby.calls_for(member),
-        "here": request.htmx.current_url_abs_path,
-    }
-    return render(request, "neocrush/calls.html", context)
 
 
 @member_action

@@ -1,14 +1,17 @@
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
 from crosshoc_site.accounts.authentication import member_or_none
 from crosshoc_site.common.http import PageRequest
+from crosshoc_site.live.audience import VISITOR, Audience
+from crosshoc_site.live.regions import region
 from neocrush.clubs.models import Club
 from neocrush.competition import leaderboards, seasons
 from neocrush.competition.models import Division
 from neocrush.competition.stats import stats_of
+from neocrush.hub.excerpts import excerpt
 from neocrush.hub.pages import chosen, explaining_refusals, live_page
 
 # The first of each is the default.
@@ -28,38 +31,51 @@ CLOCKS = {120: "2 min", 60: "1 min", 180: "3 min", 300: "5 min"}
 LENGTHS = (50, 10, 100)
 
 
-def leaderboard(request: HttpRequest, limit: int, club: Club | None = None) -> dict[str, Any]:
-    """The viewer's own row follows the leaders, if it is not among them."""
-    timeframe, by = chosen(request, "timeframe", TIMEFRAMES), chosen(request, "by", MEASURES)
-    seconds = chosen(request, "seconds", CLOCKS)
+def leaderboard(audience: Audience, limit: int, club: Club | None = None) -> dict[str, Any]:
+    """A reader's own row follows the leaders, if it is not among them."""
+    query = audience.query
+    timeframe, by = chosen(query, "timeframe", TIMEFRAMES), chosen(query, "by", MEASURES)
+    seconds = chosen(query, "seconds", CLOCKS)
     board = leaderboards.board_for(by, seconds)
-    leaders, member = leaderboards.leaders(board, timeframe, limit, club), member_or_none(request)
-    if member not in [entry.user for entry in leaders]:
-        leaders += filter(None, [leaderboards.entry_of(member, board, timeframe, club)])
+    leaders = leaderboards.leaders(board, timeframe, limit, club)
+    others = audience.ids - {VISITOR, *(entry.user.pk for entry in leaders)}
+    rows = [(entry, audience.ids) for entry in leaders]
+    rows += [(e, {e.user.pk}) for e in leaderboards.entries_of(others, board, timeframe, club)]
     choices = {"timeframe": timeframe, "by": by, "seconds": seconds}
-    return choices | {"leaders": leaders, "timeframes": TIMEFRAMES.items()}
+    return choices | {"leaders": rows, "timeframes": TIMEFRAMES.items()}
+
+
+@region("neocrush/leaderboards_live.html", leaderboards.ROOM)
+def top(audience: Audience, limit: int) -> dict[str, Any]:
+    return leaderboard(audience, limit)
 
 
 @require_safe
 def leaderboards_page(request: PageRequest) -> HttpResponse:
+    live = top.show(request, limit=chosen(request.GET, "top", LENGTHS))
     offered = {"measures": MEASURES.items(), "clocks": sorted(CLOCKS.items())}
-    return live_page(
-        request, "leaderboards", leaderboard(request, chosen(request, "top", LENGTHS)) | offered
-    )
+    return live_page(request, "leaderboards", live, offered)
+
+
+@region("neocrush/season_live.html", leaderboards.ROOM)
+def season_table(audience: Audience, division: int) -> dict[str, Any]:
+    season = seasons.named(audience.query.get("month", ""))
+    entries = seasons.table(season, division)
+    table = excerpt(entries, lambda entry: entry.user_id, audience, LENGTHS[0])
+    return {"season": season, "division": Division(division), "table": table}
 
 
 @require_safe
 @explaining_refusals
 def season_page(request: PageRequest) -> HttpResponse:
-    season, member = seasons.named(request.GET.get("month", "")), member_or_none(request)
+    member = member_or_none(request)
     own = stats_of(member).division if member else Division.BRONZE
-    division = Division(chosen(request, "division", [own, *Division.values]))
+    live = season_table.show(
+        request, division=chosen(request.GET, "division", [own, *Division.values])
+    )
     context = {
-        "season": season,
-        "ends_at": seasons.end_of(season.month),
+        "ends_at": seasons.end_of(live.context["season"].month),
         "divisions": Division.choices,
-        "division": division,
-        "entries": seasons.table(season, division),
         "archive": seasons.archive().exclude(closed_at=None),
     }
-    return live_page(request, "season", context)
+    return live_page(request, "season", live, context)

@@ -4,40 +4,54 @@ from uuid import UUID
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import Count, F
+from django.db.models import Count, F, QuerySet
 from django.http import Http404, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from crosshoc_site.accounts.authentication import MemberRequest, member_or_none
-from crosshoc_site.accounts.models import User
+from crosshoc_site.common.errors import NotFound
 from crosshoc_site.common.forms import posted, refusals_shown_on
 from crosshoc_site.common.http import PageRequest, see_other
+from crosshoc_site.live.audience import Audience
+from crosshoc_site.live.regions import region
 from neocrush.hub.pages import explaining_refusals, live_page, member_action, page
+from neocrush.hub.readers import Readers
 from neocrush.hub.tournament_form import TournamentForm
-from neocrush.rewards.prizes import PODIUM
+from neocrush.hub.tournament_tables import tables_of
+from neocrush.matches.announcements import LOBBY
+from neocrush.matches.models import Seat
 from neocrush.tournaments import services
+from neocrush.tournaments.director import NO_SUCH_TOURNAMENT
 from neocrush.tournaments.models import Status, Tournament
-from neocrush.tournaments.schemas import PairingOut, tournament_out
+from neocrush.tournaments.standing import Standing
 
 A_PAGE = 10
-LAST_ROUNDS = ["Final", "Semi-finals", "Quarter-finals"]
+
+
+def _listed(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+    return tournaments.annotate(entrant_count=Count("entrants"))
+
+
+@region("neocrush/tournaments_live.html", LOBBY)
+def coming(audience: Audience) -> dict[str, Any]:
+    unfinished = _listed(Tournament.objects.filter(finished_at=None)).select_related("club")
+    in_order = unfinished.order_by("status", F("starts_at").asc(nulls_first=True))
+    closed = {each.club for each in in_order if each.club and not each.club.is_open}
+    inside = {club.pk: Readers(club, audience).inside for club in closed}
+    listed = [(each, inside.get(each.club_id or 0, audience.ids)) for each in in_order]
+    return {"coming": listed, "have_one": set().union(*(readers for _, readers in listed))}
 
 
 @require_safe
 def listing(request: PageRequest) -> HttpResponse:
     member = member_or_none(request)
-    visible = services.visible_to(member).annotate(entrant_count=Count("entrants"))
-    coming = visible.filter(finished_at=None).order_by(
-        "status", F("starts_at").asc(nulls_first=True)
-    )
-    past = visible.filter(status=Status.COMPLETED).order_by("-finished_at")
+    past = _listed(services.visible_to(member)).filter(status=Status.COMPLETED)
     context = {
-        "coming": coming,
-        "page": Paginator(past, A_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(past.order_by("-finished_at"), A_PAGE).get_page(request.GET.get("page")),
         "may_create": services.may_organise(member, Tournament()),
     }
-    return live_page(request, "tournaments", context)
+    return live_page(request, "tournaments", coming.show(request), context)
 
 
 @login_required
@@ -53,51 +67,40 @@ def create(request: MemberRequest) -> HttpResponse:
     return page(request, request.user, "form", context, 422 if form.errors else 200)
 
 
+@region("neocrush/tournament_live.html", "tournament.{tournament_id}", every=4)
+def tournament_region(audience: Audience, tournament_id: UUID) -> dict[str, Any]:
+    if not (tournament := Tournament.objects.filter(pk=tournament_id).first()):
+        raise NotFound(NO_SUCH_TOURNAMENT)
+    if tournament.club:
+        readers = Readers(tournament.club, audience)
+        audience.admit(readers.inside)
+        organisers = readers.organisers
+    else:
+        organisers = {
+            each.pk for each in audience.members if services.may_organise(each, tournament)
+        }
+    standing = Standing(tournament)
+    return tables_of(standing, audience) | _own_parts(standing) | {"organisers": organisers}
+
+
+def _own_parts(standing: Standing) -> dict[str, Any]:
+    entrants, running = standing.entrants, services.running_games(standing.tournament)
+    seats = Seat.objects.filter(game__in=running, ending="")
+    return {
+        "entered": {each.user_id for each in entrants},
+        "checked_in": {each.user_id for each in entrants if each.is_checked_in},
+        "withdrawn": {each.user_id for each in entrants if each.has_withdrawn},
+        "unseeded": {each.user_id for each in entrants if not each.seed},
+        "own_games": seats.values_list("user", "game", "game__status"),
+    }
+
+
 @never_cache
 @require_safe
 @explaining_refusals
 def tournament_page(request: PageRequest, tournament_id: UUID) -> HttpResponse:
-    member = member_or_none(request)
-    tournament = services.visible(tournament_id, member)
-    return live_page(request, "tournament", standing_of(tournament) | _own_part(tournament, member))
-
-
-def standing_of(tournament: Tournament) -> dict[str, Any]:
-    shown = tournament_out(tournament)
-    return {
-        "tournament": tournament,
-        "entrants": shown.players,
-        "podium": [each for each in shown.players if each.place and each.place <= PODIUM],
-        "rounds": _rounds(tournament, shown.pairings),
-    }
-
-
-def _own_part(tournament: Tournament, member: User | None) -> dict[str, Any]:
-    return {
-        "own": member and tournament.entrants.filter(user=member).first(),
-        "own_game": member
-        and services.running_games(tournament).filter(seats__user=member).first(),
-        "is_organiser": services.may_organise(member, tournament),
-    }
-
-
-def _rounds(tournament: Tournament, pairings: list[PairingOut]) -> list[tuple[str, list[Any]]]:
-    """A bracket is drawn whole, with None for a game to come. A Swiss runs backwards."""
-
-    def played(number: int) -> list[Any]:
-        return [pairing for pairing in pairings if pairing.round == number]
-
-    if not tournament.is_knockout:
-        return [(f"Round {number}", played(number)) for number in range(tournament.round, 0, -1)]
-    last = (tournament.rounds or 0) if tournament.round else 0
-    names = dict(enumerate(LAST_ROUNDS))
-    return [
-        (
-            names.get(last - number, f"Round {number}"),
-            played(number) or [None] * 2 ** (last - number),
-        )
-        for number in range(1, last + 1)
-    ]
+    live = tournament_region.show(request, tournament_id=tournament_id)
+    return live_page(request, "tournament", live)
 
 
 @member_action

@@ -1,22 +1,23 @@
-// A page's one socket for rooms: chat, and word that something has changed.
+// A page's one socket for rooms and live regions.
 
 import { SteadySocket } from "./steady-socket.js";
 
-/** @typedef {(message: {type: string, room: string} & Record<string, any>) => void} Follower */
+/** @typedef {(message: {type: string} & Record<string, any>) => void} Follower */
 
 const PING_AFTER_MS = 20000;
 const DEAD_AFTER_MS = 90000;
 
-/** @type {Map<string, Set<Follower>>} */
-const followers = new Map();
+/** @type {Map<string, {request: object, followers: Set<Follower>}>} */
+const wanted = new Map();
 let pingedAt = 0;
 
 const socket = new SteadySocket("/ws/live", DEAD_AFTER_MS, {
   onMessage(message) {
-    for (const follower of followers.get(message.room) ?? []) follower(message);
+    const followers = wanted.get(message.region ?? message.room)?.followers;
+    for (const follower of followers ?? []) follower(message);
   },
   onConnection(isUp) {
-    for (const room of isUp ? followers.keys() : []) socket.send({ type: "follow", room });
+    for (const { request } of isUp ? wanted.values() : []) socket.send(request);
   },
   onCheck(silence) {
     if (Math.min(silence, Date.now() - pingedAt) < PING_AFTER_MS) return;
@@ -32,9 +33,27 @@ const socket = new SteadySocket("/ws/live", DEAD_AFTER_MS, {
  * @returns {() => void} Stops following.
  */
 export function follow(room, follower) {
-  const others = followers.get(room) ?? new Set();
-  followers.set(room, others.add(follower));
+  return ask(room, { type: "follow", room }, follower);
+}
+
+/**
+ * @param {string} region
+ * @param {Follower} follower
+ * @returns {() => void} Stops showing it.
+ */
+export function show(region, follower) {
+  return ask(region, { type: "show", region }, follower);
+}
+
+/**
+ * @param {string} key
+ * @param {object} request
+ * @param {Follower} follower
+ */
+function ask(key, request, follower) {
+  const followers = wanted.get(key)?.followers ?? new Set();
+  wanted.set(key, { request, followers: followers.add(follower) });
   socket.open();
-  socket.send({ type: "follow", room });
-  return () => others.delete(follower);
+  socket.send(request);
+  return () => followers.delete(follower);
 }

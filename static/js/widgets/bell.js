@@ -2,6 +2,7 @@
 
 import { find, setText } from "../dom.js";
 import { follow } from "../net/live.js";
+import { goOnce } from "./go-to.js";
 import { showToast } from "./toast-stack.js";
 
 const { member } = document.body.dataset;
@@ -10,10 +11,20 @@ let unread = 0;
 if (member) {
   follow(`user.${member}`, (message) => {
     if (message.type === "unread") showCount(message.unread);
+    if (message.type === "game") answerCall(message.url);
     if (message.type !== "notification") return;
     showCount(unread + 1);
     if (message.url !== location.pathname) showToast(message.text, message.url);
   });
+}
+
+/**
+ * A game with something at stake is about to start. It takes over a page that waits for one.
+ * @param {string} url
+ */
+function answerCall(url) {
+  if (document.querySelector("[data-awaits-game]")) goOnce(url);
+  else if (url !== location.pathname) showToast("Your game is starting. Go to it", url, 50000);
 }
 
 /** @param {number} count */

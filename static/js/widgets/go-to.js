@@ -1,10 +1,18 @@
-/** With `now`, follows the link in it. It does so once, so that going back is possible. */
+/**
+ * It goes once, so that going back is possible.
+ * @param {string} path
+ */
+export function goOnce(path) {
+  if (path === location.pathname || sessionStorage.getItem("went") === path) return;
+  sessionStorage.setItem("went", path);
+  location.assign(path);
+}
+
+/** With `now`, follows the link in it. */
 class GoTo extends HTMLElement {
   connectedCallback() {
-    const address = this.querySelector("a")?.href;
-    if (!address || !this.hasAttribute("now") || sessionStorage.getItem("went") === address) return;
-    sessionStorage.setItem("went", address);
-    location.assign(address);
+    const path = this.querySelector("a")?.pathname;
+    if (path && this.hasAttribute("now")) goOnce(path);
   }
 }
 

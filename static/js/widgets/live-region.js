@@ -1,69 +1,60 @@
-import { follow } from "../net/live.js";
+import { find } from "../dom.js";
+import { show } from "../net/live.js";
 
-const AT_MOST_EVERY_MS = 1000;
-const SECONDS_BETWEEN_CHECKS = 30;
+const TRY_AGAIN_MS = 300;
 
-/**
- * Fires `stale`, on which htmx fetches its content again, when its room says that it has changed.
- * Since that word may be lost, it also does so `every` so many seconds.
- */
+/** A part of a page that the server sends afresh whenever it changes. */
 class LiveRegion extends HTMLElement {
-  #isStale = false;
-  #fetchedAt = Date.now();
+  /** @type {string[]} */
+  #lines = [];
   #timer = 0;
-  #unfollow = () => {};
+  #stop = () => {};
 
   connectedCallback() {
-    this.#unfollow = follow(this.getAttribute("room") ?? "", ({ type }) => {
-      this.#isStale ||= ["changed", "following", "error"].includes(type);
-      this.#check();
+    this.#stop = show(this.getAttribute("name") ?? "", ({ type, lines }) => {
+      // The page itself then says what became of it.
+      if (type === "gone") return location.reload();
+      this.#lines = lines.map((/** @type {string | number} */ line) =>
+        typeof line === "number" ? this.#lines[line] : line,
+      );
+      this.#replace();
     });
-    this.#timer = setInterval(() => this.#check(), AT_MOST_EVERY_MS / 2);
-    this.addEventListener("htmx:beforeSwap", (event) => this.#keepSteady(event));
-    this.addEventListener("htmx:responseError", (event) => {
-      const isGone = [403, 404].includes(/** @type {CustomEvent} */ (event).detail.xhr.status);
-      if (isGone && event.target === this) location.reload();
-    });
-    // A check that fails is not the reader's doing, and the next may succeed.
-    for (const failure of ["htmx:sendError", "htmx:responseError"]) {
-      this.addEventListener(failure, (event) => event.target === this && event.stopPropagation());
-    }
   }
 
   disconnectedCallback() {
-    this.#unfollow();
-    clearInterval(this.#timer);
+    this.#stop();
+    clearTimeout(this.#timer);
   }
 
-  #check() {
-    const age = Date.now() - this.#fetchedAt;
-    const every = 1000 * Number(this.getAttribute("every") ?? SECONDS_BETWEEN_CHECKS);
-    if (this.#isStale ? age < AT_MOST_EVERY_MS : age < every || document.hidden) return;
-    [this.#isStale, this.#fetchedAt] = [false, Date.now()];
-    this.dispatchEvent(new Event("stale"));
-  }
-
-  /**
-   * Nothing that is in use is replaced, and what has been scrolled sideways stays so.
-   * @param {Event} swap
-   */
-  #keepSteady(swap) {
-    if (swap.target !== this) return;
-    // The store's own handlers would close the drawer.
-    swap.stopPropagation();
+  /** It waits for a press or an open menu, and keeps the focus, choices and sideways scrolling. */
+  #replace() {
+    clearTimeout(this.#timer);
     if (this.querySelector(":active, :popover-open, :is(input, select):focus")) {
-      swap.preventDefault();
-      this.#isStale = true;
+      this.#timer = setTimeout(() => this.#replace(), TRY_AGAIN_MS);
       return;
     }
-    const scrolled = [...this.querySelectorAll("[id]")].filter((part) => part.scrollLeft);
-    const places = scrolled.map(({ id, scrollLeft }) => ({ id, left: scrollLeft }));
-    const restore = (/** @type {Event} */ event) => {
-      event.stopPropagation();
-      for (const { id, left } of places) document.getElementById(id)?.scrollTo({ left });
-    };
-    this.addEventListener("htmx:afterSwap", restore, { once: true });
+    const before = [...this.querySelectorAll("[id]")].map(stateOf);
+    this.innerHTML = this.#lines.join("\n");
+    for (const field of this.querySelectorAll("[name=csrfmiddlewaretoken]")) {
+      field.setAttribute("value", find("meta[name=csrf-token]").getAttribute("content") ?? "");
+    }
+    before.forEach(restore);
   }
+}
+
+/** @param {Element} part */
+function stateOf(part) {
+  const choice = part instanceof HTMLSelectElement ? part.value : null;
+  return { id: part.id, left: part.scrollLeft, hasFocus: part === document.activeElement, choice };
+}
+
+/** @param {ReturnType<typeof stateOf>} state */
+function restore({ id, left, hasFocus, choice }) {
+  const part = document.getElementById(id);
+  if (left) part?.scrollTo({ left });
+  if (hasFocus) part?.focus({ preventScroll: true });
+  // If that choice has gone, none is made, so that nobody else is picked unnoticed.
+  if (choice !== null && part instanceof HTMLSelectElement) part.value = choice;
 }
 
 customElements.define("live-region", LiveRegion);

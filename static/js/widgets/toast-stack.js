@@ -20,7 +20,9 @@ class ToastStack extends HTMLElement {
   }
 
   #expire() {
-    for (const toast of this.children) setTimeout(() => toast.remove(), SHOWN_FOR_MS);
+    for (const toast of this.children) {
+      setTimeout(() => toast.remove(), Number(toast.getAttribute("data-ms") ?? SHOWN_FOR_MS));
+    }
   }
 }
 
@@ -29,11 +31,12 @@ customElements.define("toast-stack", ToastStack);
 /**
  * @param {string} message
  * @param {string} [url] Where it leads.
+ * @param {number} [forMs]
  */
-export function showToast(message, url) {
+export function showToast(message, url, forMs = SHOWN_FOR_MS) {
   const stack = find("#toasts");
   if (stack.lastElementChild?.textContent === message) return;
-  const toast = create("div", { class: "toast" });
+  const toast = create("div", { class: "toast", "data-ms": String(forMs) });
   const line = toast.appendChild(create("p"));
   (url ? line.appendChild(create("a", { href: url })) : line).textContent = message;
   stack.append(toast);

@@ -1,0 +1,1 @@
+import "../widgets/live-region.js";
