@@ -87,7 +87,7 @@ _QUALIFIED = {
     )
     for field, qualifiers in _QUALIFIERS.items()
 }
-_UNIT = re.compile(r"\(.*?\)|\[.*?\]|(/|out of|sur|von|sobre) ?\d+\s*$", re.IGNORECASE)
+_UNIT = re.compile(r"[(（].*?[)）]|\[.*?\]|(/|out of|sur|von|sobre) ?\d+\s*$", re.IGNORECASE)
 _AGE_RATING = re.compile(
     r"(ec|e|e10\+?|k-a|t|m|ao|rp)( - .*)?|teen|not rated|\d+\+"
     r"|(everyone|mature|adults only|pegi|usk).*",

@@ -56,7 +56,7 @@ _NAME_KEYS = ("name", "description", "platform", "path_full", "image", "url")
 _SCALAR_KEYS = ("date", "score", "total", "name", "url", "type")
 _NOT_OUT = re.compile(r"(coming soon|to be announced|unreleased|tb[acd])\b[ :,-]*", re.IGNORECASE)
 # Steam's "Adult Only Sexual Content" and "Frequent Nudity or Sexual Content".
-_ADULT_DESCRIPTORS = (3, 4)
+_ADULT_DESCRIPTORS = {"3", "4"}
 _SHOP = re.compile(
     r"steam|gog(\.com| galaxy)?|epic( games)?( store)?|itch(\.io)?|origin|ea app|uplay|battle\.net"
     r"|ubisoft connect|humble( bundle| store)?|amazon( games)?|(microsoft|playstation|xbox) store"
@@ -230,7 +230,7 @@ def adult_mark(cell: str) -> bool | None:
     """Many adult games lack Steam's descriptors, so their absence says nothing."""
     if isinstance(structure := _structure(cell), dict):
         ids = structure.get("ids")
-        return (isinstance(ids, list) and any(each in ids for each in _ADULT_DESCRIPTORS)) or None
+        return (isinstance(ids, list) and not _ADULT_DESCRIPTORS.isdisjoint(map(str, ids))) or None
     return flag(cell)
 
 

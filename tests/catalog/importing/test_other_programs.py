@@ -158,6 +158,11 @@ def test_a_qualifier_that_changes_the_meaning_is_not_dropped(load):
     assert load(f"{header}\nMoss,Ada,7,x,3,2020").read_as == {"title": "title"}
 
 
+def test_a_scale_in_wide_brackets_and_descriptors_as_text(load):
+    load('[{"title": "Moss", "Rating（out of 20）": 9, "content_descriptors": {"ids": ["3"]}}]')
+    assert Game.objects.values_list("imported_score", "is_adult").get() == (4.5, True)
+
+
 def test_launchbox(load):
     load(
         "<LaunchBox><Game><Title>Moss</Title><ReleaseDate>2001-02-03T00:00:00-08:00</ReleaseDate>"
