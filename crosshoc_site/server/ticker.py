@@ -33,6 +33,8 @@ class Ticker:
 
     def _repeat(self, seconds: float, due: list[jobs.Job]) -> None:
         while not self._stopping.is_set():
+            # The database may have restarted since the last round.
+            close_old_connections()
             succeeded = [_run(job) for job in due]
             rest = seconds if all(succeeded) else max(seconds, REST_AFTER_FAILURE_SECONDS)
             self._stopping.wait(rest)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 
 import httpx
+import psycopg
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -17,9 +18,11 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from catalog.pictures import picture_storage
 from crosshoc_site import monitoring
-from crosshoc_site.common import faults
+from crosshoc_site.common import faults, jobs
 from crosshoc_site.server.bridge import PageBridge
+from crosshoc_site.server.ticker import Ticker
 from tests import PASSWORD
+from tests.processes import eventually
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db")]
 
@@ -149,3 +152,19 @@ def test_visitors_are_never_taken_for_their_proxy(settings, proxy, said):
     visit = httpx.AsyncClient(transport=line, headers={"X-Forwarded-For": "2001:db8::7"})
     with ThreadPoolExecutor(1) as thread:
         assert said in thread.submit(asyncio.run, visit.get("http://localhost/")).result().text
+
+
+@pytest.mark.needs_services
+def test_a_job_does_not_meet_an_outage_that_is_over(monkeypatch, caplog):
+    rounds = []
+
+    def lose_the_connection():
+        with connection.cursor() as cursor:
+            rounds.append(cursor.execute("SELECT pg_backend_pid()").fetchone())
+        with psycopg.connect(**connection.get_connection_params()) as other:
+            other.execute("SELECT pg_terminate_backend(%s, 5000)", rounds[-1])
+
+    monkeypatch.setattr(jobs, "SCHEDULE", {0.01: [lose_the_connection]})
+    with Ticker():
+        eventually(lambda: len(rounds) > 1)
+    assert caplog.messages == []
