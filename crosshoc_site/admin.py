@@ -4,7 +4,7 @@ from typing import Any, TypeAlias
 
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
@@ -29,12 +29,13 @@ admin.site.unregister(DBTaskResult)
 @admin.register(DBTaskResult)
 class TaskAdmin(Titled, DBTaskResultAdmin):
     list_title = "Mail and other tasks"
-    list_display = ("what", "status", "reason", "enqueued_at")
+    list_display = ("what", "outcome", "enqueued_at")
     list_filter = ("status",)
     actions = ["retry", "dismiss"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Task]:
-        return super().get_queryset(request).exclude(status=TaskResultStatus.SUCCESSFUL)
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        kwargs["extra_context"] = {"title": "Task", "subtitle": None}
+        return super().change_view(request, *args, **kwargs)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Task | None = None) -> list[str]:
         return [*self.list_display, "finished_at", "details"]
@@ -54,17 +55,16 @@ class TaskAdmin(Titled, DBTaskResultAdmin):
             return f"Import of {job}"
         return task.task_path
 
-    def reason(self, task: Task) -> str:
-        """The error that ends the traceback."""
-        kind = task.exception_class_path.removeprefix("builtins.")
-        _, found, words = task.traceback.rpartition(f"\n{kind}")
-        said = without_secrets(kind + words.rstrip()) if found else kind
-        return Truncator(said).chars(MAX_REASON_LENGTH)
+    def outcome(self, task: Task) -> str:
+        return format_html(
+            '<b>{}</b> <span style="overflow-wrap: anywhere">{}</span>',
+            task.get_status_display(),
+            Truncator(_last_error(task)).chars(MAX_REASON_LENGTH),
+        )
 
     def details(self, task: Task) -> str:
-        trace = format_html(
-            '<pre style="white-space: pre-wrap">{}</pre>', without_secrets(task.traceback)
-        )
+        wrapping = '<pre style="white-space: pre-wrap; overflow-wrap: anywhere">{}</pre>'
+        trace = format_html(wrapping, without_secrets(task.traceback))
         if job := _import_of(task):
             address = reverse("admin:catalog_importjob_change", args=[job.pk])
             return format_html('<a href="{}">Open the import</a>{}', address, trace)
@@ -81,6 +81,12 @@ class TaskAdmin(Titled, DBTaskResultAdmin):
     def dismiss(self, request: HttpRequest, tasks: QuerySet[Task]) -> None:
         count, _ = tasks.filter(status=TaskResultStatus.FAILED).delete()
         self.message_user(request, f"Removed: {count:,}.")
+
+
+def _last_error(task: Task) -> str:
+    kind = task.exception_class_path.removeprefix("builtins.")
+    _, found, words = task.traceback.rpartition(f"\n{kind}")
+    return kind.rpartition(".")[2] + (without_secrets(words.rstrip()) if found else "")
 
 
 def _import_of(task: Task) -> ImportJob | None:

@@ -17,6 +17,7 @@ import pytest
 import yaml
 from websockets.sync.client import connect
 
+from crosshoc_site.common.limits import FAILED_SIGN_INS
 from tests import PASSWORD
 from tests.factories import picture_file
 from tests.live.clients import Program, Socket
@@ -26,7 +27,8 @@ from tests.servers import empty_site
 pytestmark = pytest.mark.needs_services
 
 ROOT = Path(__file__).parents[2]
-SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
+SERVICES = COMPOSE["services"]
 # Keeps Caddy on loopback, and its certificate out of this computer's store.
 ON_LOOPBACK = "admin off\nskip_install_trust\ndefault_bind 127.0.0.1\nhttp_port {}"
 SCRAPER = {"Authorization": "Bearer scraper"}
@@ -186,8 +188,14 @@ def test_limits_count_the_visitors_own_address_across_processes(visitor):
         headers = {"X-Forwarded-For": f"192.0.2.{number}", "Connection": "close"}
         return browser.post("/api/auth/login", json=login, headers=headers).status_code
 
-    assert [guess(one, number) for number in range(11)] == [401] * 10 + [429]
+    allowed = min(limit.count for limit in FAILED_SIGN_INS)
+    assert [guess(one, number) for number in range(allowed + 1)] == [401] * allowed + [429]
     assert guess(other, 0) == 401
+
+
+def test_the_proxy_is_on_a_network_that_keeps_an_ipv6_visitors_address():
+    for name in SERVICES["proxy"].get("networks", ["default"]):
+        assert COMPOSE["networks"][name]["enable_ipv6"]
 
 
 def test_metrics_are_for_the_scraper_alone_and_logs_are_json(stack, visitor):
