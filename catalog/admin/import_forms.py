@@ -80,6 +80,9 @@ def _scale_field(label: str) -> forms.Field:
 class ReadingForm(forms.Form):
     """How a file is to be read: a choice for each of its columns, and the other options."""
 
+    encoding = forms.ChoiceField(
+        choices=[("", "As the file shows"), *ENCODINGS.items()], required=False
+    )
     day_first = forms.TypedChoiceField(
         label="Dates",
         choices=DATE_ORDERS,
@@ -94,9 +97,6 @@ class ReadingForm(forms.Form):
         required=False,
         help_text="Whose list this is. A file corrects the games of its own source. Left empty, "
         "the file's name and games decide.",
-    )
-    encoding = forms.ChoiceField(
-        choices=[("", "As the file shows"), *ENCODINGS.items()], required=False
     )
     has_header = forms.BooleanField(label="The first row names the columns", required=False)
     draft = forms.BooleanField(label="Add new games as drafts", required=False)

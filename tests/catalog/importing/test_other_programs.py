@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from django.apps import apps
+from django.urls import reverse
 from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
@@ -220,6 +221,9 @@ def test_a_game_that_is_not_out_is_not_leased_until_its_source_says_so(load, mem
     assert [Api().get(f"/games?{new}")["total"] for new in ("section=new", "range=30d")] == [0, 0]
     order = {"gameId": game.pk, "leasePeriod": 1, "copies": 1}
     assert "not_released" in str(Api(member).post("/deck", order, status=409))
+    to_cart = {"months": 1, "copies": 1, "to_cart": ""}
+    assertContains(client.post(reverse("lease", args=[game.pk]), to_cart, follow=True), "not out")
+    assertContains(client.get("/cart"), "Your cart is empty")
     load("title,coming soon\nMoss,no\n", source="other")
     assert Game.objects.get().is_upcoming
     load(steam("3 Feb, 2020", coming_soon=False))

@@ -4,6 +4,7 @@ from pytest_django.asserts import assertContains
 
 from catalog import curating, services
 from catalog.importing import jobs, undoing
+from catalog.merging import merge_games
 from catalog.models import Developer, Game, ImportedRow, ImportJob, Screenshot, Stage, Tag
 from reviews.models import Review
 from tests.factories import buy, make_game
@@ -73,6 +74,16 @@ def test_what_members_staff_or_another_list_built_on_stays(run, member):
     outcome = undo(in_order()[0])
     assert outcome["some_removed"] == promised.some_removed == ["Unused"]
     assert outcome["kept"] == promised.kept == Game.objects.count() == 5
+
+
+@pytest.mark.parametrize("kept", ["Moss", "Lichen"])
+def test_a_game_merged_with_an_older_one_stays(run, kept):
+    make_game("Lichen", tagline="Grey")
+    run("title\nMoss\n")
+    ids = dict(Game.objects.values_list("title", "pk"))
+    merge_games(ids.pop(kept), *ids.values())
+    assert undo(in_order()[0])["removed"] == 0
+    assert Game.objects.values_list("title", "tagline").get() == (kept, "Grey")
 
 
 def test_a_later_edit_is_not_taken_back(run):
