@@ -25,7 +25,14 @@ class Directions:
 
 
 def directions_for(game: Game) -> Directions | None:
-    source = game if game.access_url or game.access_instructions else DefaultAccess.objects.first()
+    return _directions_in(game) or default_directions()
+
+
+def default_directions() -> Directions | None:
+    return _directions_in(DefaultAccess.objects.first())
+
+
+def _directions_in(source: Game | DefaultAccess | None) -> Directions | None:
     if source and (source.access_url or source.access_instructions):
         return Directions(source.access_url, source.access_instructions)
     return None

@@ -4,14 +4,16 @@ from uuid import UUID
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Header, Query, Router, Status
+from pydantic import AfterValidator, Field
 
 from catalog.merging import current_id
 from catalog.models import Game
 from catalog.views import open_game
 from crosshoc_site.accounts.authentication import ANYONE, MemberRequest
+from crosshoc_site.common.errors import BadInput, WrongState
 from crosshoc_site.common.http import absolute
-from crosshoc_site.common.schemas import Input, Output, Time
-from deck import access, checkout, credit, quotes
+from crosshoc_site.common.schemas import Input, Output, Time, is_blank, storable
+from deck import access, checkout, credit, quotes, refunds
 from deck.holdings import Holding, holdings_of
 from deck.models import Order, OrderStatus, Renewal
 
@@ -60,12 +62,26 @@ class LeaseRequest(Input):
     use_credit: bool = False
 
 
+class RefundRequest(Input):
+    reason: Annotated[str, Field(max_length=2000), AfterValidator(storable)]
+    line_ids: Annotated[list[int], Field(max_length=100)] | None = None
+
+
+class LineOut(Output):
+    id: int
+    game_id: int
+    title: str
+    total_cents: int
+    refund: refunds.LineState
+
+
 class OrderOut(Output):
     order_id: UUID
     total_cents: int
     checkout_url: str
     status: OrderStatus
     credit_cents: int
+    lines: list[LineOut]
 
 
 class AccessOut(Output):
@@ -151,12 +167,34 @@ def _order_out(order: Order) -> OrderOut:
         total_cents=order.total_cents,
         credit_cents=order.credit_cents,
         checkout_url=absolute(order.checkout_url or order.onward_url),
+        lines=[
+            LineOut(
+                id=line.pk,
+                game_id=line.game_id,
+                title=line.title,
+                total_cents=line.total_cents,
+                refund=state,
+            )
+            for line, state in refunds.states_of_lines(order, order.payments.last())
+        ],
     )
 
 
 @router.get("/deck/orders/{order_id}", response=OrderOut)
 def get_order(request: MemberRequest, order_id: UUID) -> OrderOut:
     return _order_out(get_object_or_404(request.user.orders, pk=order_id))
+
+
+@router.post("/deck/orders/{order_id}/refund-requests", response={201: OrderOut})
+def ask_for_refund(request: MemberRequest, order_id: UUID, body: RefundRequest) -> Status[OrderOut]:
+    """Ask the staff to refund some lines of the order's latest payment, or else all of them."""
+    order = get_object_or_404(request.user.orders, pk=order_id)
+    if is_blank(body.reason):
+        raise BadInput.in_field("reason", "Say what went wrong.")
+    if not (payment := order.payments.last()):
+        raise WrongState("This order has not been paid.")
+    refunds.ask_for_refund(payment, body.reason, body.line_ids)
+    return Status(201, _order_out(order))
 
 
 @router.post("/deck/orders/{order_id}/stop-renewing", response={204: None})

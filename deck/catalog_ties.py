@@ -9,7 +9,7 @@ from catalog.models.games import parse_keys
 from catalog.recommending.signs import Taste
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common import facts
-from deck.leasing import recount_leases
+from deck.leasing import line_up, recount_leases
 from deck.models import CreditEntry, Lease, OrderLine, Seat
 from deck.quotes import COPIES
 
@@ -25,21 +25,26 @@ def games_in_deck(user: User) -> list[int]:
 
 
 def tastes(user: User) -> Iterable[Taste]:
-    leases = Lease.objects.filter(user=user).values_list("game_id", "starts_at")
+    leases = Lease.objects.genuine().filter(user=user).values_list("game_id", "starts_at")
     return (Taste(game_id, 3, "leased {}", at) for game_id, at in leases)
 
 
 def also_leased(game_id: int) -> dict[int, int]:
-    latest = Lease.objects.filter(game=game_id).order_by("-id")[:LATEST_LEASES_COMPARED]
-    theirs = Lease.objects.filter(user__in=latest.values("user")).exclude(game=game_id)
+    leases = Lease.objects.genuine()
+    latest = leases.filter(game=game_id).order_by("-id")[:LATEST_LEASES_COMPARED]
+    theirs = leases.filter(user__in=latest.values("user")).exclude(game=game_id)
     counted = theirs.values_list("game_id").annotate(members=Count("user", distinct=True))
     return dict(counted.order_by("-members", "game_id")[:GAMES_LEASED_TOGETHER])
 
 
 def move_leases(kept: Game, other: Game) -> None:
-    """An order keeps the title and price that it was quoted, and a lease its dates."""
+    """An order keeps its quoted title and price, and a lease the time that it has left."""
+    with_both = other.leases.filter(user__in=kept.leases.values("user"))
+    member_ids = sorted(set(with_both.values_list("user", flat=True)))
     other.order_lines.update(game=kept)
     other.leases.update(game=kept)
+    for member_id in member_ids:
+        line_up(member_id, kept.pk)
     other.cart_lines.exclude(user__in=kept.cart_lines.values("user")).update(game=kept)
     for seat in other.lease_seats.all():
         _move_seat(seat, kept)

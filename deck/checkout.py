@@ -1,7 +1,6 @@
 """Placing an order, opening its checkout, and giving it up."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -14,11 +13,11 @@ from catalog.models import Game
 from crosshoc_site.accounts.models import User
 from crosshoc_site.accounts.services import has_verified_email
 from crosshoc_site.common.errors import BadInput, NotAllowed, WrongState
-from deck import credit, gateways, settlement
+from deck import credit, gateways, settlement, stopping
 from deck.gateways.base import Declined, KeySpent
 from deck.locks import lock_member
 from deck.models import Order, OrderLine, OrderStatus, Renewal
-from deck.models.orders import PAYABLE, RENEWING, SUBSCRIBED
+from deck.models.orders import PAYABLE, RENEWING, SUBSCRIBED, without_void
 from deck.quotes import Quote, check_can_be_leased, quote_for
 
 CHECKOUT_LASTS = timedelta(hours=1)
@@ -46,8 +45,8 @@ class Basket:
     auto_renew: bool = False
     use_credit: bool = False
     is_cart: bool = False
-    # In a browser, a new checkout takes the place of those left open in other tabs.
-    replaces_unpaid: bool = False
+    # A page offers the credit that other tabs' checkouts hold. A program may want them all paid.
+    takes_held_credit: bool = False
 
     @property
     def total_cents(self) -> int:
@@ -75,7 +74,9 @@ def place_order(
 
 def order_basket(user: User, basket: Basket, idempotency_key: str = "") -> Order:
     """A repeat gives the same order."""
-    if basket.replaces_unpaid or basket.auto_renew:
+    if not _order_of_key(user, idempotency_key, basket):
+        # So that an order which is going to be refused closes no other.
+        _check_may_order(user, basket)
         _give_up_replaced_orders(user, basket, idempotency_key)
     with transaction.atomic():
         lock_member(user.pk)
@@ -90,9 +91,7 @@ def order_basket(user: User, basket: Basket, idempotency_key: str = "") -> Order
 def _give_up_replaced_orders(user: User, basket: Basket, idempotency_key: str) -> None:
     """Or an old tab could pay for the same games again, or keep hold of the member's credit."""
     replaced = Q(lines__game__in=[item.game for item in basket.items])
-    if not basket.replaces_unpaid:
-        replaced &= Q(auto_renew=True)
-    elif basket.use_credit and not basket.auto_renew:
+    if basket.takes_held_credit and basket.use_credit and not basket.auto_renew:
         replaced |= Q(credit_cents__gt=0)
     unpaid = list(user.orders.filter(replaced, status__in=PAYABLE).distinct())
     kept = _order_of_key(user, idempotency_key, basket) if idempotency_key else _twin(user, basket)
@@ -123,7 +122,7 @@ def _check_may_order(user: User, basket: Basket) -> None:
 
 def subscription_to(user: User, game: Game) -> Order | None:
     """One that is set to stop counts too, since it can be set to go on."""
-    return user.orders.filter(renewal__in=SUBSCRIBED, lines__game=game).first()
+    return user.orders.filter(without_void(), renewal__in=SUBSCRIBED, lines__game=game).first()
 
 
 def _twin(user: User, basket: Basket) -> Order | None:
@@ -205,12 +204,7 @@ def _opened(order: Order) -> Order:
 
 def give_up(order: Order) -> Order:
     """Close an unpaid order, which frees its credit. It may turn out to have been paid."""
-    unopened = Order.objects.filter(pk=order.pk, status=OrderStatus.NEW)
-    unopened.update(expires_at=timezone.now(), version=F("version") + 1)
-    order = Order.objects.get(pk=order.pk)
-    if order.status == OrderStatus.OPEN:
-        with suppress(Declined):
-            gateways.gateway_of(order).close_session(order)
+    settlement.close_checkout(order)
     return settlement.sync(order.pk)
 
 
@@ -218,15 +212,16 @@ def stop_renewing(order: Order) -> Order:
     """The time that is paid for runs on."""
     order = settlement.sync(order.pk)
     if order.renewal in RENEWING:
-        # A renewal that is due but unpaid would still be charged, were we to wait for its end.
-        is_due = not order.renews_at or order.renews_at <= timezone.now()
-        gateways.gateway_of(order).stop_renewing(order, at_once=is_due)
+        settlement.stop_renewing(order)
         order = settlement.sync(order.pk)
     return order
 
 
 def resume_renewing(order: Order) -> Order:
-    if settlement.sync(order.pk).renewal == Renewal.STOPPING:
+    order = settlement.sync(order.pk)
+    if order.renewal == Renewal.STOPPING:
+        if reason := stopping.reason_not_to_renew(order):
+            raise WrongState(reason)
         gateways.gateway_of(order).resume_renewing(order)
     order = settlement.sync(order.pk)
     if order.renewal not in RENEWING:

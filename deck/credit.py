@@ -52,15 +52,31 @@ def spend_on(order: Order) -> None:
     )
 
 
-def give_back(order: Order) -> None:
-    if order.credit_cents:
-        _append(
-            order.user_id, order.credit_cents, f"Back from {order}", f"back:{order.pk}", order=order
-        )
+def given_back(order: Order) -> int:
+    if not order.credit_cents:
+        return 0
+    moved: int = order.credit_entries.aggregate(cents=Sum("cents", default=0))["cents"]
+    return order.credit_cents + moved
 
 
-def was_given_back(order: Order) -> bool:
-    return bool(order.credit_cents) and CreditEntry.objects.filter(key=f"back:{order.pk}").exists()
+def give_back(order: Order, up_to: int | None = None) -> int:
+    """Bring what has come back of the order's credit up to so much, or to all of it."""
+    cents = max((order.credit_cents if up_to is None else up_to) - given_back(order), 0)
+    _correct(order, cents, f"Back from {order}")
+    return cents
+
+
+def take_again(order: Order, down_to: int) -> int:
+    """For a lease that has come back. Credit that has been spent since is the shop's loss."""
+    cents = max(min(given_back(order) - down_to, balance_of(order.user_id)), 0)
+    _correct(order, -cents, f"Spent again on {order}")
+    return cents
+
+
+def _correct(order: Order, cents: int, note: str) -> None:
+    if cents:
+        key = f"back:{order.pk}:{order.credit_entries.count()}"
+        _append(order.user_id, cents, note, key, order=order)
 
 
 @transaction.atomic

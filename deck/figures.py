@@ -7,9 +7,10 @@ from itertools import pairwise
 from dateutil.relativedelta import relativedelta
 from django.conf import settings
 from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from deck.models import Dispute, Lease, Order, Payment
+from deck.models import Lease, Order, Payment
 from deck.models.orders import CURRENCY
 
 TOP_GAMES = 10
@@ -69,12 +70,10 @@ def figures_for(span: str) -> Figures:
 
 def _revenue(payments: QuerySet[Payment], periods: list[tuple[datetime, datetime]]) -> list[int]:
     """What is kept of each period's payments, whenever the rest was refunded."""
-    kept = payments.filter(currency=CURRENCY, paid_at__gte=periods[0][0]).exclude(
-        dispute=Dispute.LOST
-    )
+    kept = payments.filter(currency=CURRENCY, paid_at__gte=periods[0][0])
     sums = {
         f"n{n}": Sum(
-            F("amount_cents") - F("refunded_cents"),
+            Greatest(F("amount_cents") - F("refunded_cents") - F("lost_cents"), 0),
             filter=Q(paid_at__gte=start, paid_at__lt=end),
             default=0,
         )
@@ -88,7 +87,10 @@ def _active(leases: QuerySet[Lease], ends: list[datetime]) -> list[int]:
     """At the end of each period, and for the last, now."""
     moments = [min(end, timezone.now()) for end in ends]
     counts = {
-        f"n{n}": Count("id", filter=Q(starts_at__lte=moment, usable_until__gt=moment))
+        f"n{n}": Count(
+            "id",
+            filter=Q(starts_at__lte=moment, usable_until__gt=moment) & ~Q(owed_from__lte=moment),
+        )
         for n, moment in enumerate(moments)
     }
     totals = leases.filter(usable_until__gt=moments[0]).aggregate(**counts)

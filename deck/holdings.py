@@ -36,7 +36,7 @@ class Holding:
 
     @property
     def starts_at(self) -> datetime:
-        return self.terms[0].starts_at
+        return min(term.starts_at for term in self.terms)
 
     @property
     def ends_at(self) -> datetime:

@@ -1,14 +1,15 @@
 """Giving and taking away leased time. The caller holds the member's lock."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from dateutil.relativedelta import relativedelta
 from django.db.models import F, Max
-from django.db.models.functions import Least
 from django.utils import timezone
 
 from catalog import services as catalog
-from deck.models import Dispute, Lease, Order, OrderLine, Payment
+from deck.access import copies_of
+from deck.models import Dispute, Lease, Order, OrderLine, Payment, Seat
 from deck.models.orders import RENEWING
 
 GRACE = timedelta(days=3)
@@ -63,32 +64,89 @@ def _term(
     return starts_at, starts_at + relativedelta(months=line.months)
 
 
-def revoke(payment: Payment) -> None:
-    """End this payment's time, and no other's. What was queued behind it moves up."""
-    leases = payment.leases.all()
-    leases.update(is_revoked=True, usable_until=Least("usable_until", timezone.now()))
-    for lease in leases.order_by("game_id"):
-        _close_gaps(lease.user_id, lease.game_id)
-        recount_leases(lease.game_id)
+def follow_money(payment: Payment, returned: Collection[int]) -> tuple[list[Lease], list[Lease]]:
+    """End the leases of the `returned` lines, and let the others run unless they are disputed.
+
+    Return those that have just ended, and those that have just come back.
+    """
+    ended, restored = [], []
+    for lease_id in payment.leases.order_by("game_id", "id").values_list("pk", flat=True):
+        # Read one by one, since a change to one can move the next.
+        lease = payment.leases.select_related("line").get(pk=lease_id)
+        is_revoked = lease.line_id in returned or (lease.is_revoked and not lease.owed_from)
+        is_suspended = payment.dispute == Dispute.OPEN and not is_revoked
+        if (lease.is_revoked, lease.is_suspended) == (is_revoked, is_suspended):
+            continue
+        if is_revoked and not lease.is_revoked:
+            ended.append(lease)
+        elif not is_revoked and lease.owed_from:
+            _make_up_for_lost_time(lease, lease.owed_from)
+            restored.append(lease)
+        _set_state(lease, is_revoked=is_revoked, is_suspended=is_suspended)
+    return ended, restored
 
 
-def _close_gaps(user_id: int, game_id: int) -> None:
-    free_from = timezone.now()
-    coming = Lease.objects.filter(user=user_id, game=game_id, ends_at__gt=free_from).standing()
+def _set_state(lease: Lease, *, is_revoked: bool, is_suspended: bool) -> None:
+    now = timezone.now()
+    if is_revoked:
+        lease.usable_until = min(lease.usable_until, now)
+    if (is_revoked and not lease.is_revoked) or is_suspended:
+        lease.owed_from = lease.owed_from or now
+    lease.is_revoked, lease.is_suspended = is_revoked, is_suspended
+    lease.save()
+    line_up(lease.user_id, lease.game_id)
+    if is_revoked:
+        copies = copies_of(lease.user, lease.game)
+        Seat.objects.filter(owner=lease.user_id, game=lease.game_id, number__gt=copies).delete()
+    recount_leases(lease.game_id)
+
+
+def _make_up_for_lost_time(lease: Lease, since: datetime) -> None:
+    """It goes on from now, or, if another lease has taken its place, after all the others."""
+    now = timezone.now()
+    lease.owed_from, lease.usable_until = None, lease.ends_at
+    if lease.ends_at <= since or (lease.starts_at > now and not lease.is_revoked):
+        return
+    others = Lease.objects.filter(user=lease.user_id, game=lease.game_id).exclude(pk=lease.pk)
+    later = others.standing().filter(ends_at__gt=min(lease.starts_at, now))
+    if lease.starts_at > now or later.filter(starts_at__lte=now).exists():
+        _move(lease, max([now, *later.values_list("ends_at", flat=True)]), since)
+    else:
+        lease.ends_at = lease.usable_until = lease.ends_at + (now - max(since, lease.starts_at))
+
+
+def _move(lease: Lease, starts_at: datetime, unused_from: datetime) -> None:
+    """A term that is whole stays so many calendar months. Any other keeps the time it has left."""
+    months, grace = relativedelta(months=lease.line.months), lease.usable_until - lease.ends_at
+    left = lease.ends_at - max(unused_from, lease.starts_at)
+    is_whole = unused_from <= lease.starts_at and lease.starts_at + months == lease.ends_at
+    lease.starts_at, lease.ends_at = starts_at, starts_at + (months if is_whole else left)
+    lease.usable_until = lease.ends_at + grace
+
+
+def line_up(user_id: int, game_id: int) -> None:
+    """Lay the time that a member has left on a game end to end, with no gap and no overlap."""
+    now = free_from = timezone.now()
+    coming = Lease.objects.filter(user=user_id, game=game_id, ends_at__gt=now).standing()
     # One that was passed over for having an extension may now be the last.
     coming.update(is_reminded=False)
-    for lease in coming.select_related("line").order_by("starts_at"):
-        if lease.starts_at > free_from:
-            grace = lease.usable_until - lease.ends_at
-            lease.starts_at = free_from
-            lease.ends_at = free_from + relativedelta(months=lease.line.months)
-            lease.usable_until = lease.ends_at + grace
+
+    def turn(lease: Lease) -> tuple[datetime, int, int]:
+        """Of two that are running, the one with more seats goes first, to shut no friend out."""
+        return max(lease.starts_at, now), -lease.line.copies, lease.pk
+
+    for lease in sorted(coming.select_related("line"), key=turn):
+        if max(lease.starts_at, now) != free_from:
+            _move(lease, free_from, lease.owed_from or now)
             lease.save(update_fields=["starts_at", "ends_at", "usable_until"])
-        free_from = max(free_from, lease.ends_at)
+        free_from = lease.ends_at
 
 
-def follow_dispute(payment: Payment) -> None:
-    payment.leases.update(is_suspended=payment.dispute == Dispute.OPEN)
+def end_for_good(order: Order) -> None:
+    leases = Lease.objects.filter(line__order=order)
+    for lease in leases.filter(is_revoked=False).order_by("game_id"):
+        _set_state(lease, is_revoked=True, is_suspended=False)
+    leases.update(owed_from=None)
 
 
 def follow_renewal(order: Order) -> None:

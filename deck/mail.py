@@ -1,6 +1,6 @@
 """Mail about orders and leases. Each is queued in the transaction that claims it, so goes once."""
 
-from typing import Any
+from typing import Any, Literal
 
 from django.conf import settings
 from django.core.mail import send_mail
@@ -14,13 +14,14 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.common import jobs
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
-from deck.models import Concern, Done, Lease, Order, Payment, Renewal
+from deck.models import Concern, Done, Lease, Order, Payment, Refund, Renewal
 from deck.models.leases import ENDING_SOON
+from deck.models.orders import without_void
 
 
 def _send(name: str, key: object, user: User, **context: Any) -> None:
-    """A template's first line is its subject."""
-    if user.email and Done.claim(f"mail:{name}:{key}"):
+    """A template's first line is its subject. A change of stored state needs no key to go once."""
+    if user.email and (key is None or Done.claim(f"mail:{name}:{key}")):
         text = render_to_string(
             f"deck/mail/{name}.txt", context | {"user": user, "site": settings.SITE_URL}
         )
@@ -41,8 +42,25 @@ def about_payment(payment: Payment) -> None:
     )
 
 
-def about_refund(payment: Payment) -> None:
-    _send("refunded", f"{payment.pk}:{payment.refunded_cents}", payment.order.user, payment=payment)
+def about_refund(payment: Payment, ended: list[Lease], credit_cents: int) -> None:
+    withdrawn = payment.refunds.filter(
+        origin=Refund.Origin.WITHDRAWN, lines__in=[lease.line for lease in ended]
+    )
+    facts = {"ended": ended, "credit_cents": credit_cents, "is_withdrawn": withdrawn.exists()}
+    _send("refunded", None, payment.order.user, payment=payment, **facts)
+
+
+def about_restored(payment: Payment, leases: list[Lease], credit_cents: int) -> None:
+    user = payment.order.user
+    _send("restored", None, user, payment=payment, leases=leases, credit_cents=credit_cents)
+
+
+def about_stopping(name: Literal["closed", "stopped"], order: Order, reason: str) -> None:
+    """Without a reason of the shop's, it was the member's own doing, and is no news."""
+    if reason:
+        _send(name, None, order.user, order=order, reason=reason)
+        what = "Your checkout was closed." if name == "closed" else "A lease will not renew."
+        notify([order.user_id], Subject.LEASE, f"{what} {reason}", order.get_absolute_url())
 
 
 def about_failed_renewal(order: Order, invoice_id: str) -> None:
@@ -72,7 +90,7 @@ def _remind_of_ending(lease_id: int) -> None:
     if lease.filter(is_reminded=False).update(is_reminded=True):
         running = lease.standing().filter(ends_at__gt=timezone.now()).not_extended()
         if found := running.select_related("line", "user").first():
-            _send("ending", lease_id, found.user, lease=found)
+            _send("ending", f"{lease_id}:{found.ends_at:%F}", found.user, lease=found)
             news = f"Your lease of {found.line.title} ends on {date(found.ends_at, 'j F')}."
             notify([found.user_id], Subject.LEASE, news, reverse("deck"))
 
@@ -80,7 +98,7 @@ def _remind_of_ending(lease_id: int) -> None:
 def announce_renewals() -> None:
     now = timezone.now()
     soon = Order.objects.filter(renewal=Renewal.ON, renews_at__range=(now, now + ENDING_SOON))
-    jobs.for_each(soon.select_related("user"), _announce)
+    jobs.for_each(soon.filter(without_void()).select_related("user"), _announce)
 
 
 @transaction.atomic

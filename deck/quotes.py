@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from django.conf import settings
+from django.db.models import Q
+from django.utils import timezone
 
 from catalog.models import Game, Status
 from catalog.pricing import MIN_PRICE
 from catalog.services import current_monthly_price
 from crosshoc_site.common.errors import BadInput, WrongState
-from deck.access import directions_for
+from deck.access import default_directions, directions_for
 
 DISCOUNT_PERCENT = {1: 0, 3: 5, 6: 10, 12: 15}
 COPIES = range(1, 10)
@@ -63,3 +65,16 @@ def check_can_be_leased(game: Game) -> None:
     if settings.STRIPE_IS_LIVE and not directions_for(game):
         # Nobody pays for nothing.
         raise WrongState(f"{game.title} cannot be leased yet.", code="no_access_instructions")
+
+
+def off_offer(way: str) -> Q:
+    """The games that `check_can_be_leased` refuses. `way` leads to the game, as "game__" does."""
+
+    def games(**lookups: object) -> Q:
+        return Q(**{way + name: value for name, value in lookups.items()})
+
+    off = games(status__in=[status for status in Status if status != Status.PUBLISHED])
+    off |= games(is_unreleased=True) | games(released_on__gt=timezone.localdate())
+    if settings.STRIPE_IS_LIVE and not default_directions():
+        off |= games(access_url="", access_instructions="")
+    return off

@@ -1,23 +1,27 @@
 """Acting on Stripe's events, and making up for those that never come."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from itertools import chain
 from typing import TYPE_CHECKING
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import F, Q
+from django.db.models import F, Min, Q
 from django.utils import timezone
 
 from crosshoc_site.common import jobs
-from deck import ledger, settlement
+from deck import customers, going_live, settlement, stopping
+from deck.concerns import raise_concern
 from deck.models import Concern, Done, Order, Provider
-from deck.models.orders import RENEWING
+from deck.models.orders import PAYABLE, RENEWING
 
 if TYPE_CHECKING:
     from deck.gateways.stripe.events import Event
 
 # As far back as Stripe lists them.
 EVENTS_KEPT = timedelta(days=30)
+# How long after it was made each can still change.
+REFUND_LASTS, DISPUTE_LASTS = timedelta(days=45), timedelta(days=365)
 
 
 def handle(event: "Event") -> bool:
@@ -27,13 +31,15 @@ def handle(event: "Event") -> bool:
     key = f"event:{event.id}"
     if Done.objects.filter(key=key).exists():
         return False
-    if not (order := order_of(event)):
+    if order := order_of(event):
+        if event.session_id and event.session_id != order.session_id:
+            _account_for_stray_session(order, event)
+        settlement.sync(order.pk, event_id=key, intent=event.intent)
+    else:
         Done.claim(key)
-        return False
-    if event.session_id and event.session_id != order.session_id:
-        _account_for_stray_session(order, event)
-    settlement.sync(order.pk, event_id=key)
-    return True
+    if event.state_id:
+        Done.claim(f"event:{event.state_id}")
+    return order is not None
 
 
 def _account_for_stray_session(order: Order, event: "Event") -> None:
@@ -46,7 +52,7 @@ def _account_for_stray_session(order: Order, event: "Event") -> None:
         details = (
             f"A second checkout, {event.session_id}, was completed. Refund it in the Dashboard."
         )
-        ledger.raise_concern(order, Concern.Kind.MISMATCH, event.session_id, details)
+        raise_concern(order, Concern.Kind.MISMATCH, event.session_id, details)
 
 
 def _reachable() -> Q:
@@ -54,11 +60,18 @@ def _reachable() -> Q:
     return Q(provider=Provider.TEST) | Q(session_id="") | of_this_key
 
 
+def _bring_forward_what_must_stop() -> None:
+    """Looked for, not reported, so that no way of shutting, archiving or merging can be missed."""
+    now, withdrawn = timezone.now(), stopping.has_withdrawn_game()
+    Order.objects.filter(withdrawn, status__in=PAYABLE, sync_at__gt=now).update(sync_at=now)
+    renewing = Order.objects.filter(renewal__in=RENEWING, sync_at__gt=now + settlement.SOON)
+    unwanted = Q(user__is_active=False) | withdrawn | stopping.renews_a_game_twice()
+    renewing.filter(unwanted).update(sync_at=now)
+
+
 def sync_due_orders() -> None:
-    of_shut_accounts = Order.objects.filter(user__is_active=False, renewal__in=RENEWING)
-    of_shut_accounts.filter(sync_at__gt=timezone.now() + settlement.SOON).update(
-        sync_at=timezone.now()
-    )
+    going_live.wind_up_test_orders()
+    _bring_forward_what_must_stop()
     due = Order.objects.filter(_reachable(), sync_at__lte=timezone.now())
     jobs.for_each(due.order_by("sync_at").values_list("pk", flat=True), _claim_and_sync)
 
@@ -70,15 +83,31 @@ def _claim_and_sync(order_id: UUID) -> None:
 
 
 def walk_events() -> int:
-    """Apply every event that we have missed. Nothing else would find a lost refund or dispute."""
+    """Apply every event that we have missed, and every refund or dispute whose event is gone."""
     if not settings.STRIPE_SECRET_KEY:
         return 0
     from deck.gateways.stripe import events
 
+    now, mark = timezone.now(), f"walked:{'live' if settings.STRIPE_IS_LIVE else 'test'}"
     applied: list[bool] = []
-    listed = events.since(timezone.now() - EVENTS_KEPT)
+    last = _last_walk(mark) or now
+    listed = chain(
+        events.since(now - EVENTS_KEPT),
+        events.of_refunds(last - REFUND_LASTS),
+        events.of_disputes(last - DISPUTE_LASTS),
+    )
     jobs.for_each(listed, lambda event: applied.append(handle(event)))
+    Done.objects.update_or_create({"at": now}, key=mark)
     return sum(applied)
+
+
+def _last_walk(mark: str) -> datetime | None:
+    """Or, before the first, when there first was anything to miss."""
+    if walked := Done.objects.filter(key=mark).first():
+        return walked.at
+    orders = Order.objects.filter(provider=Provider.STRIPE, is_live=settings.STRIPE_IS_LIVE)
+    first: datetime | None = orders.aggregate(at=Min("created_at"))["at"]
+    return first
 
 
 def walk_events_daily() -> None:
@@ -87,6 +116,7 @@ def walk_events_daily() -> None:
     if not settings.STRIPE_SECRET_KEY or Done.objects.filter(key=f"walk:{now:%F}").exists():
         return
     if Done.claim(f"walk:{now:%F %H}"):
+        customers.forget_those_left_behind()
         walk_events()
         Done.claim(f"walk:{now:%F}")
         forgettable = Q(key__startswith="event:") | Q(key__startswith="walk:")
@@ -95,6 +125,7 @@ def walk_events_daily() -> None:
 
 def reconcile_everything() -> tuple[int, int]:
     """Return how many orders were looked at, and how many missed events were applied."""
+    going_live.wind_up_test_orders()
     expecting = list(
         Order.objects.filter(_reachable()).exclude(sync_at=None).values_list("pk", flat=True)
     )

@@ -1,18 +1,25 @@
 """Members asking for refunds, and staff deciding on those and on held payments."""
 
+from collections.abc import Collection
 from contextlib import suppress
+from typing import Literal
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import F, Sum
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, Unavailable, WrongState
 from crosshoc_site.common.templatetags.ui import dollars
-from deck import leasing, ledger, mail, settlement
+from deck import leasing, ledger, mail, returns, settlement, shares
+from deck.concerns import raise_concern
 from deck.locks import lock_member, lock_order
-from deck.models import Concern, Dispute, Order, Payment, Refund
+from deck.models import Concern, Order, OrderLine, Payment, Refund
+from deck.models.payments import UNDER_WAY
+
+Kind = Concern.Kind
+LineState = Literal["none", "asked", "pending", "refunded"]
 
 
 def _lock(payment: Payment) -> Payment:
@@ -23,56 +30,110 @@ def _lock(payment: Payment) -> Payment:
     return Payment.objects.select_related("order").get(pk=payment.pk)
 
 
-def refundable_cents(payment: Payment) -> int:
-    if payment.dispute in (Dispute.OPEN, Dispute.LOST):
-        return 0
-    unsent = payment.refunds.filter(state=Refund.State.WAITING)
-    waiting: int = unsent.aggregate(cents=Sum("amount_cents", default=0))["cents"]
-    return max(payment.amount_cents - payment.refunded_cents - payment.refunding_cents - waiting, 0)
+def _chosen(offered: list[shares.Share], line_ids: Collection[int]) -> list[shares.Share]:
+    if not line_ids:
+        raise BadInput.in_field("lineIds", "Choose at least one game.")
+    chosen = [share for share in offered if share.line.pk in line_ids]
+    if len(chosen) < len(set(line_ids)):
+        raise WrongState("One of those games cannot be refunded, or has been already.")
+    return chosen
 
 
-def can_be_asked_back(payment: Payment) -> bool:
-    return not payment.revoked_at and (not payment.amount_cents or refundable_cents(payment) > 0)
+def _open_requests(payment: Payment) -> QuerySet[Concern]:
+    return payment.concerns.filter(kind=Kind.REFUND_ASKED, closed_at=None)
+
+
+def lines_asked_for(payment: Payment) -> set[int]:
+    return set(_open_requests(payment).exclude(lines=None).values_list("lines", flat=True))
+
+
+def states_of_lines(order: Order, payment: Payment | None) -> list[tuple[OrderLine, LineState]]:
+    """How far each line's refund has got."""
+    states: dict[int, LineState] = {}
+    if payment and not order.is_void:
+        ended = payment.leases.filter(is_revoked=True).values_list("line", flat=True)
+        states |= dict.fromkeys(lines_asked_for(payment), "asked")
+        states |= dict.fromkeys(shares.lines_of_refunds(payment, UNDER_WAY), "pending")
+        states |= dict.fromkeys(ended, "refunded")
+    return [(line, states.get(line.pk, "none")) for line in order.lines.all()]
 
 
 @transaction.atomic
-def ask_for_refund(payment: Payment, reason: str) -> None:
+def ask_for_refund(payment: Payment, reason: str, line_ids: Collection[int] | None = None) -> None:
+    """Without lines, for all that is left. A line that staff have yet to answer is passed over."""
     payment = _lock(payment)
-    asked = payment.concerns.filter(kind=Concern.Kind.REFUND_ASKED)
-    if not can_be_asked_back(payment):
+    if not (offered := shares.refundable(payment)):
         raise WrongState("Nothing of this payment is left to refund.")
-    if not asked.filter(closed_at=None).exists():
-        key = f"{payment.pk}:{asked.count()}"
-        ledger.raise_concern(payment.order, Concern.Kind.REFUND_ASKED, key, reason, payment)
+    chosen = offered if line_ids is None else _chosen(offered, line_ids)
+    if new := {share.line.pk for share in chosen} - lines_asked_for(payment):
+        key = f"{payment.pk}:{payment.concerns.filter(kind=Kind.REFUND_ASKED).count()}"
+        raise_concern(payment.order, Kind.REFUND_ASKED, key, reason, payment).lines.set(new)
 
 
 def refund(payment: Payment, cents: int, *, key: UUID, by: User) -> Refund:
-    """The same key refunds once. If the provider does not answer, it is sent again later."""
+    """An amount for no game in particular. The same key refunds once."""
     with transaction.atomic():
         payment = _lock(payment)
         if not Refund.objects.filter(pk=key).exists():
-            left = refundable_cents(payment)
+            left = shares.refundable_cents(payment)
             if not 0 < cents <= left:
                 raise BadInput.in_field("amount", f"At most {dollars(left)} can still be refunded.")
             payment.refunds.create(pk=key, amount_cents=cents, by=by)
-            Order.objects.filter(pk=payment.order_id).update(
-                sync_at=timezone.now() + settlement.SOON
-            )
-            asked = payment.concerns.filter(kind=Concern.Kind.REFUND_ASKED, closed_at=None)
-            asked.update(closed_at=timezone.now(), answer=f"We are refunding {dollars(cents)}.")
+            _answer(_open_requests(payment), f"We are refunding {dollars(cents)}.")
+            _look_soon(payment)
+    return _sent(payment, key)
+
+
+def refund_lines(payment: Payment, line_ids: Collection[int], *, key: UUID, by: User) -> Refund:
+    """Card and credit each get these lines' share back. The same key refunds once."""
+    with transaction.atomic():
+        payment = _lock(payment)
+        if not Refund.objects.filter(pk=key).exists():
+            chosen = _chosen(shares.refundable(payment), line_ids)
+            for request in _open_requests(payment):
+                if not request.lines.exclude(pk__in=line_ids).exists():
+                    _answer(payment.concerns.filter(pk=request.pk), "We are refunding this.")
+            returns.begin(payment, chosen, pk=key, by=by)
+            _look_soon(payment)
+    return _sent(payment, key)
+
+
+def _answer(concerns: QuerySet[Concern], answer: str) -> None:
+    concerns.update(closed_at=timezone.now(), answer=answer)
+
+
+def _look_soon(payment: Payment) -> None:
+    Order.objects.filter(pk=payment.order_id).update(sync_at=timezone.now() + settlement.SOON)
+
+
+def _sent(payment: Payment, key: UUID) -> Refund:
+    """If the provider does not answer, it is sent again later."""
     with suppress(Unavailable):
         settlement.sync(payment.order_id)
     return Refund.objects.get(pk=key)
 
 
-@transaction.atomic
-def undo_free_payment(payment: Payment) -> None:
-    """The refund of an order that store credit paid for in full."""
-    payment = _lock(payment)
-    if payment.amount_cents:
-        raise WrongState("Money was paid for this, so it takes a refund.")
-    ledger.revoke(payment)
-    mail.about_refund(payment)
+def unplaced(payment: Payment) -> QuerySet[Refund]:
+    """What went back through the Dashboard or a dispute, for games that nobody has named."""
+    return payment.refunds.filter(
+        origin__in=[Refund.Origin.DASHBOARD, Refund.Origin.DISPUTE],
+        state__in=[Refund.State.PENDING, Refund.State.SENT],
+        lines=None,
+    )
+
+
+def place(payment: Payment, refund_id: UUID, line_ids: Collection[int]) -> None:
+    """Name the games that such money was for. They end, and the card gets nothing more."""
+    with transaction.atomic():
+        payment = _lock(payment)
+        if not (found := unplaced(payment).filter(pk=refund_id).first()):
+            raise WrongState("The games of that refund have been named already.")
+        found.lines.set([share.line for share in _chosen(shares.standing(payment), line_ids)])
+        about_it = payment.concerns.filter(kind=Kind.PART_RETURNED, key=str(found.pk))
+        _answer(about_it, f"It was for {found.titles}.")
+        returns.settle(payment, is_refund=found.state == Refund.State.SENT)
+        _look_soon(payment)
+    _sent(payment, refund_id)
 
 
 @transaction.atomic
@@ -84,12 +145,11 @@ def accept(payment: Payment) -> None:
     payment.is_held = False
     payment.save(update_fields=["is_held"])
     ledger.fulfil(payment)
-    leasing.follow_dispute(payment)
+    mail.about_payment(payment)
+    returns.settle(payment)
     leasing.follow_renewal(payment.order)
     payment.order.save(update_fields=["status"])
-    payment.concerns.filter(kind=Concern.Kind.MISMATCH).update(
-        closed_at=timezone.now(), answer="Accepted."
-    )
+    _answer(payment.concerns.filter(kind=Kind.MISMATCH), "Accepted.")
 
 
 @transaction.atomic
@@ -99,5 +159,5 @@ def close(concern: Concern, answer: str) -> None:
         closed_at=timezone.now(), answer=answer
     ):
         concern.refresh_from_db()
-        if concern.kind == Concern.Kind.REFUND_ASKED:
+        if concern.kind == Kind.REFUND_ASKED:
             mail.about_answer(concern)

@@ -19,7 +19,7 @@ class ReviewQuerySet(models.QuerySet["Review"]):
         return self.filter(is_hidden=False)
 
     def as_seen_by(self, reader: User | None) -> Self:
-        leases = Lease.objects.filter(user=OuterRef("user"), game=OuterRef("game"))
+        leases = Lease.objects.genuine().filter(user=OuterRef("user"), game=OuterRef("game"))
         own = {"review": OuterRef("pk"), "user": reader}
         return self.select_related("user").annotate(
             has_leased=Exists(leases),

@@ -16,7 +16,7 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.accounts.revoking import recheck_sockets
 from crosshoc_site.common.errors import WrongState
 from crosshoc_site.common.task_upkeep import forget_mail_to
-from deck import checkout
+from deck import checkout, customers
 from deck.locks import lock_member
 from deck.models.orders import PAYABLE, RENEWING, UNFINISHED, OrderStatus
 from neocrush.clubs import access, members
@@ -59,6 +59,7 @@ def erase(user: User) -> None:
         _check_nothing_began(user)
         _forget_mail(user)
         _take_back_opinions(user)
+        customers.forget(user)
         _delete_rows(user)
         _empty(user)
         recheck_sockets(user.pk)

@@ -44,7 +44,7 @@ class ConcernAdmin(Titled, admin.ModelAdmin[Concern]):
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Concern]:
-        return super().get_queryset(request).filter(closed_at=None)
+        return super().get_queryset(request).filter(closed_at=None).prefetch_related("lines")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -67,7 +67,8 @@ class ConcernAdmin(Titled, admin.ModelAdmin[Concern]):
         return link_to(concern.order)
 
     def what_happened(self, concern: Concern) -> str:
-        return format_html('<div class="review-text">{}</div>', concern.details)
+        about = format_html("<b>{}:</b> ", titles) if (titles := concern.titles) else ""
+        return format_html('<div class="review-text">{}{}</div>', about, concern.details)
 
     @admin.display(description="payment")
     def money(self, concern: Concern) -> str:

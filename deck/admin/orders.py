@@ -114,7 +114,9 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin[Order]):
 
     @admin.action(description="Ask the provider again", permissions=["view"])
     def ask_provider(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
-        self._for_each(request, orders, lambda order: settlement.sync(order.pk), "Up to date")
+        self._for_each(
+            request, orders, lambda order: settlement.sync(order.pk, in_full=True), "Up to date"
+        )
 
     @admin.action(description="Stop renewing", permissions=["refund"])
     def stop_renewing(self, request: HttpRequest, orders: QuerySet[Order]) -> None:
@@ -141,6 +143,7 @@ class LeaseAdmin(ReadOnly, admin.ModelAdmin[Lease]):
             {"lease": "pk", "member": "user.username", "game": "line.title", "status": "status"}
             | {"copies": "line.copies", "starts": "starts_at", "ends": "ends_at"}
             | {"price": "line.total_cents", "payment": "payment.reference"}
+            | {"real money": "line.order.is_live"}
         )
     ]
     readonly_fields: ClassVar[Any] = [

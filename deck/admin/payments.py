@@ -1,35 +1,18 @@
-from decimal import Decimal
-from typing import Any, ClassVar, cast
-from uuid import uuid4
+from typing import Any, ClassVar
 
-from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from crosshoc_site.accounts.models import User
 from crosshoc_site.common.admin import ReadOnly, admin_page
 from crosshoc_site.common.errors import Refusal
-from crosshoc_site.common.templatetags.ui import dollars
-from deck import refunds
+from deck.admin import refunding
 from deck.admin.shared import csv_export, in_dollars, link_to
 from deck.models import Payment, Refund
 from deck.money import amount
-
-OUTCOMES: dict[str, tuple[str, int]] = {
-    Refund.State.SENT: ("{} is refunded.", messages.SUCCESS),
-    Refund.State.WAITING: (
-        "Stripe did not answer. The refund of {} is saved and will be sent; do not enter it again.",
-        messages.WARNING,
-    ),
-    Refund.State.REFUSED: (
-        "Stripe refused to refund {}. Orders to review says why.",
-        messages.ERROR,
-    ),
-}
 
 
 @admin.display(description="paid", ordering="amount_cents")
@@ -49,23 +32,14 @@ def settle_link(payment: Payment) -> str:
     )
 
 
-class RefundForm(forms.Form):
-    amount = forms.DecimalField(
-        min_value=Decimal("0.01"),
-        max_digits=9,
-        decimal_places=2,
-        help_text="In dollars. Refunding all of it ends the lease; a part leaves it running.",
-    )
-    # Made with the form, so that sending the form twice refunds once.
-    key = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
-
-
 class RefundInline(ReadOnly, admin.TabularInline[Refund, Payment]):
     model = Refund
     readonly_fields: ClassVar[Any] = [
         "created_at",
         in_dollars("amount_cents", "amount"),
+        "titles",
         "state",
+        "origin",
         "by",
     ]
     fields = readonly_fields
@@ -103,6 +77,7 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
         paid,
         in_dollars("refunded_cents", "refunded"),
         in_dollars("refunding_cents", "on its way back"),
+        in_dollars("lost_cents", "lost in disputes"),
         "dispute",
         "is_held",
         "paid_at",
@@ -130,39 +105,15 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
         if not request.user.has_perm("deck.add_refund"):
             raise PermissionDenied
         payment = get_object_or_404(Payment, pk=payment_id)
-        left = refunds.refundable_cents(payment)
-        form = RefundForm(request.POST or None, initial={"amount": Decimal(left).scaleb(-2)})
+        form = refunding.RefundForm(payment, request.POST or None)
         problem = ""
         if request.method == "POST":
             try:
-                if outcome := self._decide(request, payment, form):
+                if outcome := refunding.decide(request, payment, form):
                     self.log_change(request, payment, outcome[0])
                     self.message_user(request, *outcome)
                     return redirect("admin:deck_payment_change", payment.pk)
             except Refusal as refusal:
                 problem = refusal.message
-        context = {
-            "title": f"Refund {payment.number}",
-            "payment": payment,
-            "paid": paid(payment),
-            "left": left,
-        }
-        return admin_page(
-            request, "admin/deck/refund.html", Payment, context | {"form": form, "problem": problem}
-        )
-
-    def _decide(
-        self, request: HttpRequest, payment: Payment, form: RefundForm
-    ) -> tuple[str, int] | None:
-        if "accept" in request.POST:
-            refunds.accept(payment)
-            return "Accepted. The member has their lease.", messages.SUCCESS
-        if "undo" in request.POST:
-            refunds.undo_free_payment(payment)
-            return "The lease is ended, and its store credit is given back.", messages.SUCCESS
-        if not form.is_valid():
-            return None
-        cents, key = int(form.cleaned_data["amount"] * 100), form.cleaned_data["key"]
-        refund = refunds.refund(payment, cents, key=key, by=cast(User, request.user))
-        words, level = OUTCOMES[refund.state]
-        return words.format(dollars(refund.amount_cents)), level
+        context = refunding.context_for(payment, form) | {"paid": paid(payment), "problem": problem}
+        return admin_page(request, "admin/deck/refund.html", Payment, context)

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
@@ -26,8 +27,35 @@ class Session:
 
 
 @dataclass(frozen=True)
+class Repayment:
+    """A refund, or what a dispute has taken."""
+
+    id: str
+    cents: int
+    state: Refund.State
+    # The id of our own Refund row, if we asked for it.
+    own_id: str = ""
+    is_dispute: bool = False
+
+
+@dataclass(frozen=True)
+class Aftermath:
+    """What has become of a charge."""
+
+    repayments: tuple[Repayment, ...] = ()
+    dispute: str = ""
+    # Each dispute or inquiry, with its state in the provider's words.
+    disputes: tuple[tuple[str, str], ...] = ()
+
+    def cents(self, state: Refund.State, *, by_dispute: bool = False) -> int:
+        return sum(
+            r.cents for r in self.repayments if (r.state, r.is_dispute) == (state, by_dispute)
+        )
+
+
+@dataclass(frozen=True)
 class Charge:
-    """Money that the provider has taken, and what has become of it since."""
+    """Money that the provider has taken."""
 
     reference: str
     amount_cents: int
@@ -36,14 +64,10 @@ class Charge:
     payment_intent: str = ""
     # The time that a subscription's invoice is for.
     period: tuple[datetime, datetime] | None = None
-    refunded_cents: int = 0
-    refunding_cents: int = 0
-    failed_refunds: tuple[str, ...] = ()
-    # The ids of our own Refund rows that the provider has.
-    known_refunds: frozenset[str] = frozenset()
-    dispute: str = ""
-    # Each dispute or inquiry, with its state in the provider's words.
-    disputes: tuple[tuple[str, str], ...] = ()
+    # What staff put on that invoice besides the lease, or took off it.
+    added_cents: int = 0
+    # None if it was not read.
+    aftermath: Aftermath | None = None
 
 
 @dataclass(frozen=True)
@@ -70,7 +94,8 @@ class Gateway(Protocol):
     def open_session(self, order: Order) -> Session:
         """Asking again for the same order and attempt gives the same session."""
 
-    def fetch(self, order: Order) -> Standing: ...
+    def fetch(self, order: Order, at_rest: Collection[str]) -> Standing:
+        """The aftermath of the charges that are `at_rest` need not be read."""
 
     def close_session(self, order: Order) -> None: ...
 

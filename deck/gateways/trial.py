@@ -1,6 +1,6 @@
 """The test checkout: a provider that lives in this site and moves no money."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import datetime
 from itertools import count
@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from deck.gateways.base import Charge, Session, Standing
+from deck.gateways.base import Aftermath, Charge, Repayment, Session, Standing
 from deck.models import Order, OrderStatus, Refund, Renewal, TrialSession
 
 
@@ -25,7 +25,7 @@ class TrialGateway:
         session, _ = TrialSession.objects.get_or_create(order=order, defaults=terms)
         return Session(f"test_{session.pk.hex}", reverse("test_checkout", args=[order.pk]))
 
-    def fetch(self, order: Order) -> Standing:
+    def fetch(self, order: Order, at_rest: Collection[str]) -> Standing:
         if not settings.TEST_PAYMENTS:
             # Or a site that was once a demo would go on renewing leases for nothing.
             unstopped = TrialSession.objects.filter(order=order, renewing_stopped_at=None)
@@ -72,15 +72,18 @@ def _charges(order: Order, session: TrialSession, paid_at: datetime) -> Iterator
         if term and start > (session.renewing_stopped_at or timezone.now()):
             return
         reference = order.session_id + (f"_{term}" if term else "")
-        own = [refund for refund in refunds if refund.payment.reference == reference]
+        own = [
+            Repayment(str(each.pk), each.amount_cents, Refund.State.SENT, own_id=str(each.pk))
+            for each in refunds
+            if each.payment.reference == reference
+        ]
         yield Charge(
             reference,
             session.amount_cents,
             session.currency,
             start,
             period=(start, end) if order.auto_renew else None,
-            refunded_cents=sum(refund.amount_cents for refund in own),
-            known_refunds=frozenset(str(refund.pk) for refund in own),
+            aftermath=Aftermath(tuple(own)),
         )
 
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from catalog.models import Game
 from catalog.models.games import launch_address
-from deck.models.orders import OrderLine
+from deck.models.orders import OrderLine, without_void
 from deck.models.payments import Payment
 
 ENDING_SOON = timedelta(days=7)
@@ -22,8 +22,11 @@ class LeaseQuerySet(models.QuerySet["Lease"]):
         now = now or timezone.now()
         return self.filter(starts_at__lte=now, usable_until__gt=now, is_suspended=False)
 
+    def genuine(self) -> Self:
+        return self.filter(without_void("line__order__"))
+
     def standing(self) -> Self:
-        return self.filter(is_revoked=False)
+        return self.genuine().filter(is_revoked=False)
 
     def not_extended(self) -> Self:
         same = Lease.objects.standing().filter(user=OuterRef("user"), game=OuterRef("game"))
@@ -43,6 +46,9 @@ class Lease(models.Model):
     usable_until = models.DateTimeField()
     is_suspended = models.BooleanField("suspended", default=False)
     is_revoked = models.BooleanField("revoked", default=False)
+    # When it was suspended or revoked. Should the payment turn out to stand, the member is owed
+    # its time from then on. A revoked lease without this has ended for good.
+    owed_from = models.DateTimeField(null=True)
     is_reminded = models.BooleanField("reminded", default=False)
 
     objects = LeaseQuerySet.as_manager()
@@ -64,7 +70,7 @@ class Lease(models.Model):
     @property
     def status(self) -> str:
         now = timezone.now()
-        if self.is_revoked or now >= self.usable_until:
+        if self.is_revoked or now >= self.usable_until or self.line.order.is_void:
             return "ended"
         if self.is_suspended:
             return "suspended"

@@ -43,6 +43,11 @@ RENEWING = [Renewal.ON, Renewal.PAST_DUE]
 SUBSCRIBED = [*RENEWING, Renewal.STOPPING]
 
 
+def without_void(way: str = "") -> Q:
+    """Leaves out what `Order.is_void`. `way` leads to the order, as "line__order__" does."""
+    return Q(**{f"{way}is_live": True}) if settings.STRIPE_IS_LIVE else Q()
+
+
 class Order(models.Model):
     """The server's quote, frozen. Only settlement.sync moves it on from `open`."""
 
@@ -98,6 +103,11 @@ class Order(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("order", args=[self.pk])
+
+    @property
+    def is_void(self) -> bool:
+        """Test money buys nothing on a site that takes real money."""
+        return settings.STRIPE_IS_LIVE and not self.is_live
 
     @property
     def due_cents(self) -> int:
@@ -156,6 +166,7 @@ class Concern(models.Model):
         REFUND_ASKED = "asked", "Refund asked for"
         REFUND_FAILED = "failed", "Refund failed"
         DISPUTE = "dispute", "Dispute"
+        PART_RETURNED = "part", "Part of a payment went back"
 
     order = models.ForeignKey(Order, models.CASCADE, related_name="concerns")
     payment = models.ForeignKey("Payment", models.CASCADE, null=True, related_name="concerns")
@@ -163,6 +174,8 @@ class Concern(models.Model):
     # Tells this one from others of its kind, so that none is raised twice.
     key = models.CharField(max_length=300)
     details = models.TextField()
+    # Those that a refund is asked for.
+    lines = models.ManyToManyField(OrderLine, related_name="+")
     created_at = models.DateTimeField("raised", default=timezone.now)
     closed_at = models.DateTimeField("closed", null=True)
     answer = models.TextField(blank=True)
@@ -177,3 +190,7 @@ class Concern(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()}: {self.order}"
+
+    @property
+    def titles(self) -> str:
+        return ", ".join(line.title for line in self.lines.all())

@@ -5,7 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from deck.models.orders import Order
+from deck.models.orders import Order, OrderLine
 
 
 class Dispute(models.TextChoices):
@@ -28,6 +28,9 @@ class Payment(models.Model):
     refunded_cents = models.PositiveIntegerField(default=0)
     refunding_cents = models.PositiveIntegerField(default=0)
     dispute = models.CharField(max_length=4, choices=Dispute, blank=True)
+    # What lost disputes have taken, which can be a part of it.
+    lost_cents = models.PositiveIntegerField(default=0)
+    # Set while nothing that it bought stands.
     revoked_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -45,22 +48,31 @@ class Payment(models.Model):
 
     @property
     def kept_cents(self) -> int:
-        return (
-            0 if self.dispute == Dispute.LOST else max(self.amount_cents - self.refunded_cents, 0)
-        )
+        return max(self.amount_cents - self.refunded_cents - self.lost_cents, 0)
 
 
 class Refund(models.Model):
-    """Staff's decision to refund. It is stored first, and sent until the provider has it."""
+    """Money that goes back. One of our own is stored first, and sent until the provider has it."""
 
     class State(models.TextChoices):
         WAITING = "waiting", "To be sent"
+        PENDING = "pending", "On its way"
         SENT = "sent"
         REFUSED = "refused"
+        FAILED = "failed", "Failed or reversed"
+
+    class Origin(models.TextChoices):
+        STAFF = "staff"
+        WITHDRAWN = "withdrawn", "Game no longer on offer"
+        DASHBOARD = "dashboard", "Stripe's Dashboard"
+        DISPUTE = "dispute", "Lost dispute"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     payment = models.ForeignKey(Payment, models.CASCADE, related_name="refunds")
     amount_cents = models.PositiveIntegerField()
+    # The leases that end once it is sent. With none, it ends them only by emptying the payment.
+    lines = models.ManyToManyField(OrderLine, related_name="+")
+    origin = models.CharField(max_length=9, choices=Origin, default=Origin.STAFF)
     state = models.CharField(max_length=7, choices=State, default=State.WAITING)
     attempt = models.PositiveIntegerField(default=0)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
@@ -71,3 +83,10 @@ class Refund(models.Model):
 
     def __str__(self) -> str:
         return f"Refund of {self.payment}"
+
+    @property
+    def titles(self) -> str:
+        return ", ".join(line.title for line in self.lines.all())
+
+
+UNDER_WAY = [Refund.State.WAITING, Refund.State.PENDING]

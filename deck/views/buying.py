@@ -20,6 +20,7 @@ from deck import checkout, credit, gateways, quotes
 from deck.cart import Cart
 from deck.lease_box import lease_box_context, read_choice, read_shown_price, url_with_choice
 from deck.leasing import coverage
+from deck.views.leaving import leave_for
 from deck.views.refusals import explain
 
 CHANGED = "Your cart or its prices have changed since that page was shown. Check it, then pay."
@@ -75,9 +76,9 @@ def _lease_now(
         change = f"from ${shown} to ${item.quote.monthly_price} a month"
         raise WrongState(f"The price has changed {change}. Nothing was charged.")
     basket = checkout.Basket(
-        [item], "renew" in request.POST, "use_credit" in request.POST, replaces_unpaid=True
+        [item], "renew" in request.POST, "use_credit" in request.POST, takes_held_credit=True
     )
-    return see_other(checkout.order_basket(user, basket).onward_url)
+    return leave_for(request, checkout.order_basket(user, basket).onward_url)
 
 
 @never_cache
@@ -130,8 +131,8 @@ def pay_for_cart(request: PageRequest) -> HttpResponse:
             contents.items,
             use_credit="use_credit" in request.POST,
             is_cart=True,
-            replaces_unpaid=True,
+            takes_held_credit=True,
         )
-        return see_other(checkout.order_basket(user, basket).onward_url)
+        return leave_for(request, checkout.order_basket(user, basket).onward_url)
     except Refusal as refusal:
         return explain(request, refusal, back)

@@ -1,5 +1,6 @@
 """A member's orders, receipts, credit and renewals."""
 
+from typing import Any
 from uuid import UUID
 
 from django import forms
@@ -8,7 +9,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -19,8 +20,9 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import Refusal, WrongState
 from crosshoc_site.common.forms import posted
 from crosshoc_site.common.http import see_other
-from deck import checkout, credit, refunds
-from deck.models import Concern, OrderStatus, Payment, StripeCustomer
+from deck import checkout, credit, refunds, shares, stopping
+from deck.models import Concern, Lease, Order, OrderStatus, Payment, Renewal, StripeCustomer
+from deck.views.leaving import leave_for
 from deck.views.refusals import explain
 
 ORDERS_A_PAGE = 20
@@ -28,9 +30,33 @@ CREDIT_ENTRIES_SHOWN = 50
 
 
 class RefundRequestForm(forms.Form):
+    lines = forms.TypedMultipleChoiceField(
+        coerce=int, error_messages={"required": "Tick the games that you want refunded."}
+    )
     reason = forms.CharField(
         label="What went wrong?", max_length=2000, widget=forms.Textarea({"rows": 3})
     )
+
+    def __init__(self, payment: Payment, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        lines = payment.order.lines.values_list("pk", "title")
+        # A line that cannot be refunded is a choice too, so that the service can say why.
+        self.fields["lines"].choices = lines  # type: ignore[attr-defined]
+        self.fields["lines"].required = len(lines) > 1
+
+
+def _refund_section(payment: Payment, form: RefundRequestForm) -> dict[str, Any]:
+    asked, ticked = refunds.lines_asked_for(payment), form["lines"].value() or []
+    return {
+        "payment": payment,
+        "form": form,
+        "requests": payment.concerns.filter(kind=Concern.Kind.REFUND_ASKED),
+        "offers": [
+            (share, str(share.line.pk) in ticked)
+            for share in shares.refundable(payment)
+            if share.line.pk not in asked
+        ],
+    }
 
 
 def _customer(user: User) -> StripeCustomer | None:
@@ -45,6 +71,7 @@ def orders(request: MemberRequest) -> HttpResponse:
     user = request.user
     listed = user.orders.exclude(status__in=[OrderStatus.NEW, OrderStatus.EXPIRED])
     listed = listed.annotate(
+        has_returns=Exists(Lease.objects.filter(line__order=OuterRef("pk"), is_revoked=True)),
         was_paid=Exists(Payment.objects.filter(order=OuterRef("pk"))),
         is_standing=Exists(Payment.objects.filter(order=OuterRef("pk"), revoked_at=None)),
     )
@@ -64,8 +91,21 @@ def orders(request: MemberRequest) -> HttpResponse:
 @login_required
 def order(request: MemberRequest, order_id: UUID) -> HttpResponse:
     found = get_object_or_404(request.user.orders, pk=order_id)
-    context = {"order": found, "has_cards": _customer(request.user) is not None}
+    latest = found.payments.last()
+    context = {
+        "order": found,
+        "lines": refunds.states_of_lines(found, latest),
+        "has_cards": _customer(request.user) is not None,
+        "obstacle": _obstacle_for(found),
+        **(_refund_section(latest, RefundRequestForm(latest)) if latest else {}),
+    }
     return render(request, "deck/order.html", context)
+
+
+def _obstacle_for(order: Order) -> str:
+    if order.renewal == Renewal.STOPPING:
+        return stopping.reason_not_to_renew(order)
+    return stopping.withdrawal(order) if order.status == OrderStatus.EXPIRED else ""
 
 
 @never_cache
@@ -74,23 +114,24 @@ def order(request: MemberRequest, order_id: UUID) -> HttpResponse:
 def receipt(request: MemberRequest, order_id: UUID, payment_id: int) -> HttpResponse:
     """It is also where a refund is asked for."""
     payment = get_object_or_404(Payment, pk=payment_id, order=order_id, order__user=request.user)
-    form = RefundRequestForm(posted(request))
+    form = RefundRequestForm(payment, posted(request))
     if form.is_valid():
         try:
-            refunds.ask_for_refund(payment, form.cleaned_data["reason"])
+            chosen = form.cleaned_data
+            refunds.ask_for_refund(payment, chosen["reason"], chosen["lines"] or None)
         except Refusal as refusal:
             return explain(request, refusal, request.path)
         messages.success(request, "Your request has reached the staff.")
         return see_other(request.path)
-    asked = payment.concerns.filter(kind=Concern.Kind.REFUND_ASKED)
     leases = {lease.line_id: lease for lease in payment.leases.all()}
     context = {
-        "payment": payment,
+        **_refund_section(payment, form),
         "order": payment.order,
-        "lines": [(line, leases.get(line.pk)) for line in payment.order.lines.all()],
-        "requests": asked,
-        "form": form,
-        "can_ask": refunds.can_be_asked_back(payment) and not asked.filter(closed_at=None).exists(),
+        "lines": [
+            (line, state, leases.get(line.pk))
+            for line, state in refunds.states_of_lines(payment.order, payment)
+        ],
+        "credit_back_cents": credit.given_back(payment.order),
         "site": settings.SITE_URL,
     }
     return render(request, "deck/receipt.html", context, status=422 if form.errors else 200)
@@ -128,6 +169,6 @@ def portal(request: MemberRequest) -> HttpResponse:
             raise WrongState("You have no card on file.")
         from deck.gateways.stripe.gateway import portal_url
 
-        return see_other(portal_url(customer))
+        return leave_for(request, portal_url(customer))
     except Refusal as refusal:
         return explain(request, refusal, reverse("orders"))

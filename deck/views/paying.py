@@ -18,7 +18,7 @@ from catalog.cards import CardMaker
 from crosshoc_site.accounts.authentication import MemberRequest
 from crosshoc_site.common.errors import Refusal, Unavailable
 from crosshoc_site.common.http import see_other
-from deck import checkout, reconciling, settlement
+from deck import checkout, reconciling, settlement, stopping
 from deck.gateways import trial
 from deck.lease_box import url_with_choice
 from deck.leasing import covered_until
@@ -33,9 +33,11 @@ def test_checkout(request: MemberRequest, order_id: UUID) -> HttpResponse:
     if not settings.TEST_PAYMENTS:
         raise Http404
     order = get_object_or_404(request.user.orders, pk=order_id, provider=Provider.TEST)
+    # First, since that closes the checkout of a game which is no longer on offer.
+    is_open = settlement.sync(order.pk).status == OrderStatus.OPEN
     if request.method == "POST":
         (trial.cancel if "cancel" in request.POST else trial.pay)(order)
-    if request.method == "POST" or settlement.sync(order.pk).status != OrderStatus.OPEN:
+    if request.method == "POST" or not is_open:
         return see_other(reverse("order_return", args=[order.pk]))
     maker = CardMaker(request)
     lines = [
@@ -82,9 +84,9 @@ def order_cancelled(request: MemberRequest, order_id: UUID) -> HttpResponse:
 
 def _tell_outcome(request: HttpRequest, order: Order) -> str:
     if order.status == OrderStatus.PAID:
-        lines = order.lines.all()
-        what = f"{lines[0].title} is" if len(lines) == 1 else f"{len(lines)} games are"
-        if order.payments.filter(revoked_at=None).exists():
+        lines = order.lines.filter(leases__is_revoked=False).distinct()
+        if lines:
+            what = f"{lines[0].title} is" if len(lines) == 1 else f"{len(lines)} games are"
             messages.success(request, f"{what} in your Deck.")
         return reverse("deck")
     if order.status == OrderStatus.REVIEW:
@@ -93,7 +95,8 @@ def _tell_outcome(request: HttpRequest, order: Order) -> str:
     if order.status == OrderStatus.FAILED:
         messages.error(request, "Your payment did not go through, and nothing was charged.")
     else:
-        messages.info(request, "The checkout was not completed, and nothing was charged.")
+        outcome = "The checkout was not completed, and nothing was charged."
+        messages.info(request, f"{stopping.withdrawal(order)} {outcome}".strip())
     if order.is_from_cart:
         return reverse("cart")
     line = order.lines.select_related("game")[0]

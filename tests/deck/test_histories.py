@@ -12,9 +12,10 @@ import pytest
 from dateutil.relativedelta import relativedelta
 from django.db import transaction
 from django.test import Client
+from django.utils import timezone
 
 from crosshoc_site.common.errors import Refusal
-from deck import checkout, credit, reconciling, refunds, settlement
+from deck import checkout, credit, reconciling, refunds, settlement, shares
 from deck.gateways.stripe.gateway import StripeGateway
 from deck.models import Lease, Order, Payment, Refund
 from deck.quotes import quote_for
@@ -27,11 +28,17 @@ STEPS = 7
 NEW_YEARS_EVE = datetime(2026, 12, 31, 23, 40, tzinfo=UTC)
 
 
+def part_of(lease, start, end):
+    return max(min(end, lease.ends_at) - max(start, lease.starts_at), timedelta())
+
+
 class History:
     def __init__(self, seed, stripe, clock, member, staff, games, client):
         self.dice, self.stripe, self.clock, self.client = Random(seed), stripe, clock, client
         self.member, self.staff, self.games = member, staff, games
         self.granted, self.tampered = 0, set()
+        # By lease, the time for which it has been usable.
+        self.played = {}
 
     def run(self):
         if self.dice.random() < 0.3:
@@ -47,6 +54,7 @@ class History:
             self.come_back,
         ]
         steps += [self.wait, self.wait, self.bank, self.bank, self.staff_refund, self.give_up]
+        steps += [self.refund_a_line]
         for step in [self.order, self.pay, *self.dice.choices(steps, k=STEPS - 2)]:
             with pytest.MonkeyPatch.context() as patch, suppress(Refusal, Died):
                 self.arrange_faults(patch)
@@ -87,7 +95,7 @@ class History:
             renews,
             use_credit=True,
             is_cart=len(items) > 1,
-            replaces_unpaid=self.dice.random() < 0.5,
+            takes_held_credit=self.dice.random() < 0.5,
         )
         for _click in range(self.dice.randint(1, 2)):
             checkout.order_basket(self.member, basket)
@@ -124,16 +132,25 @@ class History:
         """The daily walk runs meanwhile, as it must within the 30 days that events are kept."""
         self.stripe.faults, faults = [], self.stripe.faults
         if self.dice.random() < 0.5:
-            self.clock.shift(timedelta(minutes=25))
+            self.pass_time(timedelta(minutes=25))
         else:
             with suppress(Died):
                 reconciling.walk_events()
             reconciling.walk_events()
-            self.clock.shift(timedelta(days=32))
+            self.pass_time(timedelta(days=32))
         self.stripe.catch_up(cards_work=self.dice.random() < 0.7)
         self.stripe.faults = faults
         with suppress(ExceptionGroup):
             reconciling.sync_due_orders()
+
+    def pass_time(self, span):
+        now = timezone.now()
+        for lease in Lease.objects.all():
+            # A renewal that we hear of late has its start in the past.
+            self.played.setdefault(lease.pk, part_of(lease, lease.starts_at, now))
+            if not (lease.is_revoked or lease.is_suspended):
+                self.played[lease.pk] += part_of(lease, now, now + span)
+        self.clock.shift(span)
 
     def bank(self):
         stripe, chance = self.stripe, self.dice.random() < 0.5
@@ -143,12 +160,19 @@ class History:
             if stripe.objects["payment_intent"][s["payment_intent"]]["status"] == "processing"
         ]
         deeds += [
-            lambda d=d: stripe.end_dispute(d, "won" if chance else "lost")
+            lambda d=d: stripe.move_dispute(d, "won" if chance else "lost")
             for d in stripe.all("dispute", status="needs_response")
         ]
         deeds += [
             lambda r=r: stripe.end_refund(r, "succeeded" if chance else "failed")
             for r in stripe.all("refund", status="pending")
+        ]
+        deeds += [
+            lambda d=d: stripe.move_dispute(d, "won") for d in stripe.all("dispute", status="lost")
+        ]
+        deeds += [
+            lambda r=r: stripe.end_refund(r, "failed")
+            for r in stripe.all("refund", status="succeeded")
         ]
         for intent in (each["id"] for each in stripe.all("payment_intent", status="succeeded")):
             if left := stripe.refundable(intent):
@@ -171,6 +195,12 @@ class History:
         for _click in range(2):
             refunds.refund(payment, cents, key=key, by=self.staff)
 
+    def refund_a_line(self):
+        payment, key = self.any_of(Payment.objects.order_by("id")), uuid4()
+        line = self.any_of(payment.order.lines.all())
+        for _click in range(2):
+            refunds.refund_lines(payment, [line.pk], key=key, by=self.staff)
+
     def check(self):
         """Return the kinds of outcome that came up."""
         received = {
@@ -189,13 +219,18 @@ class History:
             payments__revoked_at__isnull=False
         )
         assert credit.balance_of(self.member.pk) == self.granted - sum(
-            order.credit_cents for order in tied_up
+            share.credit_cents
+            for order in tied_up
+            for share in shares.as_paid(order)
+            if not share.line.leases.filter(is_revoked=True).exists()
         )
         sent = [
             each["metadata"]["refund"] for each in self.stripe.all("refund") if each["metadata"]
         ]
         assert sorted(sent) == sorted(
-            str(each.pk) for each in Refund.objects.exclude(state="refused")
+            str(each.pk)
+            for each in Refund.objects.filter(origin="staff", amount_cents__gt=0)
+            if each.state != "refused"
         )
         return outcomes | (
             {"renewed"} if len(payments) > len({p.order_id for p in payments}) else set()
@@ -228,16 +263,34 @@ class History:
             assert all(lease.is_revoked for lease in leases)
             return "revoked"
         is_disputed = bool(self.stripe.all("dispute", status="needs_response", **of_it))
+        returned = set(payment.refunds.filter(state="sent").values_list("lines", flat=True))
+        was_stopped = self.stripe.all("dispute", **of_it) or self.stripe.all(
+            "refund", status="failed", **of_it
+        )
         for lease in leases:
-            assert (lease.is_revoked, lease.is_suspended) == (False, is_disputed)
-            # Stripe counts a subscription's months from its first day: 28 February to 31 March.
-            slack = timedelta(days=3 if order.auto_renew else 0)
-            assert (
-                timedelta()
-                <= lease.ends_at - (lease.starts_at + relativedelta(months=lease.line.months))
-                <= slack
+            is_returned = lease.line_id in returned
+            assert (lease.is_revoked, lease.is_suspended) == (
+                is_returned,
+                is_disputed and not is_returned,
             )
+            if not is_returned:
+                (self.check_time_in_pieces if was_stopped else self.check_term)(lease)
+        if any(lease.is_revoked for lease in leases):
+            return "returned by line"
         return "suspended" if is_disputed else "by credit" if not intent else "standing"
+
+    def check_term(self, lease):
+        # Stripe counts a subscription's months from its first day: 28 February to 31 March.
+        slack = timedelta(days=3 if lease.line.order.auto_renew else 0)
+        due = lease.starts_at + relativedelta(months=lease.line.months)
+        assert timedelta() <= lease.ends_at - due <= slack
+
+    def check_time_in_pieces(self, lease):
+        """What has been played and what is left add up to so many months, of whichever length."""
+        self.pass_time(timedelta())
+        left = part_of(lease, lease.owed_from or timezone.now(), lease.ends_at)
+        shortest, longest = {1: (28, 31), 3: (89, 92)}[lease.line.months]
+        assert timedelta(shortest) <= self.played[lease.pk] + left <= timedelta(longest)
 
 
 @pytest.mark.both_databases
@@ -261,10 +314,5 @@ def test_money_received_equals_time_granted(stripe, clock, member, staff, soak):
     finally:
         logging.disable(logging.NOTSET)
     # So that the histories cannot quietly stop reaching the hard cases.
-    assert (
-        min(
-            outcomes[kind]
-            for kind in ("standing", "revoked", "suspended", "held", "renewed", "by credit")
-        )
-        >= histories // 50
-    )
+    kinds = ["standing", "revoked", "suspended", "held", "renewed", "by credit", "returned by line"]
+    assert min(outcomes[kind] for kind in kinds) >= histories // 50, outcomes

@@ -66,7 +66,7 @@ def test_a_cancelled_checkout_leads_back_and_cannot_be_paid(order, member_client
 
 
 def test_orders_settle_and_expire_without_their_buyers(order, api, clock):
-    unpaid = api.post("/deck", LEASE | {"copies": 1}, 201)["orderId"]
+    unpaid = api.post("/deck", LEASE | {"gameId": make_game().pk}, 201)["orderId"]
     trial.pay(order)
     clock.shift(3600)
     reconciling.sync_due_orders()

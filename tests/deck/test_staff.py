@@ -110,9 +110,8 @@ def test_a_full_refund_gives_the_credit_back(stripe, staff_client, member, game,
     if order.due_cents:
         stripe.pay(session_of(stripe, order))
         deliver(stripe)
-    decide(
-        staff_client, Payment.objects.get(), **{"amount": 14} if order.due_cents else {"undo": 1}
-    )
+    form = {"amount": 14} if order.due_cents else {"games": 1, "lines": order.lines.get().pk}
+    decide(staff_client, Payment.objects.get(), **form)
     assert (credit.balance_of(member.pk), Lease.objects.get().status) == (granted, "ended")
 
 

@@ -312,7 +312,7 @@ def test_a_dispute_suspends_until_it_is_decided(
     )
     deliver(stripe)
     assert (statuses(api), api.get("/deck/access/1")["active"]) == ([during], during == "active")
-    stripe.end_dispute(dispute, outcome)
+    stripe.move_dispute(dispute, outcome)
     deliver(stripe)
     assert (statuses(api), Concern.objects.get().kind) == ([after], "dispute")
 

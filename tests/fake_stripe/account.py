@@ -9,6 +9,9 @@ from itertools import count
 from dateutil.relativedelta import relativedelta
 
 PREFIXES = {"checkout.session": "cs", "payment_intent": "pi", "invoice": "in", "event": "evt"}
+LINES_SHOWN = 10
+# No id comes twice, even from another account.
+NUMBERS = count(1)
 
 
 def now():
@@ -22,10 +25,12 @@ class Account:
         self.hidden = defaultdict(dict)
         self.undelivered = []
         self.livemode = False
-        self._numbers = count(1)
+        self.manages_payments_by_default = False
+        # The origin of the hosted pages, if the account has a domain of its own for them.
+        self.custom_domain = ""
 
     def add(self, kind, **fields):
-        name = f"{PREFIXES.get(kind, kind[:3])}_{next(self._numbers)}"
+        name = f"{PREFIXES.get(kind, kind[:3])}_{next(NUMBERS)}"
         made = {"id": name, "object": kind, "created": now(), "livemode": self.livemode} | fields
         self.objects[kind][name] = made
         return made
@@ -58,6 +63,18 @@ class Account:
         subscription["cancel_at"] = self.hidden[subscription["id"]]["period_end"]
         self.emit("customer.subscription.updated", subscription)
 
+    # Staff, in the Dashboard
+
+    def add_invoice_item(self, subscription, amount):
+        """It goes on the subscription's next invoice, ahead of the subscription's own line."""
+        line = {
+            "id": f"il_{next(NUMBERS)}",
+            "amount": amount,
+            "period": {"start": now(), "end": now()},
+            "parent": {"type": "invoice_item_details", "subscription_item_details": None},
+        }
+        self.hidden[subscription["id"]].setdefault("items", []).append(line)
+
     # Banks
 
     def end_delay(self, session, *, succeeds):
@@ -72,11 +89,12 @@ class Account:
         refunds = [
             r for r in self.all("refund", payment_intent=intent_id) if r["status"] != "failed"
         ]
-        disputes = [
-            d for d in self.all("dispute", payment_intent=intent_id) if d["status"] != "won"
-        ]
+        disputes = self.all("dispute", payment_intent=intent_id)
+        if any(each["status"] in ("needs_response", "under_review") for each in disputes):
+            return 0
+        lost = [each for each in disputes if each["status"].startswith(("lost", "appeal_"))]
         paid = self.objects["payment_intent"][intent_id]["amount"]
-        return 0 if disputes else paid - sum(refund["amount"] for refund in refunds)
+        return max(paid - sum(each["amount"] for each in refunds + lost), 0)
 
     def refund(self, intent_id, amount, status="succeeded", metadata=None):
         made = self.add(
@@ -93,14 +111,17 @@ class Account:
         refund["status"] = status
         self.emit("refund.failed" if status == "failed" else "refund.updated", refund)
 
-    def dispute(self, intent_id, status="needs_response"):
-        made = self.add("dispute", payment_intent=intent_id, status=status)
+    def dispute(self, intent_id, status="needs_response", amount=None):
+        amount = amount or self.objects["payment_intent"][intent_id]["amount"]
+        made = self.add("dispute", payment_intent=intent_id, status=status, amount=amount)
         self.emit("charge.dispute.created", made)
         return made
 
-    def end_dispute(self, dispute, status):
+    def move_dispute(self, dispute, status):
+        """No status is the last: an inquiry can escalate, and a loss can be appealed."""
         dispute["status"] = status
-        self.emit("charge.dispute.closed", dispute)
+        is_closed = status in ("won", "lost", "warning_closed")
+        self.emit(f"charge.dispute.{'closed' if is_closed else 'updated'}", dispute)
 
     # Time
 
@@ -125,6 +146,13 @@ class Account:
                     self.cancel(subscription)
                 else:
                     self._bill(subscription, succeeds=cards_work)
+
+    def retry_invoices(self):
+        """Only cancelling stops the retries. Being set to cancel later does not."""
+        for invoice in self.all("invoice", status="open"):
+            name = invoice["parent"]["subscription_details"]["subscription"]
+            if self.objects["subscription"][name]["status"] != "canceled":
+                self.collect(invoice)
 
     def cancel(self, subscription):
         subscription["status"] = "canceled"
@@ -169,18 +197,34 @@ class Account:
         )
         terms.update(billed=terms["billed"] + 1, period_end=end)
         details = {"subscription": subscription["id"], "metadata": subscription["metadata"]}
+        own_line = {
+            "id": f"il_{next(NUMBERS)}",
+            "amount": terms["amount"],
+            "period": {"start": start, "end": end},
+            "parent": {
+                "type": "subscription_item_details",
+                "subscription_item_details": {"proration": False},
+            },
+        }
+        lines = [*terms.pop("items", []), own_line]
         invoice = self.add(
             "invoice",
             status="open",
             attempt_count=1,
-            amount_due=terms["amount"],
+            amount_due=sum(line["amount"] for line in lines),
             amount_paid=0,
             currency=terms["currency"],
             metadata={},
             parent={"subscription_details": details},
-            lines={"object": "list", "data": [{"period": {"start": start, "end": end}}]},
             status_transitions={"paid_at": None},
         )
+        self.hidden[invoice["id"]]["lines"] = lines
+        invoice["lines"] = {
+            "object": "list",
+            "url": f"/v1/invoices/{invoice['id']}/lines",
+            "data": lines[:LINES_SHOWN],
+            "has_more": len(lines) > LINES_SHOWN,
+        }
         if succeeds:
             self.collect(invoice, at=start)
         else:

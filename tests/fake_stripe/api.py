@@ -1,6 +1,7 @@
 """The routes that Crosshoc uses. Each names the parameters that it takes, and refuses any other."""
 
 import re
+from functools import partial
 
 from tests.fake_stripe.account import now
 
@@ -70,16 +71,20 @@ for _path, _kind in [
 ]:
     route("GET", _path + "/{}")(lambda fake, sent, name, kind=_kind: stored(fake, kind, name))
 
-for _path, _kind in [
-    ("checkout/sessions", "checkout.session"),
-    ("refunds", "refund"),
-    ("disputes", "dispute"),
+
+def list_objects(fake, sent, path, kind):
+    wanted = {name: sent[name] for name in sent.keys() & {"payment_intent"}}
+    since = int(sent.get("created[gte]", 0))
+    return page(sent, path, [o for o in fake.all(kind, **wanted) if o["created"] >= since])
+
+
+for _path, _kind, _filters in [
+    ("checkout/sessions", "checkout.session", "payment_intent"),
+    ("payment_intents", "payment_intent", ""),
+    ("refunds", "refund", "payment_intent created[gte]"),
+    ("disputes", "dispute", "payment_intent created[gte]"),
 ]:
-    route("GET", _path, f"payment_intent {PAGING}")(
-        lambda fake, sent, path=_path, kind=_kind: page(
-            sent, path, fake.all(kind, payment_intent=sent["payment_intent"])
-        )
-    )
+    route("GET", _path, f"{_filters} {PAGING}")(partial(list_objects, path=_path, kind=_kind))
 
 
 @route("POST", "customers", "email metadata")
@@ -93,6 +98,16 @@ def update_customer(fake, sent, name):
     return stored(fake, "customer", name)
 
 
+@route("DELETE", "customers/{}")
+def delete_customer(fake, sent, name):
+    stored(fake, "customer", name)
+    del fake.objects["customer"][name]
+    for subscription in fake.all("subscription", customer=name):
+        if subscription["status"] != "canceled":
+            fake.cancel(subscription)
+    return {"id": name, "object": "customer", "deleted": True}
+
+
 @route("POST", "coupons", "name amount_off currency duration max_redemptions")
 def create_coupon(fake, sent):
     return fake.add("coupon", amount_off=int(sent["amount_off"]))
@@ -103,13 +118,17 @@ def create_coupon(fake, sent):
     "checkout/sessions",
     """mode customer client_reference_id metadata expires_at success_url cancel_url
     allowed_payment_method_types[] adaptive_pricing[enabled] custom_text[submit][message]
-    discounts[][coupon] payment_intent_data[metadata] subscription_data[metadata]
+    managed_payments[enabled] discounts[][coupon]
+    payment_intent_data[metadata] subscription_data[metadata]
     line_items[][quantity] line_items[][price_data][currency] line_items[][price_data][unit_amount]
     line_items[][price_data][product_data][name] line_items[][price_data][recurring][interval]
     line_items[][price_data][recurring][interval_count]""",
 )
 def create_session(fake, sent):
     stored(fake, "customer", sent["customer"], "customer")
+    is_managed = sent.get("managed_payments[enabled]", str(fake.manages_payments_by_default))
+    if is_managed.lower() == "true":
+        raise ApiError("Managed Payments does not take custom_text.", param="custom_text")
     if not 30 * 60 <= int(sent["expires_at"]) - now() <= 24 * 60 * 60:
         raise ApiError("expires_at must be 30 minutes to 24 hours away.", param="expires_at")
     months = int(sent.get("line_items[0][price_data][recurring][interval_count]", 0))
@@ -138,7 +157,7 @@ def create_session(fake, sent):
         payment_intent=None,
         subscription=None,
     )
-    session["url"] = f"{fake.url}/pay/{session['id']}"
+    session["url"] = f"{fake.custom_domain or fake.url}/pay/{session['id']}"
     fake.hidden[session["id"]] = {
         "months": months,
         "metadata": under(sent, "subscription_data[metadata]"),
@@ -184,24 +203,26 @@ def list_invoices(fake, sent):
     return page(
         sent,
         "invoices",
-        [i for i in fake.all("invoice") if subscription_of(i) == sent["subscription"]],
+        [i for i in fake.all("invoice") if sent.get("subscription") in (None, subscription_of(i))],
     )
+
+
+@route("GET", "invoices/{}/lines", PAGING)
+def list_invoice_lines(fake, sent, name):
+    return page(sent, f"invoices/{name}/lines", fake.hidden[name]["lines"][::-1])
 
 
 @route("GET", "invoice_payments", f"invoice status payment[type] payment[payment_intent] {PAGING}")
 def list_invoice_payments(fake, sent):
-    wanted = (
-        {"invoice": sent["invoice"]} if "invoice" in sent else {"payment": under(sent, "payment")}
-    )
+    wanted = {"invoice": sent.get("invoice"), "payment": under(sent, "payment")}
+    wanted = {name: value for name, value in wanted.items() if value}
     return page(sent, "invoice_payments", fake.all("invoice_payment", **wanted))
 
 
 @route("POST", "refunds", "payment_intent amount metadata")
 def create_refund(fake, sent):
-    intent, amount = (
-        stored(fake, "payment_intent", sent["payment_intent"], "payment_intent"),
-        int(sent["amount"]),
-    )
+    intent = stored(fake, "payment_intent", sent["payment_intent"], "payment_intent")
+    amount = int(sent["amount"])
     if not 0 < amount <= fake.refundable(intent["id"]):
         raise ApiError("That is more than can be refunded.", param="amount")
     return fake.refund(intent["id"], amount, metadata=under(sent, "metadata"))
@@ -209,10 +230,8 @@ def create_refund(fake, sent):
 
 @route("GET", "events", f"types[] created[gte] {PAGING}")
 def list_events(fake, sent):
-    types, since = (
-        under(sent, "types").values(),
-        max(int(sent["created[gte]"]), now() - 30 * 24 * 60 * 60),
-    )
+    types = under(sent, "types").values()
+    since = max(int(sent.get("created[gte]", 0)), now() - 30 * 24 * 60 * 60)
     return page(
         sent,
         "events",
@@ -223,4 +242,5 @@ def list_events(fake, sent):
 @route("POST", "billing_portal/sessions", "customer return_url")
 def create_portal_session(fake, sent):
     stored(fake, "customer", sent["customer"], "customer")
-    return fake.add("billing_portal.session", url=f"{fake.url}/portal/{sent['customer']}")
+    url = f"{fake.custom_domain or fake.url}/portal/{sent['customer']}"
+    return fake.add("billing_portal.session", url=url)

@@ -38,12 +38,21 @@ class FakeStripe(Account):
     def reset(self):
         super().__init__()
         self.faults, self._answers = [], {}
+        # The path of each GET, which Stripe rations.
+        self.reads = []
+        # What a restricted key may not do, such as "GET refunds".
+        self.forbidden = set()
 
     def answer(self, method, path, sent, headers):
         """Return a status and a body, or None to hang up."""
         fault = self.faults.pop(0) if self.faults else ""
         with self.lock:
-            if not headers.get("Authorization", "").startswith("Bearer sk_"):
+            key = headers.get("Authorization", "").removeprefix("Bearer ")
+            self.reads += [path] if method == "GET" else []
+            if key.startswith("rk_") and f"{method} {path.split('/')[2]}" in self.forbidden:
+                message = "The provided key does not have the required permissions."
+                return 403, {"error": {"type": "invalid_request_error", "message": message}}
+            if not key.startswith(("sk_", "rk_")):
                 return 401, {
                     "error": {"type": "invalid_request_error", "message": "Invalid API key."}
                 }

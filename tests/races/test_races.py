@@ -13,7 +13,7 @@ from django.utils import timezone
 from crosshoc_site.common.errors import Refusal
 from deck import checkout, settlement
 from deck.gateways import trial
-from deck.models import Lease, Order, Payment
+from deck.models import Lease, Order, OrderLine, Payment
 from neocrush.competition.models import PlayerStats, Standing
 from neocrush.engine.board import parse_board
 from neocrush.engine.runs import legal_swaps
@@ -114,7 +114,9 @@ def test_a_double_click_places_one_order_and_racing_syncs_grant_one_lease(member
 
 def test_leases_of_one_game_paid_together_never_overlap(member):
     game = make_game()
-    orders = [checkout.place_order(member, game, months, 1) for months in (1, 3, 6, 12)]
+    # Orders for one game close one another, so these become that as a merge would make them.
+    orders = [checkout.place_order(member, make_game(), months, 1) for months in (1, 3, 6, 12)]
+    OrderLine.objects.update(game=game)
     for order in orders:
         trial.pay(order)
     together(*(partial(settlement.sync, order.pk) for order in orders))

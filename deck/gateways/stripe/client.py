@@ -14,6 +14,7 @@ logger = logging.getLogger(__name__)
 RETRIES = 2
 CONNECT_AND_READ_SECONDS = (3, 10)
 TRY_AGAIN = "Our payment provider is not answering. Please try again in a minute."
+NOT_SET_UP = "Our payment provider does not accept the site's key. The site's log says why."
 
 stripe.enable_telemetry = False
 
@@ -51,6 +52,8 @@ def calling_stripe() -> Iterator[None]:
             raise KeySpent(TRY_AGAIN) from error
         if status in (400, 402, 404):
             raise Declined("Our payment provider refused that. The site's log says why.") from error
+        if status in (401, 403):
+            raise NoAnswer(NOT_SET_UP, code="payments_not_set_up") from error
         raise NoAnswer(TRY_AGAIN) from error
 
 

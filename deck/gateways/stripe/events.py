@@ -48,6 +48,17 @@ class Event:
     def session_id(self) -> str:
         return str(self.subject["id"]) if self.type.startswith("checkout.session.") else ""
 
+    @property
+    def intent(self) -> str:
+        return id_of(self.subject.get("payment_intent"))
+
+    @property
+    def state_id(self) -> str:
+        """Names a refund or dispute in one status, by whichever way we hear of it."""
+        if self.subject.get("object") not in ("refund", "dispute"):
+            return ""
+        return f"{self.subject.get('id')}:{self.subject.get('status')}"
+
 
 def verified(body: bytes, signature: str) -> Event:
     try:
@@ -60,10 +71,29 @@ def verified(body: bytes, signature: str) -> Event:
 
 def since(moment: datetime) -> Iterator[Event]:
     with calling_stripe():
-        listed = client().v1.events.list(
-            {"types": TYPES, "created": {"gte": int(moment.timestamp())}, "limit": 100}
-        )
+        listed = client().v1.events.list(_all_since(moment) | {"types": TYPES})
         yield from map(Event.of, listed.auto_paging_iter())
+
+
+def of_refunds(made_since: datetime) -> Iterator[Event]:
+    """Each refund as it is now, in the shape of an event. Unlike those, they are kept for good."""
+    with calling_stripe():
+        listed = client().v1.refunds.list(_all_since(made_since))
+        yield from (_as_event("refund.updated", each) for each in listed.auto_paging_iter())
+
+
+def of_disputes(made_since: datetime) -> Iterator[Event]:
+    with calling_stripe():
+        listed = client().v1.disputes.list(_all_since(made_since))
+        yield from (_as_event("charge.dispute.updated", each) for each in listed.auto_paging_iter())
+
+
+def _all_since(moment: datetime) -> Any:
+    return {"created": {"gte": int(moment.timestamp())}, "limit": 100}
+
+
+def _as_event(event_type: str, subject: stripe.Refund | stripe.Dispute) -> Event:
+    return Event(f"{subject.id}:{subject.status}", event_type, subject.to_dict())
 
 
 @calling_stripe()
@@ -73,7 +103,7 @@ def order_of(event: Event) -> Order | None:
         return None
     if not event.type.startswith(("refund.", "charge.")):
         return _named_in(event.subject)
-    if not (intent := id_of(event.subject.get("payment_intent"))):
+    if not (intent := event.intent):
         return None
     known = Order.objects.filter(payments__payment_intent=intent).first()
     return known or next(filter(None, map(_named_in, _paid_by(intent))), None)

@@ -1,5 +1,6 @@
 """What we ask Stripe to do."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ from django.urls import reverse
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.http import absolute
 from deck.gateways.base import Session, Standing
-from deck.gateways.stripe import reading
+from deck.gateways.stripe import permissions, reading
 from deck.gateways.stripe.client import calling_stripe, client
 from deck.models import Order, OrderLine, Refund, StripeCustomer
 
@@ -24,6 +25,7 @@ POLICIES = {"terms": "Terms", "privacy": "Privacy Policy", "refunds": "Refund Po
 class StripeGateway:
     @calling_stripe()
     def open_session(self, order: Order) -> Session:
+        permissions.check()
         customer = _customer_for(order)
         parameters = _session_parameters(order, customer.customer_id)
         if order.credit_cents:
@@ -38,8 +40,8 @@ class StripeGateway:
         return Session(session.id, session.url or "", customer.customer_id)
 
     @calling_stripe()
-    def fetch(self, order: Order) -> Standing:
-        return reading.standing_of(order)
+    def fetch(self, order: Order, at_rest: Collection[str]) -> Standing:
+        return reading.standing_of(order, at_rest)
 
     @calling_stripe()
     def close_session(self, order: Order) -> None:
@@ -77,6 +79,15 @@ def portal_url(customer: StripeCustomer) -> str:
     back = absolute(reverse("deck"))
     portal = client().v1.billing_portal.sessions
     return portal.create({"customer": customer.customer_id, "return_url": back}).url
+
+
+@calling_stripe()
+def delete_customer(customer_id: str) -> None:
+    try:
+        client().v1.customers.delete(customer_id)
+    except stripe.InvalidRequestError as error:
+        if error.http_status != 404:
+            raise
 
 
 def _once(order: Order, what: str) -> stripe.RequestOptions:
@@ -129,6 +140,8 @@ def _session_parameters(order: Order, customer_id: str) -> "SessionCreateParams"
         "allowed_payment_method_types": ["card"],
         # Or a Dashboard setting could charge another currency than the one quoted.
         "adaptive_pricing": {"enabled": False},
+        # It can be an account's default, and then refuses some of these parameters.
+        "managed_payments": {"enabled": False},
         "expires_at": int(order.expires_at.timestamp()),
         "success_url": absolute(reverse("order_return", args=[order.pk])),
         "cancel_url": absolute(reverse("order_cancelled", args=[order.pk])),

@@ -1,14 +1,15 @@
 """What Stripe knows of an order: its session, subscription, invoices, refunds and disputes."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import UTC, datetime
 
 import stripe
 from django.utils import timezone
 
-from deck.gateways.base import Charge, Standing
+from deck.gateways.base import Aftermath, Charge, Repayment, Standing
 from deck.gateways.stripe.client import client, id_of
-from deck.models import Dispute, Order, OrderStatus, Renewal
+from deck.models import Dispute, Order, OrderStatus, Refund, Renewal
 
 # An inquiry takes no money, and a prevented dispute never became one.
 _HARMLESS_DISPUTES = {
@@ -17,6 +18,13 @@ _HARMLESS_DISPUTES = {
     "warning_needs_response",
     "warning_under_review",
     "warning_closed",
+}
+# The bank keeps the money during an appeal.
+_LOST_DISPUTES = {"lost", "appeal_needs_response", "appeal_under_review"}
+_REFUNDS = {
+    "succeeded": Refund.State.SENT,
+    "failed": Refund.State.FAILED,
+    "canceled": Refund.State.FAILED,
 }
 _FAILED_PAYMENTS = {"requires_payment_method", "canceled"}
 _RENEWALS = {
@@ -28,11 +36,13 @@ _RENEWALS = {
 }
 
 
-def standing_of(order: Order) -> Standing:
+def standing_of(order: Order, at_rest: Collection[str]) -> Standing:
+    if order.subscription_id:
+        return _of_subscription(order, order.subscription_id, at_rest)
     session = client().v1.checkout.sessions.retrieve(order.session_id)
-    standing = Standing(_checkout_status(session), [], id_of(session.customer), session.livemode)
     if subscription_id := id_of(session.subscription):
-        return _with_subscription(standing, order, subscription_id)
+        return _of_subscription(order, subscription_id, at_rest)
+    standing = Standing(_checkout_status(session), [], id_of(session.customer), session.livemode)
     if standing.checkout != OrderStatus.PAID:
         return standing
     # A session does not say when it was paid. Counting from now never costs the member a day.
@@ -51,17 +61,24 @@ def _checkout_status(session: stripe.checkout.Session) -> OrderStatus:
     return OrderStatus.FAILED if has_failed else OrderStatus.PROCESSING
 
 
-def _with_subscription(standing: Standing, order: Order, subscription_id: str) -> Standing:
+def _of_subscription(order: Order, subscription_id: str, at_rest: Collection[str]) -> Standing:
     """Only invoices buy a subscription's time, or its first term would count twice."""
     subscription = client().v1.subscriptions.retrieve(subscription_id)
     listed = client().v1.invoices.list({"subscription": subscription_id, "limit": 100})
     invoices = list(listed.auto_paging_iter())[::-1]
     intents = dict(order.payments.values_list("reference", "payment_intent"))
-    charges = [_charge_of(each, intents.get(each.id)) for each in invoices if each.status == "paid"]
+    charges = [
+        charge
+        if invoice.id in at_rest
+        else _with_aftermath(charge, intents.get(invoice.id) or _intent_of(invoice))
+        for invoice in invoices
+        if invoice.status == "paid" and (charge := _charge_of(invoice))
+    ]
     unpaid = [each.id for each in invoices if each.status == "open" and each.attempt_count]
     renewal = _renewal_of(subscription)
-    return replace(
-        standing,
+    return Standing(
+        customer_id=id_of(subscription.customer),
+        is_live=subscription.livemode,
         checkout=OrderStatus.FAILED if renewal == Renewal.STOPPED else OrderStatus.PROCESSING,
         charges=charges,
         subscription_id=subscription_id,
@@ -77,16 +94,25 @@ def _renewal_of(subscription: stripe.Subscription) -> Renewal:
     return Renewal.STOPPING if is_stopping and renewal != Renewal.STOPPED else renewal
 
 
-def _charge_of(invoice: stripe.Invoice, known_intent: str | None) -> Charge:
-    period, paid_at = invoice.lines.data[0].period, invoice.status_transitions.paid_at
-    charge = Charge(
+def _charge_of(invoice: stripe.Invoice) -> Charge | None:
+    """None if it is for no term, as one that staff make in the Dashboard can be."""
+    lines = list(invoice.lines.auto_paging_iter())
+    if not (term := next(filter(_is_term, lines), None)):
+        return None
+    paid_at = invoice.status_transitions.paid_at
+    return Charge(
         invoice.id,
         invoice.amount_paid,
         invoice.currency,
         _time(paid_at) if paid_at else timezone.now(),
-        period=(_time(period.start), _time(period.end)),
+        period=(_time(term.period.start), _time(term.period.end)),
+        added_cents=sum(line.amount for line in lines) - term.amount,
     )
-    return _with_aftermath(charge, known_intent or _intent_of(invoice))
+
+
+def _is_term(line: stripe.InvoiceLineItem) -> bool:
+    details = getattr(line.parent, "subscription_item_details", None)
+    return details is not None and not details.proration
 
 
 def _intent_of(invoice: stripe.Invoice) -> str:
@@ -97,30 +123,33 @@ def _intent_of(invoice: stripe.Invoice) -> str:
 def _with_aftermath(charge: Charge, intent: str) -> Charge:
     if not intent:
         return charge
-    refunds = list(
-        client().v1.refunds.list({"payment_intent": intent, "limit": 100}).auto_paging_iter()
-    )
+    refunds = client().v1.refunds.list({"payment_intent": intent, "limit": 100})
+    repayments = list(map(_refunded, refunds.auto_paging_iter()))[::-1]
     disputes = client().v1.disputes.list({"payment_intent": intent}).data
-    return replace(
-        charge,
-        payment_intent=intent,
-        refunded_cents=sum(each.amount for each in refunds if each.status == "succeeded"),
-        refunding_cents=sum(
-            e.amount for e in refunds if e.status in ("pending", "requires_action")
-        ),
-        failed_refunds=tuple(each.id for each in refunds if each.status in ("failed", "canceled")),
-        known_refunds=frozenset(getattr(each.metadata, "refund", "") for each in refunds),
-        dispute=_dispute_state({each.status for each in disputes}),
-        disputes=tuple((each.id, each.status) for each in disputes),
+    aftermath = Aftermath(
+        (*repayments, *map(_disputed, disputes)),
+        _dispute_state({each.status for each in disputes}),
+        tuple((each.id, each.status) for each in disputes),
     )
+    return replace(charge, payment_intent=intent, aftermath=aftermath)
+
+
+def _refunded(refund: stripe.Refund) -> Repayment:
+    state = _REFUNDS.get(refund.status or "", Refund.State.PENDING)
+    return Repayment(refund.id, refund.amount, state, getattr(refund.metadata, "refund", ""))
+
+
+def _disputed(dispute: stripe.Dispute) -> Repayment:
+    state = Refund.State.SENT if dispute.status in _LOST_DISPUTES else Refund.State.FAILED
+    return Repayment(dispute.id, dispute.amount, state, is_dispute=True)
 
 
 def _dispute_state(statuses: set[str]) -> str:
     """A status that we have never heard of counts as open."""
-    if "lost" in statuses:
-        return Dispute.LOST
-    if statuses - _HARMLESS_DISPUTES:
+    if statuses - _HARMLESS_DISPUTES - _LOST_DISPUTES:
         return Dispute.OPEN
+    if statuses & _LOST_DISPUTES:
+        return Dispute.LOST
     return Dispute.WON if "won" in statuses else ""
 
 

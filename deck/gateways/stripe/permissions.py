@@ -1,0 +1,54 @@
+"""Whether a restricted key may do all that a payment can call for, asked before taking one."""
+
+import logging
+from collections.abc import Callable
+from hashlib import sha256
+
+import stripe
+from django.conf import settings
+from django.core.cache import cache
+
+from deck.gateways.base import NoAnswer
+from deck.gateways.stripe.client import NOT_SET_UP, client
+
+logger = logging.getLogger(__name__)
+
+TRUSTED_FOR_SECONDS = 60 * 60
+
+
+def check() -> None:
+    key = settings.STRIPE_SECRET_KEY
+    remembered = f"stripe-key:{sha256(key.encode()).hexdigest()}"
+    if not key.startswith("rk_") or cache.get(remembered):
+        return
+    if missing := [name for name, attempt in _attempts().items() if not _is_allowed(attempt)]:
+        logger.error("No payment is taken, as STRIPE_SECRET_KEY may not %s.", ", ".join(missing))
+        raise NoAnswer(NOT_SET_UP, code="payments_not_set_up")
+    cache.set(remembered, True, TRUSTED_FOR_SECONDS)
+
+
+def _attempts() -> dict[str, Callable[[], object]]:
+    """Stripe does not list a key's permissions. A write is tried on an id that cannot exist."""
+    api = client().v1
+    return {
+        "read Checkout Sessions": lambda: api.checkout.sessions.list({"limit": 1}),
+        "read PaymentIntents": lambda: api.payment_intents.list({"limit": 1}),
+        "read refunds": lambda: api.refunds.list({"limit": 1}),
+        "read disputes": lambda: api.disputes.list({"limit": 1}),
+        "read subscriptions": lambda: api.subscriptions.retrieve("sub_none"),
+        "read invoices": lambda: api.invoices.list({"limit": 1}),
+        "read invoice payments": lambda: api.invoice_payments.list({"limit": 1}),
+        "read events": lambda: api.events.list({"limit": 1}),
+        "write refunds": lambda: api.refunds.create({"payment_intent": "pi_none"}),
+        "write subscriptions": lambda: api.subscriptions.cancel("sub_none"),
+    }
+
+
+def _is_allowed(attempt: Callable[[], object]) -> bool:
+    try:
+        attempt()
+    except stripe.PermissionError:
+        return False
+    except stripe.InvalidRequestError:
+        pass
+    return True

@@ -1,0 +1,150 @@
+"""Money that goes back, and the leases and credit that follow it. The order is locked.
+
+What has been returned is worked out afresh each time, because a refund can fail after it has
+succeeded, and a lost dispute can be won on appeal.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import NAMESPACE_OID, uuid5
+
+from django.db.models import Sum
+from django.utils import timezone
+
+from crosshoc_site.common.templatetags.ui import dollars
+from deck import credit, leasing, mail, shares
+from deck.concerns import raise_concern
+from deck.gateways.base import Aftermath, Repayment
+from deck.models import Concern, OrderStatus, Payment, Refund
+
+Kind, Origin, State = Concern.Kind, Refund.Origin, Refund.State
+
+
+def begin(payment: Payment, chosen: Sequence[shares.Share], **facts: Any) -> Refund:
+    """Store the refund of some lines. Those that credit paid for in full have nothing to send."""
+    cents = sum(share.card_cents for share in chosen)
+    state = State.WAITING if cents else State.SENT
+    refund = payment.refunds.create(amount_cents=cents, state=state, **facts)
+    refund.lines.set([share.line for share in chosen])
+    if not cents:
+        settle(payment, is_refund=True)
+    return refund
+
+
+def follow(payment: Payment, aftermath: Aftermath) -> None:
+    """Take over what the provider says has become of the payment."""
+    refunded_before, left_before = payment.refunded_cents, _left_of(payment)
+    payment.refunded_cents = aftermath.cents(State.SENT)
+    payment.refunding_cents = aftermath.cents(State.PENDING)
+    payment.lost_cents = aftermath.cents(State.SENT, by_dispute=True)
+    payment.dispute = aftermath.dispute
+    payment.save(update_fields=["refunded_cents", "refunding_cents", "lost_cents", "dispute"])
+    for repayment in aftermath.repayments:
+        found = _record(payment, repayment)
+        if found and _left_of(payment) not in (0, left_before):
+            _find_its_line(payment, found)
+        if repayment.state == State.FAILED and not repayment.is_dispute:
+            _report_failure(payment, repayment)
+    for dispute_id, status in aftermath.disputes:
+        _report_dispute(payment, dispute_id, status)
+    settle(payment, is_refund=payment.refunded_cents > refunded_before)
+
+
+def _left_of(payment: Payment) -> int:
+    return payment.kept_cents - payment.refunding_cents
+
+
+def _record(payment: Payment, repayment: Repayment) -> Refund | None:
+    """Return its row, if this is the first that we hear of money that has gone back."""
+    outside_id = uuid5(NAMESPACE_OID, repayment.id)
+    for refund in payment.refunds.all():
+        if str(refund.pk) == repayment.own_id or refund.pk == outside_id:
+            payment.refunds.filter(pk=refund.pk).update(state=repayment.state)
+            return None
+    if repayment.state == State.FAILED:
+        return None
+    return payment.refunds.create(
+        pk=outside_id,
+        amount_cents=repayment.cents,
+        state=repayment.state,
+        origin=Origin.DISPUTE if repayment.is_dispute else Origin.DASHBOARD,
+    )
+
+
+def _find_its_line(payment: Payment, refund: Refund) -> None:
+    """The provider knows only an amount. Unless that is one game's and no other's, staff decide."""
+    standing = shares.standing(payment)
+    fitting = [share.line for share in standing if share.card_cents == refund.amount_cents]
+    if len(fitting) == 1:
+        refund.lines.set(fitting)
+    elif len(standing) > 1 or (standing and refund.origin == Origin.DISPUTE):
+        details = (
+            f"{dollars(refund.amount_cents)} went back ({refund.get_origin_display()}). "
+            "Say which games that was for, or close this to leave every lease running."
+        )
+        raise_concern(payment.order, Kind.PART_RETURNED, str(refund.pk), details, payment)
+
+
+def _report_failure(payment: Payment, repayment: Repayment) -> None:
+    details = f"{repayment.id} failed, so the member has their lease and not that money."
+    raise_concern(payment.order, Kind.REFUND_FAILED, repayment.id, details, payment)
+
+
+def _report_dispute(payment: Payment, dispute_id: str, status: str) -> None:
+    details = f"{dispute_id} ({status.replace('_', ' ')}). "
+    is_decided = status in ("won", "lost", "prevented", "warning_closed")
+    details += "It needs no answer." if is_decided else "Answer it in Stripe's Dashboard."
+    concern = raise_concern(payment.order, Kind.DISPUTE, dispute_id, details, payment)
+    if concern.details != details:
+        # An inquiry that escalates, or an appeal, wants another answer.
+        concern.closed_at = None if status.endswith("needs_response") else concern.closed_at
+        concern.details = details
+        concern.save(update_fields=["details", "closed_at"])
+
+
+def settle(payment: Payment, *, is_refund: bool = False) -> None:
+    """Bring leases, credit and open requests into line with the money that has gone back."""
+    order, is_emptied = payment.order, _is_emptied(payment)
+    paid = shares.as_paid(order)
+    returned = shares.lines_of_refunds(payment, [State.SENT])
+    returned |= {share.line.pk for share in paid if is_emptied}
+    ended, restored = leasing.follow_money(payment, returned)
+    revoked = dict(payment.leases.values_list("line", "is_revoked"))
+    gone = [share for share in paid if revoked.get(share.line.pk, is_emptied)]
+    credit_cents = sum(share.credit_cents for share in gone)
+    given = credit.give_back(order, credit_cents)
+    taken = credit.take_again(order, credit_cents) if restored else 0
+    _set_revoked(payment, is_revoked=len(gone) == len(paid))
+    _close_what_is_settled(payment, [share.line.pk for share in gone])
+    if is_refund:
+        mail.about_refund(payment, ended, given)
+    if running := [lease for lease in restored if lease.status in ("active", "scheduled")]:
+        mail.about_restored(payment, running, taken)
+
+
+def _is_emptied(payment: Payment) -> bool:
+    """Refunds of named lines do not count, as they can leave lines that credit alone paid for."""
+    if payment.kept_cents or not payment.amount_cents:
+        return False
+    named = payment.refunds.filter(state=State.SENT).exclude(lines=None)
+    cents: int = named.aggregate(cents=Sum("amount_cents", default=0))["cents"]
+    return cents < payment.amount_cents
+
+
+def _set_revoked(payment: Payment, *, is_revoked: bool) -> None:
+    if is_revoked == bool(payment.revoked_at):
+        return
+    payment.revoked_at = timezone.now() if is_revoked else None
+    payment.save(update_fields=["revoked_at"])
+    if is_revoked and payment.order.status == OrderStatus.REVIEW:
+        # The staff have nothing left to look into.
+        payment.order.status = OrderStatus.PAID
+        payment.order.save(update_fields=["status"])
+
+
+def _close_what_is_settled(payment: Payment, gone: list[int]) -> None:
+    kinds = [Kind.REFUND_ASKED, Kind.MISMATCH, Kind.PART_RETURNED]
+    for concern in payment.concerns.filter(kind__in=kinds, closed_at=None) if gone else []:
+        asked = {line.pk for line in concern.lines.all()}
+        if payment.revoked_at or (asked and asked <= set(gone)):
+            payment.concerns.filter(pk=concern.pk).update(closed_at=timezone.now())
