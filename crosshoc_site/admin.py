@@ -3,6 +3,7 @@
 from typing import Any, TypeAlias
 
 from django.contrib import admin
+from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -29,7 +30,9 @@ admin.site.unregister(DBTaskResult)
 @admin.register(DBTaskResult)
 class TaskAdmin(Titled, DBTaskResultAdmin):
     list_title = "Mail and other tasks"
-    list_display = ("what", "outcome", "enqueued_at")
+    # One column, so that a phone shows the reason too.
+    list_display = ("summary",)
+    list_display_links = None
     list_filter = ("status",)
     actions = ["retry", "dismiss"]
 
@@ -38,7 +41,7 @@ class TaskAdmin(Titled, DBTaskResultAdmin):
         return super().change_view(request, *args, **kwargs)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Task | None = None) -> list[str]:
-        return [*self.list_display, "finished_at", "details"]
+        return ["what", "outcome", "enqueued_at", "finished_at", "details"]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Filtering by the arguments would spell out a mail's text."""
@@ -46,6 +49,12 @@ class TaskAdmin(Titled, DBTaskResultAdmin):
 
     def has_act_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(f"{self.opts.app_label}.change_{self.opts.model_name}")
+
+    @admin.display(description="task")
+    def summary(self, task: Task) -> str:
+        address = reverse("admin:django_tasks_database_dbtaskresult_change", args=[task.pk])
+        cells = address, self.what(task), naturaltime(task.enqueued_at), self.outcome(task)
+        return format_html('<a href="{}">{}</a>, {}<br>{}', *cells)
 
     @admin.display(description="task")
     def what(self, task: Task) -> str:

@@ -128,6 +128,7 @@ def test_a_backup_of_an_earlier_release_is_that_releases_own_and_changes_nothing
 
 
 @pytest.mark.slow
+@pytest.mark.needs_services
 def test_a_dry_run_on_an_earlier_release_sees_its_games_and_changes_nothing(tmp_path):
     with release.in_place(tmp_path) as site:
         before = stored_on(site)
