@@ -7,7 +7,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks.scale import engine, live, pages, phone, services
+from benchmarks.scale import engine, live, pages, phone, scenes, services
 
 PARTS = {
     "page": pages.page_cost,
@@ -17,6 +17,8 @@ PARTS = {
     "throughput": live.throughput,
     "crowd": live.crowd,
     "watchers": live.watchers,
+    "tournaments": scenes.tournaments,
+    "lobby": scenes.lobby,
     "phone": phone.first_view,
     "soak": live.soak,
 }

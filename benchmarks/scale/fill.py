@@ -176,6 +176,19 @@ def credentials(count: int) -> None:
 
 
 @transaction.atomic
+def crowd(count: int) -> None:
+    """Print each member's id, token and cookie. The first is staff."""
+    Match.objects.exclude(due_at=None).update(status="cancelled", due_at=None)
+    members, people = _members(count), []
+    User.objects.filter(pk=members[0].pk).update(is_staff=True)
+    for member in members:
+        (client := Client()).force_login(member)
+        cookie = f"sessionid={client.session.session_key}"
+        people.append({"id": member.pk, "token": tokens.issue(member), "cookie": cookie})
+    json.dump(people, sys.stdout)
+
+
+@transaction.atomic
 def battles(players: int, size: int, seconds: int) -> None:
     """Print each player's game and token, for battles that have just begun."""
     Match.objects.exclude(due_at=None).update(status="cancelled", due_at=None)
@@ -202,5 +215,5 @@ def stored_moves() -> None:
 
 def main(what: str, *numbers: str) -> None:
     upgrade()
-    jobs = {job.__name__: job for job in (catalog, results, credentials, battles, stored_moves)}
-    jobs[what](*map(int, numbers))
+    jobs = (catalog, results, credentials, crowd, battles, stored_moves)
+    {job.__name__: job for job in jobs}[what](*map(int, numbers))

@@ -1,4 +1,6 @@
+import html
 import os
+import re
 import subprocess
 import sys
 
@@ -97,3 +99,30 @@ def test_a_ranked_game_is_played_across_two_processes_and_outlives_one(tmp_path)
                 one.do(game_id, "leave")
                 winner, loser = theirs.next("finished")["game"]["players"]
         assert (winner["name"], winner["ratingChange"]) == (other.name, -loser["ratingChange"])
+
+
+def test_a_region_comes_whole_and_then_by_its_new_lines(server):
+    host = Program(server)
+    name = html.unescape(re.search(r'id="live" name="(.*?)"', server.get("/neo-crush/lobby").text)[1])
+    with open_rooms(server) as page:
+        page.send({"type": "show", "region": name})
+        lines = page.next("region")["lines"]
+        assert "Open rooms" in "".join(lines)
+        room = host.create("multiplayer")
+        while room not in "".join(lines):
+            sent = page.next("region")["lines"]
+            lines = [lines[each] if isinstance(each, int) else each for each in sent]
+        assert ("Open rooms" in "".join(lines), "Open rooms" in str(sent)) == (True, False)
+
+        page.send({"type": "show", "region": name.replace("lobby.lobby", "lobby.calls")})
+        assert "lobby.calls" in page.next("gone")["region"]
+
+
+def test_a_player_is_called_to_a_ranked_game(server):
+    one, other = Program(server), Program(server)
+    with open_rooms(server, one.headers) as page:
+        page.follow(f"user.{one.call('GET', '/auth/me')['id']}")
+        for each in (one, other):
+            each.call("POST", "/neo-crush/queue")
+        called_to = page.next("game")["gameId"]
+    assert other.call("POST", "/neo-crush/queue")["gameId"] == called_to

@@ -78,10 +78,9 @@ def test_a_rematch_keeps_the_players_and_a_running_total(new_battle, wait, view,
 @pytest.mark.parametrize(
     "page", ["lobby", "leaderboards?by=best&seconds=x", "season?division=9", "tournaments?page=x"]
 )
-def test_live_pages_open_for_all_and_give_their_live_part_alone(page, client, member_client):
+def test_live_pages_open_for_all_whatever_their_address_says(page, client, member_client):
     for each in (client, member_client):
-        assertContains(each.get(f"/neo-crush/{page}"), "<live-region")
-        assertNotContains(each.get(f"/neo-crush/{page}", headers={"HX-Target": "live"}), "<html")
+        assertContains(each.get(f"/neo-crush/{page}"), '<live-region', status_code=200)
 
 
 def test_the_own_row_follows_the_leaders(win_ranked, friend, client, monkeypatch):

@@ -184,7 +184,7 @@ def test_a_guild_match_seats_each_with_their_guild_and_enters_the_standings(
     wait(125)
     assert "Reds v Blues: Blues won." in house.feed()
     standings = house.get(None, "guilds").context["standings"]
-    assert [(each.guild.name, each.won, each.played) for each in standings] == [
+    assert [(each.guild.name, each.won, each.played) for each, _ in standings] == [
         ("Blues", 1, 1),
         ("Reds", 0, 1),
     ]
