@@ -208,6 +208,8 @@ def _new_values(game: Game, rows: list[Row], source: str) -> dict[str, Any]:
         values = _as_exported(game, rows[0], values)
     if may_correct:
         values |= _whether_out(game, rows, is_own_row=is_own_row)
+    if all(row.released in (None, (game.released_on, game.release_precision)) for row in rows):
+        return values
     # The date of a game that is not out often slips, and then the earliest is no longer right.
     is_due = game.is_upcoming or all(row.unreleased for row in rows)
     if is_due and not may_correct and game.released_on:

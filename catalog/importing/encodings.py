@@ -1,8 +1,7 @@
 """Turning a file's bytes into text, or refusing where that would be a guess."""
 
 import re
-
-import chardet
+from itertools import filterfalse
 
 from catalog.importing.report import Refused, Report
 
@@ -31,6 +30,9 @@ def text_of(data: bytes, named: str, report: Report) -> str:
 
 def _detected(data: bytes, report: Report) -> str:
     """What chardet says, or UTF-8 where it is unsure, which fails rather than garbles."""
+    # Slow to load, which no other process of the site should have to do.
+    import chardet
+
     sample = data if b"\0" in data else _words_beyond_ascii(data)
     guess = chardet.detect(sample, max_bytes=len(sample) + 1, compat_names=False)
     encoding = guess["encoding"] or "utf-8"
@@ -47,8 +49,8 @@ def _detected(data: bytes, report: Report) -> str:
 
 def _words_beyond_ascii(data: bytes) -> bytes:
     """Thousands of plain rows would drown the few words that tell encodings apart."""
-    lines = b" ".join(line for line in data.splitlines() if not line.isascii())
-    return b" ".join(word for word in _WORD.findall(lines) if not word.isascii())
+    lines = b" ".join(filterfalse(bytes.isascii, data.splitlines()))
+    return b" ".join(filterfalse(bytes.isascii, _WORD.findall(lines)))
 
 
 def _is_western(sample: bytes, encoding: str) -> bool:
