@@ -1,7 +1,6 @@
 """Turning a file's bytes into text, or refusing where that would be a guess."""
 
 import re
-from itertools import filterfalse
 
 from catalog.importing.report import Refused, Report
 
@@ -49,8 +48,8 @@ def _detected(data: bytes, report: Report) -> str:
 
 def _words_beyond_ascii(data: bytes) -> bytes:
     """Thousands of plain rows would drown the few words that tell encodings apart."""
-    lines = b" ".join(filterfalse(bytes.isascii, data.splitlines()))
-    return b" ".join(filterfalse(bytes.isascii, _WORD.findall(lines)))
+    lines = b" ".join(line for line in data.splitlines() if not line.isascii())
+    return b" ".join(word for word in _WORD.findall(lines) if not word.isascii())
 
 
 def _is_western(sample: bytes, encoding: str) -> bool:
