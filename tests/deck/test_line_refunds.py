@@ -12,7 +12,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.models import Game
 from crosshoc_site.privacy.erasing import obstacle_for
-from deck import access, checkout, credit, figures, refunds, settlement, shares
+from deck import access, checkout, credit, figures, refunds, samples, settlement, shares
 from deck.models import Concern, Lease, Payment, Refund, Seat
 from tests.billing import cart_order, deliver, pay_for, session_of
 from tests.deck.test_staff import QUEUE, decide
@@ -177,6 +177,13 @@ def test_through_the_api(payment, api, staff, friend):
         (4, "asked"),
     ]
     assert Concern.objects.get().closed_at is None
+
+
+def test_the_demos_order_has_a_game_in_each_state(member, staff, games, api):
+    Game.objects.update(is_sample=True)
+    samples.create_order(member, staff)
+    lines = api.get(f"/deck/orders/{member.orders.get().pk}")["lines"]
+    assert [line["refund"] for line in lines] == ["none", "refunded", "asked"]
 
 
 def test_a_held_payment_that_is_refunded_keeps_nobody_waiting(stripe, member, games, staff_client):

@@ -118,7 +118,7 @@ API = {
     **each("GET", GAME, "_ /quote /reviews", ANYONE),
     f"GET {ORDER}": OWN,
     f"POST {RENEWING}/stop-renewing": OWN,
-    f"POST {ORDER}/refund-requests": OWN,
+    f'POST {ORDER}/refund-requests {{{{"reason":"Slow"}}}}': OWN,
     **each("POST", GAME, f"/reviews {REVIEW}/report", MEMBERS),
     f"DELETE {GAME}/reviews/{{w.review.pk}}": OWN | CURATORS,
     f"PUT {GAME}{REVIEW}/helpful": MEMBERS,
