@@ -21,6 +21,8 @@ MAX_WAITING_EVENTS = 10_000
 PING_SECONDS = 1.0
 # Counted, not timed: while this process is too busy to listen, it sends no pings either.
 MAX_UNANSWERED_PINGS = 5
+# Each nap lasts a turn of the loop at least, and making a connection takes many turns.
+NAPS_A_PING = 10
 # No timeouts, for the same reason. The pings also end a connection that hangs while it is made.
 CONNECTING = {"socket_timeout": None, "socket_connect_timeout": None}
 
@@ -89,7 +91,8 @@ class Relay:
         while self._unanswered < MAX_UNANSWERED_PINGS:
             self._unanswered += 1
             self.forward(self._name, {})
-            await asyncio.sleep(PING_SECONDS)
+            for _ in range(NAPS_A_PING):
+                await asyncio.sleep(PING_SECONDS / NAPS_A_PING)
         raise TimeoutError(f"it answered none of {MAX_UNANSWERED_PINGS} pings")
 
     async def _resubscribe(self, pubsub: PubSub) -> None:

@@ -100,7 +100,7 @@ def test_an_event_reaches_only_other_processes_of_its_own_site(settings):
 
 @pytest.mark.needs_services
 def test_a_busy_process_does_not_blame_redis(settings, monkeypatch, caplog):
-    monkeypatch.setattr(relay, "PING_SECONDS", 0.1)
+    monkeypatch.setattr(relay, "PING_SECONDS", 0.05)
 
     async def heard_after_stalling():
         heard = asyncio.Queue()
@@ -108,8 +108,10 @@ def test_a_busy_process_does_not_blame_redis(settings, monkeypatch, caplog):
         hearer = relay.Relay(settings.REDIS_URL, lambda *event: heard.put_nowait(event))
         hearer.follow("game")
         async with sender.running(), hearer.running():
-            await asyncio.sleep(0)
-            time.sleep(2 * relay.MAX_UNANSWERED_PINGS * relay.PING_SECONDS)  # noqa: ASYNC251
+            # Every turn of the loop takes longer than a ping's period, from the start.
+            for _ in range(4 * relay.MAX_UNANSWERED_PINGS):
+                await asyncio.sleep(0)
+                time.sleep(1.1 * relay.PING_SECONDS)  # noqa: ASYNC251
             return await first_heard(sender, heard, "game")
 
     assert run(heard_after_stalling())
