@@ -6,9 +6,9 @@ import pytest
 import time_machine
 from playwright.sync_api import expect
 
-from tests.browser.conftest import PHONE, become_member, sign_up, wait_for_scripts
+from tests.browser.conftest import PHONE, become_member, send_form, sign_up, wait_for_scripts
 from tests.fake_stripe.server import WEBHOOK_SECRET, running, signed
-from tests.servers import CLOCK_AHEAD, demo, shared_server
+from tests.servers import CLOCK_AHEAD, demo, demo_login, shared_server
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +68,23 @@ def test_from_a_cart_through_stripe_to_a_friends_seat_a_receipt_and_a_renewal(
     expect(page.locator(".sidebar")).to_be_hidden()
     page.emulate_media(media="screen")
 
+    page.get_by_label("Breadcrumbs").get_by_role("link").last.click()
+    page.get_by_role("checkbox", name="Ashen Crown").check()
+    page.get_by_label("What went wrong?").fill("It does not start.")
+    page.get_by_role("button", name="Ask for a refund").click()
+    expect(page.locator("#refunds")).to_contain_text("The staff have your request")
+    staff = new_page()
+    login, password = demo_login("staff")
+    send_form(staff, "/accounts/login/", login=login, password=password)
+    staff.goto("/admin/deck/concern/")
+    staff.get_by_role("row", name="It does not start").get_by_role("link", name="Refund…").click()
+    staff.get_by_role("button", name="Refund the ticked games").click()
+    expect(staff.get_by_text("Ashen Crown is refunded")).to_be_visible()
+    friend.goto("/deck")
+    expect(friend.get_by_text("Your Deck is empty")).to_be_visible()
+
+    # Another name for the same socket, which the CSP does not list.
+    fake.custom_domain = fake.url.replace("127.0.0.1", "localhost")
     page.goto("/games/3")
     page.get_by_label("Renew automatically").check()
     expect(page.locator("#breakdown")).to_contain_text("Charged every 3 months")
