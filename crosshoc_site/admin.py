@@ -1,5 +1,6 @@
 """Mail and imports that wait or have failed, for the staff to see why and to try again."""
 
+from importlib import import_module
 from typing import Any, TypeAlias
 
 from django.contrib import admin
@@ -10,12 +11,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.text import Truncator
 from django_tasks import TaskResultStatus
-from django_tasks_db.admin import DBTaskResultAdmin
 from django_tasks_db.models import DBTaskResult
 
 from catalog.importing.jobs import run as run_import
 from catalog.models import ImportJob, Stage
-from crosshoc_site.common.admin import Titled, count_as_waiting
+from crosshoc_site.common.admin import ReadOnly, Titled, count_as_waiting
 from crosshoc_site.common.task_upkeep import mail_in
 from crosshoc_site.logs import without_secrets
 
@@ -24,24 +24,24 @@ Task: TypeAlias = DBTaskResult[Any, Any]
 MAX_REASON_LENGTH = 300
 
 # The library's own page shows a task's arguments, and so the reset link in a mail.
+import_module("django_tasks_db.admin")
 admin.site.unregister(DBTaskResult)
 
 
 @admin.register(DBTaskResult)
-class TaskAdmin(Titled, DBTaskResultAdmin):
+class TaskAdmin(Titled, ReadOnly, admin.ModelAdmin[Task]):
     list_title = "Mail and other tasks"
     # One column, so that a phone shows the reason too.
     list_display = ("summary",)
     list_display_links = None
     list_filter = ("status",)
+    ordering = ("-enqueued_at",)
+    fields = readonly_fields = ("what", "outcome", "enqueued_at", "finished_at", "details")
     actions = ["retry", "dismiss"]
 
     def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         kwargs["extra_context"] = {"title": "Task", "subtitle": None}
         return super().change_view(request, *args, **kwargs)
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Task | None = None) -> list[str]:
-        return ["what", "outcome", "enqueued_at", "finished_at", "details"]
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Filtering by the arguments would spell out a mail's text."""

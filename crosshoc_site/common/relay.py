@@ -24,7 +24,7 @@ MAX_UNANSWERED_PINGS = 5
 # Each nap lasts a turn of the loop at least, and making a connection takes many turns.
 NAPS_A_PING = 10
 # No timeouts, for the same reason. The pings also end a connection that hangs while it is made.
-CONNECTING = {"socket_timeout": None, "socket_connect_timeout": None}
+CONNECTING: dict[str, Any] = {"socket_timeout": None, "socket_connect_timeout": None}
 
 
 class Relay:
@@ -34,7 +34,8 @@ class Relay:
         self._redis = Redis.from_url(url, **CONNECTING)
         self._deliver = deliver
         # Redis shares channels between its numbered databases, each of which may be another site's.
-        self._prefix = f"{cache.key_prefix}:{self._redis.get_connection_kwargs().get('db', 0)}:"
+        number = self._redis.connection_pool.connection_kwargs.get("db", 0)
+        self._prefix = f"{cache.key_prefix}:{number}:"
         self._name = uuid4().hex
         self._signature = self._name.encode()
         self._outbox: asyncio.Queue[tuple[str, bytes]] = asyncio.Queue(MAX_WAITING_EVENTS)
