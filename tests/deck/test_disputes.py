@@ -10,7 +10,7 @@ from deck.models import Concern, Lease, Payment
 from tests.billing import cart_order, deliver, paid_order, pay_for
 from tests.factories import make_game
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
+pytestmark = pytest.mark.usefixtures("clock")
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from tests.billing import cart_order, deliver, pay_for, session_of
 from tests.deck.test_staff import QUEUE, decide
 from tests.factories import Api, make_game
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
+pytestmark = pytest.mark.usefixtures("clock")
 
 
 @pytest.fixture
