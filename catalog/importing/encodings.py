@@ -2,8 +2,6 @@
 
 import re
 
-import chardet
-
 from catalog.importing.report import Refused, Report
 
 WESTERN = "cp1252"
@@ -31,6 +29,9 @@ def text_of(data: bytes, named: str, report: Report) -> str:
 
 def _detected(data: bytes, report: Report) -> str:
     """What chardet says, or UTF-8 where it is unsure, which fails rather than garbles."""
+    # Slow to load, which no other process of the site should have to do.
+    import chardet
+
     sample = data if b"\0" in data else _words_beyond_ascii(data)
     guess = chardet.detect(sample, max_bytes=len(sample) + 1, compat_names=False)
     encoding = guess["encoding"] or "utf-8"
