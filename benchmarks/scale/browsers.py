@@ -14,7 +14,7 @@ from websockets.asyncio.client import connect
 
 from benchmarks.scale import sockets
 
-SWAP_EVERY_SECONDS, READS_RESULT_SECONDS = 1.5, 5
+SWAP_EVERY_SECONDS, READS_RESULT_SECONDS = 1.5, 6
 
 
 class Browser:
@@ -78,15 +78,16 @@ class Browser:
 
     async def compete(self, page: str, room: str, is_over: Callable[[], bool]) -> None:
         while not is_over():
+            if len(self.told_at) > len(self.games):
+                await self._play(list(self.told_at)[len(self.games)], is_over)
+                continue
             async with self.on(page, room):
                 while len(self.told_at) == len(self.games) and not is_over():
                     self._news.clear()
                     with suppress(TimeoutError):
                         await asyncio.wait_for(self._news.wait(), 2)
-            if len(self.told_at) > len(self.games):
-                await self._play(list(self.told_at)[len(self.games)])
 
-    async def _play(self, game_id: str) -> None:
+    async def _play(self, game_id: str, is_over: Callable[[], bool]) -> None:
         address = f"/neo-crush/games/{game_id}"
         async with self.on(address, f"players.{game_id}"):
             player = await sockets.connect(self.port, game_id, self.member["token"])
@@ -95,8 +96,10 @@ class Browser:
                 if player.board:
                     player.swap_at(time.perf_counter())
                 await asyncio.sleep(SWAP_EVERY_SECONDS)
-            await self.get(f"{address}/result")
-            await asyncio.sleep(READS_RESULT_SECONDS)
+            if not is_over():
+                await asyncio.gather(
+                    self.get(f"{address}/result"), asyncio.sleep(READS_RESULT_SECONDS)
+                )
             player.transport.abort()
 
     def waits(self, countdown: float) -> list[float]:

@@ -7,6 +7,11 @@ from neocrush.matches.models import SEAT_SCORE, Seat
 from neocrush.tournaments import formats
 from neocrush.tournaments.models import Entrant, Pairing, Tournament
 
+_OF_AN_ENTRANT = [
+    *("tournament", "is_checked_in", "has_withdrawn", "seed", "place"),
+    *("user__username", "user__is_guest", "user__avatar", "user__mascot"),
+]
+
 
 @dataclass(frozen=True)
 class Row:
@@ -41,11 +46,13 @@ class Standing:
         self.tournament = tournament
         # The pairings come first: a draw between the two queries would name seeds not yet read.
         self.pairings = list(tournament.pairings.all())
-        self.entrants = list(tournament.entrants.select_related("user").order_by("id"))
+        entrants = tournament.entrants.select_related("user").only(*_OF_AN_ENTRANT)
+        self.entrants = list(entrants.order_by("id"))
         self._seeded = {each.seed: each for each in self.entrants if each.seed}
-        running = [each.game_id for each in self.pairings if not each.is_decided]
-        seats = Seat.objects.filter(game__in=running).values_list("user", SEAT_SCORE)
-        self._live_scores = dict(seats)
+        running = Seat.objects.filter(
+            game__pairing__tournament=tournament, game__pairing__first_points=None
+        )
+        self._live_scores = dict(running.values_list("user", SEAT_SCORE))
 
     def rows(self) -> list[Row]:
         """In the order of the standings, or before the start in that of signing up."""

@@ -80,7 +80,7 @@ def test_a_rematch_keeps_the_players_and_a_running_total(new_battle, wait, view,
 )
 def test_live_pages_open_for_all_whatever_their_address_says(page, client, member_client):
     for each in (client, member_client):
-        assertContains(each.get(f"/neo-crush/{page}"), '<live-region', status_code=200)
+        assertContains(each.get(f"/neo-crush/{page}"), "<live-region", status_code=200)
 
 
 def test_the_own_row_follows_the_leaders(win_ranked, friend, client, monkeypatch):

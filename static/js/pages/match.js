@@ -1,4 +1,3 @@
-import "../widgets/bell.js";
 import "../widgets/copy-link.js";
 import { BoardInput } from "../board/input.js";
 import { find, setText, startData } from "../dom.js";
@@ -14,6 +13,8 @@ import { Watching } from "../match/watching.js";
 import { call } from "../net/api.js";
 import { GameSocket } from "../net/game-socket.js";
 import { Call } from "../voice/call.js";
+import { latestCall } from "../widgets/bell.js";
+import { goOnce } from "../widgets/go-to.js";
 
 /** @import { Game, Message } from "../net/messages.js" */
 
@@ -138,11 +139,20 @@ function finish() {
   setTimeout(hangUp, state.game.gameType === "multiplayer" ? REMATCH_AWAITED_MS : 0);
   const { then } = find("#match").dataset;
   const hasJustEnded = !["completed", "cancelled"].includes(start.game.status);
-  if (then && state.me && hasJustEnded)
-    setTimeout(() => location.assign(then), TOURNAMENT_CALLS_AFTER_MS);
+  if (then && state.me && hasJustEnded) setTimeout(goOn, TOURNAMENT_CALLS_AFTER_MS, then);
   leaveDialog.close();
   setText(find("#connection"), "Final");
   find("#offline").hidden = true;
+}
+
+/**
+ * Straight to the next round's game, if it has been drawn.
+ * @param {string} tournament
+ */
+function goOn(tournament) {
+  const next = latestCall();
+  if (next && next !== location.pathname) goOnce(next);
+  else location.assign(tournament);
 }
 
 function hangUp() {

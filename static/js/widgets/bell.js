@@ -7,6 +7,10 @@ import { showToast } from "./toast-stack.js";
 
 const { member } = document.body.dataset;
 let unread = 0;
+let calledTo = "";
+
+/** The address of the last game that this page was called to. */
+export const latestCall = () => calledTo;
 
 if (member) {
   follow(`user.${member}`, (message) => {
@@ -23,6 +27,7 @@ if (member) {
  * @param {string} url
  */
 function answerCall(url) {
+  calledTo = url;
   if (document.querySelector("[data-awaits-game]")) goOnce(url);
   else if (url !== location.pathname) showToast("Your game is starting. Go to it", url, 50000);
 }
