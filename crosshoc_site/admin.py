@@ -18,6 +18,7 @@ from catalog.models import ImportJob, Stage
 from crosshoc_site.common.admin import ReadOnly, Titled, count_as_waiting
 from crosshoc_site.common.task_upkeep import mail_in
 from crosshoc_site.logs import without_secrets
+from deck.customers import delete_at_stripe
 
 Task: TypeAlias = DBTaskResult[Any, Any]
 
@@ -60,6 +61,8 @@ class TaskAdmin(Titled, ReadOnly, admin.ModelAdmin[Task]):
     def what(self, task: Task) -> str:
         if mail := mail_in(task):
             return f"Mail to {', '.join(mail['to'])}: {mail['subject']}"
+        if task.task_path == delete_at_stripe.module_path:
+            return "Deleting a former member's Customer at Stripe"
         if job := _import_of(task):
             return f"Import of {job}"
         return task.task_path

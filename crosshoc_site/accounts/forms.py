@@ -60,6 +60,8 @@ class PasswordForm(forms.Form):
 
 
 class ChangePasswordForm(allauth_forms.ChangePasswordForm):
+    user: User
+
     def clean_oldpassword(self) -> str:
         with signing_in.guessing("password", self.user):
             return super().clean_oldpassword()

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from crosshoc_site.accounts import views
 
@@ -8,7 +8,11 @@ urlpatterns = [
     path("email/", views.change_email, name="account_email"),
     path("verify/", views.verify_email, name="verify_email"),
     path("password/reset/", views.reset_password, name="account_reset_password"),
-    path("confirm-email/<key>/", views.ConfirmEmailView.as_view(), name="account_confirm_email"),
+    re_path(
+        r"^confirm-email/(?P<key>[-:\w]+)/$",
+        views.ConfirmEmailView.as_view(),
+        name="account_confirm_email",
+    ),
     path("tokens/revoke/", views.revoke_tokens, name="revoke_tokens"),
     path("2fa/", include("allauth.mfa.urls")),
     path("", include("allauth.account.urls")),

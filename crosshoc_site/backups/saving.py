@@ -13,7 +13,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from crosshoc_site.backups import FORMAT, MANIFEST, SECRET_KEY, UPLOADS, tables
-from crosshoc_site.backups.drafts import drafting
+from crosshoc_site.common.drafts import drafting
 from crosshoc_site.common.errors import WrongState
 
 NO_SITE = "This database holds no site. Check DATABASE_URL and CROSSHOC_DATA_DIR."

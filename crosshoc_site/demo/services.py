@@ -15,6 +15,7 @@ from crosshoc_site.common.collecting import collecting_seldom
 from crosshoc_site.demo.club import create_club, keep_club_going
 from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.demo.samples import create_samples, free_username
+from deck.samples import create_order
 from reviews.models import Review
 
 
@@ -37,6 +38,7 @@ def prepare() -> list[Login]:
     logins = [_login("member", "demo"), _login("staff", "demo-staff")]
     member, staff = (User.objects.get(username=login.username) for login in logins)
     create_club(owner=staff, member=member)
+    create_order(member, staff)
     return logins
 
 

@@ -10,7 +10,7 @@ from django.conf import settings
 
 from crosshoc_site import refusals
 from crosshoc_site.common.asgi import Message, Receive, Scope, Send
-from crosshoc_site.common.errors import AddressTooLong, Refusal, TooLarge, Unavailable
+from crosshoc_site.common.errors import AddressTooLong, Refusal, TooLarge
 from crosshoc_site.common.faults import refusal_for
 
 logger = logging.getLogger(__name__)
@@ -64,16 +64,13 @@ def _check_head(scope: Scope) -> None:
 
 
 def _check_proxy(scope: Scope) -> None:
-    """Behind a proxy that is not believed, every visitor would share its one set of rate limits."""
+    """It is not believed, since anybody can claim to be one, and the site stays up."""
     if not (settings.SECURE_SSL_REDIRECT and scope["client"]):
         return
     # If uvicorn believed the proxy, it has taken the client's address from among these.
     visitors = b",".join(value for name, value in scope["headers"] if name == b"x-forwarded-for")
     if visitors and (peer := scope["client"][0]).encode("latin-1") not in visitors:
-        raise Unavailable(
-            f"This site does not know the proxy at {peer}. If you run it, put that address in "
-            "FORWARDED_ALLOW_IPS."
-        )
+        logger.error("Put the proxy at %s in FORWARDED_ALLOW_IPS. Its visitors count as one.", peer)
 
 
 def _check_size(size: int) -> None:

@@ -165,6 +165,7 @@ ADMIN_PAGES = {
     "GET /admin/catalog/game/merge/?game={w.game.pk}&game={w.other_game.pk}": CURATORS,
     "GET /admin/catalog/game/price/": CURATORS,
     "GET /admin/catalog/importjob/{w.job.pk}/problems.csv": CURATORS,
+    "GET /admin/catalog/importjob/{w.job.pk}/undo/": CURATORS,
     "GET /admin/accounts/user/{w.member.pk}/password/": STAFF,
     "GET /admin/deck/payment/{w.lease.payment_id}/refund/": STAFF,
     "GET /admin/deck/order/figures/": STAFF,

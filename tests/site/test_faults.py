@@ -139,9 +139,9 @@ def test_a_form_that_is_not_accepted_is_told_why(headers, cause):
 
 
 @pytest.mark.parametrize(
-    ("proxy", "said"), [("127.0.0.1", "For 2001:db8::7"), ("127.0.0.2", "FORWARDED_ALLOW_IPS")]
+    ("proxy", "visitor"), [("127.0.0.1", "2001:db8::7"), ("127.0.0.2", "127.0.0.2")]
 )
-def test_visitors_are_never_taken_for_their_proxy(settings, proxy, said):
+def test_a_proxy_that_is_not_believed_is_named_in_the_log(settings, caplog, proxy, visitor):
     settings.SECURE_SSL_REDIRECT = True
 
     def pages(environ, start_response):
@@ -151,7 +151,9 @@ def test_visitors_are_never_taken_for_their_proxy(settings, proxy, said):
     line = httpx.ASGITransport(ProxyHeadersMiddleware(PageBridge(pages)), client=(proxy, 9))
     visit = httpx.AsyncClient(transport=line, headers={"X-Forwarded-For": "2001:db8::7"})
     with ThreadPoolExecutor(1) as thread:
-        assert said in thread.submit(asyncio.run, visit.get("http://localhost/")).result().text
+        said = thread.submit(asyncio.run, visit.get("http://localhost/")).result().text
+    assert said == f"For {visitor}"
+    assert (f"{proxy} in FORWARDED_ALLOW_IPS" in caplog.text) == (visitor == proxy)
 
 
 @pytest.mark.needs_services

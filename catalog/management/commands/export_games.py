@@ -1,12 +1,11 @@
 from pathlib import Path
-from shutil import copyfileobj
-from tempfile import TemporaryFile
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from catalog.exporting import WRITERS, export_games
 from catalog.models import Game
+from crosshoc_site.common.drafts import drafting
 
 
 class Command(BaseCommand):
@@ -20,13 +19,11 @@ class Command(BaseCommand):
         kind = flags["format"] or file.suffix.lower().removeprefix(".")
         if kind not in WRITERS:
             raise CommandError(f"End the file's name in .{', .'.join(WRITERS)}, or add --format.")
-        # Made elsewhere first, so that a failure on the way leaves an earlier export whole.
-        with TemporaryFile() as draft:
-            count = export_games(Game.objects.all(), kind, draft)
-            draft.seek(0)
-            try:
-                with file.open("wb") as target:
-                    copyfileobj(draft, target)
-            except OSError as error:
-                raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
+        try:
+            # A failure on the way leaves an earlier export whole. A pipe has nothing to lose.
+            is_pipe = file.exists() and not file.is_file()
+            with file.open("wb") if is_pipe else drafting(file.resolve(), 0o666) as target:
+                count = export_games(Game.objects.all(), kind, target)
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
         self.stdout.write(f"{count:,} games written to {file}.")

@@ -10,6 +10,7 @@ from catalog.importing import jobs
 from catalog.importing.importer import Options, source_name
 from catalog.importing.report import Interrupted, Refused, Report
 from catalog.importing.scores import SCALES
+from crosshoc_site.common.faults import diagnose
 
 
 def field_and_column(text: str) -> tuple[str, str]:
@@ -81,6 +82,8 @@ class Command(BaseCommand):
         try:
             report = _import_with_progress(file, options)
         except OSError as error:
+            if diagnose(error):
+                raise
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from error
         except Refused as refusal:
             raise CommandError(f"{refusal} Nothing was changed.") from refusal

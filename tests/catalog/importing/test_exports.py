@@ -1,4 +1,5 @@
 import csv
+import errno
 import json
 from datetime import date
 from decimal import Decimal
@@ -191,3 +192,14 @@ def test_the_command_and_the_admin_write_the_same_file(curator_client, tmp_path)
 def test_an_export_that_cannot_be_made_says_why(tmp_path, name, reason):
     with pytest.raises(CommandError, match=reason):
         call_command("export_games", tmp_path / name)
+
+
+def test_an_export_that_fills_the_disk_leaves_the_earlier_one(db, tmp_path, monkeypatch):
+    def fill(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (earlier := tmp_path / "games.csv").write_text("Earlier")
+    monkeypatch.setattr("os.fsync", fill)
+    with pytest.raises(CommandError, match="No space"):
+        call_command("export_games", earlier)
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["Earlier"]

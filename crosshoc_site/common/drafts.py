@@ -1,4 +1,4 @@
-"""A file that appears only once it is whole and on the disk, and that only its owner reads."""
+"""A file that appears only once it is whole and on the disk."""
 
 import os
 from collections.abc import Iterator
@@ -11,33 +11,33 @@ from uuid import uuid4
 
 
 @contextmanager
-def drafting(target: Path) -> Iterator[IO[bytes]]:
+def drafting(target: Path, mode: int = 0o600) -> Iterator[IO[bytes]]:
     """The draft has no name while it is written, so it goes with its process however that ends."""
     named = target.with_name(f"{target.name}.{uuid4().hex[:8]}.part")
     try:
-        with _nameless_file(target.parent) as draft:
+        with _nameless_file(target.parent, mode) as draft:
             yield draft
-            _put_at(named, draft)
+            _put_at(named, draft, mode)
         named.replace(target)
     finally:
         named.unlink(missing_ok=True)
 
 
-def _nameless_file(folder: Path) -> IO[bytes]:
+def _nameless_file(folder: Path, mode: int) -> IO[bytes]:
     try:
         # Unlike a `TemporaryFile`, this can be given a name. Linux has them, on most file systems.
-        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o600), "w+b")
+        return os.fdopen(os.open(folder, os.O_TMPFILE | os.O_RDWR, mode), "w+b")
     except (AttributeError, OSError):
         return TemporaryFile(dir=folder)
 
 
-def _put_at(path: Path, draft: IO[bytes]) -> None:
+def _put_at(path: Path, draft: IO[bytes], mode: int) -> None:
     draft.flush()
     try:
         # Given a folder, which an absolute path ignores, Python follows the link.
         os.link(f"/proc/self/fd/{draft.fileno()}", path, src_dir_fd=draft.fileno())
     except (NotImplementedError, OSError):
-        path.touch(0o600)
+        path.touch(mode)
         draft.seek(0)
         with path.open("wb") as copy:
             copyfileobj(draft, copy)
