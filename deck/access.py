@@ -11,6 +11,8 @@ from django.utils import timezone
 from catalog.models import Game
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotFound, WrongState
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
 from deck.locks import lock_member
 from deck.models import DefaultAccess, Lease, Seat
 from deck.models.leases import LeaseQuerySet
@@ -123,5 +125,10 @@ def free_seat(user: User, seat_id: int) -> Seat:
     seats = Seat.objects.filter(Q(owner=user) | Q(holder=user), pk=seat_id)
     if not (seat := seats.first()):
         raise NotFound("That seat is free already.")
-    seats.delete()
+    if seats.delete()[0] and seat.holder_id:
+        if user.pk == seat.owner_id:
+            told, news = seat.holder_id, f"has taken back your seat in {seat.game.title}."
+        else:
+            told, news = seat.owner_id, f"has given back their seat in {seat.game.title}."
+        notify([told], Subject.LEASE, news, seat.game.get_absolute_url(), user)
     return seat

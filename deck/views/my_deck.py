@@ -1,7 +1,10 @@
 """My Deck, a leased game's own page, and its seats."""
 
+from itertools import chain, groupby
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -20,6 +23,7 @@ from deck.holdings import Holding, holdings_of
 from deck.models import OrderStatus, Seat
 from deck.views.refusals import explain
 
+A_PAGE = 24
 SHELVES = {
     "ending": "Ending soon",
     "running": "Active",
@@ -34,14 +38,25 @@ def _shelf_of(holding: Holding) -> str:
     return "ending" if holding.is_ending_soon else "running"
 
 
+def _in_shelf_order(holdings: list[Holding]) -> list[Holding]:
+    """The soonest to end come first, but of those that are past, the latest."""
+    shelves: dict[str, list[Holding]] = {name: [] for name in SHELVES}
+    for holding in holdings:
+        shelves[_shelf_of(holding)].append(holding)
+    shelves["ended"].reverse()
+    return list(chain(*shelves.values()))
+
+
 @never_cache
 @require_safe
 @login_required
 def my_deck(request: MemberRequest) -> HttpResponse:
     user, maker = request.user, CardMaker(request)
-    shelves: dict[str, list[object]] = {name: [] for name in SHELVES}
-    for holding in holdings_of(user):
-        shelves[_shelf_of(holding)].append((holding, maker.card(holding.current.game)))
+    page = Paginator(_in_shelf_order(holdings_of(user)), A_PAGE).get_page(request.GET.get("page"))
+    shelves = {
+        name: [(holding, maker.card(holding.current.game)) for holding in holdings]
+        for name, holdings in groupby(page, _shelf_of)
+    }
     seats = user.seats_held.select_related("owner", "game").order_by("id")
     shared = [
         (
@@ -50,15 +65,14 @@ def my_deck(request: MemberRequest) -> HttpResponse:
             access.playable_until(user, seat.game_id),
             access.later_start_of(seat),
         )
-        for seat in seats
+        for seat in (() if page.has_previous() else seats)
     ]
     is_held = Q(payments__is_held=True, payments__revoked_at=None)
     waiting = user.orders.filter(Q(status=OrderStatus.PROCESSING) | is_held).distinct()
     context = {
-        "shelves": [
-            (SHELVES[name], rows) for name, rows in shelves.items() if rows and name != "ended"
-        ],
-        "past": shelves["ended"][::-1],
+        "shelves": [(SHELVES[name], rows) for name, rows in shelves.items() if name != "ended"],
+        "past": shelves.get("ended"),
+        "page": page,
         "shared": [row for row in shared if any(row[2:])],
         "waiting": waiting,
         "credit_cents": credit.balance_of(user.pk),

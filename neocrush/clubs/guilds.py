@@ -1,5 +1,6 @@
 """Guilds: teams inside a club. A member is in one at most."""
 
+from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotAllowed, WrongState
 from crosshoc_site.live import rooms
 from crosshoc_site.live.models import Subject
@@ -71,18 +72,31 @@ def leave(access: Access) -> None:
 
 
 def expel(access: Access, membership_id: int) -> None:
-    drop(one(captained(access).memberships.all(), membership_id, "guild member"))
+    guild = captained(access)
+    drop(other := one(guild.memberships.all(), membership_id, "guild member"))
+    _tell([other.user_id], guild, f"You are no longer in the guild {guild.name}.")
+
+
+def _tell(user_ids: list[int], guild: Guild, news: str) -> None:
+    notify(user_ids, Subject.CLUB, news, guild.club.url_of("guilds"))
+
+
+def _make_captain(guild: Guild, user: User) -> None:
+    guild.captain = user
+    guild.save()
+    _tell([user.pk], guild, f"You are now captain of the guild {guild.name}.")
 
 
 def pass_captaincy(access: Access, membership_id: int) -> None:
     guild = captained(access)
-    guild.captain = one(guild.members, membership_id, "guild member").user
-    guild.save()
+    _make_captain(guild, one(guild.members, membership_id, "guild member").user)
 
 
 def disband(access: Access, guild_id: int) -> None:
     access.organiser()
-    one(access.club.guilds.all(), guild_id, "guild").delete()
+    guild = one(access.club.guilds.all(), guild_id, "guild")
+    _tell(guild.members.user_ids(), guild, f"The guild {guild.name} was disbanded.")
+    guild.delete()
 
 
 def drop(membership: Membership) -> None:
@@ -95,5 +109,4 @@ def drop(membership: Membership) -> None:
     if not (heir := guild.members.order_by("joined_at", "id").first()):
         guild.delete()
     elif guild.captain_id == membership.user_id:
-        guild.captain = heir.user
-        guild.save()
+        _make_captain(guild, heir.user)

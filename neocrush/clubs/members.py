@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
+from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotAllowed, NotSignedIn, WrongState
 from crosshoc_site.live import rooms
 from crosshoc_site.live.models import Subject
@@ -15,6 +16,7 @@ from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import BELONGING, ORGANISING, Membership, Mentorship, Reply, Role
 
 _NEWS_OF_REMOVAL: dict[str, str] = {
+    Role.BANNED: "Your ban from {} is lifted.",
     Role.APPLICANT: "Your request to join {} was turned down.",
     **dict.fromkeys(BELONGING, "You are no longer a member of {}."),
 }
@@ -55,8 +57,10 @@ def _admit(membership: Membership) -> None:
 def approve(access: Access, membership_id: int) -> None:
     access.organiser()
     club = access.club
-    _admit(applicant := one(club.memberships.filter(role=Role.APPLICANT), membership_id, "request"))
-    notify([applicant.user_id], Subject.CLUB, f"Welcome to {club.name}.", club.get_absolute_url())
+    asked = one(club.memberships.exclude(role=Role.BANNED), membership_id, "request")
+    if asked.role == Role.APPLICANT:
+        _admit(asked)
+        notify([asked.user_id], Subject.CLUB, f"Welcome to {club.name}.", club.get_absolute_url())
 
 
 def leave(access: Access) -> None:
@@ -81,13 +85,18 @@ def remove(access: Access, membership_id: int) -> None:
     """This also turns an applicant down, and lifts a ban."""
     _cut_ties(other := _below(access, membership_id))
     other.delete()
-    if news := _NEWS_OF_REMOVAL.get(other.role):
-        club = access.club
-        notify([other.user_id], Subject.CLUB, news.format(club.name), club.get_absolute_url())
+    _tell(other, _NEWS_OF_REMOVAL[other.role])
+
+
+def _tell(membership: Membership, news: str) -> None:
+    club = membership.club
+    notify([membership.user_id], Subject.CLUB, news.format(club.name), club.get_absolute_url())
 
 
 def ban(access: Access, membership_id: int) -> None:
     _cut_ties(other := _below(access, membership_id))
+    if other.role != Role.BANNED:
+        _tell(other, "The organisers of {} have banned you.")
     other.role, other.mentor_offer, other.wears_colours = Role.BANNED, "", False
     other.save()
 
@@ -98,12 +107,21 @@ def _cut_ties(membership: Membership) -> None:
     if membership.role in BELONGING:
         club.past_memberships.create(user=user, joined_at=membership.joined_at)
     user.guild_invitations.remove(*club.guilds.all())
-    Mentorship.objects.of(user).filter(club=club).delete()
+    for mentorship in Mentorship.objects.of(user).filter(club=club):
+        end_mentorship(mentorship, user)
     Reply.objects.filter(night__club=club, user=user, occasion=F("night__next_at")).delete()
     for release in ON_DEPARTURE:
         release(membership)
     rooms.changed(rooms.own_room(user.pk))
     rooms.evict(user.pk)
+
+
+def end_mentorship(mentorship: Mentorship, leaver: User) -> None:
+    other = {mentorship.mentor_id, mentorship.newcomer_id} - {leaver.pk}
+    what = "Your mentoring" if mentorship.is_accepted else "A request for a mentor"
+    club = mentorship.club
+    notify(other, Subject.CLUB, f"{what} in {club.name} has ended.", club.url_of("mentors"))
+    mentorship.delete()
 
 
 def appoint(access: Access, membership_id: int) -> None:
@@ -123,6 +141,8 @@ def _give_role(access: Access, membership_id: int, role: Role) -> None:
     access.owner()
     club = access.club
     other = one(club.members.exclude(role=Role.OWNER), membership_id, "member")
+    if other.role == role:
+        return
     if role == Role.OWNER:
         club.memberships.filter(role=Role.OWNER).update(role=Role.ORGANISER)
         # In a real member's hands it is a real club, which `remove_demo` must leave alone.
@@ -130,12 +150,14 @@ def _give_role(access: Access, membership_id: int, role: Role) -> None:
         club.save(update_fields=["is_sample"])
     other.role = role
     other.save()
-    news = f"Your role in {club.name} is now: {role}."
-    notify([other.user_id], Subject.CLUB, news, club.get_absolute_url())
+    _tell(other, f"Your role in {{}} is now: {role}.")
 
 
-def toggle_colours(access: Access) -> None:
+def wear_colours(access: Access) -> None:
     """A member plays in one club's colours at most."""
     own = access.member()
-    own.user.memberships.update(wears_colours=False)
-    Membership.objects.filter(pk=own.pk).update(wears_colours=not own.wears_colours)
+    own.user.memberships.update(wears_colours=Q(pk=own.pk))
+
+
+def take_colours_off(access: Access) -> None:
+    Membership.objects.filter(pk=access.member().pk).update(wears_colours=False)

@@ -9,6 +9,8 @@ from django.utils import timezone
 from crosshoc_site.common import jobs
 from crosshoc_site.common.errors import BadInput
 from crosshoc_site.live import rooms
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import NIGHT_LASTS, GameNight
@@ -33,17 +35,23 @@ def _coming(access: Access, night_id: int) -> GameNight:
 def call_off(access: Access, night_id: int) -> None:
     access.organiser()
     night = _coming(access, night_id)
+    coming = night.replies.filter(occasion=night.next_at).values_list("user", flat=True)
+    club, news = access.club, f"{night.title} is called off."
+    notify(coming, Subject.CLUB, f"{club.name}: {news}", club.get_absolute_url())
+    feed.report(club, None, news)
     night.replies.filter(occasion__gt=timezone.now()).delete()
     night.next_at = None
     night.save()
 
 
-def toggle_reply(access: Access, night_id: int) -> None:
-    user = access.member().user
-    night = _coming(access, night_id)
-    own = {"user": user, "occasion": night.next_at}
-    if not night.replies.filter(**own).delete()[0]:
-        night.replies.create(**own)
+def come(access: Access, night_id: int) -> None:
+    user, night = access.member().user, _coming(access, night_id)
+    night.replies.get_or_create(user=user, occasion=night.next_at)
+
+
+def stay_away(access: Access, night_id: int) -> None:
+    user, night = access.member().user, _coming(access, night_id)
+    night.replies.filter(user=user, occasion=night.next_at).delete()
 
 
 def advance_nights() -> None:

@@ -7,9 +7,12 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
+from django.urls import reverse
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, WrongState
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club, Role, new_code
@@ -66,6 +69,8 @@ def close(access: Access) -> None:
 def delete(club: Club) -> None:
     for stop in BEFORE_CLOSING:
         stop(club)
+    told = club.memberships.exclude(role=Role.BANNED).user_ids()
+    notify(told, Subject.CLUB, f"{club.name} has closed.", reverse("neocrush:clubs"))
     _delete_on_commit(_pictures(club))
     club.delete()
 

@@ -11,6 +11,7 @@ from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs.access import Access, one
+from neocrush.clubs.members import end_mentorship
 from neocrush.clubs.models import Mentorship
 from neocrush.community.models import Note
 from neocrush.competition.models import PlayerStats
@@ -62,7 +63,7 @@ def accept(access: Access, mentorship_id: int) -> None:
 def end(access: Access, mentorship_id: int) -> None:
     """Either side may, before or after it is accepted."""
     own = Mentorship.objects.of(access.member().user).filter(club=access.club)
-    one(own, mentorship_id, "mentorship").delete()
+    end_mentorship(one(own, mentorship_id, "mentorship"), access.member().user)
 
 
 def may_annotate(user: User | None, seat: Seat) -> bool:

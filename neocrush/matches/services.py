@@ -12,6 +12,8 @@ from django.utils import timezone
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotFound, WrongState
 from crosshoc_site.live import rooms as live
+from crosshoc_site.live.models import Subject
+from crosshoc_site.live.notifications import notify
 from neocrush.engine import chance
 from neocrush.engine.board import format_board
 from neocrush.matches import clock, rooms, turn_taking
@@ -106,8 +108,20 @@ def decline(game_id: UUID, user: User) -> None:
         if game.status == Status.WAITING:
             game.invitees.remove(user)
             live.changed(live.own_room(user.pk))
-            if not game.invitees.exclude(pk=game.host_id or 0).exists():
+            if not _can_still_fill(game):
                 clock.cancel(game, Cancellation.DECLINED)
+                waiting, news = (
+                    [seat.user_id for seat in game.seats.all()],
+                    f"declined: {game.name}.",
+                )
+                notify(waiting, Subject.CHALLENGE, news, game.get_absolute_url(), user)
+
+
+def _can_still_fill(game: Game) -> bool:
+    """Only those who were invited may join. A battle can do with fewer, and teams cannot."""
+    others = game.invitees.exclude(pk=game.host_id or 0).count()
+    bots = sum(bool(seat.bot) for seat in game.seats.all())
+    return others > 0 and (game.mode != Mode.TEAMS or 1 + others + bots >= game.max_players)
 
 
 def leave(game_id: UUID, user: User) -> Game:

@@ -16,7 +16,7 @@ from crosshoc_site.common.bulk import update_objects
 from crosshoc_site.common.errors import NotFound
 from crosshoc_site.live import rooms as live
 from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify_each
+from crosshoc_site.live.notifications import notify, notify_each
 from neocrush.matches import contests, hosting
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import OVER, Cancellation, Ending, Game, GameType, Seat
@@ -73,7 +73,7 @@ def begin(tournament: Tournament) -> None:
     entrants = list(present.order_by(Coalesce(F("user__stats__rating"), UNRATED).desc(), "id"))
     tournament.starts_at = timezone.now()
     if len(entrants) < 2:
-        tournament.status, tournament.finished_at = Status.CANCELLED, timezone.now()
+        call_off(tournament, "is called off, since fewer than two checked in")
         return
     for seed, entrant in enumerate(entrants, 1):
         entrant.seed = seed
@@ -84,6 +84,12 @@ def begin(tournament: Tournament) -> None:
         chosen or formats.rounds_for(len(entrants)),
     )
     _go_on(tournament)
+
+
+def call_off(tournament: Tournament, how: str = "is called off") -> None:
+    tournament.status, tournament.finished_at = Status.CANCELLED, timezone.now()
+    entrants = tournament.entrants.filter(has_withdrawn=False).values_list("user", flat=True)
+    notify(entrants, Subject.TOURNAMENT, f"{tournament.name} {how}.", tournament.get_absolute_url())
 
 
 def seeded(tournament: Tournament) -> dict[int, Entrant]:
@@ -128,6 +134,9 @@ def _begin_round(
             to_play.append((pairing, seats))
         else:
             pairing.first_points, pairing.second_points = bool(first), bool(second)
+    alone = [entrants[a or b or 0].user_id for a, b in pairs if bool(a) != bool(b)]
+    news = f"You have a bye in round {tournament.round} of {tournament.name}."
+    notify(alone, Subject.TOURNAMENT, news, tournament.get_absolute_url())
     _give_games(tournament, to_play)
     Pairing.objects.bulk_create(pairings)
 
@@ -159,10 +168,18 @@ def _collect_results(tournament: Tournament) -> None:
             to_replay.append((pairing, again))
         else:
             gone += _decide(pairing, game)
-    tournament.entrants.filter(user__in=gone).update(has_withdrawn=True)
+    _withdraw(tournament, gone)
     _give_games(tournament, to_replay)
     changed = ["game", "first_points", "second_points", "first_score", "second_score"]
     update_objects(Pairing, ended, changed)
+
+
+def _withdraw(tournament: Tournament, user_ids: list[int | None]) -> None:
+    absent = tournament.entrants.filter(user__in=user_ids, has_withdrawn=False)
+    news = f"You made no move, and are withdrawn from {tournament.name}."
+    told = list(absent.values_list("user", flat=True))
+    notify(told, Subject.TOURNAMENT, news, tournament.get_absolute_url())
+    absent.update(has_withdrawn=True)
 
 
 def _decide(pairing: Pairing, game: Game) -> list[int | None]:

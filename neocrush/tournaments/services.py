@@ -136,7 +136,7 @@ def cancel(tournament_id: UUID, user: User) -> None:
 
 
 def _call_off(tournament: Tournament) -> None:
-    tournament.status, tournament.finished_at = Status.CANCELLED, timezone.now()
+    director.call_off(tournament)
     for game in running_games(tournament).order_by("id"):
         matches.discard(game.pk)
 

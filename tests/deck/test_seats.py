@@ -56,6 +56,7 @@ def test_a_link_gives_one_seat_once_and_the_owner_takes_it_back(
     assert Api(friend).get("/games?mine=deck")["total"] == 1
     member_client.post(f"/deck/seats/{Seat.objects.get().pk}/free")
     assert not can_play(friend)
+    assert str(friend.notifications.get()) == f"member has taken back your seat in {game.title}."
     assert make_link(member_client) != link
 
 
@@ -136,3 +137,13 @@ def test_a_seat_of_a_later_lease_says_when_it_starts(game, member, friend):
     theirs.post(link)
     assertContains(theirs.get("/deck"), "From 18 Nov 2027")
     assert not can_play(friend)
+
+
+def test_my_deck_comes_in_pages_with_the_soonest_to_end_first(member, member_client, monkeypatch):
+    monkeypatch.setattr("deck.views.my_deck.A_PAGE", 2)
+    for title, months in [("Long", 12), ("Short", 1), ("Middling", 6)]:
+        buy(member, make_game(title), months)
+    pages = [member_client.get("/deck", {"page": number}).text for number in (1, 2)]
+    titles = [re.findall(r"<h3><a [^>]+>(\w+)", page) for page in pages]
+    assert titles == [["Short", "Middling"], ["Long"]]
+    assert 'href="?page=2"' in pages[0]

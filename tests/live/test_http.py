@@ -1,7 +1,9 @@
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 
+import httpx
 import pytest
 
 from tests.live.clients import Program
@@ -69,3 +71,19 @@ def test_reset_mail_reaches_the_console_through_the_worker(server, http):
         lambda: re.search(rf"{server.url}/accounts/password/reset/key/\S+", server.output)
     )
     assert "password1" in http.get(link[0], follow_redirects=True).text
+
+
+def test_a_form_that_arrives_four_times_at_once_is_done_once(server):
+    page = server.get("/neo-crush")
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page.text)[1]
+    sending = {
+        "data": {"mode": "practice", "csrfmiddlewaretoken": token},
+        "headers": {"Cookie": f"csrftoken={page.cookies['csrftoken']}"},
+    }
+    address = f"{server.url}/neo-crush/games"
+    with ThreadPoolExecutor(4) as threads:
+        sent = [threads.submit(httpx.post, address, trust_env=False, **sending) for _ in range(4)]
+    answers = {
+        (each.result().headers["Location"], each.result().cookies["sessionid"]) for each in sent
+    }
+    assert len(answers) == 1

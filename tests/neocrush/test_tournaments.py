@@ -254,3 +254,19 @@ def test_check_in_is_announced_once_by_the_bell_and_by_mail(new_cup, wait, mailo
         (["p1@example.org"], "Check in now for Cup Bcc: x")
     ]
     assert sorted(Notification.objects.values_list("user__username", flat=True)) == ["p1", "p2"]
+
+
+def test_entrants_hear_of_a_bye_a_withdrawal_and_a_calling_off(new_cup, wait):
+    def news(name):
+        return Notification.objects.filter(user__username=name).latest("id").text
+
+    cup = new_cup(3).fill()
+    assert news("p1") == "You have a bye in round 1 of Cup."
+    wait(20)
+    cup.tables()["p2"].swap()
+    wait(31)
+    cup.organiser.post(f"{cup.path}/cancel")
+    assert [news(name) for name in cup.apis] == [
+        *["Cup is called off."] * 2,
+        "You made no move, and are withdrawn from Cup.",
+    ]

@@ -124,3 +124,20 @@ def test_team_chat_is_for_the_team_alone(four, wait):
     ann.api.get(room, 404)
     ann.api.post(room, {"text": "spy"}, 404)
     Api().get(room, 404)
+
+
+def test_a_rematch_of_teams_that_one_declines_is_called_off_and_the_others_hear(
+    new_game, view, wait, member
+):
+    others = [make_user(f"player{n}") for n in range(3)]
+    table = new_game(member, "multiplayer", mode="teams", maxPlayers=4, timeLimit=30)
+    for other in others:
+        view(table, other).do("join")
+    wait(3)
+    wait(31)
+    room = f"/neo-crush/games/{table.do('rematch')['id']}"
+    Api(others[0]).post(f"{room}/join")
+    Api(others[1]).post(f"{room}/decline", status=204)
+    assert Api(member).get(room)["cancelledFor"] == "declined"
+    for waiting in (member, others[0]):
+        assert str(waiting.notifications.latest("id")).startswith("player1 declined")

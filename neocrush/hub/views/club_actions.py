@@ -7,6 +7,7 @@ from django.http import Http404, HttpResponse
 from django.urls import reverse
 
 from crosshoc_site.accounts.authentication import MemberRequest
+from crosshoc_site.common.errors import NotFound, WrongState
 from crosshoc_site.common.forms import posted, refusals_shown_on
 from crosshoc_site.common.http import see_other
 from neocrush.clubs import feed, guilds, members, nights, services
@@ -17,7 +18,8 @@ from neocrush.hub.pages import explaining_refusals, member_action, page
 
 ACTIONS: dict[str, Callable[[Access], None]] = {
     "leave": members.leave,
-    "colours": members.toggle_colours,
+    "wear-colours": members.wear_colours,
+    "take-colours-off": members.take_colours_off,
     "renew-links": services.renew_links,
     "close": services.close,
     "leave-guild": guilds.leave,
@@ -33,7 +35,8 @@ ACTIONS_ON_A_ROW: dict[str, Callable[[Access, int], None]] = {
     "hand-over": members.hand_over,
     "delete-post": feed.delete_post,
     "call-off": nights.call_off,
-    "reply": nights.toggle_reply,
+    "come": nights.come,
+    "stay-away": nights.stay_away,
     "delete-hunt": challenges.delete_hunt,
     "delete-goal": challenges.delete_goal,
     "invite": guilds.invite,
@@ -59,12 +62,19 @@ def act(request: MemberRequest, club_id: int, action: str) -> str | None:
         elif action in ACTIONS:
             ACTIONS[action](access)
         elif action in ACTIONS_ON_A_ROW and key.isascii() and key.isdecimal() and len(key) < 19:
-            ACTIONS_ON_A_ROW[action](access, int(key))
+            _act_on_a_row(ACTIONS_ON_A_ROW[action], access, int(key))
         else:
             raise Http404
     if action == "close":
         return reverse("neocrush:clubs")
     return access.club.url_of("guilds") if action in THEN_TO_GUILDS else None
+
+
+def _act_on_a_row(action: Callable[[Access, int], None], access: Access, key: int) -> None:
+    try:
+        action(access, key)
+    except NotFound as gone:
+        raise WrongState(f"{gone.message} It may have been dealt with already.") from gone
 
 
 @login_required

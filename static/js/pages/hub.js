@@ -9,6 +9,12 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// Whoever has left the page would not see their game, and must not be paired.
+addEventListener("pagehide", () => {
+  const form = document.getElementById("stop-seeking");
+  if (form instanceof HTMLFormElement) navigator.sendBeacon(form.action, new FormData(form));
+});
+
 for (const current of document.querySelectorAll(".sections [aria-current]")) {
   const { left, width } = current.getBoundingClientRect();
   current.parentElement?.scrollBy({ left: Math.max(left + 1.5 * width - innerWidth, 0) });

@@ -108,7 +108,7 @@ def test_a_game_night_is_announced_once_and_keeps_its_hour_through_summer_time(
         zone="Europe/Paris",
     )
     night = house.club.nights.get()
-    house.do(member, "reply", night.pk)
+    house.do(member, "come", night.pk)
     assertContains(house.get(member), "1 coming")
     clock.move_to(night.next_at - timedelta(minutes=15))
     for _ in range(2):
@@ -135,7 +135,7 @@ def test_a_clubs_look_is_worn_by_choice_and_its_old_pictures_go(
     house.write(owner, "details", **LOOK, backdrop=picture_file())
     backdrop, arena = Club.objects.get().backdrop, f"/neo-crush/games/{new_game(member).id}"
     assertNotContains(client_of(member).get(arena), "#112233")
-    house.do(member, "colours")
+    house.do(member, "wear-colours")
     assertContains(
         client_of(member).get(arena), f"#112233, #445566; --backdrop: url({backdrop.url})"
     )
@@ -221,7 +221,7 @@ def test_whoever_is_put_out_frees_their_place_and_their_reply(house, owner, memb
     cup = house.club.tournaments.create(name="Cup", max_players=2)
     night = house.club.nights.create(title="Night", next_at=timezone.now() + timedelta(1))
     tournaments.join(cup.pk, member)
-    house.do(member, "reply", night.pk)
+    house.do(member, "come", night.pk)
     assert (cup.entrants.count(), night.replies.count()) == (1, 1)
     house.do(owner, action, house.id_of(member))
     assert (cup.entrants.count(), night.replies.count()) == (0, 0)

@@ -32,7 +32,8 @@ LATER = {"title": "New", "starts_at": "2027-01-01T10:00", "ends_at": "2027-01-02
 BUTTONS = {
     "join": ({"stranger"}, ""),
     "leave": ({"organiser", "member", "applicant", "banned by staff"}, ""),
-    "colours": (MEMBERS, ""),
+    "wear-colours": (MEMBERS, ""),
+    "take-colours-off": (MEMBERS, ""),
     "renew-links": (ORGANISERS, ""),
     "close": (OWNER, ""),
     "leave-guild": (MEMBERS, ""),
@@ -46,7 +47,8 @@ BUTTONS = {
     "hand-over": (OWNER, "loner"),
     "delete-post": (ORGANISERS, "post"),
     "call-off": (ORGANISERS, "night"),
-    "reply": (MEMBERS, "night"),
+    "come": (MEMBERS, "night"),
+    "stay-away": (MEMBERS, "night"),
     "delete-hunt": (ORGANISERS, "hunt"),
     "delete-goal": (ORGANISERS, "goal"),
     "invite": (MEMBERS, "loner"),
@@ -111,7 +113,10 @@ def cast(house, who, action=""):
         house.add(user, roles.get(who, who))
     user.is_banned = who == "banned by staff"
     user.save()
-    house.club.memberships.filter(user=user).update(mentor_offer="Old")
+    worn = action == "take-colours-off"
+    house.club.memberships.filter(user=user).update(mentor_offer="Old", wears_colours=worn)
+    if action == "stay-away":
+        house.rows.night.replies.create(user=user, occasion=house.rows.night.next_at)
     PlayerStats.objects.create(user=user, total_games=10)
     if action not in ("guild", "accept-guild"):
         house.guild("Ours", user, house.rows.mate.user)
