@@ -23,7 +23,7 @@ from benchmarks.scale.services import Services, fill
 from tests.processes import Server
 
 ENTRANTS, IN_THE_LOBBY, PAGES_A_SECOND = 256, 500, 5
-ROUNDS, COUNTDOWN_SECONDS, GAME_SECONDS = 2, 20, 120
+COUNTDOWN_SECONDS, GAME_SECONDS = 20, 120
 Browse = Callable[[float], Awaitable[float]]
 """Browses the catalog for so many seconds, and gives its p95."""
 
@@ -62,21 +62,19 @@ async def _tournament(server: Server, people: list[Any], form: str, browse: Brow
     staff, players = people[0], people[1 : ENTRANTS + 1]
     wish = {"name": "Open", "format": form, "maxPlayers": ENTRANTS, "timeLimit": GAME_SECONDS}
     cup = await _call(server, staff, "POST /tournaments", wish)
-    path, browsers, playing = f"/tournaments/{cup['id']}", [], []
-    for member in players:
-        browsers.append(browser := Browser(server.port, member))
-        competing = browser.compete(cup["url"], f"tournament.{cup['id']}", lambda: is_over)
-        is_over = False
+    path, over, playing = f"/tournaments/{cup['id']}", asyncio.Event(), []
+    browsers = [Browser(server.port, member) for member in players]
+    for browser in browsers:
+        competing = browser.compete(cup["url"], f"tournament.{cup['id']}", over.is_set)
         playing.append(asyncio.create_task(competing))
-        await asyncio.sleep(0.05)
-        if member is players[-1]:
-            await asyncio.sleep(5)
-            # The last to join starts it. This lasts until the draw after the last round.
-            lasting = ROUNDS * (COUNTDOWN_SECONDS + GAME_SECONDS + 15)
-            browsing = asyncio.ensure_future(browse(lasting))
+        await asyncio.sleep(0.1)
+    for member in players[:-1]:
         await _call(server, member, f"POST {path}/join")
-    p95, state = await browsing, await _call(server, staff, f"GET {path}")
-    is_over = True
+    # The last to join starts it. The browsing lasts until the second round is under way.
+    lasting = COUNTDOWN_SECONDS + GAME_SECONDS + 25
+    p95, _ = await asyncio.gather(browse(lasting), _call(server, players[-1], f"POST {path}/join"))
+    state = await _call(server, staff, f"GET {path}")
+    over.set()
     await _call(server, staff, f"POST {path}/cancel")
     await asyncio.gather(*playing)
     return browsers, state, p95

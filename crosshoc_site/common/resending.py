@@ -31,7 +31,7 @@ def do_once(
         if not _is_a_pages_form(request):
             return get_response(request)
         browser = _key(request.COOKIES[settings.CSRF_COOKIE_NAME])
-        files = [(name, each.name, each.size) for name, each in request.FILES.items()]
+        files = [(each.name, each.size) for _, sent in request.FILES.lists() for each in sent]
         press = _key((browser, request.get_full_path(), list(request.POST.lists()), files))
         # Only the latest counts: sent again after this one, the last may be meant to undo it.
         if (latest := cache.get(browser)) not in (None, press):

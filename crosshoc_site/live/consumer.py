@@ -1,7 +1,6 @@
 import asyncio
 import logging
 from contextlib import ExitStack
-from functools import partial
 from typing import Annotated, Any, Literal
 
 from channels.db import database_sync_to_async
@@ -89,8 +88,10 @@ class LiveConsumer(AttendedConsumer):
         """One that is asked for again starts afresh, and past the limit the oldest gives way."""
         if name in self._regions or len(self._regions) >= MAX_REGIONS:
             self._regions.pop(name if name in self._regions else next(iter(self._regions))).close()
-        send = partial(asyncio.get_running_loop().call_soon_threadsafe, self.queue_text)
-        watcher = screens.Watcher(self.user.pk if self.user else VISITOR, send)
+        loop, reader = asyncio.get_running_loop(), self.user.pk if self.user else VISITOR
+        watcher = screens.Watcher(
+            reader, lambda text: loop.call_soon_threadsafe(self.queue_text, text)
+        )
         try:
             self._regions.setdefault(name, ExitStack()).enter_context(
                 screens.watching(name, watcher)

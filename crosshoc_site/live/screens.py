@@ -96,4 +96,4 @@ def draw_due() -> None:
     now = time.monotonic()
     due = [screen for screen in list(_screens.values()) if screen.is_due(now)]
     due.sort(key=lambda screen: -len(screen.watchers))
-    jobs.for_each(due, lambda screen: screen.watchers and screen.draw())
+    jobs.for_each((screen for screen in due if screen.watchers), Screen.draw)

@@ -36,7 +36,7 @@ class PageBridge:
     """
 
     def __init__(self, wsgi_application: Any) -> None:
-        def in_its_turn(environ: dict[str, Any], start_response: Any) -> Any:
+        def in_its_turn(environ: Any, start_response: Any) -> Any:
             backlog.leave(environ["asgi.scope"][PLACE_IN_LINE])
             return wsgi_application(environ, start_response)
 
@@ -61,7 +61,7 @@ class PageBridge:
                 return {"type": "http.request", "body": chunk, "more_body": body.tell() < size}
 
             with backlog.waiting() as place:
-                await self._pages(_for_django(scope, size) | {PLACE_IN_LINE: place}, replay, send)
+                await self._pages({**_for_django(scope, size), PLACE_IN_LINE: place}, replay, send)
 
 
 def _check_head(scope: Scope) -> None:

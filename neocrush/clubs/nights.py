@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 
 from crosshoc_site.common import jobs
@@ -35,7 +36,7 @@ def _coming(access: Access, night_id: int) -> GameNight:
 def call_off(access: Access, night_id: int) -> None:
     access.organiser()
     night = _coming(access, night_id)
-    coming = night.replies.filter(occasion=night.next_at).values_list("user", flat=True)
+    coming = night.replies.filter(occasion=F("night__next_at")).values_list("user", flat=True)
     club, news = access.club, f"{night.title} is called off."
     notify(coming, Subject.CLUB, f"{club.name}: {news}", club.get_absolute_url())
     feed.report(club, None, news)
@@ -46,12 +47,13 @@ def call_off(access: Access, night_id: int) -> None:
 
 def come(access: Access, night_id: int) -> None:
     user, night = access.member().user, _coming(access, night_id)
-    night.replies.get_or_create(user=user, occasion=night.next_at)
+    if night.next_at:
+        night.replies.get_or_create(user=user, occasion=night.next_at)
 
 
 def stay_away(access: Access, night_id: int) -> None:
     user, night = access.member().user, _coming(access, night_id)
-    night.replies.filter(user=user, occasion=night.next_at).delete()
+    night.replies.filter(user=user, occasion=F("night__next_at")).delete()
 
 
 def advance_nights() -> None:

@@ -78,7 +78,7 @@ def _pairing_out(table: Table) -> PairingOut:
         round=table.pairing.round,
         game_id=table.pairing.game_id,
         decided=table.pairing.is_decided,
-        sides=[side and _side_out(side) for side in table.sides],
+        sides=[_side_out(side) if side else None for side in table.sides],
     )
 
 
