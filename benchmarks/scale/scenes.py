@@ -11,7 +11,6 @@ from random import Random
 from types import SimpleNamespace
 from typing import Any
 
-import httpx
 import uvloop
 
 from benchmarks.scale import load
@@ -52,9 +51,9 @@ def _stage(services: Services) -> Iterator[tuple[Server, list[Any], Browse, floa
 
 async def _call(server: Server, member: Any, path: str, body: Any = None) -> Any:
     headers = {"Authorization": f"Bearer {member['token']}"}
-    ask = partial(httpx.request, headers=headers, timeout=60, trust_env=False, json=body)
     method, _, path = path.partition(" ")
-    answer = await asyncio.to_thread(ask, method, f"{server.url}/api/neo-crush{path}")
+    ask = partial(server.request, method, f"/api/neo-crush{path}", headers=headers, json=body)
+    answer = await asyncio.to_thread(ask)
     return answer.raise_for_status().json()
 
 
