@@ -33,6 +33,22 @@ def challenge(access: Access, rival_id: int, size: int) -> Game:
     return game
 
 
+def open_rematch(game: Game, seat: Seat) -> Game:
+    """Of any game. That of a guild match is one too, while its players are in their guilds."""
+    match = GuildMatch.objects.filter(game=game).first() if game.team_names else None
+    if not (match and _is_intact(match, game)):
+        return hosting.open_rematch(game, seat)
+    again = hosting.open_rematch(game, seat, title=game.title, team_names=game.team_names)
+    GuildMatch.objects.create(club=match.club, game=again, home=match.home, away=match.away)
+    return again
+
+
+def _is_intact(match: GuildMatch, game: Game) -> bool:
+    present = set(match.club.members.exclude(guild=None).values_list("user", "guild"))
+    people = [seat for seat in game.seats.all() if not seat.bot]
+    return all((seat.user_id, match.guild_ids[seat.team or 1]) in present for seat in people)
+
+
 def team_for(game: Game, user: User) -> int | None:
     if not (game.team_names and (match := GuildMatch.objects.filter(game=game).first())):
         return None
@@ -45,10 +61,9 @@ def team_for(game: Game, user: User) -> int | None:
 def count_game(game: Game) -> None:
     if not (game.team_names and (match := GuildMatch.objects.filter(game=game).first())):
         return
-    team = next((seat.team for seat in game.seats.all() if seat.beat), None)
-    match.winner = {1: match.home, 2: match.away}.get(team or 0)
+    match.winning_team = next((seat.team for seat in game.seats.all() if seat.beat), None)
     match.save()
-    outcome = f"{game.teams[team]} won" if team else "a tie"
+    outcome = f"{match.winner_name} won" if match.winning_team else "a tie"
     feed.report(match.club, None, f"{game.title}: {outcome}.", game.get_absolute_url())
 
 
@@ -80,8 +95,8 @@ def standings(club: Club) -> list[GuildRecord]:
         GuildRecord(
             guild=guild,
             members=list(members.values()).count(guild.pk),
-            played=sum(guild.pk in (match.home_id, match.away_id) for match in played),
-            won=sum(match.winner_id == guild.pk for match in played),
+            played=sum(guild.pk in match.guild_ids.values() for match in played),
+            won=sum(match.guild_ids.get(match.winning_team or 0) == guild.pk for match in played),
             points=sum(score for user, score in points.items() if members[user] == guild.pk),
         )
         for guild in club.guilds.order_by("id")

@@ -17,10 +17,20 @@ class GuildMatch(models.Model):
     game = models.OneToOneField(Game, models.CASCADE, related_name="guild_match")
     home = models.ForeignKey(Guild, models.SET_NULL, "+", null=True)
     away = models.ForeignKey(Guild, models.SET_NULL, "+", null=True)
-    winner = models.ForeignKey(Guild, models.SET_NULL, "+", null=True)
+    # A team and not a guild, so that the result outlives both guilds.
+    winning_team = models.PositiveSmallIntegerField(null=True)
 
     def __str__(self) -> str:
         return self.game.title
+
+    @property
+    def guild_ids(self) -> dict[int, int | None]:
+        """By team."""
+        return {1: self.home_id, 2: self.away_id}
+
+    @property
+    def winner_name(self) -> str:
+        return self.game.teams[self.winning_team] if self.winning_team else ""
 
 
 class Hunt(Period):

@@ -2,7 +2,7 @@
 
 from crosshoc_site.accounts.models import User
 from neocrush.competition.models import PlayerStats
-from neocrush.matches.models import Game, Mode, Seat
+from neocrush.matches.models import Ending, Game, Mode, Seat
 from neocrush.matches.schemas import ranked
 
 TOTALS = ("total_games", "total_score", "gems_matched", "combos_created")
@@ -22,7 +22,8 @@ def lock_stats(user_ids: list[int]) -> dict[int, PlayerStats]:
 def add_result(stats: PlayerStats, game: Game, seat: Seat) -> None:
     stats.total_games += 1
     stats.total_score += seat.score
-    stats.high_score = max(stats.high_score, seat.score)
+    if seat.ending != Ending.RESIGNED:
+        stats.high_score = max(stats.high_score, seat.score)
     stats.gems_matched += seat.gems_matched
     stats.combos_created += seat.combos_created
     stats.last_played = max(filter(None, [stats.last_played, game.finished_at]))

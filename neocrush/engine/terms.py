@@ -23,6 +23,10 @@ class Terms:
     guided: bool = False
     """Whether the solution's swaps are the only ones allowed."""
 
+    @property
+    def is_for_final_score(self) -> bool:
+        return self.plays_on and self.goal is not None and self.goal.kind == "score"
+
     def is_met(self, tally: int) -> bool:
         return self.goal is not None and tally >= self.goal.target
 

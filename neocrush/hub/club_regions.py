@@ -132,7 +132,7 @@ def guilds(audience: Audience, club: Club, readers: Readers) -> Context:
 
 def _with_games(matches: Any) -> Any:
     played = matches.exclude(game__status=Status.CANCELLED)
-    return played.select_related("game", "winner").order_by("-id")[:LEADERS_SHOWN]
+    return played.select_related("game").order_by("-id")[:LEADERS_SHOWN]
 
 
 @club_region("guild")

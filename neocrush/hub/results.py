@@ -34,14 +34,14 @@ class DailyResult:
     @property
     def summary(self) -> str:
         seat = self.entry.seat
-        figures = dict.fromkeys([self.reached, f"{seat.running_score:,} points"])
+        figures = dict.fromkeys([self.reached, f"{seat.score:,} points"])
         streak = f" {self.streak} days in a row." if self.streak > 1 else ""
         verdict = "goal met" if self.is_met else "goal missed"
         return f"Neo Crush daily, {self.entry.daily_id}: {verdict}, {', '.join(figures)}.{streak}"
 
 
 def daily_result(entry: DailyEntry) -> DailyResult:
-    terms, tally = entry.seat.game.terms, entry.seat.tally
+    terms, tally = entry.seat.game.terms, entry.seat.reached
     unit = daily.UNITS[terms.goal.kind] if terms.goal else ""
     return DailyResult(
         entry=entry,
@@ -104,7 +104,7 @@ def _solo_verdict(game: Game, seat: Seat, own: Seat | None) -> str:
         return f"{seat.name}: {game.name}"
     if seat.ending == Ending.RESIGNED:
         return "You resigned"
-    if game.terms.is_met(seat.tally):
+    if game.terms.is_met(seat.reached):
         return _WON.get(Mode(game.mode), "Goal met!")
     return f"{game.title} wins" if game.terms.boss else _ENDED[Ending(seat.ending)]
 

@@ -98,7 +98,7 @@ def _carry_over(old: Seat | None, new: Seat) -> Seat:
     return new
 
 
-def open_rematch(game: Game, seat: Seat) -> Game:
+def open_rematch(game: Game, seat: Seat, **names: object) -> Game:
     """Open a room like a locked game that is over, for the same people and bots."""
     if game.game_type != GameType.MULTIPLAYER or game.status != Status.COMPLETED:
         raise WrongState("Only a finished game with others can have a rematch.")
@@ -106,7 +106,7 @@ def open_rematch(game: Game, seat: Seat) -> Game:
     kept = {name: getattr(game, name) for name in ("mode", "time_limit", "private", "rated")}
     bots = [_carry_over(old, Seat(bot=old.bot)) for old in earlier if old.bot]
     game.rematch = open_room(
-        Game(max_players=len(earlier), round=game.round + 1, **kept),
+        Game(max_players=len(earlier), round=game.round + 1, **kept, **names),
         [_carry_over(game.seat_of(seat.user_id), seat), *bots],
         [old.user for old in earlier if old.user],
     )

@@ -340,6 +340,11 @@ class Seat(models.Model):
         return self.running_score + self.perfect_bonus
 
     @property
+    def reached(self) -> int:
+        """How far it came with its goal. Where that is the final score, the bonus is part of it."""
+        return self.score if self.game.terms.is_for_final_score else self.tally
+
+    @property
     def total(self) -> int:
         return self.earlier_score + self.score
 

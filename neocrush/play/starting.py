@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db import transaction
+
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common import limits
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotSignedIn
@@ -80,10 +82,26 @@ def _open_room(user: User, wish: Wish) -> Game:
     game = Game(mode=wish.mode, max_players=size, time_limit=wish.time_limit)
     game.private, game.rated = wish.private, wish.rated
     seats = [_seat_for(user, game), *(Seat(bot=strength) for strength in wish.bots)]
-    invitees = [_opponent(user, wish.opponent_id)] if wish.opponent_id else []
-    if invitees:
-        hosting.withdraw_challenges(Game.objects.filter(host=user, invitees=invitees[0]))
-    return hosting.open_room(game, seats, invitees)
+    if wish.opponent_id:
+        return _challenge(user, _opponent(user, wish.opponent_id), game, seats)
+    return hosting.open_room(game, seats)
+
+
+@transaction.atomic
+def _challenge(user: User, opponent: User, game: Game, seats: list[Seat]) -> Game:
+    """One that crosses the same challenge from the other side accepts it."""
+    both = User.objects.filter(pk__in=[user.pk, opponent.pk]).order_by("pk")
+    list(both.select_for_update(no_key=True).values_list("pk"))
+    hosting.withdraw_challenges(Game.objects.filter(host=user, invitees=opponent))
+    for offered in hosting.invitations_of(user):
+        if offered.host == opponent and _terms_of(offered) == _terms_of(game):
+            return join(offered.pk, user)
+    return hosting.open_room(game, seats, [opponent])
+
+
+def _terms_of(game: Game) -> tuple[object, ...]:
+    clock = None if game.mode == Mode.TURNS else game.time_limit
+    return game.mode, clock, game.max_players, game.rated, game.private
 
 
 def _check_may_meet(user: User) -> None:
@@ -130,5 +148,5 @@ def rematch(game_id: UUID, user: User) -> Game:
                 _check_may_meet(user)
             limits.NEW_GAMES.take(user.pk)
             seat = queue.rated_seat(user) if game.rated else Seat(user=user, as_guest=user.is_guest)
-            return hosting.open_rematch(game, seat)
+            return guild_matches.open_rematch(game, seat)
     return join(offered.pk, user)

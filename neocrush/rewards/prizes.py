@@ -53,10 +53,9 @@ def _reward_tournament(tournament: Tournament) -> None:
     )
     if seats.filter(is_held=True, game__status=GameStatus.COMPLETED).exists():
         return
-    earned = set(seats.filter(seq__gt=0).values_list("user", flat=True))
     with transaction.atomic():
         if Tournament.objects.filter(pk=tournament.pk, is_rewarded=False).update(is_rewarded=True):
-            for entrant in (each for each in podium if each.user_id in earned):
+            for entrant in podium:
                 trophy = Trophy(user=entrant.user, key=tournament.room, place=entrant.place)
                 trophy.title = f"{ordinal(entrant.place)} in {tournament.name}"
                 trophy.url = tournament.get_absolute_url()

@@ -107,7 +107,7 @@ def get_daily(request: HttpRequest, limit: Annotated[int, Query(ge=1, le=100)] =
 def _entry_out(place: daily.Place) -> DailyEntryOut:
     user, seat = place.entry.user, place.entry.seat
     return DailyEntryOut(
-        rank=place.rank, user_id=user.pk, name=user.name, tally=seat.tally, score=seat.score
+        rank=place.rank, user_id=user.pk, name=user.name, tally=seat.reached, score=seat.score
     )
 
 

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
 from django.db import transaction
-from django.db.models import F, QuerySet
-from django.db.models.lookups import GreaterThan
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
@@ -98,15 +97,15 @@ class Place:
 
 
 def _listed(day: date) -> QuerySet[DailyEntry]:
-    return finished_entries().filter(
-        daily=day, as_guest=False, seat__is_held=False, user__is_banned=False
-    )
+    reached = _SCORE if terms_for(day).is_for_final_score else F("seat__tally")
+    entries = finished_entries().alias(reached=reached, score=_SCORE)
+    return entries.filter(daily=day, as_guest=False, seat__is_held=False, user__is_banned=False)
 
 
 def leaders(day: date, limit: int) -> list[Place]:
     """Ordered by the objective, and then by score."""
-    top = list(_listed(day).order_by("-seat__tally", _SCORE.desc(), "seat")[:limit])
-    results = [(entry.seat.tally, entry.seat.score) for entry in top]
+    top = list(_listed(day).order_by("-reached", "-score", "seat")[:limit])
+    results = [(entry.seat.reached, entry.seat.score) for entry in top]
     return [Place(results.index(each) + 1, e) for each, e in zip(results, top, strict=True)]
 
 
@@ -114,9 +113,8 @@ def place_of(entry: DailyEntry) -> Place | None:
     listed, seat = _listed(entry.daily_id), entry.seat
     if not listed.filter(pk=entry.pk).exists():
         return None
-    further = listed.filter(seat__tally__gt=seat.tally)
-    higher = listed.filter(GreaterThan(_SCORE, seat.score), seat__tally=seat.tally)
-    return Place(further.count() + higher.count() + 1, entry)
+    ahead = Q(reached__gt=seat.reached) | Q(reached=seat.reached, score__gt=seat.score)
+    return Place(listed.filter(ahead).count() + 1, entry)
 
 
 def streak_of(user: User | None, day: date) -> int:

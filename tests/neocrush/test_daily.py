@@ -1,3 +1,4 @@
+import re
 from datetime import date, timedelta
 from itertools import count
 
@@ -117,3 +118,26 @@ def test_a_shared_result_shows_figures_and_no_way_to_the_game(try_daily, member,
     response = client.get(DailyEntry.objects.get().get_absolute_url())
     assertContains(response, "Neo Crush daily, 2026-11-18: goal missed")
     assertNotContains(response, table.id)
+
+
+@pytest.mark.both_databases
+def test_a_day_of_scoring_shows_and_ranks_by_one_score_with_its_bonus(
+    try_daily, wait, member, friend, member_client, api
+):
+    while daily.terms_for(daily.today()).goal.kind != "score":
+        wait(DAY)
+    table = try_daily(member, moves=10)
+    try_daily(friend)
+    own = member.seats.get()
+    assert own.perfect_bonus
+    friend.seats.update(tally=own.tally + 1, running_score=own.tally + 1)
+    assert board(api) == [(1, "member"), (2, "friend")]
+    for url in (
+        f"{table.path}/result",
+        "/neo-crush/daily",
+        member.dailies.get().get_absolute_url(),
+    ):
+        page = member_client.get(url)
+        assertContains(page, f"{own.score:,} points")
+        assertContains(page, "1st")
+        assert not re.search(rf"(>|, |reached ){own.running_score:,}[<. ]", page.text)

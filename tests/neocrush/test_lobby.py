@@ -80,7 +80,7 @@ def test_a_rematch_keeps_the_players_and_a_running_total(new_battle, wait, view,
 )
 def test_live_pages_open_for_all_whatever_their_address_says(page, client, member_client):
     for each in (client, member_client):
-        assertContains(each.get(f"/neo-crush/{page}"), '<live-region', status_code=200)
+        assertContains(each.get(f"/neo-crush/{page}"), "<live-region", status_code=200)
 
 
 def test_the_own_row_follows_the_leaders(win_ranked, friend, client, monkeypatch):
@@ -122,3 +122,16 @@ def test_whoever_outlasts_every_rival_may_stop_and_has_won(new_battle):
 def test_bots_of_one_strength_have_different_names(new_game, member):
     players = new_game(member, "multiplayer", bots=["easy", "hard", "easy"]).game["players"]
     assert [each["name"] for each in players[1:]] == ["Easy bot", "Hard bot", "Easy bot 2"]
+
+
+@pytest.mark.parametrize("terms", [{"rated": True}, {}, {"mode": "turns"}])
+def test_challenges_that_cross_make_one_game(new_game, member, friend, terms):
+    mine = new_game(member, "multiplayer", opponentId=friend.pk, **terms)
+    theirs = new_game(friend, "multiplayer", opponentId=member.pk, **terms)
+    assert theirs.id == mine.id
+    assert mine.game["startsAt"]
+
+
+def test_a_challenge_on_other_terms_accepts_nothing(new_game, member, friend):
+    ranked = new_game(member, "multiplayer", opponentId=friend.pk, rated=True)
+    assert new_game(friend, "multiplayer", opponentId=member.pk).id != ranked.id

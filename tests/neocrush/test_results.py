@@ -4,11 +4,13 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import transaction
 
+from neocrush.competition.models import PlayerStats
 from neocrush.engine import player as engine
 from neocrush.engine.board import swap_cells
 from neocrush.matches.models import Game, Move, Seat
 from neocrush.play.settle import settle
 from tests import boards
+from tests.migrating import run_step
 
 pytestmark = pytest.mark.both_databases
 
@@ -83,6 +85,21 @@ def test_resigning_comes_last_and_stays_off_the_leaderboard(new_battle, wait, ap
     assert [player["name"] for player in mine.game["players"]] == ["friend", "member"]
     assert leaders(api) == [(1, "friend", score)]
     mine.do("leave", status=409)
+
+
+def test_a_resigned_game_sets_no_high_score_and_one_that_did_is_put_right(
+    new_game, wait, member, friend, api
+):
+    kept = new_game(member).play(1)["score"]
+    wait(130)
+    for user in (member, friend):
+        resigned = (table := new_game(user)).play(5)["score"]
+        table.do("leave")
+    assert resigned > kept
+    assert [stats(api, user)["highScore"] for user in (member, friend)] == [kept, 0]
+    PlayerStats.objects.update(high_score=resigned)
+    run_step("neocrush.competition.migrations.0003_high_scores_without_resigned_games")
+    assert [stats(api, user)["highScore"] for user in (member, friend)] == [kept, 0]
 
 
 def test_a_true_score_ends_play_with_that_score_standing(solo, api):

@@ -92,3 +92,10 @@ def test_a_seasons_credit_is_put_up_only_by_staff_who_may_grant_it(client, staff
         assert Season.objects.get().champion_credit_cents == 0
     staff_client.post(change, form)
     assert Season.objects.get().champion_credit_cents == 500
+
+
+def test_the_page_says_how_many_games_a_prize_takes(win_ranked, client):
+    win_ranked()
+    page = client.get("/neo-crush/season").text
+    assert "Every trophy and prize takes five ranked games" in page
+    assert page.count("5 needed for a prize") == 2

@@ -141,6 +141,15 @@ def test_withdrawing_in_the_countdown_hands_over_the_game(new_cup, wait):
     assert cup.places() == ["p2"]
 
 
+def test_a_walkover_pays_the_prize_that_the_page_promised(new_cup, wait):
+    cup = new_cup(2, prizeCents=500).fill()
+    cup.do("p1", "leave")
+    wait(1)
+    reward_tournaments()
+    assert CreditEntry.objects.values_list("user__username", "cents").get() == ("p2", 500)
+    assert Trophy.objects.get().title == "1st in Cup"
+
+
 def test_nobody_is_paid_for_a_tournament_in_which_nobody_moved(new_cup, wait):
     cup = new_cup(4, prizeCents=500).fill()
     play_round(cup, wait, lambda _: 0)

@@ -13,6 +13,7 @@ from neocrush.competition.stats import stats_of
 from neocrush.hub import figures, sharing
 from neocrush.hub.forms import PreferencesForm
 from neocrush.hub.pages import member_action, page
+from neocrush.matches.models import SEAT_SCORE
 from neocrush.solo import daily
 from neocrush.solo.preferences import save_preferences
 from neocrush.solo.progress import courses_of
@@ -43,7 +44,7 @@ def player_page(request: HttpRequest, user_id: int) -> HttpResponse:
 
 
 def _best_url(player: User) -> str:
-    best = sharing.shareable().filter(user=player).order_by("-running_score").first()
+    best = sharing.shareable().filter(user=player).order_by(SEAT_SCORE.desc()).first()
     return sharing.score_url(best) if best else ""
 
 

@@ -62,7 +62,12 @@ def season_table(audience: Audience, division: int) -> dict[str, Any]:
     season = seasons.named(audience.query.get("month", ""))
     entries = seasons.table(season, division)
     table = excerpt(entries, lambda entry: entry.user_id, audience, LENGTHS[0])
-    return {"season": season, "division": Division(division), "table": table}
+    return {
+        "season": season,
+        "division": Division(division),
+        "table": table,
+        "games_needed": seasons.GAMES_TO_RISE,
+    }
 
 
 @require_safe

@@ -6,6 +6,9 @@ import { showRoom } from "./room.js";
 
 const RETRY_MS = 2000;
 const CLOSED = "Its players left, or it stood idle for too long.";
+const NEVER_BEGUN = "It was left before it began, so it counts for nothing.";
+/** Any later, and the server could take leaving for resigning. */
+const TIME_TO_LEAVE_MS = 250;
 
 /** What covers the board when there is no playing: the room, the countdown, the results. */
 export class Overlays {
@@ -13,6 +16,8 @@ export class Overlays {
   #phase = null;
   /** @type {string | null} */
   #rematchId = null;
+  /** @type {MatchState | null} */
+  #state = null;
   #cancellations;
 
   /** @param {Record<string, string>} cancellations The reasons, in words. */
@@ -21,11 +26,23 @@ export class Overlays {
     const link = /** @type {HTMLInputElement} */ (find("#invite-link"));
     link.value = location.origin + location.pathname;
     link.addEventListener("focus", () => link.select());
+    addEventListener("pagehide", () => this.#callOffCountdown());
+  }
+
+  /** A solo game would start with nobody there, and be a result of no points or the day's try. */
+  #callOffCountdown() {
+    const state = this.#state;
+    if (!(state?.isSolo && state.me && state.phase === "countdown")) return;
+    if (state.msToStart < TIME_TO_LEAVE_MS) return;
+    const csrfmiddlewaretoken = find("[name=csrfmiddlewaretoken]").getAttribute("value") ?? "";
+    const address = `/api/neo-crush/games/${state.game.id}/leave`;
+    navigator.sendBeacon(address, new URLSearchParams({ csrfmiddlewaretoken }));
   }
 
   /** @param {MatchState} state */
   show(state) {
     const { phase } = state;
+    this.#state = state;
     if (phase === "room") showRoom(state);
     if (phase === "countdown") showCountdown(state);
     find("#leave").hidden = !state.me || state.isOver || phase === "done";
@@ -46,7 +63,8 @@ export class Overlays {
     document.getElementById("pause")?.toggleAttribute("hidden", phase !== "playing");
     const [versus, reason] = [document.getElementById("versus"), game.cancelledFor ?? ""];
     if (versus) setText(versus, players.map(introduce).join(" against "));
-    setText(find("#cancelled-for"), this.#cancellations[reason] ?? CLOSED);
+    const otherwise = isSolo && me && !me.endsAt && game.timeLimit ? NEVER_BEGUN : CLOSED;
+    setText(find("#cancelled-for"), this.#cancellations[reason] ?? otherwise);
     if (phase === "paused") find("#resume").focus();
     if (phase === "done") setText(find("#done-title"), me?.ending ? "You are out" : "Time!");
     if (phase === "results") showResults(wasThere);

@@ -107,3 +107,13 @@ def test_a_held_result_counts_only_once_it_is_passed(house, owner, member, new_g
     assert (trophies(), member.unlocks.count()) == ([], 0)
     pass_held_result(Seat.objects.get())
     assert trophies() == [("member", "Helped reach Autumn")]
+
+
+def test_every_running_hunt_and_goal_is_shown(house, owner):
+    for number in range(8):
+        house.write(owner, "hunt", **TODAY | {"title": f"Hunt {number}"}, games=1)
+        house.write(owner, "goal", **TODAY | {"title": f"Goal {number}"}, target=1, measure="games")
+    page = house.get(owner, "challenges")
+    for number in range(8):
+        assertContains(page, f"Hunt {number}")
+        assertContains(page, f"Goal {number}")

@@ -96,6 +96,20 @@ def test_last_weeks_best_scorer_is_honoured_once(house, new_game, wait, member, 
     assert member.unlocks.filter(key="week").exists()
 
 
+@pytest.mark.both_databases
+def test_points_from_before_joining_make_nobody_member_of_the_week(
+    house, new_game, wait, member, stranger
+):
+    new_game(stranger).play(6)
+    score = new_game(member).play(2)["score"]
+    wait(125)
+    house.add(stranger)
+    new_game(stranger).play(1)
+    wait(5 * 24 * 60 * 60)
+    honour_last_week()
+    assert f"member is member of the week, with {score:,} points." in house.feed()
+
+
 def test_a_game_night_is_announced_once_and_keeps_its_hour_through_summer_time(
     house, owner, member, clock
 ):
