@@ -12,7 +12,7 @@ class ReviewForm(forms.Form):
         widget=forms.RadioSelect,
         error_messages={"required": CHOOSE, "invalid_choice": CHOOSE},
     )
-    # The service checks the length, since a browser counts a line break as one and sends two.
+    # The service checks the length, for the API too.
     comment = forms.CharField(
         label="What should other players know?",
         required=False,

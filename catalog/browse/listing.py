@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 
-from django.db.models import Q
+from django.db.models import OuterRef, Q, Subquery
 from django.utils.functional import cached_property
 
 from catalog.browse import mine, paging
@@ -16,7 +16,7 @@ from catalog.census.counting import Census, NotCovered
 from catalog.census.keeping import census_for
 from catalog.census.roll import Bits
 from catalog.census.selection import Selection
-from catalog.models import Game, Genre
+from catalog.models import Game, Genre, Wish
 from catalog.models.games import FIT_FOR_TOP, GameQuerySet, in_genre
 from catalog.search.concordance import Concordance
 from catalog.search.finder import Search, search
@@ -113,13 +113,22 @@ class Listing:
             games = Game.objects.filter(pk__in=games.order_by(*BEST_RATED)[:TOP_SIZE].values("pk"))
         if query.sort == "relevance" and self.search:
             return games.order_by(*self.search.order).for_cards()
+        if self._is_by_date_wished:
+            wishes = Wish.objects.filter(user=self.user, game=OuterRef("pk"))
+            return games.order_by(Subquery(wishes.values("created_at")).desc(), "-id").for_cards()
         return games.order_by(*order_of(query)).for_cards()
+
+    @property
+    def _is_by_date_wished(self) -> bool:
+        return (self.query.mine, self.query.sort) == ("wishlist", "date-added") and bool(self.user)
 
     @cached_property
     def selection(self) -> Selection | None:
         """The same as `games`, if the census can tell."""
         census, order, bits = self.census, order_of(self.query), self.bits_of(self.query)
         if census is None or bits is None or order not in census.rankings:
+            return None
+        if self._is_by_date_wished:
             return None
         found = Selection(census, bits, order)
         return found.best(TOP_SIZE, BEST_RATED) if self.query.is_top else found
@@ -134,6 +143,8 @@ class Listing:
         if self.selection:
             following = self.selection.after(query.after, size) if query.after else None
             return paging.with_ids(following or self.selection.at(start, size))
+        if self._is_by_date_wished:
+            return list(self.games[start : start + size])
         if not (self.search and query.sort == "relevance"):
             after = paging.after(self.games, query.after, size) if query.after else None
             return after or paging.at(self.games, start, size)

@@ -17,9 +17,9 @@ from catalog.browse.orders import MOST_POPULAR
 from catalog.browse.overview import overview_for
 from catalog.browse.query import PAGE_SIZE, CatalogQuery, parse
 from catalog.browse.ways_out import ways_out
-from catalog.cards import CardMaker, Wishlist
+from catalog.cards import Card, CardMaker, Wishlist
 from catalog.drawing import draw
-from catalog.models import Game
+from catalog.models import Game, Status
 from catalog.recommending.personal import games_for
 from catalog.search.finder import shorter_query
 from catalog.text import slug_of
@@ -55,7 +55,6 @@ def _list_context(request: HttpRequest, query: CatalogQuery) -> dict[str, Any]:
     controls, maker = Controls(query, found.overview), CardMaker(request)
     games = _shelves(found, maker) or _page(found, controls, maker)
     featured = listing.featured_games(found.overview) if controls.is_front_page else []
-    is_own_wishlist = query.mine == "wishlist" and found.user
     return {
         "shelves": [],
         "sheet": None,
@@ -67,9 +66,23 @@ def _list_context(request: HttpRequest, query: CatalogQuery) -> dict[str, Any]:
         "correction": found.search and found.search.correction,
         "facets": _facets(request, found),
         "featured": maker.cards(featured),
-        "wishlist": Wishlist.at(query.url, request) if is_own_wishlist else None,
+        **_wishlist(request, found, maker, games["cards"]),
         "preview": previews.of_list(controls, games["cards"], games["total"]),
     }
+
+
+def _wishlist(
+    request: HttpRequest, found: Listing, maker: CardMaker, cards: list[Card]
+) -> dict[str, Any]:
+    query = found.query
+    if not (query.mine == "wishlist" and found.user):
+        return {"wishlist": None, "archived": []}
+    # Without its last card, a page would be past the end of the list.
+    back = query.but(page=query.page - 1) if len(cards) == 1 and query.page > 1 else query
+    url = back.url_with_panel if request.GET.get("filters") == "open" else back.url
+    wished = Game.objects.open_to(found.user).filter(wishes__user=found.user)
+    archived = wished.filter(status=Status.ARCHIVED).order_by("sort_key").for_cards()
+    return {"wishlist": Wishlist.at(url, request), "archived": maker.cards(archived)}
 
 
 def _facets(request: HttpRequest, found: Listing) -> Facets | None:

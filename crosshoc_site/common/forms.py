@@ -12,7 +12,15 @@ from crosshoc_site.common.errors import Refusal
 from crosshoc_site.common.schemas import is_blank
 
 
-class PhoneFriendlyField(BoundField):
+class BrowsersField(BoundField):
+    """Every form's field, fitted to how browsers and phones behave."""
+
+    @property
+    def data(self) -> Any:
+        """A browser counts a line break as one character, and sends it as two."""
+        sent = super().data
+        return sent.replace("\r\n", "\n") if isinstance(sent, str) else sent
+
     def build_widget_attrs(self, attrs: dict[str, Any], widget: Any = None) -> dict[str, Any]:
         is_code = self.field.widget.attrs.get("autocomplete") == "one-time-code"
         digits = {"inputmode": "numeric"} if is_code else {}
@@ -20,7 +28,7 @@ class PhoneFriendlyField(BoundField):
 
 
 class FormRenderer(TemplatesSetting):
-    bound_field_class = PhoneFriendlyField
+    bound_field_class = BrowsersField
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
 

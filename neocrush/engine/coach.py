@@ -1,10 +1,11 @@
-"""Finding the moves of a game at which the most was left on the board."""
+"""Finding the moves of a game at which the most was left on the board, for the game's own goal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from neocrush.engine import bosses
 from neocrush.engine import player as engine
-from neocrush.engine.foresight import Option, best_option, foresee
+from neocrush.engine.foresight import Option, distinct_swaps, foresee, next_of_solution
 
 MOMENTS = 3
 # Free play has no end, and a review should not take longer for it.
@@ -19,22 +20,67 @@ class Moment:
     before: engine.Player
     played: Option
     best: Option
+    by_solution: bool
+    """Whether `best` is a step of a shortest solution, which may gain little at once."""
+
+    @property
+    def is_best(self) -> bool:
+        return self.played == self.best
 
     @property
     def missed(self) -> int:
-        return self.best.points - self.played.points
+        return gain(self.before, self.best) - gain(self.before, self.played)
+
+    def is_matched_by(self, swap: engine.Swap) -> bool:
+        """Whether a swap does as well as the best."""
+        outcome = engine.play(self.before, swap)
+        if not outcome.legal or outcome.player.ending == "goal":
+            return outcome.legal
+        best = engine.play(self.before, engine.Swap(*self.best.swap, swap.at_ms)).player
+        if self.by_solution:
+            return self.before.setup.terms.guided or outcome.player.board == best.board
+        tried = foresee(self.before.board, (swap.source, swap.target))
+        return gain(self.before, tried) >= gain(self.before, self.best)
 
 
-def review(plies: Sequence[tuple[int, engine.Player, engine.Swap]]) -> list[Moment]:
+def gain(player: engine.Player, option: Option) -> int:
+    """What a swap adds to the goal, in the goal's own unit. Without a goal, it is its points."""
+    terms = player.setup.terms
+    if not (terms.goal and option.steps):
+        return option.points
+    if player.fight:
+        tally = player.tally + bosses.damage(player.fight, option.steps)
+    else:
+        tally = terms.goal.tally_after(player.tally, option.steps, option.synergy, option.points)
+    return (tally if terms.plays_on else min(tally, terms.goal.target)) - player.tally
+
+
+def judge(number: int, before: engine.Player, swap: engine.Swap, *, at_par: bool) -> Moment:
+    """`at_par` says that the game was won in no more moves than its solution takes."""
+    played = foresee(before.board, (swap.source, swap.target))
+    if at_par and played.steps:
+        return Moment(number, before, played, played, by_solution=True)
+    step = next_of_solution(before.setup, before.board, before.legal_moves)
+    best = foresee(before.board, step) if step else _best_in_sight(before)
+    moment = Moment(number, before, played, best, by_solution=step is not None)
+    return replace(moment, best=played) if moment.is_matched_by(swap) else moment
+
+
+def _best_in_sight(player: engine.Player) -> Option:
+    swaps = distinct_swaps(player.board, player.fight.locked if player.fight else ())
+    options = (foresee(player.board, swap) for swap in swaps)
+    return max(options, key=lambda option: (gain(player, option), option.points))
+
+
+def review(
+    plies: Sequence[tuple[int, engine.Player, engine.Swap]], *, at_par: bool = False
+) -> list[Moment]:
     """Each ply is a swap's number, the player as they stood before it, and the swap."""
-    moments = [
-        Moment(number, before, played, best_for(before))
-        for number, before, swap in plies[-SWAPS_REVIEWED:]
-        # A miss leaves the board as it was, so the move after it stands for both.
-        if (played := foresee(before.board, (swap.source, swap.target))).steps
-    ]
-    return sorted(moments, key=lambda moment: (-moment.missed, -moment.best.points))[:MOMENTS]
+    judged = (judge(*ply, at_par=at_par) for ply in plies[-SWAPS_REVIEWED:])
+    # A miss leaves the board as it was, so the move after it stands for both.
+    moments = [moment for moment in judged if moment.played.steps]
+    return sorted(moments, key=_worst_first)[:MOMENTS]
 
 
-def best_for(player: engine.Player) -> Option:
-    return best_option(player.board, locked=player.fight.locked if player.fight else ())
+def _worst_first(moment: Moment) -> tuple[bool, bool, int, int]:
+    return moment.is_best, not moment.by_solution, -moment.missed, -gain(moment.before, moment.best)

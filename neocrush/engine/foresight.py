@@ -43,11 +43,17 @@ def best_option(board: Board, goal: Goal | None = None, locked: Collection[Cell]
     return max((foresee(board, swap) for swap in distinct_swaps(board, locked)), key=worth)
 
 
-def hint(setup: engine.Setup, board: Board, legal_moves: int, locked: Collection[Cell]) -> Pair:
-    """The solution's next swap while the player is on its path, and otherwise the best in sight."""
+def next_of_solution(setup: engine.Setup, board: Board, legal_moves: int) -> Pair | None:
+    """Nothing, unless the player is on its path."""
     terms = setup.terms
     if legal_moves < len(terms.solution):
         path = [engine.Swap(*swap, 0) for swap in terms.solution[:legal_moves]]
         if terms.guided or engine.replay(engine.begin(setup), path).board == board:
             return terms.solution[legal_moves]
-    return best_option(board, None if terms.boss else terms.goal, locked).swap
+    return None
+
+
+def hint(setup: engine.Setup, board: Board, legal_moves: int, locked: Collection[Cell]) -> Pair:
+    """The solution's next swap while the player is on its path, and otherwise the best in sight."""
+    goal = None if setup.terms.boss else setup.terms.goal
+    return next_of_solution(setup, board, legal_moves) or best_option(board, goal, locked).swap

@@ -11,7 +11,7 @@ from neocrush.engine import player as engine
 from neocrush.engine.board import Pair, format_board, position
 from neocrush.matches.guidance import ProgressOut, SwapCells, progress_of
 from neocrush.matches.history import own_plies, plies_of
-from neocrush.matches.models import Game, Mode, Seat
+from neocrush.matches.models import Ending, Game, Mode, Seat
 from neocrush.matches.schemas import Frame, Played, framed, played
 
 FRAMES_A_PAGE = 500
@@ -27,6 +27,7 @@ class FramesOut(Output):
 class OptionOut(Output):
     swap: SwapCells
     points: int
+    gain: int
 
 
 class MomentOut(Output):
@@ -35,12 +36,16 @@ class MomentOut(Output):
     progress: ProgressOut | None
     played: OptionOut
     best: OptionOut
+    is_best: bool
+    by_solution: bool
 
 
 class RetryOut(Output):
     move: Played
     points: int
     best_points: int
+    gain: int
+    is_best: bool
 
 
 def check_public(game: Game) -> None:
@@ -92,18 +97,23 @@ def score_curve(seat: Seat) -> list[tuple[float, float]]:
     return [*curve, (max(ends, curve[-1][0]), seat.score)]
 
 
+def _is_at_par(seat: Seat) -> bool:
+    return seat.ending == Ending.GOAL and seat.legal_moves <= len(seat.game.terms.solution)
+
+
 def review_of(seat: Seat) -> list[MomentOut]:
     def work_out() -> list[MomentOut]:
         numbered = enumerate(plies_of(seat), 1)
         own = [(number, ply.before, ply.swap) for number, ply in numbered if ply.seat == seat]
-        return [_moment_out(moment) for moment in coach.review(own)]
+        return [_moment_out(moment) for moment in coach.review(own, at_par=_is_at_par(seat))]
 
     return caches["local"].get_or_set(f"review:{seat.game_id}:{seat.pk}", work_out) or []
 
 
 def _moment_out(moment: coach.Moment) -> MomentOut:
     def shown(option: foresight.Option) -> OptionOut:
-        return OptionOut(swap=[position(cell) for cell in option.swap], points=option.points)
+        swap = [position(cell) for cell in option.swap]
+        return OptionOut(swap=swap, points=option.points, gain=coach.gain(moment.before, option))
 
     before = moment.before
     return MomentOut(
@@ -112,6 +122,8 @@ def _moment_out(moment: coach.Moment) -> MomentOut:
         progress=progress_of(before.setup.terms, before),
         played=shown(moment.played),
         best=shown(moment.best),
+        is_best=moment.is_best,
+        by_solution=moment.by_solution,
     )
 
 
@@ -122,8 +134,12 @@ def retry(seat: Seat, seq: int, swap: Pair) -> RetryOut:
     _, before, recorded, _ = next(islice(plies_of(seat), seq - 1, None))
     if objection := before.objection(*swap):
         raise BadInput(objection, code="bad_swap")
+    moment = coach.judge(seq, before, recorded, at_par=_is_at_par(seat))
+    tried, foreseen = engine.Swap(*swap, recorded.at_ms), foresight.foresee(before.board, swap)
     return RetryOut(
-        move=Played(**played(engine.play(before, engine.Swap(*swap, recorded.at_ms)))),
-        points=foresight.foresee(before.board, swap).points,
-        best_points=coach.best_for(before).points,
+        move=Played(**played(engine.play(before, tried))),
+        points=foreseen.points,
+        best_points=moment.best.points,
+        gain=coach.gain(before, foreseen),
+        is_best=moment.is_matched_by(tried),
     )

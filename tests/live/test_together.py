@@ -103,9 +103,7 @@ def test_a_ranked_game_is_played_across_two_processes_and_outlives_one(tmp_path)
 
 def test_a_region_comes_whole_and_then_by_its_new_lines(server):
     host = Program(server)
-    name = html.unescape(
-        re.search(r'id="live" name="(.*?)"', server.get("/neo-crush/lobby").text)[1]
-    )
+    name = html.unescape(re.search(r'id="live" name="(.*?)"', server.get("/neo-crush/lobby").text)[1])
     with open_rooms(server) as page:
         page.send({"type": "show", "region": name})
         lines = page.next("region")["lines"]

@@ -4,10 +4,10 @@ from itertools import groupby
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from neocrush.engine import foresight
+from neocrush.engine import coach, foresight
 from neocrush.engine.board import kind_of
 from neocrush.engine.cascade import points_of, resolve_swap
-from neocrush.engine.player import Swap, begin, outcomes, play
+from neocrush.engine.player import Swap, begin, outcomes, play, replay
 from neocrush.engine.runs import legal_swaps, synergy_of
 from neocrush.solo.content import challenges, read_challenge
 
@@ -83,3 +83,13 @@ def test_an_invalid_puzzle_is_refused_with_the_reason(change, reason):
     }
     with pytest.raises(ImproperlyConfigured, match=reason):
         read_challenge("puzzle", puzzle | change)
+
+
+@pytest.mark.parametrize("mode", ["puzzle", "lesson"])
+def test_the_coach_finds_no_fault_with_a_solution(mode):
+    faulted = []
+    for challenge in challenges(mode).values():
+        swaps, start = [Swap(*pair, 0) for pair in challenge.terms.solution], begin(challenge.setup)
+        plies = [(n + 1, replay(start, swaps[:n]), swap) for n, swap in enumerate(swaps)]
+        faulted += [challenge.id for moment in coach.review(plies) if not moment.is_best]
+    assert faulted == []

@@ -1,8 +1,9 @@
 import pytest
 from pytest_django.asserts import assertContains
 
+from neocrush.engine.runs import legal_swaps
 from neocrush.matches import replays
-from neocrush.matches.models import Seat
+from neocrush.matches.models import Game, Seat
 from tests import boards
 
 
@@ -73,3 +74,16 @@ def test_a_new_best_is_told_only_when_an_earlier_game_is_beaten(
         wait(130)
         told.append(b"A new personal best" in member_client.get(f"{table.path}/result").content)
     assert told == [False, False, True]
+
+
+def test_the_coach_shows_where_a_puzzles_solution_was_left(new_game, member, api):
+    table = new_game(member, mode="puzzle", challenge="36")
+    terms = Game.objects.get().terms
+    first = terms.solution[0]
+    table.follow([next(swap for swap in legal_swaps(terms.board) if set(swap) != set(first))])
+    table.do("leave")
+    (moment,) = api.get(f"{table.path}/review")["moments"]
+    assert (moment["isBest"], moment["bySolution"]) == (False, True)
+    for option, is_best in [("best", True), ("played", False)]:
+        swap = "".join(str(index) for cell in moment[option]["swap"] for index in cell)
+        assert api.get(f"{table.path}/review/1?swap={swap}")["isBest"] == is_best

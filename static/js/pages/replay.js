@@ -15,7 +15,7 @@ checkSeed();
 const [recording, review] = await Promise.all([loadRecording(), ask("review")]);
 if (recording) {
   const reel = new Reel(view, recording, isTimed);
-  const coach = new Coach(reel, review?.moments ?? [], (seq, swap) =>
+  const coach = new Coach(reel, review?.moments ?? null, (seq, swap) =>
     ask(`review/${seq}`, { swap }),
   );
   reel.seek(0);

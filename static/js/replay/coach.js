@@ -1,13 +1,11 @@
 import { describe, writeSwap } from "../board/cells.js";
 import { BoardInput } from "../board/input.js";
 import { find, fromTemplate, markCurrent, setText } from "../dom.js";
-import { number } from "../match/format.js";
+import { account, headline, task, verdict } from "./verdicts.js";
 
 /** @import { Position } from "../board/cells.js" */
-/** @import { Played } from "../net/messages.js" */
 /** @import { Reel } from "./reel.js" */
-/** @typedef {{swap: [Position, Position], points: number}} Option */
-/** @typedef {{seq: number, played: Option, best: Option}} Moment */
+/** @import { Moment, Try } from "./verdicts.js" */
 
 const LOOK_MS = 700;
 
@@ -19,15 +17,16 @@ export class Coach {
 
   /**
    * @param {Reel} reel
-   * @param {Moment[]} moments
-   * @param {(seq: number, swap: string) => Promise<{move: Played, points: number} | null>} retry
+   * @param {Moment[] | null} moments Null if they could not be fetched.
+   * @param {(seq: number, swap: string) => Promise<Try | null>} retry
    */
   constructor(reel, moments, retry) {
     this.reel = reel;
     this.retry = retry;
     this.input = new BoardInput(reel.view, (from, to) => this.#swap(from, to));
-    this.#list.append(...moments.map((moment, index) => this.#describe(moment, index)));
-    if (!moments.length)
+    this.#list.append(...(moments ?? []).map((moment, index) => this.#describe(moment, index)));
+    if (!moments) this.#say("The coach could not be reached. Reload the page to try again.");
+    else if (!moments.length)
       this.#say("No match was made in this game, so there is nothing to review.");
     this.stop();
   }
@@ -44,17 +43,12 @@ export class Coach {
    * @param {number} index
    */
   #describe(moment, index) {
-    const [item, { seq, played, best }] = [fromTemplate("#moment"), moment];
-    const missed = best.points - played.points;
-    setText(find("b", item), `Move ${seq}: ${missed ? `${number(missed)} missed` : "well found"}`);
-    const had = `${number(best.points)} points were on the board`;
-    setText(
-      find("p", item),
-      `${had}, and the move took ${missed ? number(played.points) : "them"}.`,
-    );
+    const [item, { seq, best }] = [fromTemplate("#moment"), moment];
+    setText(find("b", item), `Move ${seq}: ${headline(moment)}`);
+    setText(find("p", item), account(moment));
     find("[data-try]", item).addEventListener("click", async () => {
       await this.#setUp(moment, index);
-      this.#say(`Your move. Find the swap that is worth ${number(best.points)}.`);
+      this.#say(`Your move. ${task(moment)}`);
       this.input.focus();
     });
     find("[data-show]", item).addEventListener("click", async () => {
@@ -91,7 +85,7 @@ export class Coach {
       const asked = this.retry(moment.seq, writeSwap(from, to));
       const [answer] = await Promise.all([asked, view.swap(from, to)]);
       await view.resolve(from, to, answer?.move ?? null);
-      if (answer) this.#say(judge(answer.points, moment));
+      this.#say(answer ? verdict(answer, moment) : "That swap could not be checked. Try it again.");
       await view.motion.pause(answer?.points ? LOOK_MS : 0);
       if (!isCurrent()) return;
       this.reel.seek(moment.seq - 1).then(() => {
@@ -104,15 +98,4 @@ export class Coach {
   #say(text) {
     setText(find("#verdict"), text);
   }
-}
-
-/**
- * @param {number} points
- * @param {Moment} moment
- */
-function judge(points, { best, played }) {
-  if (!points) return "That makes no match. Try another.";
-  if (points >= best.points) return `That is it: ${number(points)} points, the best there was.`;
-  const better = points > played.points ? ", better than in the game" : "";
-  return `${number(points)} points${better}. There is a swap worth ${number(best.points)}.`;
 }

@@ -131,6 +131,12 @@ def test_a_hint_follows_the_solution_only_while_the_player_does():
     assert foresight.hint(setup, strayed, 1, ()) == foresight.best_option(strayed).swap
 
 
+def test_the_coach_prefers_what_serves_the_goal_to_points():
+    for colour, is_best in [("green", True), ("red", False)]:
+        before = start(goal=Goal("collect", 3, colour))
+        assert coach.judge(1, before, Swap(*THREE, 0), at_par=False).is_best == is_best
+
+
 def test_the_coach_puts_the_greatest_loss_first_and_passes_over_misses():
     setup = start().setup
     best = foresight.best_option(after(begin(setup), THREE).board).swap
