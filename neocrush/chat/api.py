@@ -23,7 +23,7 @@ def read_chat(request: HttpRequest, room: str) -> ChatOut:
     reader = member_or_none(request)
     return ChatOut(
         messages=[message_out(message) for message in services.recent(room, reader)],
-        muted_ids=list(reader.mutes.values_list("other", flat=True)) if reader else [],
+        muted_ids=sorted(blocks.unheard_by(reader)) if reader else [],
     )
 
 

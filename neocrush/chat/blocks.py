@@ -1,14 +1,24 @@
-from collections import defaultdict
-from collections.abc import Collection
+"""Mutes and blocks. A block works both ways, and every feature asks here whom it keeps apart.
 
+`tests/guards/test_blocks.py` lists each way from one member to another.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+
+from django.db import transaction
 from django.db.models import Q
 
 from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput, NotFound
+from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound
 from crosshoc_site.live import rooms
 from neocrush.chat.models import Mute
 
+ON_BLOCK: list[Callable[[int, int], None]] = []
+"""Features join this in `ready()`, to end what ties the two members together."""
 
+
+@transaction.atomic
 def mute(user: User, other_id: int, *, block: bool) -> None:
     if other_id == user.pk:
         raise BadInput("You cannot mute or block yourself.")
@@ -17,6 +27,11 @@ def mute(user: User, other_id: int, *, block: bool) -> None:
     Mute.objects.update_or_create(user=user, other_id=other_id, defaults={"is_block": block})
     if block:
         rooms.tell(rooms.own_room(user.pk), {"type": "blocked", "userId": other_id})
+        rooms.changed(rooms.own_room(user.pk))
+        for reader, author in [(user.pk, other_id), (other_id, user.pk)]:
+            rooms.tell(rooms.own_room(reader), {"type": "muted", "userId": author})
+        for part in ON_BLOCK:
+            part(user.pk, other_id)
 
 
 def unmute(user: User, other_id: int) -> None:
@@ -35,6 +50,18 @@ def kept_apart(user_ids: Collection[int]) -> defaultdict[int, set[int]]:
 
 def kept_apart_from(user: User) -> set[int]:
     return kept_apart([user.pk])[user.pk]
+
+
+def check_not_blocked(user: User, other_ids: Iterable[int | None], refusal: str) -> None:
+    """Refuse something that would bring a member to any of these."""
+    if not kept_apart_from(user).isdisjoint(other_ids):
+        raise NotAllowed(refusal, code="blocked")
+
+
+def unheard_by(user: User) -> set[int]:
+    """Whom they have muted, and whom a block keeps from them."""
+    mutes = Mute.objects.filter(Q(user=user) | Q(other=user, is_block=True))
+    return {each for pair in mutes.values_list("user", "other") for each in pair} - {user.pk}
 
 
 def blocked_pairs(user_ids: Collection[int]) -> set[frozenset[int]]:

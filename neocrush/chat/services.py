@@ -12,6 +12,7 @@ from crosshoc_site.common import limits
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, TooMany
 from crosshoc_site.common.schemas import Output, Time, is_blank
 from crosshoc_site.live import rooms
+from neocrush.chat.blocks import unheard_by
 from neocrush.chat.models import MAX_LENGTH, Message, Silence
 
 REACTIONS = ["🔥", "👏", "😮", "😂", "💎", "😭"]
@@ -51,7 +52,7 @@ def recent(room: str, reader: User | None) -> list[Message]:
     _enter(room, reader)
     messages = Message.objects.filter(room=room, is_hidden=False).select_related("author")
     if reader:
-        messages = messages.exclude(author__in=reader.mutes.values("other"))
+        messages = messages.exclude(author__in=unheard_by(reader))
     return list(messages.order_by("-id")[:MESSAGES_SHOWN])[::-1]
 
 

@@ -9,7 +9,9 @@ class ClubsConfig(AppConfig):
 
     def ready(self) -> None:
         from crosshoc_site.live import rooms
-        from neocrush.clubs import access, nights
+        from neocrush.chat import blocks
+        from neocrush.clubs import access, members, nights
 
+        blocks.ON_BLOCK.append(members.part)
         rooms.KINDS.extend(access.ROOM_KINDS)
         jobs.every(jobs.MINUTE, nights.advance_nights)

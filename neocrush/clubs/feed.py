@@ -3,6 +3,7 @@
 from crosshoc_site.live import rooms
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
+from neocrush.chat.blocks import check_not_blocked
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import Club, Post, PostKind
 
@@ -28,7 +29,7 @@ def announce(access: Access, text: str) -> None:
 
 
 def praise(access: Access, user_id: int, text: str) -> None:
-    access.organiser()
+    check_not_blocked(access.organiser(), [user_id], "You cannot write to that member.")
     club = access.club
     club.posts.create(user=access.fellow(user_id).user, kind=PostKind.PRAISE, text=text)
     notify([user_id], Subject.CLUB, f"{club.name} thanks you: {text}", club.get_absolute_url())

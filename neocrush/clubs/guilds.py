@@ -4,6 +4,7 @@ from crosshoc_site.common.errors import NotAllowed, WrongState
 from crosshoc_site.live import rooms
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
+from neocrush.chat.blocks import check_not_blocked
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import Guild, Membership
@@ -39,6 +40,7 @@ def found(access: Access, name: str, emblem: str) -> Guild:
 def invite(access: Access, membership_id: int) -> None:
     guild = captained(access)
     other = one(access.club.members.filter(guild=None), membership_id, "member without a guild")
+    check_not_blocked(access.member().user, [other.user_id], "You cannot invite that member.")
     if not guild.invitees.filter(pk=other.user_id).exists():
         guild.invitees.add(other.user)
         news = f"You are invited to the guild {guild.name}."

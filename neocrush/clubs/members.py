@@ -10,9 +10,10 @@ from crosshoc_site.common.errors import NotAllowed, NotSignedIn, WrongState
 from crosshoc_site.live import rooms
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
+from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs import feed, guilds
 from neocrush.clubs.access import Access, one
-from neocrush.clubs.models import BELONGING, ORGANISING, Membership, Mentorship, Reply, Role
+from neocrush.clubs.models import BELONGING, ORGANISING, Guild, Membership, Mentorship, Reply, Role
 
 _NEWS_OF_REMOVAL: dict[str, str] = {
     Role.APPLICANT: "Your request to join {} was turned down.",
@@ -41,7 +42,7 @@ def join(access: Access, code: str = "") -> None:
     if club.is_open or is_invited(access, code):
         _admit(own)
     elif not access.membership:
-        organisers = club.members.filter(role__in=ORGANISING).user_ids()
+        organisers = {*club.members.filter(role__in=ORGANISING).user_ids()} - kept_apart_from(user)
         notify(organisers, Subject.CLUB, f"asks to join {club.name}.", club.url_of("members"), user)
 
 
@@ -98,12 +99,30 @@ def _cut_ties(membership: Membership) -> None:
     if membership.role in BELONGING:
         club.past_memberships.create(user=user, joined_at=membership.joined_at)
     user.guild_invitations.remove(*club.guilds.all())
-    Mentorship.objects.of(user).filter(club=club).delete()
+    for mentorship in Mentorship.objects.of(user).filter(club=club):
+        end_mentorship(mentorship)
     Reply.objects.filter(night__club=club, user=user, occasion=F("night__next_at")).delete()
     for release in ON_DEPARTURE:
         release(membership)
     rooms.changed(rooms.own_room(user.pk))
     rooms.evict(user.pk)
+
+
+def part(one_id: int, other_id: int) -> None:
+    """A block ends a mentoring and a guild's invitation between the two, in any club."""
+    for first, second in [(one_id, other_id), (other_id, one_id)]:
+        for guild in Guild.objects.filter(captain=first, invitees=second):
+            guild.invitees.remove(second)
+            rooms.changed(guild.club.room)
+        for mentorship in Mentorship.objects.filter(mentor=first, newcomer=second):
+            end_mentorship(mentorship)
+
+
+def end_mentorship(mentorship: Mentorship) -> None:
+    """The mentor may be watching a private game at this moment."""
+    mentorship.delete()
+    rooms.evict(mentorship.mentor_id)
+    rooms.changed(mentorship.club.room)
 
 
 def appoint(access: Access, membership_id: int) -> None:

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, NotAllowed, WrongState
+from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs import feed, guilds
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import Club, Guild, Membership
@@ -27,7 +28,8 @@ def challenge(access: Access, rival_id: int, size: int) -> Game:
         raise WrongState("Your guild has a match waiting for players already.")
     game = Game(mode=Mode.TEAMS, max_players=2 * size, time_limit=DEFAULT_SECONDS)
     game.title, game.team_names = f"{home.name} v {away.name}", [home.name, away.name]
-    invited = [each.user for guild in (home, away) for each in guild.members.select_related("user")]
+    both = access.club.members.filter(guild__in=[home, away]).select_related("user")
+    invited = [each.user for each in both.exclude(user__in=kept_apart_from(access.member().user))]
     game = hosting.open_room(game, [Seat(user=access.user, team=1)], invited)
     GuildMatch.objects.create(club=access.club, game=game, home=home, away=away)
     return game

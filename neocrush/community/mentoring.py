@@ -11,6 +11,7 @@ from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs.access import Access, one
+from neocrush.clubs.members import end_mentorship
 from neocrush.clubs.models import Mentorship
 from neocrush.community.models import Note
 from neocrush.competition.models import PlayerStats
@@ -62,7 +63,7 @@ def accept(access: Access, mentorship_id: int) -> None:
 def end(access: Access, mentorship_id: int) -> None:
     """Either side may, before or after it is accepted."""
     own = Mentorship.objects.of(access.member().user).filter(club=access.club)
-    one(own, mentorship_id, "mentorship").delete()
+    end_mentorship(one(own, mentorship_id, "mentorship"))
 
 
 def may_annotate(user: User | None, seat: Seat) -> bool:
@@ -72,8 +73,10 @@ def may_annotate(user: User | None, seat: Seat) -> bool:
 
 def notes_on(seat: Seat, reader: User | None) -> QuerySet[Note]:
     """They are between the player and whoever wrote them."""
-    reader_id = reader.pk if reader else 0
-    return seat.notes.filter(Q(author=reader_id) | Q(seat__user=reader_id)).select_related("author")
+    if not reader:
+        return seat.notes.none()
+    own = seat.notes.filter(Q(author=reader) | Q(seat__user=reader))
+    return own.exclude(author__in=kept_apart_from(reader)).select_related("author")
 
 
 def add_note(user: User, seat: Seat, move: int, text: str) -> None:

@@ -15,6 +15,7 @@ from crosshoc_site.common.http import absolute
 from crosshoc_site.common.periods import open_at
 from crosshoc_site.live.audience import Audience
 from crosshoc_site.live.regions import Describe, Region, region
+from neocrush.chat.blocks import kept_apart
 from neocrush.clubs.access import one
 from neocrush.clubs.models import Club, Mentorship, PostKind, Reply, Role
 from neocrush.community import broadcasts, challenges, guild_matches, mentoring
@@ -140,7 +141,8 @@ def guild(audience: Audience, club: Club, readers: Readers, guild_id: int) -> Co
     guild = one(club.guilds.all(), guild_id, "guild")
     own, invitees = _in_guild(readers, guild.pk), list(guild.invitees.all())
     invited = {each.pk for each in invitees}
-    free = club.members.filter(guild=None).exclude(user__in=invited)
+    apart = kept_apart([captain_id := guild.captain_id or 0])[captain_id]
+    free = club.members.filter(guild=None).exclude(user__in=invited | apart)
     return {
         "guild": guild,
         "members": guild.members.select_related("user").order_by("joined_at"),
@@ -205,8 +207,10 @@ def mentors(audience: Audience, club: Club, readers: Readers) -> Context:
     own = Mentorship.objects.filter(Q(mentor__in=present) | Q(newcomer__in=present))
     pairs = list(own.select_related("mentor", "newcomer").order_by("id"))
     offering = readers.where(lambda access: access.is_member and access.member().mentor_offer)
+    offers = list(club.members.exclude(mentor_offer="").select_related("user"))
+    apart = kept_apart([each.user_id for each in offers])
     return {
-        "mentors": club.members.exclude(mentor_offer="").select_related("user"),
+        "mentors": [(each, audience.ids - apart[each.user_id]) for each in offers],
         "pairs": [
             (pair, reader, _games_of(pair, reader))
             for pair in pairs

@@ -47,13 +47,19 @@ def games_to_watch() -> list[Game]:
 
 
 def overview(readers: set[int]) -> dict[str, Any]:
-    """Each room comes with those of the readers whom no block keeps from its host."""
-    online, rooms = presence.members_online(), open_rooms()
-    apart = blocks.kept_apart([room.host_id or 0 for room in rooms])
+    """Each room, game and member comes with those of the readers whom no block keeps from it."""
+    online, rooms, games = presence.members_online(), open_rooms(), games_to_watch()
+    members = list(online.order_by("username")[:MEMBERS_LISTED])
+    players = [player for game in rooms + games for player in game.player_ids]
+    apart = blocks.kept_apart([*players, *(member.pk for member in members)])
+
+    def with_readers(game: Game) -> tuple[Game, set[int]]:
+        return game, readers.difference(*(apart[player] for player in game.player_ids))
+
     return {
-        "rooms": [(room, readers - apart[room.host_id or 0]) for room in rooms],
-        "games": games_to_watch(),
-        "online": list(online.order_by("username")[:MEMBERS_LISTED]),
+        "rooms": [with_readers(room) for room in rooms],
+        "games": [with_readers(game) for game in games],
+        "online": [(member, readers - apart[member.pk]) for member in members],
         "online_count": online.count(),
     }
 
@@ -61,7 +67,10 @@ def overview(readers: set[int]) -> dict[str, Any]:
 @region("neocrush/lobby_live.html", LOBBY)
 def lobby(audience: Audience) -> dict[str, Any]:
     seen = overview(audience.ids)
-    return seen | {"have_a_room": set().union(*(readers for _, readers in seen["rooms"]))}
+    return seen | {
+        f"have_{name}": set().union(*(readers for _, readers in seen[name]))
+        for name in ("rooms", "games")
+    }
 
 
 @region("neocrush/calls.html", "user.{user_id}", every=120)
@@ -78,4 +87,4 @@ def calls(audience: Audience, user_id: int) -> dict[str, Any]:
 def invitations_of(member: User) -> list[Game]:
     invitations = hosting.invitations_of(member)
     apart = blocks.kept_apart_from(member) if invitations else set()
-    return [game for game in invitations if game.host_id not in apart]
+    return [game for game in invitations if apart.isdisjoint(game.player_ids)]

@@ -77,11 +77,15 @@ def _listed(games: list[Game]) -> list[ListedGame]:
 def get_lobby(request: HttpRequest) -> LobbyOut:
     member = member_or_none(request)
     seen = lobby.overview({member.pk if member else VISITOR})
+    shown = {
+        name: [each for each, readers in seen[name] if readers]
+        for name in ("rooms", "games", "online")
+    }
     return LobbyOut(
-        rooms=_listed([room for room, readers in seen["rooms"] if readers]),
-        games=_listed(seen["games"]),
+        rooms=_listed(shown["rooms"]),
+        games=_listed(shown["games"]),
         invitations=_listed(lobby.invitations_of(member) if member else []),
-        online=[MemberOut(user_id=user.pk, name=user.name) for user in seen["online"]],
+        online=[MemberOut(user_id=user.pk, name=user.name) for user in shown["online"]],
         online_count=seen["online_count"],
     )
 

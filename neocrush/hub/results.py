@@ -8,9 +8,10 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.charts import Chart, line_chart
 from crosshoc_site.common.http import absolute
+from neocrush.chat.blocks import kept_apart_from
 from neocrush.hub import figures, sharing
 from neocrush.hub.templatetags.neocrush_tags import clock
-from neocrush.matches.models import Ending, Game, Mode, Seat, Status
+from neocrush.matches.models import Ending, Game, GameType, Mode, Seat, Status
 from neocrush.matches.replays import score_curve
 from neocrush.matches.schemas import ranked, teams_of
 from neocrush.solo import content, daily, progress
@@ -79,6 +80,7 @@ def result_of(game: Game, viewer: User | None) -> dict[str, Any]:
         "teams": teams_of(game),
         "share_url": own and not entry and absolute(sharing.score_url(own)),
         "rematch": game.rematch and game.rematch.status != Status.CANCELLED and game.rematch,
+        "may_rematch": _may_rematch(game, viewer if own else None),
         "is_tie": [rank for rank, each in places if each.ending != Ending.RESIGNED] == [1, 1],
         "waits_for_staff": game.rated and any(each.is_held for _, each in places),
         "has_won": not game.is_solo and (1, own) in places,
@@ -91,6 +93,12 @@ def result_of(game: Game, viewer: User | None) -> dict[str, Any]:
         "daily": entry and daily_result(entry),
         "level": _level(game, result["challenge_id"], viewer),
     }
+
+
+def _may_rematch(game: Game, player: User | None) -> bool:
+    if not player or game.game_type != GameType.MULTIPLAYER:
+        return False
+    return kept_apart_from(player).isdisjoint(game.player_ids)
 
 
 def _level(game: Game, level_id: str, viewer: User | None) -> Level | None:

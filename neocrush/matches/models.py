@@ -216,6 +216,10 @@ class Game(models.Model):
         return self.seats.all() if loaded is None else loaded
 
     @property
+    def player_ids(self) -> list[int]:
+        return [seat.user_id for seat in self.seated if seat.user_id]
+
+    @property
     def is_full(self) -> bool:
         return len(self.seats.all()) >= self.max_players
 

@@ -11,6 +11,7 @@ from crosshoc_site.common.broadcast import hub
 from crosshoc_site.common.errors import NotAllowed, Refusal
 from crosshoc_site.common.faults import refusal_on_a_socket
 from crosshoc_site.common.relay import Event
+from crosshoc_site.live import rooms
 from crosshoc_site.live.sockets import AttendedConsumer
 from neocrush.matches import announcements, delay, services, swaps
 from neocrush.matches.models import Game, Mode
@@ -46,6 +47,8 @@ class GameConsumer(AttendedConsumer):
             self.listen_to(delay.topic_of(self.game_id))
         for topic in () if seat else self._topics:
             hub.let_wait(topic, self.on_event)
+        if self.user and game.private and not seat:
+            self.listen_to(rooms.eviction_topic(self.user.pk))
         return state
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -70,6 +73,10 @@ class GameConsumer(AttendedConsumer):
         self._leave_call()
 
     def on_event(self, event: Event) -> None:
+        if not event:
+            # An eviction: the right to watch is checked again when the page reconnects.
+            self.hang_up()
+            return
         if "voice" in event:
             if self._speaker and self._speaker.hears(event):
                 self.queue(event["message"])

@@ -8,7 +8,7 @@ from django.db import transaction
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common import limits
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotSignedIn
-from neocrush.chat.blocks import kept_apart_from
+from neocrush.chat.blocks import check_not_blocked, kept_apart_from
 from neocrush.community import guild_matches
 from neocrush.competition import queue
 from neocrush.events import services as events
@@ -133,8 +133,9 @@ def join(game_id: UUID, user: User) -> Game:
         if game.seat_of(user.pk):
             return game
         _check_may_meet(user)
-        if game.host and (game.host.is_banned or game.host_id in kept_apart_from(user)):
+        if game.host and game.host.is_banned:
             raise NotAllowed("You cannot join this player's rooms.", code="blocked")
+        check_not_blocked(user, game.player_ids, "You cannot play with somebody in this room.")
         return hosting.admit(game, _seat_for(user, game))
 
 
@@ -146,6 +147,7 @@ def rematch(game_id: UUID, user: User) -> Game:
         if offered is None or offered.status == Status.CANCELLED:
             if any(seat.user_id not in (None, user.pk) for seat in game.seats.all()):
                 _check_may_meet(user)
+                check_not_blocked(user, game.player_ids, "You cannot play these players again.")
             limits.NEW_GAMES.take(user.pk)
             seat = queue.rated_seat(user) if game.rated else Seat(user=user, as_guest=user.is_guest)
             return guild_matches.open_rematch(game, seat)

@@ -7,11 +7,23 @@ from playwright.sync_api import expect
 
 from neocrush.solo import content
 from tests import boards
-from tests.browser.conftest import become_member, sign_up, wait_for_scripts
+from tests.browser.conftest import DESKTOP, PHONE, become_member, sign_up, wait_for_scripts
 from tests.browser.seats import DRAWN, Seat, centre, expect_verdict, start
 from tests.processes import eventually
 
 pytestmark = pytest.mark.slow
+
+TOASTS_OVER_THE_RESULT = """async () => {
+    const script = document.querySelector("script[src*='pages/match']").src;
+    const { showToast } = await import(new URL("../widgets/toast-stack.js", script));
+    for (const number of "1234") showToast(`Achievement unlocked: a name that runs on, ${number}`);
+    const result = document.querySelector("#results");
+    const { right, top } = result.getBoundingClientRect();
+    return [...document.querySelectorAll(".toast")]
+        .filter((toast) => toast.checkVisibility())
+        .map((toast) => toast.getBoundingClientRect())
+        .map((box) => box.left < right && box.top < top + result.clientHeight);
+}"""
 
 
 @pytest.fixture
@@ -62,10 +74,20 @@ def test_free_play_goes_on_from_another_device_and_has_a_replay_and_a_coach(page
     for cell in other.locator(".hinted").element_handles():
         cell.click()
     expect(other.locator("#verdict")).to_contain_text("the best there was")
+    other.route("**/review?*", lambda route: route.abort())
+    other.reload()
+    expect(other.locator("#verdict")).to_contain_text("could not be reached")
 
 
-def test_the_daily_challenge_ends_on_its_leaderboard_with_its_replay_hidden(page, server):
+def test_the_daily_outlasts_going_back_and_ends_on_its_leaderboard_with_no_replay(page, server):
     name = become_member(page)
+    page.goto("/neo-crush/daily")
+    page.get_by_role("button", name="Play today's board").click()
+    expect(page.locator("[data-phase=countdown]")).to_be_visible()
+    left = f"/api/neo-crush/games/{page.url.rpartition('/')[2]}"
+    page.go_back()
+    eventually(lambda: page.request.get(left).json()["status"] == "cancelled")
+
     seat = start(page, "Play today's board")
     expect(page.get_by_label("Pause")).to_have_count(0)
     seat.swap(Seat.drag)
@@ -76,9 +98,12 @@ def test_the_daily_challenge_ends_on_its_leaderboard_with_its_replay_hidden(page
     expect(page.locator("#leaderboard .own")).to_contain_text(name)
 
 
-def test_a_puzzle_is_solved_for_three_stars(page):
+def test_a_puzzle_is_solved_for_three_stars_with_no_toast_on_the_result(page):
     start(page, "Next puzzle").follow(content.challenges("puzzle")["1"].terms.solution)
     expect_verdict(page, "Solved!")
+    for device, shown in [(PHONE, 1), (DESKTOP, 4)]:
+        page.set_viewport_size(device["viewport"])
+        assert page.evaluate(TOASTS_OVER_THE_RESULT) == [False] * shown
     page.goto("/neo-crush/puzzles")
     expect(page.get_by_label("3 of 3 stars")).to_have_count(1)
 

@@ -37,3 +37,22 @@ def test_a_browser_closes_the_right_sockets(server, page):
             post(browser, f"/accounts/{page}/", oldpassword=PASSWORD, **new)
             assert close_code(tab) == 1008
             assert program.swap()["legal"] if page == "logout" else close_code(program) == 1008
+
+
+MENTORING = """
+from neocrush.clubs.models import Club
+mentor, newcomer = (User.objects.get(username=name) for name in {!r})
+club = Club.objects.create(name=mentor.username)
+club.mentorships.create(mentor=mentor, newcomer=newcomer, is_accepted=True)
+"""
+
+
+@pytest.mark.slow
+def test_a_block_closes_the_socket_on_which_a_mentor_is_watching(server):
+    mentor, newcomer = Program(server), Program(server)
+    server.site.shell.run(MENTORING.format([mentor.name, newcomer.name]))
+    mentor_id = mentor.game(mentor.create())["players"][0]["userId"]
+    with mentor.socket(newcomer.create(private=True)) as watching:
+        block = f"/api/neo-crush/players/{mentor_id}/block"
+        server.request("PUT", block, headers=newcomer.headers)
+        assert close_code(watching) == 1013

@@ -29,6 +29,9 @@ export class ChatBox extends HTMLElement {
 
   connectedCallback() {
     this.#listen(this.#rooms.all);
+    const { member } = document.body.dataset;
+    if (member)
+      follow(`user.${member}`, (news) => news.type === "muted" && this.#mute(news.userId));
     this.addEventListener("submit", (event) => this.#submit(event));
     this.addEventListener("click", ({ target }) => {
       const button = target instanceof Element ? target.closest("button") : null;
@@ -62,7 +65,7 @@ export class ChatBox extends HTMLElement {
   /** @param {string} room */
   async #load(room) {
     const chat = await call(`chat/${room}`);
-    for (const userId of chat?.mutedIds ?? []) this.#muted.add(userId);
+    for (const userId of chat?.mutedIds ?? []) this.#mute(userId);
     for (const said of chat?.messages ?? []) this.#show(said, room);
   }
 
@@ -124,10 +127,15 @@ export class ChatBox extends HTMLElement {
       const isFiled = await call(`messages/${id}/report`, { method: "POST" });
       if (isFiled) showToast("Thank you. Staff will look at it.");
     } else if (await call(`players/${userId}/${deed}`, { method: "PUT" })) {
-      this.#muted.add(userId);
-      for (const line of this.#list.querySelectorAll(`[data-author="${userId}"]`)) line.remove();
+      this.#mute(userId);
       showToast(`${name} is ${deed === "mute" ? "muted" : "blocked"}. Their page can undo that.`);
     }
+  }
+
+  /** @param {number} userId */
+  #mute(userId) {
+    this.#muted.add(userId);
+    for (const line of this.#list.querySelectorAll(`[data-author="${userId}"]`)) line.remove();
   }
 
   /** @param {Event} event */
