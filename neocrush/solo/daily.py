@@ -104,7 +104,7 @@ def _listed(day: date) -> QuerySet[DailyEntry]:
 
 def leaders(day: date, limit: int) -> list[Place]:
     """Ordered by the objective, and then by score."""
-    top = list(_listed(day).order_by("-reached", "-score", "seat")[:limit])
+    top = list(_listed(day).order_by(F("reached").desc(), _SCORE.desc(), "seat")[:limit])
     results = [(entry.seat.reached, entry.seat.score) for entry in top]
     return [Place(results.index(each) + 1, e) for each, e in zip(results, top, strict=True)]
 

@@ -70,6 +70,13 @@ def test_two_rated_challenges_accepted_together_seat_a_player_once(member):
     assert member.seats.count() == 1
 
 
+def test_ranked_challenges_sent_to_each_other_together_are_one_game(member, friend):
+    wish = partial(Wish, mode="battle", rated=True)
+    pairs = [(member, friend), (friend, member)]
+    together(*(partial(start_game, one, wish(opponent_id=other.pk)) for one, other in pairs))
+    assert Game.objects.get().is_full
+
+
 def test_rematches_asked_for_together_are_one_game(member, friend):
     game = start_game(member, Wish(mode="battle", max_players=2))
     join(game.pk, friend)
