@@ -73,8 +73,10 @@ def may_annotate(user: User | None, seat: Seat) -> bool:
 
 def notes_on(seat: Seat, reader: User | None) -> QuerySet[Note]:
     """They are between the player and whoever wrote them."""
-    reader_id = reader.pk if reader else 0
-    return seat.notes.filter(Q(author=reader_id) | Q(seat__user=reader_id)).select_related("author")
+    if not reader:
+        return seat.notes.none()
+    own = seat.notes.filter(Q(author=reader) | Q(seat__user=reader))
+    return own.exclude(author__in=kept_apart_from(reader)).select_related("author")
 
 
 def add_note(user: User, seat: Seat, move: int, text: str) -> None:

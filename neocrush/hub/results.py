@@ -8,9 +8,10 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.charts import Chart, line_chart
 from crosshoc_site.common.http import absolute
+from neocrush.chat.blocks import kept_apart_from
 from neocrush.hub import figures, sharing
 from neocrush.hub.templatetags.neocrush_tags import clock
-from neocrush.matches.models import Ending, Game, Mode, Seat, Status
+from neocrush.matches.models import Ending, Game, GameType, Mode, Seat, Status
 from neocrush.matches.replays import score_curve
 from neocrush.matches.schemas import ranked, teams_of
 from neocrush.solo import content, daily, progress
@@ -34,14 +35,14 @@ class DailyResult:
     @property
     def summary(self) -> str:
         seat = self.entry.seat
-        figures = dict.fromkeys([self.reached, f"{seat.running_score:,} points"])
+        figures = dict.fromkeys([self.reached, f"{seat.score:,} points"])
         streak = f" {self.streak} days in a row." if self.streak > 1 else ""
         verdict = "goal met" if self.is_met else "goal missed"
         return f"Neo Crush daily, {self.entry.daily_id}: {verdict}, {', '.join(figures)}.{streak}"
 
 
 def daily_result(entry: DailyEntry) -> DailyResult:
-    terms, tally = entry.seat.game.terms, entry.seat.tally
+    terms, tally = entry.seat.game.terms, entry.seat.reached
     unit = daily.UNITS[terms.goal.kind] if terms.goal else ""
     return DailyResult(
         entry=entry,
@@ -79,6 +80,7 @@ def result_of(game: Game, viewer: User | None) -> dict[str, Any]:
         "teams": teams_of(game),
         "share_url": own and not entry and absolute(sharing.score_url(own)),
         "rematch": game.rematch and game.rematch.status != Status.CANCELLED and game.rematch,
+        "may_rematch": _may_rematch(game, viewer if own else None),
         "is_tie": [rank for rank, each in places if each.ending != Ending.RESIGNED] == [1, 1],
         "waits_for_staff": game.rated and any(each.is_held for _, each in places),
         "has_won": not game.is_solo and (1, own) in places,
@@ -93,6 +95,12 @@ def result_of(game: Game, viewer: User | None) -> dict[str, Any]:
     }
 
 
+def _may_rematch(game: Game, player: User | None) -> bool:
+    if not player or game.game_type != GameType.MULTIPLAYER:
+        return False
+    return kept_apart_from(player).isdisjoint(game.player_ids)
+
+
 def _level(game: Game, level_id: str, viewer: User | None) -> Level | None:
     if game.mode != Mode.LEVEL or not level_id.isdecimal():
         return None
@@ -104,7 +112,7 @@ def _solo_verdict(game: Game, seat: Seat, own: Seat | None) -> str:
         return f"{seat.name}: {game.name}"
     if seat.ending == Ending.RESIGNED:
         return "You resigned"
-    if game.terms.is_met(seat.tally):
+    if game.terms.is_met(seat.reached):
         return _WON.get(Mode(game.mode), "Goal met!")
     return f"{game.title} wins" if game.terms.boss else _ENDED[Ending(seat.ending)]
 

@@ -216,6 +216,10 @@ class Game(models.Model):
         return self.seats.all() if loaded is None else loaded
 
     @property
+    def player_ids(self) -> list[int]:
+        return [seat.user_id for seat in self.seated if seat.user_id]
+
+    @property
     def is_full(self) -> bool:
         return len(self.seats.all()) >= self.max_players
 
@@ -338,6 +342,11 @@ class Seat(models.Model):
     @property
     def score(self) -> int:
         return self.running_score + self.perfect_bonus
+
+    @property
+    def reached(self) -> int:
+        """How far it came with its goal. Where that is the final score, the bonus is part of it."""
+        return self.score if self.game.terms.is_for_final_score else self.tally
 
     @property
     def total(self) -> int:

@@ -122,3 +122,16 @@ def test_whoever_outlasts_every_rival_may_stop_and_has_won(new_battle):
 def test_bots_of_one_strength_have_different_names(new_game, member):
     players = new_game(member, "multiplayer", bots=["easy", "hard", "easy"]).game["players"]
     assert [each["name"] for each in players[1:]] == ["Easy bot", "Hard bot", "Easy bot 2"]
+
+
+@pytest.mark.parametrize("terms", [{"rated": True}, {}, {"mode": "turns"}])
+def test_challenges_that_cross_make_one_game(new_game, member, friend, terms):
+    mine = new_game(member, "multiplayer", opponentId=friend.pk, **terms)
+    theirs = new_game(friend, "multiplayer", opponentId=member.pk, **terms)
+    assert theirs.id == mine.id
+    assert mine.game["startsAt"]
+
+
+def test_a_challenge_on_other_terms_accepts_nothing(new_game, member, friend):
+    ranked = new_game(member, "multiplayer", opponentId=friend.pk, rated=True)
+    assert new_game(friend, "multiplayer", opponentId=member.pk).id != ranked.id
