@@ -154,6 +154,11 @@ class OrderLine(models.Model):
         return f"{self.months} month{'s' * (self.months > 1)}"
 
     @property
+    def interval(self) -> str:
+        """As it reads after "every"."""
+        return self.term.removeprefix("1 ")
+
+    @property
     def terms(self) -> str:
         return f"{self.term} · {self.copies} {'copy' if self.copies == 1 else 'copies'}"
 

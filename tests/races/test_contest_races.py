@@ -32,10 +32,10 @@ def tick():
 
 
 def begin_and_move(game_id, *players):
-    Game.objects.filter(pk=game_id).update(
-        starts_at=timezone.now() - timedelta(seconds=5), due_at=timezone.now()
-    )
+    Game.objects.filter(pk=game_id).update(due_at=timezone.now())
     tick()
+    # Or a move at once would be held for its pace.
+    Game.objects.filter(pk=game_id).update(starts_at=timezone.now() - timedelta(seconds=5))
     for player in players:
         record_swap(first_swap(Game.objects.get(pk=game_id), player))
 
