@@ -5,7 +5,7 @@ import sys
 from django.conf import settings
 from django.contrib.sessions.exceptions import SessionInterrupted
 from django.core import exceptions
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.middleware import csrf
 from django.template.loader import render_to_string
@@ -13,14 +13,17 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.log import log_response
 from django.views import defaults
 
+from crosshoc_site import dead_links
 from crosshoc_site.common import faults
-from crosshoc_site.common.errors import Refusal, number_too_large
+from crosshoc_site.common.errors import NotFound, Refusal, number_too_large
 
 
 class RefusalPages(MiddlewareMixin):
     """Shows a refusal that a view had no better place for, and a fault of the disk or database."""
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, Http404 | NotFound) and (page := dead_links.explain(request, error)):
+            return page
         if isinstance(error, Refusal):
             return _page(error)
         if isinstance(error, OverflowError) and (refusal := number_too_large(error)):

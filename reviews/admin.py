@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from typing import Any
 
 from django.contrib import admin
@@ -6,13 +7,15 @@ from django.http import HttpRequest
 from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
 
+from catalog.services import lock_game
 from crosshoc_site.common.admin import Titled, count_as_waiting
+from crosshoc_site.common.admin_edits import EditingAdmin
 from reviews import services
 from reviews.models import QueuedReview, Review
 
 
 @admin.register(Review)
-class ReviewAdmin(admin.ModelAdmin[Review]):
+class ReviewAdmin(EditingAdmin[Review]):
     """Staff can hide, fold or delete a review. Its words and rating stay its author's."""
 
     actions = ["hide", "fold", "keep"]
@@ -23,6 +26,11 @@ class ReviewAdmin(admin.ModelAdmin[Review]):
     search_fields = ["comment", "game__title", "user__username"]
     readonly_fields = ["game", "user", "rating", "comment", "created_at", "edited_at", "reported"]
     fields = [*readonly_fields, "has_spoilers", "is_hidden"]
+
+    def lock_rows(self, keys: Collection[Any]) -> None:
+        """The game's lock guards its reviews."""
+        for game_id in Review.objects.filter(pk__in=keys).values_list("game", flat=True):
+            lock_game(game_id)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

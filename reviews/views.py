@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -10,8 +11,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from catalog.cards import CardMaker
 from catalog.models import Game
+from catalog.services import lock_game
 from catalog.views import open_game
 from crosshoc_site.accounts.authentication import MemberRequest, member_or_none
+from crosshoc_site.common.edits import SEEN, check_unchanged
 from crosshoc_site.common.errors import Refusal
 from crosshoc_site.common.http import PageRequest, local_address, see_other, sign_in_first
 from reviews import reading, services
@@ -66,14 +69,15 @@ def _list_page(request: HttpRequest, game: Game, sent: ReviewForm | None) -> Htt
 def write(request: PageRequest, game_id: int) -> HttpResponse:
     game, form = open_game(request, game_id), ReviewForm(request.POST)
     if not (user := member_or_none(request)):
-        request.session[DRAFT] = {name: request.POST.get(name) for name in form.fields} | {
-            "game": game.pk
-        }
+        draft = {name: request.POST.get(name) for name in [*form.fields, SEEN]}
+        request.session[DRAFT] = draft | {"game": game.pk}
         return sign_in_first(request, then=reviews_url(game))
     if not form.is_valid():
         return _list_page(request, game, form)
     try:
-        review, is_new = services.write_review(user, game.pk, **form.cleaned_data)
+        with transaction.atomic():
+            check_unchanged(form, ReviewForm.of(reading.own_review(lock_game(game.pk), user)))
+            review, is_new = services.write_review(user, game.pk, **form.cleaned_data)
     except Refusal as refusal:
         form.add_error(next(iter(refusal.fields), None), refusal.message)
         return _list_page(request, game, form)

@@ -18,6 +18,7 @@ from catalog.pictures import LARGEST
 from catalog.search.finder import everything_matching
 from catalog.uploads import removing_unused_pictures
 from crosshoc_site.common.admin import AutocompletingAdmin
+from crosshoc_site.common.admin_edits import EditingAdmin
 from crosshoc_site.common.images import PictureField
 
 ARCHIVE_INSTEAD = "Members have ordered it, so it stays on record. Set its status to Archived."
@@ -55,7 +56,7 @@ class GameForm(forms.ModelForm[Game]):
 
 
 @admin.register(Game)
-class GameAdmin(ReinsertsInlineRows, AutocompletingAdmin[Game]):
+class GameAdmin(ReinsertsInlineRows, EditingAdmin[Game], AutocompletingAdmin[Game]):
     form = GameForm
     inlines = [GenreInline, ScreenshotInline]
     actions = actions.ALL
@@ -134,7 +135,7 @@ class GameAdmin(ReinsertsInlineRows, AutocompletingAdmin[Game]):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        if request.FILES:
+        if request.method == "POST" and request.FILES:
             names = ", ".join(file.name or "" for file in request.FILES.dict().values())  # type: ignore[union-attr]
             self.message_user(
                 request, f"Nothing is saved yet. Choose these again: {names}.", "warning"

@@ -9,6 +9,7 @@ from django.utils import timezone
 from catalog import curating, pricing, services
 from catalog.admin.inlines import ReinsertsInlineRows
 from catalog.models import Developer, Game, Genre, GenreAlias, Label, Platform, Tag
+from crosshoc_site.common.admin_edits import EditingAdmin
 
 
 class AliasInline(admin.TabularInline[GenreAlias, Genre]):
@@ -17,7 +18,7 @@ class AliasInline(admin.TabularInline[GenreAlias, Genre]):
 
 
 @admin.register(Genre)
-class GenreAdmin(ReinsertsInlineRows, admin.ModelAdmin[Genre]):
+class GenreAdmin(ReinsertsInlineRows, EditingAdmin[Genre]):
     inlines = [AliasInline]
     list_display = ["name", "price", "monthly", "hue"]
     list_editable = ["price"]
@@ -41,7 +42,7 @@ class GenreAdmin(ReinsertsInlineRows, admin.ModelAdmin[Genre]):
 
 
 @admin.register(Developer, Platform, Tag)
-class LabelAdmin(admin.ModelAdmin[Label]):
+class LabelAdmin(EditingAdmin[Label]):
     """Games keep a copy of their labels, which has to follow each change here."""
 
     list_display = ["name", "number_of_games"]

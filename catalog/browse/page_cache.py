@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 
-from django.conf import settings
-from django.contrib.messages.storage.cookie import CookieStorage
 from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
 
 from crosshoc_site.common import facts
+from crosshoc_site.common.freshness import PERSONAL_COOKIES
 
 View = Callable[[HttpRequest], HttpResponse]
 
 # An edit shows at once, since it is a new version. This is how long a new rating can take.
 KEPT_FOR_SECONDS = 20
-PERSONAL_COOKIES = {settings.SESSION_COOKIE_NAME, CookieStorage.cookie_name}
 DISPLAY_COOKIES = ["theme", "sidebar"]
 
 

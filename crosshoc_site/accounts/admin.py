@@ -12,6 +12,7 @@ from django.http import HttpRequest
 from crosshoc_site.accounts import addresses, admin_history, notices, revoking
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.admin import ReadOnly
+from crosshoc_site.common.admin_edits import EditingAdmin
 
 # allauth comes later in INSTALLED_APPS, and has to register its pages before they can be replaced.
 import_module("allauth.account.admin")
@@ -20,6 +21,12 @@ import_module("allauth.mfa.admin")
 admin.site.unregister(EmailAddress)
 # allauth's own page shows each key.
 admin.site.unregister(Authenticator)
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(EditingAdmin[Group], auth_admin.GroupAdmin):
+    pass
 
 
 @admin.register(Authenticator)
@@ -42,7 +49,7 @@ class AuthenticatorAdmin(ReadOnly, admin.ModelAdmin[Authenticator]):
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin[User]):
+class UserAdmin(EditingAdmin[User], auth_admin.UserAdmin[User]):
     list_display = ["username", "email", "is_staff", "is_active", "is_sample", "date_joined"]
     list_filter = ["is_staff", "is_active", "is_banned", "is_sample", "groups"]
     fieldsets = [*(auth_admin.UserAdmin.fieldsets or ()), ("Neo Crush", {"fields": ["is_banned"]})]

@@ -1,3 +1,5 @@
+from functools import partial
+
 from allauth.account.models import EmailAddress
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
@@ -36,4 +38,4 @@ def update_profile(
         user.refresh_from_db()
         raise BadInput.in_field("username", "That username is taken.") from error
     if old_picture and old_picture != user.avatar.name:
-        user.avatar.storage.delete(old_picture)
+        transaction.on_commit(partial(user.avatar.storage.delete, old_picture), robust=True)

@@ -4,7 +4,7 @@ from allauth.account import views as allauth_views
 from allauth.mfa.utils import is_mfa_enabled
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,7 +16,8 @@ from crosshoc_site.accounts import addresses, services, tokens
 from crosshoc_site.accounts.adapter import AFTER_MAILED_LINK
 from crosshoc_site.accounts.authentication import MemberRequest
 from crosshoc_site.accounts.forms import JUST_TAKEN, EmailForm, ProfileForm, ResetForm
-from crosshoc_site.accounts.models import Mascot, mascot_url
+from crosshoc_site.accounts.models import Mascot, User, mascot_url
+from crosshoc_site.common.edits import check_unchanged
 from crosshoc_site.common.errors import NotAllowed
 from crosshoc_site.common.forms import posted, refusals_shown_on
 from crosshoc_site.common.http import local_address
@@ -86,8 +87,10 @@ def profile(request: MemberRequest) -> HttpResponse:
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = ProfileForm(request.user, *sent)
     if form.is_valid():
-        with refusals_shown_on(form):
-            services.update_profile(request.user, **form.cleaned_data)
+        with refusals_shown_on(form), transaction.atomic():
+            user = User.objects.select_for_update(no_key=True).get(pk=request.user.pk)
+            check_unchanged(form, ProfileForm(user))
+            services.update_profile(user, **form.cleaned_data)
             messages.success(request, "Your profile is saved.")
             return redirect("profile")
     mascots = [(mascot, mascot_url(mascot)) for mascot in Mascot]

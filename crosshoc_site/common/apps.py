@@ -9,10 +9,12 @@ class CommonConfig(AppConfig):
     name = "crosshoc_site.common"
 
     def ready(self) -> None:
+        from crosshoc_site.common.gone import forget_old
         from crosshoc_site.common.task_upkeep import tidy_tasks
 
         for field in (CharField, IntegerField, TextField):
             field.register_lookup(Among)
             field.register_lookup(Holds)
         jobs.every(jobs.MINUTE, tidy_tasks)
+        jobs.every(jobs.MINUTE, forget_old)
         jobs.every(heartbeat.BEAT_SECONDS, heartbeat.beat)

@@ -16,6 +16,7 @@ FILES = {
     "account": ("accounts.User", "pk"),
     "notifications": ("live.Notification", "user"),
     "notifications-off": ("live.OptOut", "user"),
+    "ended-links": ("common.Farewell", "user"),
     "feedback": ("support.Feedback", "user"),
     "store/wishlist": ("catalog.Wish", "user"),
     "store/cart": ("deck.CartLine", "user"),

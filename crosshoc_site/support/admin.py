@@ -2,11 +2,12 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from crosshoc_site.common.admin import count_as_waiting
+from crosshoc_site.common.admin_edits import EditingAdmin
 from crosshoc_site.support.models import Feedback, Policy
 
 
 @admin.register(Feedback)
-class FeedbackAdmin(admin.ModelAdmin[Feedback]):
+class FeedbackAdmin(EditingAdmin[Feedback]):
     list_display = ["__str__", "topic", "user", "created_at", "is_handled"]
     list_editable = ["is_handled"]
     list_filter = ["is_handled", "topic"]
@@ -20,7 +21,7 @@ class FeedbackAdmin(admin.ModelAdmin[Feedback]):
 
 
 @admin.register(Policy)
-class PolicyAdmin(admin.ModelAdmin[Policy]):
+class PolicyAdmin(EditingAdmin[Policy]):
     list_display = ["title", "updated_at"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
 from crosshoc_site.common.admin import ReadOnly, admin_page
+from crosshoc_site.common.admin_edits import EditingAdmin
 from crosshoc_site.common.errors import Refusal
 from deck import checkout, figures, settlement
 from deck.admin.payments import paid, settle_link
@@ -166,7 +167,7 @@ class LeaseAdmin(ReadOnly, admin.ModelAdmin[Lease]):
 
 
 @admin.register(DefaultAccess)
-class DefaultAccessAdmin(admin.ModelAdmin[DefaultAccess]):
+class DefaultAccessAdmin(EditingAdmin[DefaultAccess]):
     list_display = ["__str__", "access_url", "access_instructions"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

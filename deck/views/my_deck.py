@@ -15,7 +15,7 @@ from catalog.models import Game
 from crosshoc_site.accounts.authentication import MemberRequest, member_or_none
 from crosshoc_site.common.errors import NotFound, Refusal
 from crosshoc_site.common.http import PageRequest, absolute, see_other, sign_in_first
-from deck import access, credit
+from deck import access, credit, lost_seats
 from deck.holdings import Holding, holdings_of
 from deck.models import OrderStatus, Seat
 from deck.views.refusals import explain
@@ -118,6 +118,7 @@ def free_seat(request: MemberRequest, seat_id: int) -> HttpResponse:
     except NotFound as refusal:
         raise Http404 from refusal
     is_owner = seat.owner_id == request.user.pk
+    lost_seats.remember_lost([seat], lost_seats.TAKEN_BACK if is_owner else lost_seats.GIVEN_BACK)
     messages.success(
         request, "The seat is free again." if is_owner else "You have given the seat back."
     )

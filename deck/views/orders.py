@@ -12,7 +12,6 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from crosshoc_site.accounts.authentication import MemberRequest
@@ -64,7 +63,6 @@ def _customer(user: User) -> StripeCustomer | None:
     return customers.first() if settings.STRIPE_SECRET_KEY else None
 
 
-@never_cache
 @require_safe
 @login_required
 def orders(request: MemberRequest) -> HttpResponse:
@@ -86,7 +84,6 @@ def orders(request: MemberRequest) -> HttpResponse:
     return render(request, "deck/orders.html", context)
 
 
-@never_cache
 @require_safe
 @login_required
 def order(request: MemberRequest, order_id: UUID) -> HttpResponse:
@@ -108,7 +105,6 @@ def _obstacle_for(order: Order) -> str:
     return stopping.withdrawal(order) if order.status == OrderStatus.EXPIRED else ""
 
 
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def receipt(request: MemberRequest, order_id: UUID, payment_id: int) -> HttpResponse:

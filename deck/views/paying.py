@@ -9,7 +9,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
@@ -25,7 +24,6 @@ from deck.leasing import covered_until
 from deck.models import Order, OrderStatus, Provider
 
 
-@never_cache
 @require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def test_checkout(request: MemberRequest, order_id: UUID) -> HttpResponse:
@@ -47,7 +45,6 @@ def test_checkout(request: MemberRequest, order_id: UUID) -> HttpResponse:
     return render(request, "deck/test_checkout.html", {"order": order, "lines": lines})
 
 
-@never_cache
 @require_safe
 @login_required
 def order_return(request: MemberRequest, order_id: UUID) -> HttpResponse:
@@ -68,7 +65,6 @@ def order_return(request: MemberRequest, order_id: UUID) -> HttpResponse:
     return HttpResponseClientRedirect(address) if is_polling else see_other(address)
 
 
-@never_cache
 @require_safe
 @login_required
 def order_cancelled(request: MemberRequest, order_id: UUID) -> HttpResponse:

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from crosshoc_site.accounts import revoking
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.admin import AutocompletingAdmin, ReadOnly, count_as_waiting
+from crosshoc_site.common.admin_edits import EditingAdmin
 from neocrush.chat import services
 from neocrush.chat.models import Message, Silence
 
@@ -49,7 +50,7 @@ class MessageAdmin(ReadOnly, admin.ModelAdmin[Message]):
 
 
 @admin.register(Silence)
-class SilenceAdmin(AutocompletingAdmin[Silence]):
+class SilenceAdmin(EditingAdmin[Silence], AutocompletingAdmin[Silence]):
     autocomplete_fields = ["user"]
     list_display = ["user", "until"]
 

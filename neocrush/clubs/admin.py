@@ -1,11 +1,12 @@
 from django.contrib import admin
 from django.http import HttpRequest
 
+from crosshoc_site.common.admin_edits import EditingAdmin
 from neocrush.clubs.models import Club
 
 
 @admin.register(Club)
-class ClubAdmin(admin.ModelAdmin[Club]):
+class ClubAdmin(EditingAdmin[Club]):
     """Staff who may change a club have its owner's rights on its own pages."""
 
     fields = ["name", "description", "is_open"]

@@ -1,13 +1,14 @@
 """Guilds: teams inside a club. A member is in one at most."""
 
 from crosshoc_site.common.errors import NotAllowed, WrongState
+from crosshoc_site.common.gone import Gone, remember
 from crosshoc_site.live import rooms
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import Guild, Membership
-from neocrush.clubs.services import name_must_be_free
+from neocrush.clubs.services import name_must_be_free, readers_of
 
 MAX_MEMBERS = 20
 
@@ -82,7 +83,13 @@ def pass_captaincy(access: Access, membership_id: int) -> None:
 
 def disband(access: Access, guild_id: int) -> None:
     access.organiser()
-    one(access.club.guilds.all(), guild_id, "guild").delete()
+    _close(one(access.club.guilds.all(), guild_id, "guild"), "This guild was disbanded.")
+
+
+def _close(guild: Guild, why: str) -> None:
+    gone = Gone(why, guild.club.url_of("guilds"), "See the club's guilds")
+    remember(guild.get_absolute_url(), gone, readers_of(guild.club))
+    guild.delete()
 
 
 def drop(membership: Membership) -> None:
@@ -93,7 +100,7 @@ def drop(membership: Membership) -> None:
     membership.save()
     rooms.evict(membership.user_id)
     if not (heir := guild.members.order_by("joined_at", "id").first()):
-        guild.delete()
+        _close(guild, "This guild closed when its last member left.")
     elif guild.captain_id == membership.user_id:
         guild.captain = heir.user
         guild.save()

@@ -1,15 +1,17 @@
 """Founding, describing and closing a club."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
+from django.urls import reverse
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, WrongState
+from crosshoc_site.common.gone import ANYONE, Gone, remember
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club, Role, new_code
@@ -67,7 +69,22 @@ def delete(club: Club) -> None:
     for stop in BEFORE_CLOSING:
         stop(club)
     _delete_on_commit(_pictures(club))
+    _say_farewell(club)
     club.delete()
+
+
+def readers_of(club: Club) -> Iterable[int | None]:
+    """Who may see inside it."""
+    return ANYONE if club.is_open else list(club.members.user_ids())
+
+
+def _say_farewell(club: Club) -> None:
+    readers, onward = readers_of(club), (reverse("neocrush:clubs"), "Find another club")
+    remember(club.get_absolute_url(), Gone("This club has closed.", *onward), readers)
+    onward = reverse("neocrush:tournaments"), "See other tournaments"
+    for tournament in club.tournaments.all():
+        gone = Gone("This tournament went with its club, which has closed.", *onward)
+        remember(tournament.get_absolute_url(), gone, readers)
 
 
 def _pictures(club: Club) -> set[str]:

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
+from crosshoc_site.common.admin_edits import EditingAdmin
 from neocrush.competition.models import Season
 
 
@@ -15,7 +16,7 @@ class SeasonForm(forms.ModelForm[Season]):
 
 
 @admin.register(Season)
-class SeasonAdmin(admin.ModelAdmin[Season]):
+class SeasonAdmin(EditingAdmin[Season]):
     form = SeasonForm
     list_display = ["__str__", "champion_credit_cents", "closed_at"]
     ordering = ["-month"]

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
+from crosshoc_site.common.admin_edits import EditingAdmin
 from neocrush.events.models import Event, EventLevel
 from neocrush.solo.models import Level, LevelStatus
 
@@ -46,7 +47,7 @@ class Levels(admin.TabularInline[EventLevel, Event]):
 
 
 @admin.register(Event)
-class EventAdmin(admin.ModelAdmin[Event]):
+class EventAdmin(EditingAdmin[Event]):
     fields = [
         "title",
         "description",

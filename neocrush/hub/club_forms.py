@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from django import forms
 from django.utils import timezone
 
+from crosshoc_site.common import edits
 from crosshoc_site.common.forms import NameField, ShownTextField
 from crosshoc_site.common.images import PictureField
 from crosshoc_site.common.zones import LocalTimeField, ZonedForm
@@ -25,6 +26,8 @@ class ClubForm(forms.Form):
     heading: ClassVar[str]
     submit: ClassVar[str] = "Save"
     needs: ClassVar[Callable[[Access], object]] = Access.organiser
+    # It replaces what is stored, and so has to `check_unchanged`.
+    is_edit: ClassVar[bool] = False
 
     def __init__(self, access: Access, data: Any = None, files: Any = None) -> None:
         super().__init__(data, files)
@@ -37,6 +40,10 @@ class ClubForm(forms.Form):
     def save(self) -> str:
         """Return the address to go on to."""
         raise NotImplementedError
+
+    def check_unchanged(self) -> None:
+        type(self).needs(self.access)
+        edits.check_unchanged(self, type(self)(self.access))
 
 
 class FoundingForm(forms.Form):
@@ -57,7 +64,7 @@ def _colour_field() -> forms.RegexField:
 
 
 class DetailsForm(ClubForm, FoundingForm):
-    heading = "The club and its look"
+    heading, is_edit = "The club and its look", True
     colour = _colour_field()
     second_colour = _colour_field()
     logo = PictureField(size=(192, 192), crop=True, required=False)
@@ -71,6 +78,7 @@ class DetailsForm(ClubForm, FoundingForm):
         self.initial = {name: getattr(self.club, name) for name in names}
 
     def save(self) -> str:
+        self.check_unchanged()
         details = dict(self.cleaned_data)
         cleared = {"logo": "", "backdrop": ""} if details.pop("clears_pictures") else {}
         services.describe(
@@ -223,15 +231,20 @@ class GuildMatchForm(ClubForm):
 
 class MentorForm(ClubForm):
     heading, submit, needs = "Offer to mentor", "Offer", Access.member
+    is_edit = True
     text = ShownTextField(label="What you can help with", max_length=200)
 
+    def prepare(self) -> None:
+        self.initial = {"text": self.access.member().mentor_offer}
+
     def save(self) -> str:
+        self.check_unchanged()
         mentoring.offer(self.access, self.cleaned_data["text"])
         return self.club.url_of("mentors")
 
 
 class BroadcastForm(ClubForm):
-    heading, submit = "Feature a game or tournament", "Go live"
+    heading, submit, is_edit = "Feature a game or tournament", "Go live", True
     title = ShownTextField(max_length=80)
     feature = forms.ChoiceField(
         help_text="Coming tournaments are listed, and public games that members are in right now.",
@@ -248,6 +261,7 @@ class BroadcastForm(ClubForm):
             self.initial = {"title": live.title}
 
     def save(self) -> str:
+        self.check_unchanged()
         broadcasts.feature(self.access, self.cleaned_data["title"], self.cleaned_data["feature"])
         return self.club.url_of("live")
 

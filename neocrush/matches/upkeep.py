@@ -3,10 +3,12 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 
 from crosshoc_site.accounts.models import User
-from neocrush.matches.models import Game, GameType, Status
+from crosshoc_site.common.gone import ANYONE, Gone, remember
+from neocrush.matches.models import Cancellation, Game, GameType, Status
 
 # Twice as long as a session lasts, which is all that leads back to a guest.
 GUESTS_KEPT_FOR = timedelta(days=28)
@@ -25,6 +27,7 @@ def forget_guests() -> None:
     User.objects.filter(pk__in=chosen).delete()
 
 
+@transaction.atomic
 def forget_empty_rooms() -> None:
     """Rooms that never started. A tournament's or a guild's are part of its record."""
     never_started = Game.objects.filter(
@@ -34,4 +37,14 @@ def forget_empty_rooms() -> None:
         team_names=[],
         created_at__lt=timezone.now() - ROOMS_KEPT_FOR,
     )
-    Game.objects.filter(pk__in=list(never_started.values_list("pk", flat=True)[:AT_ONCE])).delete()
+    rooms = list(never_started.prefetch_related("seats", "invitees")[:AT_ONCE])
+    for room in rooms:
+        people = [seat.user_id for seat in room.seats.all() if seat.user_id]
+        people += [invitee.pk for invitee in room.invitees.all()]
+        remember(room.get_absolute_url(), called_off(room), people if room.private else ANYONE)
+    Game.objects.filter(pk__in=[room.pk for room in rooms]).delete()
+
+
+def called_off(game: Game) -> Gone:
+    why = dict(Cancellation.choices).get(game.cancelled_for, "This game was called off.")
+    return Gone(why, reverse("neocrush:lobby"), "Find a game in the lobby")

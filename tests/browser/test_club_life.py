@@ -5,7 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests import boards
-from tests.browser.conftest import PHONE, say
+from tests.browser.conftest import PHONE, say, send_form
 from tests.browser.seats import Seat, expect_verdict, start
 
 pytestmark = pytest.mark.slow
@@ -29,6 +29,13 @@ house = Clubhouse(User.objects.get(username="{owner}"), "Club {owner}", is_open=
 for member in User.objects.filter(username__in={members}):
     house.add(member)
 answer = house.url
+"""
+RECRUITING = """
+from tests.factories import make_user
+club = User.objects.get(username="{captain}").memberships.get().club
+for name in {names}:
+    club.memberships.create(user=make_user(name), role="member")
+answer = None
 """
 
 
@@ -184,3 +191,21 @@ def test_an_applicants_page_follows_the_decision_and_then_the_clubs_closing(
     new_page.expected += ["status of 404", "Error Code 404"]
     click(owner, "Manage", "Close the club")
     expect(applicant.get_by_role("heading", name="There is nothing here")).to_be_visible()
+
+
+def test_a_captains_choice_of_whom_to_invite_outlasts_a_live_change(person, found_club, server):
+    captain = person(at=None)
+    found_club(captain)
+    names = [f"{captain.name}{letter}" for letter in "abc"]
+    server.site.shell.run(RECRUITING.format(captain=captain.name, names=names))
+    send_form(captain, f"{captain.url}/write/guild", name="Reds", emblem="R")
+    club = captain.url
+    click(captain, "Guilds")
+    captain.get_by_role("link", name="Reds").first.click()
+    choice = captain.get_by_label("Member to invite")
+    first = choice.input_value()
+    (chosen,) = choice.select_option(label=names[2])
+    token = captain.locator("[name=csrfmiddlewaretoken]").first.input_value()
+    captain.request.post(f"{club}/do/remove", form={"key": first, "csrfmiddlewaretoken": token})
+    expect(choice.locator("option")).to_have_count(2)
+    expect(choice).to_have_value(chosen)

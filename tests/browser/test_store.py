@@ -61,7 +61,7 @@ def test_back_forward_reload_and_a_pasted_link_give_the_same_page(page, new_page
     wait_for_scripts(page)
     page.locator("#genre-puzzle").check()
     expect(page).to_have_url("/?genre=adventure&genre=puzzle&filters=open")
-    page.get_by_role("link", name=re.compile(r"Show \d+ games")).click()
+    page.get_by_role("button", name=re.compile(r"Show \d+ games")).click()
     expect(page.locator("#filters")).to_have_count(0)
     choose_sort(page, "Price")
     first_page = titles(page)

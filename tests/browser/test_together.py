@@ -60,6 +60,8 @@ def test_a_team_game_with_a_chat_for_each_team(person, server):
     expect(rival.locator("#teams [data-team='1'] b")).to_have_text(f"{total:,}")
 
     host.get_by_label("Team", exact=True).check()
+    host.reload()
+    expect(host.get_by_label("Team", exact=True)).to_be_checked()
     say(host, "go for bombs")
     mate.get_by_role("button", name="Chat").tap()
     expect(mate.get_by_role("log")).to_contain_text("go for bombs")

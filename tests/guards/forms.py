@@ -33,3 +33,44 @@ class Forms(HTMLParser):
         if sample is not None and said["name"] != "csrfmiddlewaretoken":
             is_needed = "required" in said and tag != "select"
             self.found[-1][2].setdefault(said["name"], said.get("value") or sample * is_needed)
+
+
+class AsShown(HTMLParser):
+    """What a browser sends for the form that holds a certain field, if nobody touches it."""
+
+    def __init__(self, page, holding):
+        super().__init__()
+        self._forms, self._open, self._is_single = [], None, False
+        self.feed(page)
+        self.fields = next((form for form in self._forms if holding in form), None)
+
+    def handle_starttag(self, tag, attributes):
+        said = dict(attributes)
+        name, kind = said.get("name"), said.get("type")
+        if tag == "form":
+            self._forms.append({})
+        elif tag == "option" and self._open:
+            chosen = self._forms[-1][self._open]
+            if self._is_single and ("selected" in said or not chosen):
+                chosen[:] = [said["value"]]
+            elif "selected" in said:
+                chosen.append(said["value"])
+        elif not (self._forms and name) or kind in ("file", "submit"):
+            return
+        elif tag in ("select", "textarea"):
+            self._open, self._is_single = name, "multiple" not in said
+            self._forms[-1][name] = [""] if tag == "textarea" else []
+        elif tag == "input" and (kind not in ("checkbox", "radio") or "checked" in said):
+            self._forms[-1][name] = [said.get("value", "on" if kind == "checkbox" else "")]
+
+    def handle_data(self, text):
+        if self._open and self.lasttag == "textarea":
+            self._forms[-1][self._open] = [text.removeprefix("\n").replace("\n", "\r\n")]
+
+    def handle_endtag(self, tag):
+        if tag in ("select", "textarea"):
+            self._open = None
+
+
+def edit_form(answer):
+    return AsShown(answer.text, holding="seen").fields

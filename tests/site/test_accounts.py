@@ -127,7 +127,9 @@ def test_a_refused_mail_address_leaves_the_old_one(
     assert member.email == "member@example.org"
 
 
-def test_an_avatar_is_cropped_stripped_and_replaced(member_client, member):
+def test_an_avatar_is_cropped_stripped_and_replaced(
+    member_client, member, django_capture_on_commit_callbacks
+):
     exif = Image.Exif()
     exif[0x010F] = "Secret camera"
     member_client.post(
@@ -139,7 +141,8 @@ def test_an_avatar_is_cropped_stripped_and_replaced(member_client, member):
         assert b"Secret" not in file.read()
     assert (member.avatar.width, member.avatar.height) == (256, 256)
 
-    member_client.post("/accounts/profile/", {"username": "Member", "mascot": "frog"})
+    with django_capture_on_commit_callbacks(execute=True):
+        member_client.post("/accounts/profile/", {"username": "Member", "mascot": "frog"})
     member.refresh_from_db()
     assert (member.username, member.avatar_url) == ("Member", "/static/img/avatars/frog.svg")
     assert not member.avatar.storage.exists(stored)

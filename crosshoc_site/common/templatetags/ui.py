@@ -10,7 +10,10 @@ from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from crosshoc_site.common.edits import seen_field
+
 register = template.Library()
+register.simple_tag(seen_field, name="seen")
 
 
 @register.simple_tag

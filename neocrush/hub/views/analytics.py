@@ -4,7 +4,6 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404
 from django.http.response import HttpResponseBase
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from crosshoc_site.accounts.authentication import MemberRequest
@@ -19,7 +18,6 @@ from neocrush.solo.daily import today
 WEEK_COUNTS = (8, 4, 26, 52)
 
 
-@never_cache
 @require_safe
 @login_required
 @explaining_refusals

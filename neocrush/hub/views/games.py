@@ -11,6 +11,7 @@ from crosshoc_site.accounts.authentication import member_or_none, player_for, pl
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, NotFound
 from crosshoc_site.common.forms import problems_of
+from crosshoc_site.common.gone import Gone
 from crosshoc_site.common.http import PageRequest, see_other, sign_in_first
 from neocrush.clubs.access import clubs_of
 from neocrush.community import mentoring
@@ -22,6 +23,7 @@ from neocrush.hub.themes import club_look, event_look
 from neocrush.matches import replays, services
 from neocrush.matches.delay import game_as_seen
 from neocrush.matches.models import Bot, Cancellation, Game, Status
+from neocrush.matches.upkeep import called_off
 from neocrush.matches.verification import discrepancies
 from neocrush.play import audience, starting
 from neocrush.play.settle import settled
@@ -93,9 +95,19 @@ def _club_and_look(game: Game, player: User | None, event: Event | None) -> dict
 def _invitation(request: HttpRequest, player: User | None, game_id: UUID) -> HttpResponse:
     """A private room's link admits its holder, but shows no more than that until they join."""
     game = get_object_or_404(Game, pk=game_id)
+    if game.status == Status.CANCELLED and _was_asked(player, game):
+        raise called_off(game)
     is_open = game.status == Status.WAITING and not game.is_solo
     context = {"game": game if is_open else None}
     return page(request, player, "invitation", context, status=200 if is_open else 404)
+
+
+def _was_asked(player: User | None, game: Game) -> bool:
+    """Whoever declines is no longer an invitee, but still has the bell's link."""
+    return player is not None and (
+        game.invitees.contains(player)
+        or player.notifications.filter(url=game.get_absolute_url()).exists()
+    )
 
 
 @require_POST
@@ -118,8 +130,10 @@ def rematch(request: PageRequest, game_id: UUID) -> HttpResponse:
 
 def _completed(game_id: UUID, player: User | None) -> Game:
     game = services.visible_game(game_id, player)
+    if game.status == Status.CANCELLED:
+        raise called_off(game)
     if game.status != Status.COMPLETED:
-        raise NotFound("This game has no result.")
+        raise Gone("This game is not over yet.", game.get_absolute_url(), "Go to the game")
     return settled(game)
 
 

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.templatetags.static import static
 from django.urls import reverse
@@ -10,8 +11,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from crosshoc_site.accounts.authentication import MemberRequest, member_or_none, player_or_none
 from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput
+from crosshoc_site.common.edits import check_unchanged
+from crosshoc_site.common.errors import BadInput, NotFound
 from crosshoc_site.common.forms import posted, refusals_shown_on
+from crosshoc_site.common.gone import ANYONE, Gone, remember
 from crosshoc_site.common.http import PageRequest, absolute, see_other, sign_in_first
 from crosshoc_site.common.previews import Preview
 from neocrush.engine.board import COLOUR_NAMES
@@ -19,6 +22,7 @@ from neocrush.hub.forms import LevelForm, ReportForm
 from neocrush.hub.pages import explaining_refusals, page
 from neocrush.matches.services import random_board
 from neocrush.solo import levels
+from neocrush.solo.models import Level
 
 LEVELS_A_PAGE = 12
 ORDERS = {"liked": "Most liked", "new": "Newest", "played": "Most played"}
@@ -46,11 +50,38 @@ def browse(request: HttpRequest) -> HttpResponse:
     return page(request, player_or_none(request), "levels", context)
 
 
+def _unpublished() -> Gone:
+    """Whether its author or the staff took it down is between them."""
+    return Gone(
+        "This level is no longer published.", reverse("neocrush:levels"), "See other levels"
+    )
+
+
+def _visible(level_id: int, player: User | None) -> Level:
+    try:
+        return levels.visible_level(level_id, player)
+    except NotFound:
+        if Level.objects.filter(pk=level_id).exclude(published_at=None).exists():
+            raise _unpublished() from None
+        raise
+
+
+@transaction.atomic
+def _delete(level_id: int, author: User) -> None:
+    level = levels.visible_level(level_id, author)
+    levels.delete(level_id, author)
+    if level.published_at:
+        remember(level.get_absolute_url(), _unpublished(), ANYONE)
+    own = reverse("neocrush:levels", query={"sort": "mine"})
+    deleted = Gone("You have deleted this level.", own, "See your levels")
+    remember(level.get_absolute_url(), deleted, [author.pk])
+
+
 @require_safe
 @explaining_refusals
 def level_page(request: HttpRequest, level_id: int) -> HttpResponse:
     player = player_or_none(request)
-    level = levels.visible_level(level_id, player)
+    level = _visible(level_id, player)
     context = {
         "level": level,
         "is_own": player == level.author,
@@ -78,7 +109,9 @@ def edit(request: MemberRequest, level_id: int | None = None) -> HttpResponse:
     initial = LevelForm.values_of(level) if level else fresh
     form = LevelForm(posted(request), initial=initial)
     if form.is_valid():
-        with refusals_shown_on(form):
+        with refusals_shown_on(form), transaction.atomic():
+            for stored in request.user.levels.select_for_update().filter(pk=level_id or 0):
+                check_unchanged(form, LevelForm(initial=LevelForm.values_of(stored)))
             saved = levels.save_level(request.user, form.level(), level_id)
             messages.success(request, "Your level is saved.")
             return see_other(saved.get_absolute_url())
@@ -95,7 +128,7 @@ def act(request: PageRequest, level_id: int, action: str) -> HttpResponse:
     actions: dict[str, tuple[Callable[[], object], str]] = {
         "publish": (lambda: levels.publish(level_id, member), "Your level is published."),
         "withdraw": (lambda: levels.withdraw(level_id, member), "Your level is a draft again."),
-        "delete": (lambda: levels.delete(level_id, member), "Your level is deleted."),
+        "delete": (lambda: _delete(level_id, member), "Your level is deleted."),
         "like": (lambda: levels.set_like(level_id, member, liked=True), ""),
         "unlike": (lambda: levels.set_like(level_id, member, liked=False), ""),
         "report": (lambda: _report(request, level_id, member), "Thank you. Staff will look at it."),

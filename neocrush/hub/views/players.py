@@ -1,12 +1,14 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_http_methods, require_safe
 
 from crosshoc_site.accounts.authentication import MemberRequest, player_for, player_or_none
 from crosshoc_site.accounts.models import User
-from crosshoc_site.common.forms import posted
+from crosshoc_site.common.edits import check_unchanged
+from crosshoc_site.common.forms import posted, refusals_shown_on
 from crosshoc_site.common.http import PageRequest, see_other
 from neocrush.chat import blocks
 from neocrush.competition.stats import stats_of
@@ -14,7 +16,7 @@ from neocrush.hub import figures, sharing
 from neocrush.hub.forms import PreferencesForm
 from neocrush.hub.pages import member_action, page
 from neocrush.solo import daily
-from neocrush.solo.preferences import save_preferences
+from neocrush.solo.preferences import preferences_of, save_preferences
 from neocrush.solo.progress import courses_of
 
 GAMES_A_PAGE = 15
@@ -58,12 +60,25 @@ def set_distance(request: MemberRequest, user_id: int) -> None:
 @require_http_methods(["GET", "HEAD", "POST"])
 def settings(request: PageRequest) -> HttpResponse:
     """The arena's dialog posts here too, in the background, and wants no page back."""
-    form = PreferencesForm(posted(request))
-    if not form.is_valid():
-        status = 422 if form.is_bound else 200
-        return page(request, player_or_none(request), "settings", {"form": form}, status)
-    save_preferences(player_for(request), **form.cleaned_data)
-    if request.htmx:
-        return HttpResponse(status=204)
-    messages.success(request, "Your settings are saved.")
-    return see_other(request.path)
+    player = player_or_none(request)
+    form = PreferencesForm(posted(request), instance=preferences_of(player))
+    if form.is_valid():
+        with refusals_shown_on(form):
+            _save_settings(player_for(request), form)
+            if request.htmx:
+                return HttpResponse(status=204)
+            messages.success(request, "Your settings are saved.")
+            return see_other(request.path)
+        # The page draws its fields from the preferences, which validating fills in.
+        PreferencesForm(form.data, instance=form.instance).is_valid()
+    context = {"form": form, "preferences": form.instance}
+    return page(request, player, "settings", context, 422 if form.is_bound else 200)
+
+
+@transaction.atomic
+def _save_settings(player: User, form: PreferencesForm) -> None:
+    """The dialog names the one setting that was touched, since its others may be old."""
+    User.objects.select_for_update(no_key=True).get(pk=player.pk)
+    check_unchanged(form, PreferencesForm(instance=preferences_of(player)))
+    only, chosen = form.data.get("only", ""), form.cleaned_data
+    save_preferences(player, **({only: chosen[only]} if only in chosen else chosen))

@@ -14,8 +14,8 @@ export class Settings {
   /** @param {(isWanted: boolean, isAllowed: boolean) => void} onHints */
   constructor(onHints) {
     this.#form.addEventListener("change", ({ target }) => {
-      this.#save();
       if (!(target instanceof HTMLInputElement)) return;
+      this.#save(target.name);
       if (target === this.#volume) sound.step(0, { fired: [], forged: [] });
       if (target.name === "hints") onHints(target.checked, Boolean(this.#form.dataset.allowsHints));
     });
@@ -27,7 +27,7 @@ export class Settings {
     const volume = Number(this.#volume.value);
     this.#lastVolume = volume || this.#lastVolume;
     this.#volume.value = String(volume ? 0 : this.#lastVolume);
-    this.#save();
+    this.#save("volume");
   }
 
   #apply() {
@@ -43,9 +43,14 @@ export class Settings {
     return chosen;
   }
 
-  /** One at a time, so that the last choice is the one that is kept. */
-  #save() {
-    const request = { method: "POST", body: this.#apply(), headers: { "HX-Request": "true" } };
+  /**
+   * One at a time, so that the last choice is the one that is kept.
+   * @param {string} name Only this is saved, since another tab may have changed the others.
+   */
+  #save(name) {
+    const body = this.#apply();
+    body.set("only", name);
+    const request = { method: "POST", body, headers: { "HX-Request": "true" } };
     this.#saving = this.#saving.then(async () => {
       const response = await fetch(this.#form.action, request).catch(() => null);
       if (!response?.ok) showToast("That setting could not be saved, but holds for this game.");

@@ -14,6 +14,7 @@ import { showToast } from "./toast-stack.js";
  */
 
 const MESSAGES_KEPT = 100;
+const AUDIENCE = "chat-audience";
 const NEAR_THE_END_PX = 60;
 
 /** A room's chat, and with `addTeam` a team's in the same list. It fires `said` for each new line. */
@@ -41,7 +42,13 @@ export class ChatBox extends HTMLElement {
   addTeam(room) {
     if (this.#rooms.team) return;
     this.#rooms.team = room;
-    find(".segments", this).hidden = false;
+    const choices = find(".segments", this);
+    choices.hidden = false;
+    // It outlasts a reload and a rematch, or a line meant for the team would go to the rivals.
+    choices.addEventListener("change", ({ target }) => {
+      if (target instanceof HTMLInputElement) sessionStorage.setItem(AUDIENCE, target.value);
+    });
+    if (sessionStorage.getItem(AUDIENCE) === "team") find("[value=team]", choices).click();
     this.#listen(room);
   }
 
