@@ -1,5 +1,6 @@
 """Guilds: teams inside a club. A member is in one at most."""
 
+from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotAllowed, WrongState
 from crosshoc_site.common.gone import Gone, remember
 from crosshoc_site.live import rooms
@@ -72,18 +73,31 @@ def leave(access: Access) -> None:
 
 
 def expel(access: Access, membership_id: int) -> None:
-    drop(one(captained(access).memberships.all(), membership_id, "guild member"))
+    guild = captained(access)
+    drop(other := one(guild.memberships.all(), membership_id, "guild member"))
+    _tell([other.user_id], guild, f"You are no longer in the guild {guild.name}.")
+
+
+def _tell(user_ids: list[int], guild: Guild, news: str) -> None:
+    notify(user_ids, Subject.CLUB, news, guild.club.url_of("guilds"))
+
+
+def _make_captain(guild: Guild, user: User) -> None:
+    guild.captain = user
+    guild.save()
+    _tell([user.pk], guild, f"You are now captain of the guild {guild.name}.")
 
 
 def pass_captaincy(access: Access, membership_id: int) -> None:
     guild = captained(access)
-    guild.captain = one(guild.members, membership_id, "guild member").user
-    guild.save()
+    _make_captain(guild, one(guild.members, membership_id, "guild member").user)
 
 
 def disband(access: Access, guild_id: int) -> None:
     access.organiser()
-    _close(one(access.club.guilds.all(), guild_id, "guild"), "This guild was disbanded.")
+    guild = one(access.club.guilds.all(), guild_id, "guild")
+    _tell(guild.members.user_ids(), guild, f"The guild {guild.name} was disbanded.")
+    _close(guild, "This guild was disbanded.")
 
 
 def _close(guild: Guild, why: str) -> None:
@@ -102,5 +116,4 @@ def drop(membership: Membership) -> None:
     if not (heir := guild.members.order_by("joined_at", "id").first()):
         _close(guild, "This guild closed when its last member left.")
     elif guild.captain_id == membership.user_id:
-        guild.captain = heir.user
-        guild.save()
+        _make_captain(guild, heir.user)
