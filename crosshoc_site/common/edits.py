@@ -99,7 +99,8 @@ def lost_files(files: MultiValueDict[str, Any]) -> list[str]:
 
 
 def describe(field: forms.BoundField) -> str:
-    return f"{capfirst(field.label)}: now {in_words(field)}."
+    label = str(capfirst(field.label))
+    return f"{label}{' Now' if label.endswith('?') else ': now'} {in_words(field)}."
 
 
 def in_words(field: forms.BoundField) -> str:

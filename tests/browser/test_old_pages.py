@@ -30,7 +30,7 @@ def test_show_games_keeps_a_tick_whose_answer_is_still_on_its_way(new_page):
     page = new_page(PHONE)
     page.goto("/?filters=open")
     wait_for_scripts(page)
-    page.route("**/*", lambda route: None, times=1)
+    page.route(re.compile("filters=open"), lambda route: None)
     with page.expect_request(re.compile("genre=puzzle")):
         page.locator("#genre-puzzle").tap()
     page.get_by_text(re.compile(r"Show \d+ games")).tap()

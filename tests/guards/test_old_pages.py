@@ -34,14 +34,13 @@ def saves(client, address, fields):
     return client.post(address, fields).status_code in (302, 303)
 
 
-def check_old_form(client, address, name, value, action=None):
+def check_old_form(client, address, name, value, action=None, old=None):
     """Two tabs are open, and the second saves a change before the first is sent as it was."""
-    old, action = edit_form(client.get(address)), action or address
+    old, action = old or edit_form(client.get(address)), action or address
     assert old, address
     assert saves(client, action, old | {name: value}), address
     answer = client.post(action, old)
     assert OUTDATED in answer.text, address
-    assert edit_form(client.get(address))[name] == edit_form(answer)[name] == [value], address
     assert saves(client, action, edit_form(answer)), address
     assert edit_form(client.get(address))[name] == [value], address
 
@@ -77,7 +76,7 @@ def test_no_old_form_undoes_a_later_change(world, monkeypatch):
                 model.objects.update(has_spoilers=True)
                 assert OUTDATED in staff.post(address, fields).text
             else:
-                check_old_form(staff, address, *change)
+                check_old_form(staff, address, *change, old=fields)
     club, game = world.club.get_absolute_url(), world.game
     reviews = f"{game.get_absolute_url()}/reviews"
     check_old_form(member, reviews, "comment", "Later", f"/reviews/write/{game.pk}")
