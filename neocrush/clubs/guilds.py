@@ -2,6 +2,7 @@
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import NotAllowed, WrongState
+from crosshoc_site.common.gone import Gone, remember
 from crosshoc_site.live import rooms
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
@@ -9,7 +10,7 @@ from neocrush.chat.blocks import check_not_blocked
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import Guild, Membership
-from neocrush.clubs.services import name_must_be_free
+from neocrush.clubs.services import name_must_be_free, readers_of
 
 MAX_MEMBERS = 20
 
@@ -98,6 +99,12 @@ def disband(access: Access, guild_id: int) -> None:
     access.organiser()
     guild = one(access.club.guilds.all(), guild_id, "guild")
     _tell(guild.members.user_ids(), guild, f"The guild {guild.name} was disbanded.")
+    _close(guild, "This guild was disbanded.")
+
+
+def _close(guild: Guild, why: str) -> None:
+    gone = Gone(why, guild.club.url_of("guilds"), "See the club's guilds")
+    remember(guild.get_absolute_url(), gone, readers_of(guild.club))
     guild.delete()
 
 
@@ -109,6 +116,6 @@ def drop(membership: Membership) -> None:
     membership.save()
     rooms.evict(membership.user_id)
     if not (heir := guild.members.order_by("joined_at", "id").first()):
-        guild.delete()
+        _close(guild, "This guild closed when its last member left.")
     elif guild.captain_id == membership.user_id:
         _make_captain(guild, heir.user)

@@ -1,6 +1,6 @@
 """Founding, describing and closing a club."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common.errors import BadInput, WrongState
+from crosshoc_site.common.gone import ANYONE, Gone, remember
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
 from neocrush.clubs import feed
@@ -72,7 +73,22 @@ def delete(club: Club) -> None:
     told = club.memberships.exclude(role=Role.BANNED).user_ids()
     notify(told, Subject.CLUB, f"{club.name} has closed.", reverse("neocrush:clubs"))
     _delete_on_commit(_pictures(club))
+    _say_farewell(club)
     club.delete()
+
+
+def readers_of(club: Club) -> Iterable[int | None]:
+    """Who may see inside it."""
+    return ANYONE if club.is_open else list(club.members.user_ids())
+
+
+def _say_farewell(club: Club) -> None:
+    readers, onward = readers_of(club), (reverse("neocrush:clubs"), "Find another club")
+    remember(club.get_absolute_url(), Gone("This club has closed.", *onward), readers)
+    onward = reverse("neocrush:tournaments"), "See other tournaments"
+    for tournament in club.tournaments.all():
+        gone = Gone("This tournament went with its club, which has closed.", *onward)
+        remember(tournament.get_absolute_url(), gone, readers)
 
 
 def _pictures(club: Club) -> set[str]:
