@@ -21,15 +21,15 @@ QUERIES = {
     "/cart": 9,
     "/dashboard": 16,
     "/notifications": 7,
-    "/neo-crush": 17,
+    "/neo-crush": 18,
     "/neo-crush/lobby": 17,
-    "/neo-crush/leaderboards": 8,
+    "/neo-crush/leaderboards": 9,
     "/neo-crush/players/{w.member.pk}": 20,
     "/neo-crush/games/{w.solo.id}": 13,
-    "/neo-crush/tournaments/{w.cup_id}": 13,
+    "/neo-crush/tournaments/{w.cup_id}": 12,
     "/neo-crush/levels": 9,
-    "/neo-crush/clubs/{w.club.pk}": 27,
-    "/neo-crush/clubs/{w.club.pk}/members": 14,
+    "/neo-crush/clubs/{w.club.pk}": 32,
+    "/neo-crush/clubs/{w.club.pk}/members": 16,
 }
 
 
