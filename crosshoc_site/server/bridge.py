@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from functools import lru_cache
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -77,7 +78,13 @@ def _check_proxy(scope: Scope) -> None:
     # If uvicorn believed the proxy, it has taken the client's address from among these.
     visitors = b",".join(value for name, value in scope["headers"] if name == b"x-forwarded-for")
     if visitors and (peer := scope["client"][0]).encode("latin-1") not in visitors:
-        logger.error("Put the proxy at %s in FORWARDED_ALLOW_IPS. Its visitors count as one.", peer)
+        _complain_of(peer)
+
+
+@lru_cache(100)
+def _complain_of(proxy: str) -> None:
+    """Once, and not at every request."""
+    logger.error("Put the proxy at %s in FORWARDED_ALLOW_IPS. Its visitors count as one.", proxy)
 
 
 def _check_size(size: int) -> None:

@@ -11,7 +11,8 @@ from dateutil.relativedelta import relativedelta
 PREFIXES = {"checkout.session": "cs", "payment_intent": "pi", "invoice": "in", "event": "evt"}
 LINES_SHOWN = 10
 # No id comes twice, even from another account.
-NUMBERS = count(1)
+# The stored site of the release has the first ones.
+NUMBERS = count(1000)
 
 
 def now():

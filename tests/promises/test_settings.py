@@ -6,7 +6,6 @@ Three servers share them out: `plain` has none, and `public` and `other` those t
 import json
 import re
 from contextlib import contextmanager
-from itertools import count
 from unittest.mock import ANY
 
 import pytest
@@ -83,8 +82,7 @@ def other(tmp_path_factory):
             no_proxy="127.0.0.1",
         ) as server,
     ):
-        # The stored orders have the ids that the fake gives out first.
-        server.stripe, stripe._numbers = stripe, count(1000)
+        server.stripe = stripe
         yield server
 
 
