@@ -23,8 +23,8 @@ from tests.processes import Server
 
 ENTRANTS, IN_THE_LOBBY, PAGES_A_SECOND = 256, 500, 5
 COUNTDOWN_SECONDS, GAME_SECONDS = 20, 120
-Browse = Callable[[float], Awaitable[float]]
-"""Browses the catalog for so many seconds, and gives its p95."""
+Browse = Callable[[float], Awaitable[list[float]]]
+"""Browses the catalog for so many seconds, and gives each page's time."""
 
 
 @contextmanager
@@ -38,15 +38,15 @@ def _stage(services: Services) -> Iterator[tuple[Server, list[Any], Browse, floa
     ):
         mix = Mix(server.url, SMALL, Random(3))
 
-        async def browse(seconds: float) -> float:
+        async def browse(seconds: float) -> list[float]:
             count = int(seconds * PAGES_A_SECOND)
             addresses = [LISTS[n % len(LISTS)](mix) for n in range(count)]
             asking = (SimpleNamespace(port=server.port), addresses, PAGES_A_SECOND)
             times = shopper.submit(load.times_of, *asking, [staff["cookie"]])
-            return percentile(await asyncio.wrap_future(times), 95)
+            return await asyncio.wrap_future(times)
 
         uvloop.run(browse(10))
-        yield server, [staff, *members], browse, uvloop.run(browse(40))
+        yield server, [staff, *members], browse, percentile(uvloop.run(browse(40)), 95)
 
 
 async def _call(server: Server, member: Any, path: str, body: Any = None) -> Any:
@@ -70,13 +70,15 @@ async def _tournament(server: Server, people: list[Any], form: str, browse: Brow
     for member in players[:-1]:
         await _call(server, member, f"POST {path}/join")
     # The last to join starts it. The browsing lasts until the second round is under way.
-    lasting = COUNTDOWN_SECONDS + GAME_SECONDS + 25
-    p95, _ = await asyncio.gather(browse(lasting), _call(server, players[-1], f"POST {path}/join"))
+    times, _ = await asyncio.gather(browse(10), _call(server, players[-1], f"POST {path}/join"))
+    while all(len(browser.told_at) < 2 for browser in browsers):
+        times += await browse(10)
+    times += await browse(COUNTDOWN_SECONDS + 5)
     state = await _call(server, staff, f"GET {path}")
     over.set()
     await _call(server, staff, f"POST {path}/cancel")
     await asyncio.gather(*playing)
-    return browsers, state, p95
+    return browsers, state, percentile(times, 95)
 
 
 def tournaments(services: Services) -> Iterator[Row]:
@@ -106,7 +108,7 @@ async def _lobby(server: Server, members: list[Any], browse: Browse) -> tuple[fl
             opening = _call(server, host, "POST /games", {"gameType": "multiplayer"})
             await asyncio.gather(opening, asyncio.sleep(2))
         fewest = min(browser.updates for browser in browsers)
-        return await browsing, fewest, browsers[0].received / browsers[0].updates
+        return percentile(await browsing, 95), fewest, browsers[0].received / browsers[0].updates
 
 
 def lobby(services: Services) -> Iterator[Row]:
