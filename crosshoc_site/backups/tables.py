@@ -72,7 +72,8 @@ def last_id(model: type[Model]) -> int | None:
     with connection.cursor() as cursor:
         cursor.execute(sql, [model._meta.db_table])
         last: int | None = cursor.fetchone()[0]
-    return last
+    # SQLite says 0 for an empty table that a migration has copied.
+    return last or None
 
 
 def go_on_from(last: int, table: str) -> None:

@@ -173,7 +173,8 @@ def _current_and_latest(periods: Any) -> list[Any]:
 
 
 def _goal(goal: Goal) -> Context:
-    shares = challenges.standing(goal).values_list("seat__user", "seat__user__username")
+    in_order = challenges.standing(goal).order_by("seat__user")
+    shares = in_order.values_list("seat__user", "seat__user__username")
     given = Counter({(pk, name): amount for pk, name, amount in shares.annotate(Sum("amount"))})
     return {
         "goal": goal,

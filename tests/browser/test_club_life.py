@@ -85,7 +85,9 @@ def test_a_club_is_founded_and_news_chat_and_a_goal_reach_it_live_until_a_remova
     seat = start(member, "Play solo")
     seat.swap(Seat.tap_twice)
     seat.run_out(server)
-    expect(member.get_by_text("Achievement unlocked: First Spark")).to_be_visible()
+    # Below a phone's result there is room for the latest alone.
+    expect(member.locator("#toasts")).to_contain_text("Achievement unlocked: First Spark")
+    expect(member.locator(".toast:visible")).to_contain_text("Achievement unlocked")
     expect(owner.locator(".goal")).to_contain_text("1 of 2")
 
     member.goto(home)
@@ -190,7 +192,7 @@ def test_an_applicants_page_follows_the_decision_and_then_the_clubs_closing(
     expect(applicant.get_by_role("heading", name="Standings")).to_be_visible()
     new_page.expected += ["status of 404", "Error Code 404"]
     click(owner, "Manage", "Close the club")
-    expect(applicant.get_by_role("heading", name="There is nothing here")).to_be_visible()
+    expect(applicant.get_by_text("This club has closed.")).to_be_visible()
 
 
 def test_a_captains_choice_of_whom_to_invite_outlasts_a_live_change(person, found_club, server):

@@ -170,7 +170,7 @@ def test_the_test_checkout_renews_too_but_not_once_it_is_switched_off(
     member, game, api, member_client, clock, settings
 ):
     order = checkout.place_order(member, game, 1, 1, auto_renew=True)
-    assertContains(member_client.get(order.checkout_url), "It renews every 1 month")
+    assertContains(member_client.get(order.checkout_url), "It renews every month")
     trial.pay(order)
     clock.move_to(RENEWAL)
     settlement.sync(order.pk)

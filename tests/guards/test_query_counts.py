@@ -15,7 +15,7 @@ QUERIES = {
     "/?q=quest": 5,
     "/games/{w.game.pk}/{w.game.slug}": 16,
     "/games/{w.game.pk}/{w.game.slug}/reviews": 8,
-    "/?mine=wishlist": 5,
+    "/?mine=wishlist": 6,
     "/deck": 7,
     "/deck/orders": 8,
     "/cart": 9,

@@ -135,3 +135,8 @@ def test_challenges_that_cross_make_one_game(new_game, member, friend, terms):
 def test_a_challenge_on_other_terms_accepts_nothing(new_game, member, friend):
     ranked = new_game(member, "multiplayer", opponentId=friend.pk, rated=True)
     assert new_game(friend, "multiplayer", opponentId=member.pk).id != ranked.id
+
+
+def test_a_game_to_watch_is_listed_by_its_players_names(new_battle, client):
+    new_battle()
+    assertContains(client.get("/neo-crush/lobby"), "<b>member, friend</b>")

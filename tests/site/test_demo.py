@@ -108,8 +108,8 @@ def test_the_sample_clubs_history_was_really_played_and_fills_every_page(logins,
         (club.url_of("guilds"), "matches"),
         (club.url_of("challenges"), "hunts"),
         (club.url_of("mentors"), "mentors"),
-        (Event.objects.get().get_absolute_url(), "places"),
         ("/neo-crush/tournaments", "page"),
-        ("/neo-crush/season", "entries"),
     ]:
         assert client.get(address).context[filling], address
+    for address in (Event.objects.get().get_absolute_url(), "/neo-crush/season"):
+        assert client.get(address).context["table"].rows, address
