@@ -66,9 +66,9 @@ def overview(audience: Audience, club: Club, readers: Readers) -> Context:
         "records": [(label, record) for label, record in records if record],
         "honours": _honours(club),
         "nights": _nights(club),
-        "championships": club.tournaments.filter(finished_at=None).annotate(
-            entrant_count=Count("entrants")
-        ),
+        "championships": club.tournaments.filter(finished_at=None)
+        .order_by("created_at")
+        .annotate(entrant_count=Count("entrants")),
         "goals": [_goal(goal) for goal in club.goals.filter(open_at(timezone.now()))],
     }
 
@@ -94,7 +94,7 @@ def _nights(club: Club) -> list[tuple[Any, set[int]]]:
     coming = defaultdict(set)
     for night_id, user_id in replies.values_list("night", "user"):
         coming[night_id].add(user_id)
-    nights = club.nights.exclude(next_at=None).order_by("next_at")
+    nights = club.nights.exclude(next_at=None).order_by("next_at", "pk")
     return [(night, coming[night.pk]) for night in nights]
 
 
@@ -139,13 +139,13 @@ def _with_games(matches: Any) -> Any:
 @club_region("guild")
 def guild(audience: Audience, club: Club, readers: Readers, guild_id: int) -> Context:
     guild = one(club.guilds.all(), guild_id, "guild")
-    own, invitees = _in_guild(readers, guild.pk), list(guild.invitees.all())
+    own, invitees = _in_guild(readers, guild.pk), list(guild.invitees.order_by("username"))
     invited = {each.pk for each in invitees}
     apart = kept_apart([captain_id := guild.captain_id or 0])[captain_id]
     free = club.members.filter(guild=None).exclude(user__in=invited | apart)
     return {
         "guild": guild,
-        "members": guild.members.select_related("user").order_by("joined_at"),
+        "members": guild.members.select_related("user").order_by("joined_at", "pk"),
         "invitees": invitees,
         "invitable": free.select_related("user").order_by("user__username"),
         "matches": _with_games(guild_matches.matches_of(guild)),
@@ -165,7 +165,7 @@ def hunts_and_goals(audience: Audience, club: Club, readers: Readers) -> Context
 
 
 def _current_and_latest(periods: Any) -> list[Any]:
-    now, latest_first = timezone.now(), periods.order_by("-ends_at")
+    now, latest_first = timezone.now(), periods.order_by("-ends_at", "pk")
     return [
         *latest_first.filter(ends_at__gt=now),
         *latest_first.filter(ends_at__lte=now)[: 2 * FEW],
@@ -193,7 +193,7 @@ def _hunt(hunt: Hunt, audience: Audience) -> Context:
             if name in hunt.targets
         ]
 
-    hunters = list(hunt.hunters.select_related("user").order_by("finished_at"))
+    hunters = list(hunt.hunters.select_related("user").order_by("finished_at", "pk"))
     not_begun = audience.ids - {each.user_id for each in hunters}
     return {
         "hunt": hunt,
@@ -208,7 +208,7 @@ def mentors(audience: Audience, club: Club, readers: Readers) -> Context:
     own = Mentorship.objects.filter(Q(mentor__in=present) | Q(newcomer__in=present))
     pairs = list(own.select_related("mentor", "newcomer").order_by("id"))
     offering = readers.where(lambda access: access.is_member and access.member().mentor_offer)
-    offers = list(club.members.exclude(mentor_offer="").select_related("user"))
+    offers = list(club.members.exclude(mentor_offer="").select_related("user").order_by("pk"))
     apart = kept_apart([each.user_id for each in offers])
     return {
         "mentors": [(each, audience.ids - apart[each.user_id]) for each in offers],

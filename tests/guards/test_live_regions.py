@@ -67,7 +67,10 @@ def test_a_region_is_drawn_once_and_shows_each_only_their_own(world, seen, setti
 
     world.club.memberships.filter(user__in=crowd).delete()
     for name, pages in seen.items():
-        assert draw(name, readers)[0] == pages, name
+        drawings = draw(name, readers)[0]
+        assert drawings.keys() == pages.keys(), name
+        for reader, page in pages.items():
+            assert drawings[reader].splitlines() == page.splitlines(), name
 
     templates = Path(settings.ASSETS_DIR, "templates")
     written = {str(each.relative_to(templates)) for each in templates.rglob("*_live.html")}

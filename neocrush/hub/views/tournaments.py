@@ -36,7 +36,7 @@ def _listed(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
 @region("neocrush/tournaments_live.html", LOBBY)
 def coming(audience: Audience) -> dict[str, Any]:
     unfinished = _listed(Tournament.objects.filter(finished_at=None)).select_related("club")
-    in_order = unfinished.order_by("status", F("starts_at").asc(nulls_first=True))
+    in_order = unfinished.order_by("status", F("starts_at").asc(nulls_first=True), "created_at")
     closed = {each.club for each in in_order if each.club and not each.club.is_open}
     inside = {club.pk: Readers(club, audience).inside for club in closed}
     listed = [(each, inside.get(each.club_id or 0, audience.ids)) for each in in_order]
