@@ -23,7 +23,7 @@ LISTED_UNATTENDED_FOR = timedelta(minutes=2)
 
 def _running() -> MatchQuerySet:
     games = Game.objects.filter(due_at__isnull=False, private=False)
-    return games.with_seats().order_by("-created_at")
+    return games.with_seats().order_by("-created_at", "pk")
 
 
 def open_rooms() -> list[Game]:
@@ -80,7 +80,7 @@ def calls(audience: Audience, user_id: int) -> dict[str, Any]:
     own = Game.objects.filter(seats__user=user_id, seats__ending="", due_at__isnull=False)
     return {
         "invitations": invitations_of(User(pk=user_id)),
-        "contests": own.filter(IS_CONTEST).exclude(starts_at=None),
+        "contests": own.filter(IS_CONTEST).exclude(starts_at=None).order_by("starts_at", "pk"),
     }
 
 
