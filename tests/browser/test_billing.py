@@ -27,6 +27,7 @@ def server(browser, fake, tmp_path_factory):
         yield site
 
 
+@pytest.mark.slow
 def test_from_a_cart_through_stripe_to_a_friends_seat_a_receipt_and_a_renewal(
     new_page, server, fake
 ):

@@ -294,6 +294,7 @@ class History:
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_money_received_equals_time_granted(stripe, clock, member, staff, soak):
     histories = soak(1000, 50)
     logging.disable(logging.ERROR)

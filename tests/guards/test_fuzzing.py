@@ -109,6 +109,7 @@ def schema(world):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(schema, world, soak):
     token = {"Authorization": f"Bearer {tokens.issue(world.member)}"}
     rows = {"level_id": world.draft_id, "tournament_id": world.cup_id, "room": "lobby"}

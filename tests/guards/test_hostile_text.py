@@ -45,6 +45,7 @@ def test_stored_markup_stays_text_and_no_page_has_inline_script(pages):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_odd_text_in_any_field_of_any_form_is_kept_or_refused(pages, send, soak):
     forms = {}
     for role, address, page in pages:
@@ -68,6 +69,7 @@ def _worth_trying(fields):
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_odd_text_in_an_address_is_refused_or_ignored(world, send, soak):
     faults, odds = [], cycle(ODD)
     for line, who in ROUTES.items():

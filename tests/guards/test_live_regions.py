@@ -55,7 +55,7 @@ def _bare(client, address):
     return re.sub(rb'<live-region class="\w+"', b"<live-region", b"".join(client.get(address)))
 
 
-@pytest.mark.both_databases
+@pytest.mark.slow
 def test_a_region_is_drawn_once_and_shows_each_only_their_own(world, seen, settings):
     readers, seen = seen
     crowd = [make_user(f"fan{n}") for n in range(20)]

@@ -106,6 +106,7 @@ def test_a_cookie_alone_changes_nothing(world, send, role):
             assert answer.status_code in (401, 403), line
 
 
+@pytest.mark.slow
 def test_no_route_redirects_off_the_site(world, send):
     for line in ROUTES:
         method, address, body = filled(line, world)
