@@ -29,7 +29,6 @@ def stored():
         PLAIN.encode("utf-16"),
         PLAIN.replace("Moss", "<b>\x1b[31mMoss\x1b[0m</b>").replace("8.5", "8.5E+00").encode(),
         PLAIN.encode("utf-16-be"),
-        PLAIN.encode("cp1252"),
         PLAIN.encode().decode("cp1252").encode(),
         PLAIN.replace("\n", "\r\n").encode(),
         PLAIN.replace("\n", "\r").encode(),
@@ -54,22 +53,32 @@ def test_a_footer_is_no_game_and_sways_no_scale(load, footer):
 @pytest.mark.parametrize(
     ("encoding", "title"),
     [
-        ("cp1252", "Pokémon"),
-        ("cp1252", "Die schöne Brücke"),
         ("cp1251", "Соляной курьер и оловянный полк на дороге"),
-        ("cp932", "塩の運び屋"),
+        ("cp1253", "Ο δρόμος του αλατιού"),
         ("gb18030", "盐的信使"),
     ],
 )
-def test_one_title_among_plain_ones_tells_the_encoding(load, encoding, title):
-    report = load(f"title\n{title}\n{PLAIN_TITLES}".encode(encoding), dry_run=True)
+def test_a_file_that_tells_its_encoding_is_read_in_it(load, encoding, title):
+    report = load(f"title\n{title}\n".encode(encoding), dry_run=True)
     assert report.examples[0].title == title
     assert "is not UTF-8, and is read as" in report.warnings[0]
 
 
+@pytest.mark.parametrize("title", ["Moss +AGEAYgBj- Two", "Moss ~{0123~}"])
+def test_plain_text_is_never_taken_for_an_encoding_with_escapes(load, title):
+    assert load(f"title,year\n{title},2001\n", dry_run=True).examples[0].title == title
+
+
 @pytest.mark.parametrize(
     ("encoding", "title"),
-    [("cp1250", "Wiedźmin"), ("cp1251", "Полк"), ("mac-roman", "Die schöne Brücke")],
+    [
+        ("cp1252", "Pokémon"),
+        ("cp1250", "Wiedźmin"),
+        ("cp1251", "Соляной курьер"),
+        ("cp932", "塩の運び屋"),
+        ("cp850", "Die schöne Brücke"),
+        ("mac-roman", "Die schöne Brücke"),
+    ],
 )
 def test_an_encoding_in_doubt_is_refused_until_it_is_named(load, encoding, title):
     data = f"title\n{title}\n{PLAIN_TITLES}".encode(encoding)
@@ -78,10 +87,11 @@ def test_an_encoding_in_doubt_is_refused_until_it_is_named(load, encoding, title
     assert load(data, encoding=encoding, dry_run=True).examples[0].title == title
 
 
-@pytest.mark.parametrize("title", ["Ōkami", "Die schöne Brücke", "Соляной курьер", "盐的信使"])
-def test_a_stray_line_in_a_utf8_file_is_named_and_garbles_nothing(load, title):
-    with pytest.raises(Refused, match=r"Line 3 is not in utf-8.* --encoding"):
-        load(f"title\n{title}\n".encode() + "Pokémon\n".encode("cp1252"))
+@pytest.mark.parametrize("lines", [1, 20_000])
+@pytest.mark.parametrize("title", ["Ōkami", "La canción del río", "Соляной курьер", "盐的信使"])
+def test_a_stray_line_in_a_utf8_file_is_named_and_garbles_nothing(load, title, lines):
+    with pytest.raises(Refused, match=rf"Line {lines + 2} is not in utf-8.* --encoding"):
+        load(("title\n" + f"{title}\n" * lines).encode() + "Pokémon\n".encode("cp1252"))
     assert stored() == []
 
 

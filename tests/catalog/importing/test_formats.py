@@ -195,11 +195,10 @@ def test_a_file_without_a_header_keeps_its_first_game(load, text):
     assert stored() == [("Moss",), ("Papers, Thanks",)]
 
 
-def test_a_guessed_encoding_is_shown_and_another_can_be_named(load):
-    data = "title\nPokémon\n".encode("cp1252")
-    assert "which gives 'Pokémon'" in load(data, dry_run=True).warnings[0]
-    load(data, encoding="cp1253")
-    assert stored() == [("Pokιmon",)]
+def test_a_named_encoding_wins_over_the_one_that_the_file_suggests(load):
+    title = "Соляной курьер и оловянный полк на дороге".encode("cp1251")
+    load(b"title\n" + title, encoding="koi8-r")
+    assert stored() == [(title.decode("koi8-r"),)]
 
 
 def test_a_cell_merged_down_counts_for_each_row(load):

@@ -105,7 +105,8 @@ def test_a_failed_import_gives_its_reason_and_can_be_run_again(curator_client, m
 
 def test_a_file_refused_for_its_encoding_can_be_given_one(curator_client):
     wizard = Wizard(curator_client, "title\nWiedźmin\n".encode("cp1250"))
-    assertContains(wizard.page, "Windows Central European")
+    for words in ("Line 2 is not in utf-8", "Otherwise set Encoding", "Windows Central European"):
+        assertContains(wizard.page, words)
     wizard.press("preview", encoding="cp1250")
     wizard.press("import")
     assert Game.objects.get().title == "Wiedźmin"
