@@ -65,6 +65,14 @@ class User(AbstractUser):
     def name(self) -> str:
         return "Guest" if self.is_guest else self.username
 
+    def check_password(self, raw_password: str) -> bool:
+        """Django may hash it anew, more strongly. That is no new password, and ends no token."""
+        before = self.get_session_auth_hash()
+        is_right = super().check_password(raw_password)
+        if (after := self.get_session_auth_hash()) != before:
+            self.api_tokens.filter(password_stamp=before).update(password_stamp=after)
+        return is_right
+
     def check_not_banned(self) -> None:
         if self.is_banned:
             raise NotAllowed("Staff have banned you from playing with others.", code="banned")

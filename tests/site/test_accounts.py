@@ -68,6 +68,14 @@ def test_a_new_password_or_a_shut_account_ends_its_tokens(api, member, change):
     Api().post("/auth/login", {"username": "member", "password": PASSWORD}, 401)
 
 
+def test_a_stronger_hash_of_the_same_password_ends_no_token(api, member, settings, visitor_api):
+    stronger = "django.contrib.auth.hashers.ScryptPasswordHasher"
+    settings.PASSWORD_HASHERS = [stronger, *settings.PASSWORD_HASHERS]
+    visitor_api.post("/auth/login", {"username": member.username, "password": PASSWORD})
+    assert User.objects.get(pk=member.pk).password.startswith("scrypt")
+    assert api.get("/deck")["leases"] == []
+
+
 def test_the_cookie_needs_its_csrf_token(member):
     client = Client(enforce_csrf_checks=True)
     client.force_login(member)
