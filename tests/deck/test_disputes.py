@@ -61,6 +61,14 @@ def test_those_days_never_overlap_the_next_lease(stripe, intent, member, game, c
     assert Lease.objects.active().count() == 1
 
 
+def test_a_lease_that_comes_back_without_its_seats_says_so(stripe, member, game, mailoutbox):
+    order = paid_order(stripe, member, game, copies=2)
+    dispute = stripe.dispute(order.payments.get().payment_intent)
+    for status in ("lost", "won"):
+        move(stripe, dispute, status)
+    assert "Give out any seats that ended with it again" in mailoutbox[-1].body
+
+
 def test_a_loss_that_is_won_on_appeal_brings_back_the_lease_and_the_revenue(
     stripe, intent, member, clock
 ):
