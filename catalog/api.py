@@ -5,9 +5,10 @@ from django.http import HttpRequest
 from ninja import Router
 
 from catalog.browse.listing import Listing
-from catalog.browse.overview import Overview, overview_for
+from catalog.browse.overview import overview_for
 from catalog.browse.query import API_READERS, PAGE_SIZE, CatalogQuery, read_values
-from catalog.covers import cover_of, picture_of
+from catalog.cards import CardMaker
+from catalog.covers import picture_of
 from catalog.models import Game, Precision
 from catalog.recommending.similar import similar_games
 from catalog.views import open_game
@@ -59,24 +60,24 @@ class GameDetail(GameOut):
     similar: list[SimilarGame]
 
 
-def _summaries(games: list[Game], overview: Overview) -> list[GameOut]:
+def _summaries(games: list[Game], request: HttpRequest) -> list[GameOut]:
     prefetch_related_objects(games, "platforms")
     return [
         GameOut(
             id=game.pk,
             title=game.title,
-            genres=[genre.name for genre in overview.genres_of(game)],
+            genres=[genre.name for genre in card.genres],
             platforms=[platform.name for platform in game.platforms.all()],
             year=game.year,
             rating=float(game.rating) if game.rating else None,
             monthly_price_cents=game.monthly_price * 100,
             url=game.get_absolute_url(),
-            cover_url=absolute(cover_of(game, overview.genres_of(game)).url),
+            cover_url=absolute(card.cover.url),
             is_sample=game.is_sample,
             is_upcoming=game.is_upcoming,
-            is_on_offer=game.is_on_offer,
+            is_on_offer=card.can_be_leased,
         )
-        for game in games
+        for game, card in zip(games, CardMaker(request).cards(games), strict=True)
     ]
 
 
@@ -98,7 +99,7 @@ def list_games(request: HttpRequest) -> GameList:
     found = Listing(query, overview, user)
     page = found.page(limit)
     return GameList(
-        games=_summaries(page.games, overview),
+        games=_summaries(page.games, request),
         total=page.total,
         page=page.number,
         pages=page.count,
@@ -111,7 +112,7 @@ def list_games(request: HttpRequest) -> GameList:
 def get_game(request: HttpRequest, game_id: int) -> GameDetail:
     game, overview = open_game(request, game_id), overview_for(request)
     alike = similar_games(game, overview)
-    summary, *similar = _summaries([game, *(each.game for each in alike)], overview)
+    summary, *similar = _summaries([game, *(each.game for each in alike)], request)
     return GameDetail(
         **dict(summary),
         description=game.description,

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
+from django.conf import settings
 from django.http import HttpRequest
 from django.template.backends.utils import csrf_input
 from django.utils.functional import cached_property
@@ -26,6 +27,7 @@ class Card:
     game: Game
     overview: Overview
     is_in_deck: bool
+    can_be_leased: bool
     reason: str = ""
 
     @cached_property
@@ -42,7 +44,7 @@ class Card:
 
     def html(self, is_dated: bool) -> SafeString:
         """Remembered under all that it shows and that can change without a new version."""
-        game, marks = self.game, (self.is_in_deck, is_dated, self.reason)
+        game, marks = self.game, (self.is_in_deck, self.can_be_leased, is_dated, self.reason)
         key = game.pk, game.rating_tenths, game.monthly_price, *marks
         return self.overview.remembered(key, lambda: draw_piece("card", self, is_dated), A_DAY)
 
@@ -53,10 +55,6 @@ class Card:
         if self.game.badge:
             return self.game.get_badge_display()
         return "New" if periods.is_new(self.game, self.overview.today) else ""
-
-    @property
-    def can_be_leased(self) -> bool:
-        return self.game.is_on_offer
 
 
 @dataclass(frozen=True)
@@ -76,10 +74,14 @@ class CardMaker:
 
     def __init__(self, request: HttpRequest) -> None:
         self._overview = overview_for(request)
-        self._deck = set(parse_keys(facts_for(request).get("deck") or ""))
+        facts = facts_for(request)
+        self._deck = set(parse_keys(facts.get("deck") or ""))
+        self._needs_own_access = settings.STRIPE_IS_LIVE and not facts["default access"]
 
     def card(self, game: Game, reason: str = "") -> Card:
-        return Card(game, self._overview, game.pk in self._deck, reason)
+        lacks_access = self._needs_own_access and not (game.access_url or game.access_instructions)
+        can_be_leased = game.is_on_offer and not lacks_access
+        return Card(game, self._overview, game.pk in self._deck, can_be_leased, reason)
 
     def cards(self, games: Iterable[Game]) -> list[Card]:
         return [self.card(game) for game in games]

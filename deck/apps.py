@@ -13,8 +13,9 @@ class DeckConfig(AppConfig):
         from catalog import merging, ties
         from catalog.browse import mine
         from catalog.recommending import signs
-        from deck import catalog_ties, counts, mail, reconciling
+        from deck import access, catalog_ties, counts, mail, reconciling
 
+        facts.FOR_ANYONE["default access"] = access.filled_default
         facts.FOR_MEMBERS.update(deck=counts.playable_game_ids, cart=counts.cart_size)
         mine.GAME_IDS["deck"] = catalog_ties.games_in_deck
         ties.add("ordered", catalog_ties.ORDERED)

@@ -29,7 +29,7 @@ MIN_REVIEWS_FOR_TOP = 3
 FIT_FOR_TOP = Q(imported_score__isnull=False) | Q(review_count__gte=MIN_REVIEWS_FOR_TOP)
 CARD_FIELDS = ["title", "slug", "status", "badge", "cover", "cover_url", "scene", "genre_keys"]
 CARD_FIELDS += ["released_on", "release_key", "release_precision", "rating_tenths", "monthly_price"]
-CARD_FIELDS += ["credits", "is_sample", "is_unreleased"]
+CARD_FIELDS += ["credits", "is_sample", "is_unreleased", "access_url", "access_instructions"]
 # After any position that staff are likely to have given.
 LAST_POSITION = 100
 

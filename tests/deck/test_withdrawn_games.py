@@ -7,6 +7,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.merging import merge_games
 from catalog.models import Game
+from catalog.services import refresh_game
 from deck import checkout, credit, reconciling
 from deck.models import DefaultAccess, Lease, Payment
 from tests.billing import cart_order, deliver, go_live, paid_order, pay_for, session_of
@@ -39,6 +40,32 @@ WAYS = {
     "put off": change(released_on=date(2030, 1, 1)),
     "left without directions": lambda: DefaultAccess.objects.all().delete(),
 }
+
+
+def test_lists_its_page_the_api_and_the_cart_agree_on_a_game_without_directions(
+    stripe, settings, member, game, client, member_client, api
+):
+    def offers():
+        page = member_client.get(game.get_absolute_url()).text
+        member.cart_lines.all().delete()
+        member_client.post("/cart/1", {"months": 1, "copies": 1})
+        return [
+            *("Add to Deck" in each.get("/?genre=rpg").text for each in (client, member_client)),
+            "Lease for $" in client.get("/").text,
+            "Add to My Deck" in page,
+            '"Offer"' in page,
+            api.get("/games")["games"][0]["isOnOffer"],
+            api.get("/games/1")["isOnOffer"],
+            member.cart_lines.exists(),
+        ]
+
+    go_live(stripe, settings, member)
+    assert offers() == [True] * 8
+    DefaultAccess.objects.update(access_instructions="")
+    assert offers() == [False] * 8
+    change(access_url="steam://run/10")()
+    refresh_game(1)
+    assert offers() == [True] * 8
 
 
 @pytest.mark.parametrize("way", WAYS)
