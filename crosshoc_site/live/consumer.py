@@ -107,7 +107,7 @@ class LiveConsumer(AttendedConsumer):
                 showing.close()
 
     def on_event(self, event: Event) -> None:
-        if "message" in event:
-            self.queue(event["message"])
-        else:
+        if "message" not in event:
             self.hang_up()
+        elif not (self.user and self.user.pk in event.get("kept_from", ())):
+            self.queue(event["message"])

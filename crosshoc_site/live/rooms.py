@@ -4,7 +4,7 @@ Most events only say that something has changed, on which the live regions are d
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,8 +47,10 @@ def own_room(user_id: int) -> str:
     return f"user.{user_id}"
 
 
-def tell(room: str, message: dict[str, Any]) -> None:
-    publish_on_commit(topic_of(room), {"message": message | {"room": room}})
+def tell(room: str, message: dict[str, Any], kept_from: Collection[int] = ()) -> None:
+    """The sockets of the members in `kept_from` are sent nothing."""
+    event = {"message": message | {"room": room}, "kept_from": list(kept_from)}
+    publish_on_commit(topic_of(room), event)
 
 
 def changed(room: str) -> None:

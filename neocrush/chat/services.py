@@ -12,7 +12,7 @@ from crosshoc_site.common import limits
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, TooMany
 from crosshoc_site.common.schemas import Output, Time, is_blank
 from crosshoc_site.live import rooms
-from neocrush.chat.blocks import unheard_by
+from neocrush.chat.blocks import kept_apart_from, unheard_by
 from neocrush.chat.models import MAX_LENGTH, Message, Silence
 
 REACTIONS = ["🔥", "👏", "😮", "😂", "💎", "😭"]
@@ -63,7 +63,8 @@ def say(room: str, author: User, text: str) -> Message:
         raise BadInput.in_field("text", f"A message has 1 to {MAX_LENGTH} characters.")
     _check_may_write(User.objects.select_for_update(no_key=True).get(pk=author.pk))
     message = Message.objects.create(room=room, author=author, text=text)
-    rooms.tell(room, {"type": "chat", "chat": message_out(message).as_json()})
+    said = {"type": "chat", "chat": message_out(message).as_json()}
+    rooms.tell(room, said, kept_from=kept_apart_from(author))
     return message
 
 

@@ -38,7 +38,7 @@ class Program:
     def call(self, method, path, body=None):
         response = self.server.request(method, f"/api{path}", json=body, headers=self.headers)
         assert response.is_success, response.text
-        return response.json()
+        return response.json() if response.content else None
 
     def create(self, game_type="quick_play", **options):
         return self.call("POST", "/neo-crush/games", {"gameType": game_type, **options})["id"]

@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 
@@ -58,6 +59,19 @@ def test_a_page_hears_its_rooms_and_no_others(server):
         other.create("multiplayer", opponentId=own_id)
         assert page.next("changed", lambda message: message["room"] == f"user.{own_id}")
         assert eventually(lambda: one.name in str(other.call("GET", "/neo-crush/lobby")["online"]))
+
+
+def test_a_block_keeps_each_ones_lines_off_the_others_socket(server):
+    one, other, third = programs = [Program(server) for _ in range(3)]
+    one.call("PUT", f"/neo-crush/players/{other.call('GET', '/auth/me')['id']}/block")
+    with ExitStack() as stack:
+        pages = [stack.enter_context(open_rooms(server, each.headers)) for each in programs]
+        for page in pages:
+            page.follow("lobby")
+        for each in programs:
+            each.call("POST", "/neo-crush/chat/lobby", {"text": "hello"})
+        for page, heard in zip(pages, [(one, third), (other, third), programs], strict=True):
+            assert [page.next("chat")["chat"]["name"] for _ in heard] == [p.name for p in heard]
 
 
 def ranked_game(one, other):
