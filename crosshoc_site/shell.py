@@ -59,12 +59,11 @@ def _chosen(request: HttpRequest, name: str) -> str:
 # anonymous page personal.
 @csrf_exempt
 @require_POST
-def toggle_display(request: HttpRequest) -> HttpResponse:
+def choose_display(request: HttpRequest) -> HttpResponse:
     back = request.headers.get("Referer", "")
     is_ours = url_has_allowed_host_and_scheme(back, allowed_hosts={request.get_host()})
     response = HttpResponseRedirect(back if is_ours else "/")
-    name = request.POST.get("toggle", "")
-    if name in DISPLAY_CHOICES:
-        other = next(value for value in DISPLAY_CHOICES[name] if value != _chosen(request, name))
-        response.set_cookie(name, other, max_age=ONE_YEAR, samesite="Lax")
+    for name, values in DISPLAY_CHOICES.items():
+        if (wanted := request.POST.get(name, "")) in values:
+            response.set_cookie(name, wanted, max_age=ONE_YEAR, samesite="Lax")
     return response

@@ -23,7 +23,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/", api.api.urls),
     re_path(r"^api/", api.unknown_route),
-    path("display", shell.toggle_display, name="toggle_display"),
+    path("display", shell.choose_display, name="choose_display"),
     path("healthz", monitoring.healthz),
     path("metrics", monitoring.metrics),
     re_path(r"^media/(?P<path>[\w/-]+\.webp)$", views.upload),

@@ -25,11 +25,12 @@ def test_wrong_feedback_keeps_what_was_typed(client):
 
 
 def test_display_choices_work_without_script_and_never_lead_away(client):
-    response = client.post(
-        "/display", {"toggle": "theme"}, headers={"Referer": "https://example.org/"}
-    )
-    assert response.url == "/"
-    assertContains(client.get("/"), 'data-theme="light"')
+    assertContains(client.get("/"), 'name="theme" value="light"')
+    for _ in ("pressed", "pressed again"):
+        away = {"Referer": "https://example.org/"}
+        assert client.post("/display", {"theme": "light"}, headers=away).url == "/"
+        assertContains(page := client.get("/"), 'data-theme="light"')
+        assertContains(page, 'name="theme" value="dark"')
 
 
 @pytest.mark.parametrize(

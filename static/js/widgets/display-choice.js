@@ -1,10 +1,5 @@
 import { find, prefersReducedMotion } from "../dom.js";
 
-/** As in crosshoc_site/shell.py, which reads these cookies. */
-const CHOICES = new Map([
-  ["theme", ["dark", "light"]],
-  ["sidebar", ["open", "rail"]],
-]);
 const ONE_YEAR = 365 * 24 * 60 * 60;
 const FOLD_MS = 200;
 
@@ -15,7 +10,7 @@ class DisplayChoice extends HTMLElement {
       event.preventDefault();
       const content = find(".page");
       const before = content.offsetLeft;
-      toggle(find("button", this).getAttribute("value") ?? "");
+      choose(/** @type {HTMLButtonElement} */ (find("button", this)));
       if (prefersReducedMotion()) return;
       const translate = [`${before - content.offsetLeft}px`, "0"];
       content.animate({ translate }, { duration: FOLD_MS, easing: "ease-out" });
@@ -23,12 +18,16 @@ class DisplayChoice extends HTMLElement {
   }
 }
 
-/** @param {string} name */
-function toggle(name) {
-  const { dataset } = document.documentElement;
-  dataset[name] = CHOICES.get(name)?.find((value) => value !== dataset[name]);
+/**
+ * Sets the cookie that crosshoc_site/shell.py reads. The button then offers the way back.
+ * @param {HTMLButtonElement} button
+ */
+function choose(button) {
+  const [{ name, value }, { dataset }] = [button, document.documentElement];
+  button.value = dataset[name] ?? "";
+  dataset[name] = value;
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs https.
-  document.cookie = `${name}=${dataset[name]}; path=/; max-age=${ONE_YEAR}; samesite=lax`;
+  document.cookie = `${name}=${value}; path=/; max-age=${ONE_YEAR}; samesite=lax`;
 }
 
 customElements.define("display-choice", DisplayChoice);
