@@ -2,12 +2,14 @@
 
 from django.db import transaction
 from django.db.models import F
+from django.urls import reverse
 from django.utils import timezone
 from pydantic.alias_generators import to_camel
 
 from crosshoc_site.accounts.models import User
 from crosshoc_site.common import limits
 from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, WrongState
+from crosshoc_site.common.gone import ANYONE, Gone, remember
 from crosshoc_site.common.schemas import MAX_ID
 from neocrush.engine.levels import BadLevel
 from neocrush.matches.models import Ending, Game, Seat, store_terms
@@ -95,9 +97,24 @@ def withdraw(level_id: int, author: User) -> Level:
     return level
 
 
+def unpublished() -> Gone:
+    """Whether its author or the staff took it down is between them."""
+    return Gone(
+        "This level is no longer published.", reverse("neocrush:levels"), "See other levels"
+    )
+
+
 @transaction.atomic
 def delete(level_id: int, author: User) -> None:
     level = _own(level_id, author)
+    address, own = level.get_absolute_url(), reverse("neocrush:levels", query={"sort": "mine"})
+    _remove(level)
+    remember(address, Gone("You have deleted this level.", own, "See your levels"), [author.pk])
+
+
+def _remove(level: Level) -> None:
+    if level.published_at:
+        remember(level.get_absolute_url(), unpublished(), ANYONE)
     Progress.objects.filter(key=level.key).delete()
     level.delete()
 
@@ -105,9 +122,8 @@ def delete(level_id: int, author: User) -> None:
 @transaction.atomic
 def forget(user: User) -> None:
     """Delete a member's levels and likes."""
-    for level_id in Level.objects.filter(author=user).values_list("pk", flat=True):
-        Progress.objects.filter(key=Level(pk=level_id).key).delete()
-    Level.objects.filter(author=user).delete()
+    for level in Level.objects.filter(author=user):
+        _remove(level)
     for level in Level.objects.filter(likes__user=user).select_for_update(of=["self"]):
         level.likes.filter(user=user).delete()
         level.like_count = level.likes.count()

@@ -5,9 +5,11 @@ from uuid import uuid4
 
 import pytest
 
+from crosshoc_site.accounts.models import User
 from crosshoc_site.common import gone
 from crosshoc_site.live.models import Subject
 from crosshoc_site.live.notifications import notify
+from crosshoc_site.privacy.erasing import erase
 from deck import access, leasing
 from neocrush.clubs.models import Club
 from neocrush.matches.upkeep import forget_empty_rooms
@@ -94,6 +96,9 @@ def _levels(w):
         assert said(w.member, f"{level}/edit") == "You have deleted this level."
     assert said(None, own) == said(None, hidden) == "This level is no longer published."
     assert said(None, draft) == BARE
+    with undone():
+        erase(User.objects.get(pk=w.friend.pk))
+        assert said(None, hidden) == "This level is no longer published."
 
 
 def _seats(w):

@@ -14,7 +14,6 @@ from crosshoc_site.accounts.models import User
 from crosshoc_site.common.edits import check_unchanged
 from crosshoc_site.common.errors import BadInput, NotFound
 from crosshoc_site.common.forms import posted, refusals_shown_on
-from crosshoc_site.common.gone import ANYONE, Gone, remember
 from crosshoc_site.common.http import PageRequest, absolute, see_other, sign_in_first
 from crosshoc_site.common.previews import Preview
 from neocrush.engine.board import COLOUR_NAMES
@@ -50,31 +49,13 @@ def browse(request: HttpRequest) -> HttpResponse:
     return page(request, player_or_none(request), "levels", context)
 
 
-def _unpublished() -> Gone:
-    """Whether its author or the staff took it down is between them."""
-    return Gone(
-        "This level is no longer published.", reverse("neocrush:levels"), "See other levels"
-    )
-
-
 def _visible(level_id: int, player: User | None) -> Level:
     try:
         return levels.visible_level(level_id, player)
     except NotFound:
         if Level.objects.filter(pk=level_id).exclude(published_at=None).exists():
-            raise _unpublished() from None
+            raise levels.unpublished() from None
         raise
-
-
-@transaction.atomic
-def _delete(level_id: int, author: User) -> None:
-    level = levels.visible_level(level_id, author)
-    levels.delete(level_id, author)
-    if level.published_at:
-        remember(level.get_absolute_url(), _unpublished(), ANYONE)
-    own = reverse("neocrush:levels", query={"sort": "mine"})
-    deleted = Gone("You have deleted this level.", own, "See your levels")
-    remember(level.get_absolute_url(), deleted, [author.pk])
 
 
 @require_safe
@@ -128,7 +109,7 @@ def act(request: PageRequest, level_id: int, action: str) -> HttpResponse:
     actions: dict[str, tuple[Callable[[], object], str]] = {
         "publish": (lambda: levels.publish(level_id, member), "Your level is published."),
         "withdraw": (lambda: levels.withdraw(level_id, member), "Your level is a draft again."),
-        "delete": (lambda: _delete(level_id, member), "Your level is deleted."),
+        "delete": (lambda: levels.delete(level_id, member), "Your level is deleted."),
         "like": (lambda: levels.set_like(level_id, member, liked=True), ""),
         "unlike": (lambda: levels.set_like(level_id, member, liked=False), ""),
         "report": (lambda: _report(request, level_id, member), "Thank you. Staff will look at it."),
