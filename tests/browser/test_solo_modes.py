@@ -79,10 +79,14 @@ def test_free_play_goes_on_from_another_device_and_has_a_replay_and_a_coach(page
     expect(other.locator("#verdict")).to_contain_text("could not be reached")
 
 
-def test_the_daily_outlasts_going_back_and_ends_on_its_leaderboard_with_no_replay(page, server):
+def test_the_daily_outlasts_a_reload_and_back_and_ends_on_its_leaderboard_unseen(page, server):
     name = become_member(page)
     page.goto("/neo-crush/daily")
     page.get_by_role("button", name="Play today's board").click()
+    expect(page.locator("[data-phase=countdown]")).to_be_visible()
+    before = page.url
+    page.reload()
+    expect(page).not_to_have_url(before)
     expect(page.locator("[data-phase=countdown]")).to_be_visible()
     left = f"/api/neo-crush/games/{page.url.rpartition('/')[2]}"
     page.go_back()

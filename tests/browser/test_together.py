@@ -1,5 +1,6 @@
 import json
 import re
+from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
@@ -10,6 +11,27 @@ from tests.browser.seats import DRAWN, Seat, counting_down, expect_verdict
 from tests.processes import eventually
 
 pytestmark = pytest.mark.slow
+
+KEEPING_A_TICKET = """
+from neocrush.competition.models import Ticket
+Ticket.objects.filter(user__username="{}").update(seen_at=timezone.now() + timedelta(hours=1))
+"""
+OPENING_A_CUP = """
+from neocrush.tournaments.models import Tournament
+Tournament.objects.create(pk="{}", name="Cup of three", max_players=3)
+"""
+# What a press in the button's place would hit, at the moment that the button has gone.
+AIMING = """(id) => {
+    const place = () => document.getElementById(id)?.getBoundingClientRect();
+    document.getElementById(id).scrollIntoView({block: "center", behavior: "instant"});
+    let last = place();
+    new MutationObserver(() => {
+        last = place() ?? last;
+        if (window.hit || place()) return;
+        const there = document.elementFromPoint(last.x + last.width / 2, last.y + last.height / 2);
+        window.hit = [there.tagName, there.closest("form")?.action];
+    }).observe(document.body, {subtree: true, childList: true});
+}"""
 
 
 def test_a_ranked_game_from_the_queue_to_a_rematch(person, server):
@@ -160,3 +182,46 @@ def test_a_tournament_from_its_form_to_its_podium(person, server):
     # Afterwards, since the result stands for only seconds before its page leads to the podium.
     player.goto(match)
     expect_verdict(player, "You win!")
+
+
+def test_leaving_the_lobby_leaves_the_queue(person, server):
+    page = person()
+    page.get_by_role("button", name="Find a ranked game").click()
+    expect(page.get_by_role("button", name="Stop looking")).to_be_visible()
+    # A ticket also lapses by itself, and this one must not.
+    page.route("**/queue/keep*", lambda route: route.fulfill(status=204))
+    wait_for_scripts(page)
+    server.site.shell.run(KEEPING_A_TICKET.format(page.name))
+    assert "Stop looking" in page.request.get("/neo-crush/lobby").text()
+    page.goto("/support")
+    eventually(lambda: "Stop looking" not in page.request.get("/neo-crush/lobby").text())
+
+
+def test_a_winner_and_a_player_with_a_bye_are_taken_to_their_next_game(person, server):
+    pages, cup = [person(at=None) for _ in range(3)], uuid4()
+    server.site.shell.run(OPENING_A_CUP.format(cup))
+    for page in pages:
+        page.goto(f"/neo-crush/tournaments/{cup}")
+        page.get_by_role("button", name="Sign up").click()
+        expect(page.get_by_role("button", name="Sign up")).to_have_count(0)
+    # Of equal ratings, the first to sign up is the top seed.
+    resting, winner, loser = pages
+    expect(winner.locator("#versus")).to_contain_text(loser.name)
+    expect(winner.locator("#connection")).to_have_text("Live")
+    loser.get_by_role("button", name="Leave match").click()
+    loser.get_by_role("button", name="Resign").click()
+    expect(resting.locator("#versus")).to_contain_text(winner.name)
+    expect(winner).to_have_url(resting.url)
+
+
+def test_a_room_that_slides_under_the_pointer_is_not_joined(person):
+    first, second, page = person(), person(), person()
+    for host in (first, second):
+        open_room(host, "Battle", 4)
+        expect(page.locator("#rooms")).to_contain_text(host.name)
+    page.evaluate(AIMING, f"join-{first.url.rpartition('/')[2]}")
+    first.get_by_role("button", name="Leave").click()
+    expect(page.locator("#rooms")).not_to_contain_text(first.name)
+    assert page.evaluate("hit") == ["FORM", f"{second.url}/join"]
+    join(page, second)
+    expect(page).to_have_url(second.url)

@@ -63,12 +63,27 @@ export class Overlays {
     document.getElementById("pause")?.toggleAttribute("hidden", phase !== "playing");
     const [versus, reason] = [document.getElementById("versus"), game.cancelledFor ?? ""];
     if (versus) setText(versus, players.map(introduce).join(" against "));
-    const otherwise = isSolo && me && !me.endsAt && game.timeLimit ? NEVER_BEGUN : CLOSED;
+    const neverBegan = isSolo && me && !me.endsAt && game.timeLimit;
+    const otherwise = neverBegan ? NEVER_BEGUN : CLOSED;
     setText(find("#cancelled-for"), this.#cancellations[reason] ?? otherwise);
+    if (phase === "cancelled" && neverBegan && wasThere && isReloaded()) countDownAfresh();
     if (phase === "paused") find("#resume").focus();
     if (phase === "done") setText(find("#done-title"), me?.ending ? "You are out" : "Time!");
     if (phase === "results") showResults(wasThere);
   }
+}
+
+function isReloaded() {
+  const [arrival] = performance.getEntriesByType("navigation");
+  return arrival instanceof PerformanceNavigationTiming && arrival.type === "reload";
+}
+
+/** A page cannot tell a reload from leaving, so the one before this has called the game off. */
+async function countDownAfresh() {
+  const form = /** @type {HTMLFormElement} */ (find("[data-phase=cancelled] form"));
+  const request = { method: "POST", body: new FormData(form) };
+  const response = await fetch(form.action, request).catch(() => null);
+  if (response?.ok) location.replace(response.url);
 }
 
 /** @param {{name: string, rating: number | null}} player */

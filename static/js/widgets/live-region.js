@@ -2,6 +2,7 @@ import { find } from "../dom.js";
 import { show } from "../net/live.js";
 
 const TRY_AGAIN_MS = 300;
+const TIME_TO_NOTICE_MS = 800;
 
 /** A part of a page that the server sends afresh whenever it changes. */
 class LiveRegion extends HTMLElement {
@@ -34,12 +35,40 @@ class LiveRegion extends HTMLElement {
       return;
     }
     const before = [...this.querySelectorAll("[id]")].map(stateOf);
+    const places = placesOfButtons();
     this.innerHTML = this.#lines.join("\n");
     for (const field of this.querySelectorAll("[name=csrfmiddlewaretoken]")) {
       field.setAttribute("value", find("meta[name=csrf-token]").getAttribute("content") ?? "");
     }
     before.forEach(restore);
+    restDisplacers(places);
   }
+}
+
+/** In every region, since one that grows pushes down the next. */
+function placesOfButtons() {
+  const buttons = [...document.querySelectorAll("live-region button[id]")];
+  return buttons.map((button) => ({ button, box: button.getBoundingClientRect() }));
+}
+
+/**
+ * A button that has taken another's place ignores the press that was on its way to that one.
+ * @param {ReturnType<typeof placesOfButtons>} before
+ */
+function restDisplacers(before) {
+  for (const { button, box } of placesOfButtons()) {
+    if (before.some((old) => old.button.id !== button.id && overlap(old.box, box))) {
+      button.animate({ pointerEvents: ["none", "none"], opacity: [0.4, 1] }, TIME_TO_NOTICE_MS);
+    }
+  }
+}
+
+/**
+ * @param {DOMRect} a
+ * @param {DOMRect} b
+ */
+function overlap(a, b) {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
 /** @param {Element} part */
