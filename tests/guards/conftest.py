@@ -6,7 +6,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import reverse
 
-from tests.guards.routes import ROLES
+from tests.guards.routes import ROLES, ROUTES
 
 
 @pytest.fixture(autouse=True)
@@ -29,13 +29,26 @@ def send(world):
     def send(role, method, address, body="", **options):
         client = Client(raise_request_exception=False, **options)
         client.cookies.load(cookies[role])
-        is_api = address.startswith("/api/")
-        kind = "application/json" if is_api else "application/x-www-form-urlencoded"
         with undone():
-            return client.generic(method, address, body or "{}" * is_api, kind)
+            return client.generic(method, address, *body_and_type(address, body))
 
     send.cookies = cookies
     return send
+
+
+@pytest.fixture
+def pages(world, send):
+    """Each page of the table as the member or else staff get it, and each of the admin's."""
+    asked = [
+        ("member" if "member" in who else "staff", filled(line, world)[1])
+        for line, who in ROUTES.items()
+        if line.startswith("GET ") and " /api" not in line
+    ]
+    asked += [("visitor", f"/accounts/{page}/") for page in ("login", "signup", "password/reset")]
+    asked += [("member", "/?filters=open"), ("staff", f"/neo-crush/tournaments/{world.cup_id}")]
+    asked += [("staff", page) for model in admin_models().values() for page in admin_pages(model)]
+    answers = [(role, address, send(role, "GET", address)) for role, address in asked]
+    return [each for each in answers if each[2].get("Content-Type", "").startswith("text/html")]
 
 
 @contextmanager
@@ -48,6 +61,12 @@ def undone():
 def filled(line, world):
     """A line of the table as its method, address and body."""
     return [*line.format(w=world).split(" ", 2), ""][:3]
+
+
+def body_and_type(address, body):
+    if address.startswith("/api/"):
+        return body or "{}", "application/json"
+    return body, "application/x-www-form-urlencoded"
 
 
 def admin_pages(model):

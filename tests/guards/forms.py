@@ -13,6 +13,7 @@ class Forms(HTMLParser):
     def __init__(self, address, page):
         super().__init__()
         self.address, self.found, self._select = address, [], None
+        self.filled_in = set()
         self.feed(page)
 
     def handle_starttag(self, tag, attributes):
@@ -29,10 +30,17 @@ class Forms(HTMLParser):
 
     def _add(self, tag, said):
         self._select = said["name"] if tag == "select" else None
+        if tag != "button" and said.get("type") not in ("hidden", "submit"):
+            self.filled_in.add(len(self.found) - 1)
         sample = SAMPLES.get(said.get("type"), "Some words")
         if sample is not None and said["name"] != "csrfmiddlewaretoken":
             is_needed = "required" in said and tag != "select"
             self.found[-1][2].setdefault(said["name"], said.get("value") or sample * is_needed)
+
+    def posted_with_input(self):
+        """The address and fields of each that is more than a button."""
+        chosen = (self.found[index] for index in self.filled_in)
+        return [(action, fields) for method, action, fields in chosen if method == "POST"]
 
 
 class AsShown(HTMLParser):

@@ -5,7 +5,7 @@ from urllib.parse import urlencode, urlsplit
 import pytest
 from django.urls import resolve
 
-from tests.guards.conftest import admin_models, admin_pages, filled
+from tests.guards.conftest import filled
 from tests.guards.forms import Forms
 from tests.guards.routes import ROUTES
 from tests.world import MARKUP
@@ -13,21 +13,6 @@ from tests.world import MARKUP
 ODD = [MARKUP, "a\0b", "9" * 40, "-1e999", "²\u202e\u0130😀\r\nBcc: a@b.c", "W" * 3000]
 INLINE_SCRIPT = r'<script(?![^>]*(src=|application/(ld\+)?json|importmap))|<[^<>]+ on[a-z]+="'
 ASKED = "page sort q month export stars seat seconds players mode club timeframe by after days ids"
-
-
-@pytest.fixture
-def pages(world, send):
-    """Each page of the table as the member or else staff get it, and each of the admin's."""
-    asked = [
-        ("member" if "member" in who else "staff", filled(line, world)[1])
-        for line, who in ROUTES.items()
-        if line.startswith("GET ") and " /api" not in line
-    ]
-    asked += [("visitor", f"/accounts/{page}/") for page in ("login", "signup", "password/reset")]
-    asked += [("member", "/?filters=open"), ("staff", f"/neo-crush/tournaments/{world.cup_id}")]
-    asked += [("staff", page) for model in admin_models().values() for page in admin_pages(model)]
-    answers = [(role, address, send(role, "GET", address)) for role, address in asked]
-    return [each for each in answers if each[2].get("Content-Type", "").startswith("text/html")]
 
 
 def faults_of(answer):

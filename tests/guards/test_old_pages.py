@@ -5,17 +5,19 @@ from datetime import date
 import pytest
 from django.contrib import admin
 from django.test import Client
+from django.urls import resolve
 from django.utils import timezone
 
 from crosshoc_site.common.admin import ReadOnly
 from crosshoc_site.common.admin_edits import EditingAdmin
-from crosshoc_site.common.edits import OUTDATED
+from crosshoc_site.common.edits import OUTDATED, SEEN
+from crosshoc_site.live.models import OptOut, Subject
 from deck.models import DefaultAccess
 from neocrush.chat.models import Silence
 from neocrush.competition.models import Season
 from neocrush.hub.club_forms import FORMS
 from tests.guards.conftest import admin_models, admin_pages, filled, undone
-from tests.guards.forms import edit_form
+from tests.guards.forms import Forms, edit_form
 from tests.guards.routes import ROUTES
 from tests.neocrush.clubs.conftest import client_of
 
@@ -24,6 +26,14 @@ ADMINS_WITHOUT_EDITS = {"catalog.importjob", "catalog.possibleduplicate", "deck.
 # The others add something, and replace nothing.
 CLUB_FORMS_THAT_ADD = {"announcement", "thanks", "night", "championship", "hunt", "goal"}
 CLUB_FORMS_THAT_ADD |= {"guild", "guild-match", "commentary"}
+# Any other form with a field carries `seen`, unless it replaces nothing that its page showed.
+NO_EDITS = {"account_login", "account_signup", "account_reauthenticate", "mfa_reauthenticate"}
+NO_EDITS |= {"account_email", "account_change_password", "account_reset_password", "export_account"}
+NO_EDITS |= {"delete_account", "feedback", "lease", "receipt", "report_review"}
+NO_EDITS |= {f"neocrush:new_{each}" for each in ("game", "level", "tournament", "club")}
+NO_EDITS |= {"neocrush:level_action", "neocrush:club_action", "neocrush:club_form"}
+MEMBERS_CHANGES = {"title": "Later", "description": "Later", "comment": "Later", "text": "Later"}
+MEMBERS_CHANGES |= {"username": "later", "volume": "15", "turn": "on"}
 # In the admin, the first of these that a form has is changed, and else a box is ticked.
 CHANGES = {"title": "Later", "name": "Later", "first_name": "Later", "access_instructions": "Later"}
 CHANGES |= {"champion_credit_cents": "7", "until_0": "2030-01-01"}
@@ -56,12 +66,11 @@ def test_every_admin_that_edits_is_guarded():
 
 
 @pytest.mark.both_databases
-def test_no_old_form_undoes_a_later_change(world, monkeypatch):
-    monkeypatch.setattr("neocrush.community.mentoring.GAMES_TO_MENTOR", 1)
+def test_no_old_form_of_the_admin_undoes_a_later_change(world):
     Silence.objects.create(user=world.stranger, until=timezone.now())
     DefaultAccess.objects.get_or_create(pk=1)
     Season.objects.get_or_create(month=date(2020, 1, 1))
-    staff, member = client_of(world.staff), client_of(world.member)
+    staff = client_of(world.staff)
     for label, model in admin_models().items():
         if not isinstance(admin.site.get_model_admin(model), EditingAdmin):
             continue
@@ -77,15 +86,29 @@ def test_no_old_form_undoes_a_later_change(world, monkeypatch):
                 assert OUTDATED in staff.post(address, fields).text
             else:
                 check_old_form(staff, address, *change, old=fields)
-    club, game = world.club.get_absolute_url(), world.game
-    reviews = f"{game.get_absolute_url()}/reviews"
-    check_old_form(member, reviews, "comment", "Later", f"/reviews/write/{game.pk}")
-    check_old_form(member, "/accounts/profile/", "username", "later")
-    check_old_form(member, "/neo-crush/settings", "volume", "15")
-    check_old_form(member, f"/neo-crush/levels/{world.draft_id}/edit", "title", "Later")
-    check_old_form(member, f"{club}/write/details", "description", "Later")
-    check_old_form(member, f"{club}/write/offer", "text", "Later")
-    check_old_form(member, f"{club}/write/broadcast", "title", "Later")
+
+
+@pytest.mark.both_databases
+def test_no_form_on_any_other_page_undoes_a_later_change(world, pages, monkeypatch):
+    monkeypatch.setattr("neocrush.community.mentoring.GAMES_TO_MENTOR", 1)
+    OptOut.objects.create(user=world.member, subject=Subject.TURN)
+    offer = f"{world.club.get_absolute_url()}/write/offer"
+    edits, others = {offer: ("member", offer, ["text"])}, set()
+    for role, address, page in pages:
+        for action, fields in Forms(address, page.text).posted_with_input():
+            if action.startswith("/admin/"):
+                continue
+            if SEEN in fields:
+                edits[action] = role, address, fields
+            else:
+                others.add(resolve(action).view_name)
+    assert others == NO_EDITS
+    assert len(edits) >= 8
+    for action, (role, address, fields) in edits.items():
+        name = next((each for each in MEMBERS_CHANGES if each in fields), None)
+        assert name, f"MEMBERS_CHANGES needs a change for {action}"
+        client = client_of(getattr(world, role))
+        check_old_form(client, address, name, MEMBERS_CHANGES[name], action)
 
 
 def test_no_page_with_a_token_or_a_members_state_is_stored(world, send):

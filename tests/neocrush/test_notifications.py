@@ -21,10 +21,10 @@ def test_the_page_lists_ones_own_as_text_and_marks_them_read(member, friend, mem
 
 
 def test_a_subject_that_is_turned_off_rings_nothing(member, friend, member_client, new_game):
-    member_client.post("/notifications", {"subjects": ["turn"]})
+    member_client.post("/notifications", {"turn": "on"})
     new_game(friend, "multiplayer", opponentId=member.pk)
     assert not member.notifications.exists()
-    member_client.post("/notifications", {"subjects": ["challenge"]})
+    member_client.post("/notifications", {"challenge": "on"})
     new_game(friend, "multiplayer", opponentId=member.pk)
     assert str(member.notifications.get()) == "friend challenges you: Battle."
 
