@@ -47,7 +47,6 @@ def _in_shelf_order(holdings: list[Holding]) -> list[Holding]:
     return list(chain(*shelves.values()))
 
 
-@never_cache
 @require_safe
 @login_required
 def my_deck(request: MemberRequest) -> HttpResponse:
@@ -80,7 +79,6 @@ def my_deck(request: MemberRequest) -> HttpResponse:
     return render(request, "deck/my_deck.html", context)
 
 
-@never_cache
 @require_safe
 @login_required
 def leased_game(request: MemberRequest, game_id: int) -> HttpResponse:

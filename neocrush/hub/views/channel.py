@@ -56,7 +56,6 @@ def channel(audience: Audience, club: Club, readers: Readers) -> dict[str, Any]:
     return screen | (tables_of(Standing(tournament), audience) if tournament else {})
 
 
-@never_cache
 @require_safe
 @explaining_refusals
 def channel_page(request: PageRequest, club_id: int) -> HttpResponseBase:

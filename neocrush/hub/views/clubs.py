@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.http.response import HttpResponseBase
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from crosshoc_site.accounts.authentication import member_or_none, player_or_none
@@ -46,7 +45,6 @@ def frame_of(access: Access) -> Context:
     return {"club": club, "access": access, "broadcast": access.can_see and broadcasts.on_air(club)}
 
 
-@never_cache
 @require_safe
 @explaining_refusals
 def club_page(request: PageRequest, club_id: int, part: str, **arguments: int) -> HttpResponseBase:
@@ -66,7 +64,6 @@ def waiting(audience: Audience, club_id: int, user_id: int) -> Context:
     return {}
 
 
-@never_cache
 @require_safe
 @explaining_refusals
 def door(request: PageRequest, club_id: int, code: str = "") -> HttpResponse:

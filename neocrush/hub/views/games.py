@@ -4,7 +4,6 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from crosshoc_site.accounts.authentication import member_or_none, player_for, player_or_none
@@ -50,7 +49,6 @@ def _form_as_filled(request: HttpRequest, wish: Wish) -> str:
     return reverse("neocrush:lobby", query=kept | {"mode": request.POST["mode"]}, fragment="battle")
 
 
-@never_cache
 @require_safe
 def game_page(request: HttpRequest, game_id: UUID) -> HttpResponse:
     player = player_or_none(request)
@@ -137,7 +135,6 @@ def _completed(game_id: UUID, player: User | None) -> Game:
     return settled(game)
 
 
-@never_cache
 @require_safe
 @explaining_refusals
 def result(request: HttpRequest, game_id: UUID) -> HttpResponse:
@@ -146,7 +143,6 @@ def result(request: HttpRequest, game_id: UUID) -> HttpResponse:
     return page(request, player, "result", results.result_of(_completed(game_id, player), player))
 
 
-@never_cache
 @require_safe
 @explaining_refusals
 def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:

@@ -4,7 +4,6 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -19,7 +18,6 @@ from neocrush.hub.pages import live_page, member_action
 from neocrush.matches import services
 
 
-@never_cache
 @require_safe
 def lobby_page(request: PageRequest) -> HttpResponse:
     member = member_or_none(request)
