@@ -5,8 +5,8 @@ import html
 import json
 import re
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from datetime import datetime
 from typing import Any
 
@@ -24,7 +24,7 @@ class Browser:
         self.told_at: dict[str, float] = {}
         """When each game was first heard of."""
         self.games: list[dict[str, Any]] = []
-        self._news = asyncio.Event()
+        self._news, self._page = asyncio.Event(), AsyncExitStack()
 
     async def get(self, address: str) -> str:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
@@ -37,9 +37,17 @@ class Browser:
         self.largest_page = max(self.largest_page, len(page))
         return page
 
-    @asynccontextmanager
-    async def on(self, address: str, *rooms: str) -> AsyncIterator[None]:
+    async def go_to(self, address: str, *rooms: str) -> None:
+        """As in a browser, the old page hears its socket until the new one has arrived."""
         page = await self.get(address)
+        await self.leave()
+        await self._page.enter_async_context(self._showing(page, rooms))
+
+    async def leave(self) -> None:
+        await self._page.aclose()
+
+    @asynccontextmanager
+    async def _showing(self, page: str, rooms: Sequence[str]) -> AsyncIterator[None]:
         self._find_game(page)
         async with connect(
             f"ws://127.0.0.1:{self.port}/ws/live",
@@ -81,26 +89,25 @@ class Browser:
             if len(self.told_at) > len(self.games):
                 await self._play(list(self.told_at)[len(self.games)], is_over)
                 continue
-            async with self.on(page, room):
-                while len(self.told_at) == len(self.games) and not is_over():
-                    self._news.clear()
-                    with suppress(TimeoutError):
-                        await asyncio.wait_for(self._news.wait(), 2)
+            await self.go_to(page, room)
+            while len(self.told_at) == len(self.games) and not is_over():
+                self._news.clear()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._news.wait(), 2)
+        await self.leave()
 
     async def _play(self, game_id: str, is_over: Callable[[], bool]) -> None:
         address = f"/neo-crush/games/{game_id}"
-        async with self.on(address, f"players.{game_id}"):
-            player = await sockets.connect(self.port, game_id, self.member["token"])
-            self.games.append(player.state.result())
-            while not player.is_over:
-                if player.board:
-                    player.swap_at(time.perf_counter())
-                await asyncio.sleep(SWAP_EVERY_SECONDS)
-            if not is_over():
-                await asyncio.gather(
-                    self.get(f"{address}/result"), asyncio.sleep(READS_RESULT_SECONDS)
-                )
-            player.transport.abort()
+        await self.go_to(address, f"players.{game_id}")
+        player = await sockets.connect(self.port, game_id, self.member["token"])
+        self.games.append(player.state.result())
+        while not player.is_over:
+            if player.board:
+                player.swap_at(time.perf_counter())
+            await asyncio.sleep(SWAP_EVERY_SECONDS)
+        if not is_over():
+            await asyncio.gather(self.get(f"{address}/result"), asyncio.sleep(READS_RESULT_SECONDS))
+        player.transport.abort()
 
     def waits(self, countdown: float) -> list[float]:
         """From each draw, which is its countdown before the start, to hearing of the game."""

@@ -99,7 +99,8 @@ async def _lobby(server: Server, members: list[Any], browse: Browse) -> tuple[fl
     browsers = [Browser(server.port, member) for member in members]
     async with AsyncExitStack() as pages:
         for browser in browsers:
-            await pages.enter_async_context(browser.on("/neo-crush/lobby", "lobby"))
+            await browser.go_to("/neo-crush/lobby", "lobby")
+            pages.push_async_callback(browser.leave)
         await asyncio.sleep(5)
         for browser in browsers:
             browser.updates = browser.received = 0

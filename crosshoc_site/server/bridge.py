@@ -1,7 +1,7 @@
 """Serves HTTP through Django's WSGI handler, which costs far less a request than its ASGI one."""
 
 import logging
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import lru_cache
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
@@ -14,10 +14,13 @@ from crosshoc_site.common import backlog
 from crosshoc_site.common.asgi import Message, Receive, Scope, Send
 from crosshoc_site.common.errors import AddressTooLong, Refusal, TooLarge
 from crosshoc_site.common.faults import refusal_for
+from crosshoc_site.server.lanes import Lane
 
 logger = logging.getLogger(__name__)
 
 PAGE_THREADS = 10
+# Each round of a tournament sends all its players to these pages in the same second.
+CROWDED_PAGES = "/neo-crush/"
 PLACE_IN_LINE = "crosshoc.place_in_line"
 CHUNK_BYTES = 2**16
 IN_MEMORY_BYTES = 2**20
@@ -44,6 +47,7 @@ class PageBridge:
         self._pages: Any = WSGIMiddleware(
             in_its_turn, workers=PAGE_THREADS, send_queue_size=RESPONSE_CHUNKS
         )
+        self._crowd = Lane()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
@@ -61,8 +65,13 @@ class PageBridge:
                 chunk = body.read(CHUNK_BYTES)
                 return {"type": "http.request", "body": chunk, "more_body": body.tell() < size}
 
-            with backlog.waiting() as place:
-                await self._pages({**_for_django(scope, size), PLACE_IN_LINE: place}, replay, send)
+            await self._answer(_for_django(scope, size), replay, send)
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_crowded = scope["method"] == "GET" and scope["path"].startswith(CROWDED_PAGES)
+        with backlog.waiting() as place:
+            async with self._crowd.turn() if is_crowded else nullcontext():
+                await self._pages({**scope, PLACE_IN_LINE: place}, receive, send)
 
 
 def _check_head(scope: Scope) -> None:

@@ -151,8 +151,10 @@ function finish() {
  */
 function goOn(tournament) {
   const next = latestCall();
-  if (next && next !== location.pathname) goOnce(next);
-  else location.assign(tournament);
+  if (next && next !== location.pathname) return goOnce(next);
+  // In a crowd that page can take seconds to arrive, and the draw may come first.
+  find("#match").toggleAttribute("data-awaits-game", true);
+  location.assign(tournament);
 }
 
 function hangUp() {
