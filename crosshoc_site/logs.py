@@ -51,6 +51,8 @@ def configuration(log_format: str, *, log_requests: bool) -> dict[str, Any]:
             "django.request": {"level": "ERROR"},
             "django.security.DisallowedHost": {"filters": ["wrong_host"]},
             "crosshoc.requests": {"level": "INFO" if log_requests else "WARNING"},
+            # It warns at every try while Redis is down. The relay says so once.
+            "channels_redis": {"level": "CRITICAL"},
             "django_tasks": dict(only_errors),
             "django_tasks_db": dict(only_errors),
         },
