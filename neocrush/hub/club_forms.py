@@ -268,7 +268,7 @@ class BroadcastForm(ClubForm):
 
 def _named(feature: Any) -> str:
     seats = feature.seats.all() if hasattr(feature, "seats") else []
-    return f"{feature.name}: {', '.join(map(str, seats)) or 'tournament'}"
+    return f"{feature.name}: {', '.join(seat.name for seat in seats) or 'tournament'}"
 
 
 class CommentaryForm(ClubForm):

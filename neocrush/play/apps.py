@@ -12,6 +12,8 @@ class PlayConfig(AppConfig):
 
     def ready(self) -> None:
         from crosshoc_site.live import presence, rooms
+        from neocrush.chat import blocks
+        from neocrush.matches.announcements import LOBBY
         from neocrush.matches.clock import advance_due_games
         from neocrush.matches.computer import move_due_bots
         from neocrush.play import audience
@@ -23,3 +25,4 @@ class PlayConfig(AppConfig):
         jobs.every(BOT_TICK_SECONDS, audience.feed_late_watchers)
         presence.ON_CHANGE.append(audience.announce_counts)
         rooms.KINDS.extend(audience.ROOM_KINDS)
+        blocks.ON_BLOCK.append(lambda *_: rooms.changed(LOBBY))

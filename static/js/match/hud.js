@@ -75,7 +75,7 @@ export class Hud {
     setText(find("#combos"), number(shown.combosCreated));
     setText(find("#specials"), number(shown.powerUpsUsed));
     setText(find("#score-label"), me ? "Your score" : shown.name);
-    const isRanked = !isSolo && !shown.team && game.status !== "waiting";
+    const isRanked = !isSolo && !shown.team && !["waiting", "cancelled"].includes(game.status);
     setText(find("#own-rank"), isRanked ? `${ordinal(shown.rank)} of ${players.length}` : "");
     find("#best").parentElement?.toggleAttribute("hidden", !me);
     if (!isSolo) setText(find("#player-count"), counted(players.length, "player"));

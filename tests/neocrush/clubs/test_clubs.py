@@ -187,6 +187,8 @@ def test_a_guild_match_seats_each_with_their_guild_and_enters_the_standings(
     game_id = house.write(owner, "guild-match", rival=rival.pk, size=2).url.rpartition("/")[2]
     seats = {user: Table(Api(user), game_id, clock) for user in (member, spare, stranger, *blues)}
     assert told(blues[0]) == ["owner challenges you: Reds v Blues."]
+    assert "invites you: Reds v Blues, 2:00." in house.get(member, "guilds").text
+    assert "Waiting for its players" in house.get(member, "guilds").text
     seats[member].do("join")
     assert seats[spare].do("join", status=409)["code"] == "game_full"
     seats[stranger].do("join", status=403)
@@ -209,6 +211,7 @@ def test_a_broadcast_tells_members_and_its_overlay_keeps_the_delay(
     house, owner, member, new_ranked, wait, client
 ):
     mine, theirs = new_ranked()
+    assert "Ranked game: member, friend" in house.get(owner, "write/broadcast").text
     house.write(owner, "broadcast", title="Big game", feature=mine.id)
     house.write(owner, "commentary", text="What a <move>")
     assert "Gem Club: Big game is live." in told(member)
