@@ -14,7 +14,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from crosshoc_site.common.images import PictureField
+from crosshoc_site.foundation.files.images import PictureField
 
 # The mode, the size, and how each is saved.
 PICTURES: dict[str, tuple[str, tuple[int, int], dict[str, Any]]] = {

@@ -12,11 +12,11 @@ from catalog.covers import picture_of
 from catalog.models import Game, Precision
 from catalog.recommending.similar import similar_games
 from catalog.views import open_game
-from crosshoc_site.accounts.authentication import ANYONE, member_or_none
-from crosshoc_site.common import limits
-from crosshoc_site.common.errors import BadInput, NotSignedIn
-from crosshoc_site.common.http import absolute
-from crosshoc_site.common.schemas import Output
+from crosshoc_site.foundation.accounts.authentication import ANYONE, member_or_none
+from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.http import absolute
+from crosshoc_site.foundation.web.refusals import BadInput, NotSignedIn
+from crosshoc_site.foundation.web.schemas import Output
 
 router = Router(tags=["games"], by_alias=True, auth=ANYONE)
 

@@ -1,6 +1,7 @@
 from django.apps import AppConfig
 
-from crosshoc_site.common import facts, jobs
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.database import facts
 
 
 class CatalogConfig(AppConfig):

@@ -17,7 +17,7 @@ from catalog.drawing import draw_piece
 from catalog.models import Game, Genre
 from catalog.models.games import parse_keys
 from catalog.recommending.similar import Recommendation
-from crosshoc_site.common.facts import facts_for
+from crosshoc_site.foundation.database.facts import facts_for
 
 A_DAY = 24 * 60 * 60
 

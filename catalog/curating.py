@@ -12,8 +12,8 @@ from catalog.models import Game, GameGenre, Genre, Status
 from catalog.models.games import LAST_POSITION, GameQuerySet
 from catalog.refreshing import refresh_many
 from catalog.uploads import removing_unused_pictures
-from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
-from crosshoc_site.common.bulk import update_objects
+from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
+from crosshoc_site.foundation.database.bulk import update_objects
 
 
 def on_record(games: GameQuerySet) -> GameQuerySet:

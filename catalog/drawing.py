@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from catalog.text import slug_of
-from crosshoc_site.common.templatetags import ui
+from crosshoc_site.foundation.web.templatetags import ui
 
 
 @cache

@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 from catalog.importing.merging import MAX_YEARS_APART
 from catalog.models import Game, PossibleDuplicate
 from catalog.text import studio_key
-from crosshoc_site.common.bulk import insert_rows
+from crosshoc_site.foundation.database.bulk import insert_rows
 
 # Games are compared with their neighbours in the order of their keys, which keeps the work linear.
 NEIGHBOURS = 4

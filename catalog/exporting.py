@@ -11,8 +11,8 @@ from django.db.models import QuerySet
 from catalog.importing import own_files
 from catalog.labels import links_of
 from catalog.models import Game, Precision, Screenshot
-from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
-from crosshoc_site.common.spreadsheets import MAX_CELL_LENGTH, write_csv, write_xlsx
+from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
+from crosshoc_site.foundation.files.spreadsheets import MAX_CELL_LENGTH, write_csv, write_xlsx
 
 Record = dict[str, Any]
 Records = Callable[[], Iterable[Record]]

@@ -8,7 +8,7 @@ from django.db.models.functions import Coalesce
 from catalog.models import Game, Genre, Label
 from catalog.models.labels import MAX_LABEL_LENGTH
 from catalog.text import slug_of
-from crosshoc_site.common.bulk import insert_rows
+from crosshoc_site.foundation.database.bulk import insert_rows
 
 
 class Named(NamedTuple):

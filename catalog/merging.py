@@ -11,7 +11,7 @@ from catalog.importing.dates import Release, earliest
 from catalog.models import FormerGame, Game, Status
 from catalog.text import title_key
 from catalog.uploads import removing_unused_pictures
-from crosshoc_site.common.errors import WrongState
+from crosshoc_site.foundation.web.refusals import WrongState
 
 # Each moves what its feature has from the second game to the first. Features join in `ready()`.
 MOVERS: list[Callable[[Game, Game], None]] = []

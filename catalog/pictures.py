@@ -5,8 +5,8 @@ from typing import IO, Any
 from django.core.files.base import ContentFile
 from PIL import Image
 
-from crosshoc_site.common.images import as_webp
-from crosshoc_site.common.storage import WholeFiles
+from crosshoc_site.foundation.files.images import as_webp
+from crosshoc_site.foundation.files.storage import WholeFiles
 
 LARGEST = (1600, 900)
 SMALLER_WIDTHS = (480, 960)

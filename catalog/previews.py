@@ -7,8 +7,8 @@ from django.utils.text import Truncator
 from catalog.browse.controls import Controls
 from catalog.cards import Card
 from catalog.models import Platform, Status
-from crosshoc_site.common.http import absolute
-from crosshoc_site.common.previews import Preview
+from crosshoc_site.foundation.web.http import absolute
+from crosshoc_site.foundation.web.previews import Preview
 
 DESCRIPTION_LENGTH = 200
 

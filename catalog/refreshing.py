@@ -8,8 +8,8 @@ from catalog import derived
 from catalog.labels import links_of
 from catalog.models import CatalogState, Game
 from catalog.search.spelling import remember_words
-from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
-from crosshoc_site.common.bulk import update_objects
+from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
+from crosshoc_site.foundation.database.bulk import update_objects
 
 
 def refresh_keys(locked_games: Sequence[Game]) -> None:

@@ -12,9 +12,9 @@ from catalog import derived, pricing
 from catalog.models import CatalogState, Game, GameGenre, Genre
 from catalog.models.games import parse_keys
 from catalog.refreshing import refresh_keys
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
-from crosshoc_site.common.errors import NotFound
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
+from crosshoc_site.foundation.web.refusals import NotFound
 
 
 def catalog_changed() -> None:

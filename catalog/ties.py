@@ -6,8 +6,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from catalog.models import Game, Wish
-from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.common import facts
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.database import facts
 
 _TIES: dict[str, facts.Fact] = {}
 

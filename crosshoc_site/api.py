@@ -14,10 +14,10 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 
 from catalog.api import router as catalog_router
-from crosshoc_site.accounts.api import router as accounts_router
-from crosshoc_site.accounts.authentication import MEMBER
-from crosshoc_site.common import errors
-from crosshoc_site.refusals import answer_fault, as_json
+from crosshoc_site.foundation.accounts.api import router as accounts_router
+from crosshoc_site.foundation.accounts.authentication import MEMBER
+from crosshoc_site.foundation.web import refusals
+from crosshoc_site.pages.errors import answer_fault, as_json
 from deck.api import router as deck_router
 from neocrush.achievements.api import router as achievements_router
 from neocrush.chat.api import router as chat_router
@@ -74,33 +74,35 @@ api.add_router("/neo-crush", tournament_router)
 
 @csrf_exempt
 def unknown_route(request: HttpRequest) -> HttpResponse:
-    return as_json(errors.NotFound("There is no such route; /api/docs lists them."))
+    return as_json(refusals.NotFound("There is no such route; /api/docs lists them."))
 
 
-def _invalid_fields(error: ValidationError) -> errors.Refusal:
+def _invalid_fields(error: ValidationError) -> refusals.Refusal:
     fields: dict[str, list[str]] = {}
     for problem in error.errors:
         # A location is where the value was sent, then for a body its argument, then the field.
         source, *path = problem["loc"]
         name = path[1 if source == "body" else 0 :][:1] or [source]
         fields.setdefault(str(name[0]), []).append(problem["msg"])
-    return errors.BadInput.in_fields(fields)
+    return refusals.BadInput.in_fields(fields)
 
 
-def _ninja_refusal(error: HttpError) -> errors.Refusal:
+def _ninja_refusal(error: HttpError) -> refusals.Refusal:
     if error.status_code == 403:
-        return errors.NotAllowed("Send the CSRF token with the cookie, or use a Bearer token.")
-    return errors.BadInput(f"The body is not valid JSON, or nests more than {MAX_JSON_DEPTH} deep.")
+        return refusals.NotAllowed("Send the CSRF token with the cookie, or use a Bearer token.")
+    return refusals.BadInput(
+        f"The body is not valid JSON, or nests more than {MAX_JSON_DEPTH} deep."
+    )
 
 
-REFUSALS: dict[type[Exception], Callable[[Any], errors.Refusal]] = {
-    errors.Refusal: lambda error: error,
+REFUSALS: dict[type[Exception], Callable[[Any], refusals.Refusal]] = {
+    refusals.Refusal: lambda error: error,
     ValidationError: _invalid_fields,
     HttpError: _ninja_refusal,
-    AuthenticationError: lambda _: errors.NotSignedIn("Sign in, or send a valid Bearer token."),
-    Http404: lambda _: errors.NotFound("There is nothing at this address."),
-    RequestDataTooBig: lambda _: errors.BadInput("The body is too large."),
-    TooManyFieldsSent: lambda _: errors.BadInput("There are too many parameters."),
+    AuthenticationError: lambda _: refusals.NotSignedIn("Sign in, or send a valid Bearer token."),
+    Http404: lambda _: refusals.NotFound("There is nothing at this address."),
+    RequestDataTooBig: lambda _: refusals.BadInput("The body is too large."),
+    TooManyFieldsSent: lambda _: refusals.BadInput("There are too many parameters."),
 }
 
 
@@ -108,14 +110,14 @@ def _handle(request: HttpRequest, error: Any) -> HttpResponse:
     for kind in type(error).__mro__:
         if kind in REFUSALS:
             return as_json(REFUSALS[kind](error))
-    if isinstance(error, OverflowError) and (refusal := errors.number_too_large(error)):
+    if isinstance(error, OverflowError) and (refusal := refusals.number_too_large(error)):
         return as_json(refusal)
     if response := answer_fault(request, error):
         return response
     if settings.DEBUG:
         raise error
     logger.error("An API request failed: %s", request.path, exc_info=error)
-    return as_json(errors.Refusal("Something went wrong on our side."))
+    return as_json(refusals.Refusal("Something went wrong on our side."))
 
 
 for _kind in [*REFUSALS, Exception]:
@@ -131,7 +133,7 @@ def explain_wrong_method(
         response = get_response(request)
         if response.status_code != 405 or not request.path.startswith("/api/"):
             return response
-        explained = as_json(errors.WrongMethod(f"This route takes {response['Allow']}."))
+        explained = as_json(refusals.WrongMethod(f"This route takes {response['Allow']}."))
         explained["Allow"] = response["Allow"]
         return explained
 

@@ -14,8 +14,8 @@ from django.core.management import (
     load_command_class,
 )
 
-from crosshoc_site.common.collecting import collecting_seldom
-from crosshoc_site.common.faults import Fault, diagnose, first_cause
+from crosshoc_site.foundation.background.collecting import collecting_seldom
+from crosshoc_site.foundation.database.faults import Fault, diagnose, first_cause
 from crosshoc_site.server import options
 
 # These manage the schema themselves, take it as they find it, or never open the database.
@@ -73,8 +73,8 @@ def _prepare_database(name: str, arguments: list[str]) -> None:
         # Django reports it, with the command's usage.
         return
     # These reach the models, which can be imported only once Django is set up.
-    from crosshoc_site.backups.rehearsing import run_on_a_copy
-    from crosshoc_site.upgrade import is_up_to_date, upgrade
+    from crosshoc_site.operations.backups.rehearsing import run_on_a_copy
+    from crosshoc_site.operations.upgrade import is_up_to_date, upgrade
 
     if not (name in ONLY_READS or getattr(flags, "dry_run", False)):
         upgrade()

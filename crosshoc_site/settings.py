@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
 from crosshoc_site import environment as env
-from crosshoc_site import logs
+from crosshoc_site.operations import logs
 
 # Lets annotations such as ModelAdmin[Game] run.
 django_stubs_ext.monkeypatch()
@@ -45,10 +45,10 @@ METRICS_TOKEN = env.text("CROSSHOC_METRICS_TOKEN")
 LOG_REQUESTS = env.switch("CROSSHOC_LOG_REQUESTS", default=False)
 
 INSTALLED_APPS = [
-    "crosshoc_site",
-    "crosshoc_site.common",
-    "crosshoc_site.accounts",
-    "crosshoc_site.live",
+    "crosshoc_site.operations",
+    "crosshoc_site.foundation.web",
+    "crosshoc_site.foundation.accounts",
+    "crosshoc_site.foundation.realtime",
     "crosshoc_site.support",
     "crosshoc_site.demo",
     "catalog",
@@ -84,16 +84,16 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "crosshoc_site.monitoring.observe_requests",
+    "crosshoc_site.operations.monitoring.observe_requests",
     "catalog.browse.page_cache.cache_visitors_lists",
-    "crosshoc_site.monitoring.admit_probes",
+    "crosshoc_site.operations.monitoring.admit_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
-    "crosshoc_site.import_map.allow_import_map",
-    "crosshoc_site.common.freshness.never_store_personal_pages",
-    "crosshoc_site.common.resending.do_once",
+    "crosshoc_site.pages.import_map.allow_import_map",
+    "crosshoc_site.foundation.web.freshness.never_store_personal_pages",
+    "crosshoc_site.foundation.web.resending.do_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -102,13 +102,13 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "crosshoc_site.common.limits.say_when_to_retry",
+    "crosshoc_site.foundation.web.limits.say_when_to_retry",
     "crosshoc_site.api.explain_wrong_method",
-    "crosshoc_site.refusals.RefusalPages",
+    "crosshoc_site.pages.errors.RefusalPages",
 ]
 
 ROOT_URLCONF = "crosshoc_site.urls"
-FORM_RENDERER = "crosshoc_site.common.forms.FormRenderer"
+FORM_RENDERER = "crosshoc_site.foundation.web.forms.FormRenderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -116,14 +116,14 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
-                "crosshoc_site.common.templatetags.ui",
-                "crosshoc_site.common.templatetags.constants",
+                "crosshoc_site.foundation.web.templatetags.ui",
+                "crosshoc_site.foundation.web.templatetags.constants",
             ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "crosshoc_site.shell.shell",
+                "crosshoc_site.pages.shell.shell",
             ],
         },
     }
@@ -138,7 +138,7 @@ USE_I18N = False
 SITE_URL = env.site_url()
 ALLOWED_HOSTS = [split_domain_port(urlsplit(SITE_URL).netloc)[0], "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-CSRF_FAILURE_VIEW = "crosshoc_site.refusals.unproven_form"
+CSRF_FAILURE_VIEW = "crosshoc_site.pages.errors.unproven_form"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https://")
 SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60 if SESSION_COOKIE_SECURE else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = env.switch("CROSSHOC_HSTS_SUBDOMAINS", default=True)
@@ -173,8 +173,11 @@ _MEMORY_CACHE = {
     # A count that is pushed out starts afresh.
     "OPTIONS": {"MAX_ENTRIES": 20_000},
 }
-_REDIS_CACHE = {"BACKEND": "crosshoc_site.common.shared_cache.SharedCache", "LOCATION": REDIS_URL}
-_OBJECT_CACHE = {"BACKEND": "crosshoc_site.common.caches.ObjectCache"}
+_REDIS_CACHE = {
+    "BACKEND": "crosshoc_site.foundation.web.shared_cache.SharedCache",
+    "LOCATION": REDIS_URL,
+}
+_OBJECT_CACHE = {"BACKEND": "crosshoc_site.foundation.web.caches.ObjectCache"}
 CACHES = {
     "default": _REDIS_CACHE if REDIS_URL else _MEMORY_CACHE,
     # For values whose key holds a version from the database, and so can never be stale.
@@ -192,21 +195,21 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 MEDIA_URL = "/media/"
 MEDIA_ROOT = DATA_DIR / "uploads"
 STORAGES = {
-    "default": {"BACKEND": "crosshoc_site.common.storage.WholeFiles"},
+    "default": {"BACKEND": "crosshoc_site.foundation.files.storage.WholeFiles"},
     "staticfiles": {"BACKEND": "crosshoc_site.server.static_files.HashedFiles"},
 }
 
 # Mail is queued with the change that causes it; the task worker hands it to EMAIL_URL.
 
 _mail = env.mail_server()
-EMAIL_BACKEND = "crosshoc_site.common.mail.QueueBackend"
+EMAIL_BACKEND = "crosshoc_site.foundation.notifications.mail.QueueBackend"
 # Mail holds links that open accounts, so only a site on its owner's own machine prints it.
 EMAIL_IS_PRINTED = not _mail and env.is_loopback(SITE_URL)
 EMAIL_IS_SET_UP = bool(_mail) or EMAIL_IS_PRINTED
 EMAIL_DELIVERY_BACKEND = (
     "django.core.mail.backends.console.EmailBackend"
     if EMAIL_IS_PRINTED
-    else "crosshoc_site.common.mail.SmtpBackend"
+    else "crosshoc_site.foundation.notifications.mail.SmtpBackend"
 )
 EMAIL_DOMAIN = env.mail_domain(SITE_URL)
 globals().update(_mail)
@@ -221,14 +224,14 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ["UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword"]
 ]
-AUTH_PASSWORD_VALIDATORS += [{"NAME": "crosshoc_site.accounts.revoking.OnNewPassword"}]
+AUTH_PASSWORD_VALIDATORS += [{"NAME": "crosshoc_site.foundation.accounts.revoking.OnNewPassword"}]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
-ACCOUNT_ADAPTER = "crosshoc_site.accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "crosshoc_site.foundation.accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "change_password": "crosshoc_site.accounts.forms.ChangePasswordForm",
-    "login": "crosshoc_site.accounts.forms.LoginForm",
-    "signup": "crosshoc_site.accounts.forms.SignupForm",
+    "change_password": "crosshoc_site.foundation.accounts.forms.ChangePasswordForm",
+    "login": "crosshoc_site.foundation.accounts.forms.LoginForm",
+    "signup": "crosshoc_site.foundation.accounts.forms.SignupForm",
 }
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
@@ -238,12 +241,12 @@ ACCOUNT_PREVENT_ENUMERATION = "strict"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
-# common/limits.py has them, where a refusal keeps the form and says how long to wait.
+# foundation/web/limits.py has them, where a refusal keeps the form and says how long to wait.
 ACCOUNT_RATE_LIMITS = False
 MFA_FORMS = {
-    "activate_totp": "crosshoc_site.accounts.two_factors.ActivateForm",
-    "authenticate": "crosshoc_site.accounts.two_factors.AuthenticateForm",
-    "reauthenticate": "crosshoc_site.accounts.two_factors.ReauthenticateForm",
+    "activate_totp": "crosshoc_site.foundation.accounts.two_factors.ActivateForm",
+    "authenticate": "crosshoc_site.foundation.accounts.two_factors.AuthenticateForm",
+    "reauthenticate": "crosshoc_site.foundation.accounts.two_factors.ReauthenticateForm",
 }
 MFA_TOTP_ISSUER = "Crosshoc"
 # One period either way, for a phone whose clock is a little off.

@@ -2,8 +2,10 @@ from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path, re_path
 
-from crosshoc_site import api, dashboard, monitoring, shell, views
-from crosshoc_site.live.views import notifications_page
+from crosshoc_site import api
+from crosshoc_site.foundation.notifications.views import notifications_page
+from crosshoc_site.operations import monitoring
+from crosshoc_site.pages import dashboard, shell, uploads
 
 # Staff sign in where everyone does, under the same limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -15,19 +17,19 @@ urlpatterns = [
     path("", include("reviews.urls")),
     path("", include("neocrush.hub.urls")),
     path("", include("crosshoc_site.support.urls")),
-    path("", include("crosshoc_site.sitemaps")),
+    path("", include("crosshoc_site.pages.sitemaps")),
     path("dashboard", dashboard.dashboard, name="dashboard"),
     path("notifications", notifications_page, name="notifications"),
     path("accounts/", include("crosshoc_site.privacy.urls")),
-    path("accounts/", include("crosshoc_site.accounts.urls")),
+    path("accounts/", include("crosshoc_site.foundation.accounts.urls")),
     path("admin/", admin.site.urls),
     path("api/", api.api.urls),
     re_path(r"^api/", api.unknown_route),
     path("display", shell.choose_display, name="choose_display"),
     path("healthz", monitoring.healthz),
     path("metrics", monitoring.metrics),
-    re_path(r"^media/(?P<path>[\w/-]+\.webp)$", views.upload),
+    re_path(r"^media/(?P<path>[\w/-]+\.webp)$", uploads.upload),
 ]
 
-handler400 = "crosshoc_site.refusals.bad_request"
-handler500 = "crosshoc_site.refusals.server_error"
+handler400 = "crosshoc_site.pages.errors.bad_request"
+handler500 = "crosshoc_site.pages.errors.server_error"

@@ -10,10 +10,10 @@ from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from catalog.models import Game
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotFound, WrongState
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.refusals import NotFound, WrongState
 from deck.locks import lock_member
 from deck.models import DefaultAccess, Lease, Seat
 from deck.models.leases import LeaseQuerySet

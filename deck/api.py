@@ -9,10 +9,10 @@ from pydantic import AfterValidator, Field
 from catalog.merging import current_id
 from catalog.models import Game
 from catalog.views import open_game
-from crosshoc_site.accounts.authentication import ANYONE, MemberRequest
-from crosshoc_site.common.errors import BadInput, WrongState
-from crosshoc_site.common.http import absolute
-from crosshoc_site.common.schemas import Input, Output, Time, is_blank, storable
+from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberRequest
+from crosshoc_site.foundation.web.http import absolute
+from crosshoc_site.foundation.web.refusals import BadInput, WrongState
+from crosshoc_site.foundation.web.schemas import Input, Output, Time, is_blank, storable
 from deck import access, checkout, credit, quotes, refunds
 from deck.holdings import Holding, holdings_of
 from deck.models import Order, OrderStatus, Renewal

@@ -1,6 +1,7 @@
 from django.apps import AppConfig
 
-from crosshoc_site.common import facts, jobs
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.database import facts
 
 # An interval of their own gives these a thread of their own, which a slow Stripe may hold up.
 RECONCILE_SECONDS = 45.0

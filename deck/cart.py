@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from catalog.merging import current_id
 from catalog.models import Game
 from catalog.services import current_monthly_prices
-from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.common.errors import WrongState
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.web.refusals import WrongState
 from deck.checkout import Basket, Item
 from deck.models import CartLine
 from deck.quotes import Quote, check_can_be_leased, quote_for

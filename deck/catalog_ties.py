@@ -7,8 +7,8 @@ from django.db.models import Count
 from catalog.models import Game
 from catalog.models.games import parse_keys
 from catalog.recommending.signs import Taste
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import facts
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.database import facts
 from deck.leasing import line_up, recount_leases
 from deck.models import CreditEntry, Lease, OrderLine, Seat
 from deck.quotes import COPIES

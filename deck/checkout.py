@@ -10,9 +10,9 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from catalog.models import Game
-from crosshoc_site.accounts.models import User
-from crosshoc_site.accounts.services import has_verified_email
-from crosshoc_site.common.errors import BadInput, NotAllowed, WrongState
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.accounts.services import has_verified_email
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
 from deck import credit, gateways, settlement, stopping
 from deck.gateways.base import Declined, KeySpent
 from deck.locks import lock_member

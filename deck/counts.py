@@ -6,9 +6,9 @@ from django.db.models import Func, QuerySet
 from django.http import HttpRequest
 
 from catalog.models.games import parse_keys
-from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.common import facts
-from crosshoc_site.common.lookups import Listed
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.database import facts
+from crosshoc_site.foundation.database.lookups import Listed
 from deck import cart
 from deck.access import leases_open_to
 from deck.models import CartLine

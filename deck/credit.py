@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.db.models import Sum
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import WrongState
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import WrongState
 from deck.locks import lock_member
 from deck.models import CreditEntry, Order
 from deck.models.orders import PAYABLE

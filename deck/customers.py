@@ -8,8 +8,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django_tasks import task
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import Unavailable
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import Unavailable
 from deck.models import Done, Order, StripeCustomer
 
 RETRY_AFTER_MINUTES = (1, 10, 60, 6 * 60, 24 * 60)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 from deck import credit, leasing
 from deck.locks import lock_member, lock_order
 from deck.models import Order, OrderStatus, Payment, Refund, Renewal

@@ -7,8 +7,8 @@ from django.http import HttpRequest, QueryDict
 
 from catalog.models import Game
 from catalog.ties import ties_to
-from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.common.errors import BadInput, WrongState
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from deck import checkout, credit, gateways, quotes
 from deck.leasing import covered_until
 

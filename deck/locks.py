@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from deck.models import Order
 
 

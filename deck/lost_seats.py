@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from django.urls import reverse
 
-from crosshoc_site.common.gone import Gone, remember
+from crosshoc_site.foundation.web.gone import Gone, remember
 from deck.models import Seat
 
 TAKEN_BACK = "Your friend has taken back your seat in this game."

@@ -10,10 +10,10 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import jobs
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime.models import Subject
 from deck.models import Concern, Done, Lease, Order, Payment, Refund, Renewal
 from deck.models.leases import ENDING_SOON
 from deck.models.orders import without_void

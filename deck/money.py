@@ -1,4 +1,4 @@
-from crosshoc_site.common.templatetags.ui import dollars
+from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck.models.orders import CURRENCY
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from catalog.models import Game, Status
 from catalog.pricing import MIN_PRICE
 from catalog.services import current_monthly_price
-from crosshoc_site.common.errors import BadInput, WrongState
+from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from deck.access import default_directions, directions_for
 
 DISCOUNT_PERCENT = {1: 0, 3: 5, 6: 10, 12: 15}

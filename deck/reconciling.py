@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db.models import F, Min, Q
 from django.utils import timezone
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 from deck import customers, going_live, settlement, stopping
 from deck.concerns import raise_concern
 from deck.models import Concern, Done, Order, Provider

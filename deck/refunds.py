@@ -9,9 +9,9 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput, Unavailable, WrongState
-from crosshoc_site.common.templatetags.ui import dollars
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import BadInput, Unavailable, WrongState
+from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import leasing, ledger, mail, returns, settlement, shares
 from deck.concerns import raise_concern
 from deck.locks import lock_member, lock_order

@@ -11,7 +11,7 @@ from uuid import NAMESPACE_OID, uuid5
 from django.db.models import Sum
 from django.utils import timezone
 
-from crosshoc_site.common.templatetags.ui import dollars
+from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import credit, leasing, mail, shares
 from deck.concerns import raise_concern
 from deck.gateways.base import Aftermath, Repayment

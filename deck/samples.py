@@ -5,7 +5,7 @@ from uuid import uuid4
 from django.conf import settings
 
 from catalog.models import Game
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from deck import checkout, credit, refunds, settlement
 from deck.gateways import trial
 from deck.quotes import quote_for

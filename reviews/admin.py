@@ -8,8 +8,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.text import Truncator
 
 from catalog.services import lock_game
-from crosshoc_site.common.admin import Titled, count_as_waiting
-from crosshoc_site.common.admin_edits import EditingAdmin
+from crosshoc_site.foundation.admin.edits import EditingAdmin
+from crosshoc_site.foundation.admin.mixins import Titled, count_as_waiting
 from reviews import services
 from reviews.models import QueuedReview, Review
 

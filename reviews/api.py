@@ -7,8 +7,8 @@ from ninja import Query, Router, Status
 from pydantic import AfterValidator, Field
 
 from catalog.views import open_game
-from crosshoc_site.accounts.authentication import ANYONE, MemberRequest, member_or_none
-from crosshoc_site.common.schemas import Input, Output, Text, Time, storable
+from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberRequest, member_or_none
+from crosshoc_site.foundation.web.schemas import Input, Output, Text, Time, storable
 from reviews import reading, services
 from reviews.models import Reason, Review
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from catalog.models import Game
 from catalog.recommending.signs import Taste
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import facts
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.database import facts
 from reviews.models import Review
 from reviews.services import recount_reviews, recount_votes
 

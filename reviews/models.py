@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from catalog.models import Game
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from deck.models import Lease
 
 RATINGS = range(1, 11)

@@ -7,7 +7,7 @@ from typing import Literal
 from django.db.models import Count
 
 from catalog.models import Game
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from reviews.models import Review, ReviewQuerySet
 
 Sort = Literal["helpful", "newest", "highest", "lowest"]

@@ -5,9 +5,9 @@ from django.db.models import Count, Sum
 from django.utils import timezone
 
 from catalog import services as catalog
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import limits
-from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, WrongState
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, WrongState
 from reviews.models import MAX_COMMENT_LENGTH, RATINGS, Review
 
 GONE = "That review is no longer there."

@@ -13,10 +13,10 @@ from catalog.cards import CardMaker
 from catalog.models import Game
 from catalog.services import lock_game
 from catalog.views import open_game
-from crosshoc_site.accounts.authentication import MemberRequest, member_or_none
-from crosshoc_site.common.edits import SEEN, check_unchanged
-from crosshoc_site.common.errors import Refusal
-from crosshoc_site.common.http import PageRequest, local_address, see_other, sign_in_first
+from crosshoc_site.foundation.accounts.authentication import MemberRequest, member_or_none
+from crosshoc_site.foundation.web.edits import SEEN, check_unchanged
+from crosshoc_site.foundation.web.http import PageRequest, local_address, see_other, sign_in_first
+from crosshoc_site.foundation.web.refusals import Refusal
 from reviews import reading, services
 from reviews.forms import ReportForm, ReviewForm
 from reviews.models import Review

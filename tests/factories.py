@@ -8,8 +8,8 @@ from PIL import Image
 from catalog import services
 from catalog.labels import find_or_create
 from catalog.models import Developer, Game, Genre, Platform, Tag
-from crosshoc_site.accounts import tokens
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts import tokens
+from crosshoc_site.foundation.accounts.models import User
 from deck import checkout, settlement
 from deck.gateways import trial
 from reviews.models import Review

@@ -11,7 +11,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.matches.models import Game
 for line in sys.stdin:
     answer = None

@@ -9,11 +9,11 @@ from django.utils import timezone
 
 from catalog import services as catalog
 from catalog.importing import jobs
-from crosshoc_site.accounts import addresses
-from crosshoc_site.accounts.forms import ProfileForm
-from crosshoc_site.accounts.services import update_profile
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts import addresses
+from crosshoc_site.foundation.accounts.forms import ProfileForm
+from crosshoc_site.foundation.accounts.services import update_profile
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime.models import Subject
 from crosshoc_site.support.models import Feedback
 from deck import access, checkout, credit, settlement
 from deck.gateways import trial

@@ -17,11 +17,11 @@ from catalog import derived, pricing, services
 from catalog.labels import find_or_create
 from catalog.models import Developer, Game, Genre, Platform, Tag
 from catalog.search.spelling import remember_words
-from crosshoc_site.accounts import tokens
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.bulk import insert_objects
-from crosshoc_site.common.collecting import collecting_seldom
-from crosshoc_site.upgrade import upgrade
+from crosshoc_site.foundation.accounts import tokens
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.background.collecting import collecting_seldom
+from crosshoc_site.foundation.database.bulk import insert_objects
+from crosshoc_site.operations.upgrade import upgrade
 from neocrush.competition import leaderboards
 from neocrush.matches import clock
 from neocrush.matches.models import Game as Match

@@ -9,7 +9,7 @@ from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 from django.db import transaction
 
-from crosshoc_site.accounts import tokens
+from crosshoc_site.foundation.accounts import tokens
 from neocrush.engine import player as engine
 from neocrush.engine.board import format_board, swap_cells
 from neocrush.matches.models import Seat

@@ -17,8 +17,8 @@ from catalog.admin import history, merge
 from catalog.exporting import export_games
 from catalog.models import Badge, Game, Genre, Status
 from catalog.models.games import GameQuerySet
-from crosshoc_site.common.admin import admin_page
-from crosshoc_site.common.spreadsheets import download
+from crosshoc_site.foundation.admin.mixins import admin_page
+from crosshoc_site.foundation.files.spreadsheets import download
 
 AS_IT_IS = [("", "As it is")]
 GAMES_NAMED = 20

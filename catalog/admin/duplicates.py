@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from catalog.admin import merge
 from catalog.models import Game, PossibleDuplicate
-from crosshoc_site.common.admin import Titled, count_as_waiting
+from crosshoc_site.foundation.admin.mixins import Titled, count_as_waiting
 
 
 def _described(game: Game) -> str:

@@ -17,9 +17,9 @@ from catalog.models import Game, GameGenre, Screenshot, Status
 from catalog.pictures import LARGEST
 from catalog.search.finder import everything_matching
 from catalog.uploads import removing_unused_pictures
-from crosshoc_site.common.admin import AutocompletingAdmin
-from crosshoc_site.common.admin_edits import EditingAdmin
-from crosshoc_site.common.images import PictureField
+from crosshoc_site.foundation.admin.edits import EditingAdmin
+from crosshoc_site.foundation.admin.mixins import AutocompletingAdmin
+from crosshoc_site.foundation.files.images import PictureField
 
 ARCHIVE_INSTEAD = "Members have ordered it, so it stays on record. Set its status to Archived."
 

@@ -15,9 +15,9 @@ from catalog.admin.import_forms import ReadingForm, UploadForm
 from catalog.importing import jobs, undoing
 from catalog.importing.report import Report
 from catalog.models import ImportJob, Stage
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.admin import admin_page
-from crosshoc_site.common.spreadsheets import download, write_csv
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.admin.mixins import admin_page
+from crosshoc_site.foundation.files.spreadsheets import download, write_csv
 
 PROBLEMS_SHOWN = 20
 PAGE = "admin:catalog_importjob_change"

@@ -9,7 +9,7 @@ from catalog.covers import picture_of
 from catalog.models import Game, GameGenre, Screenshot
 from catalog.models.games import LAST_POSITION
 from catalog.pictures import LARGEST
-from crosshoc_site.common.images import PictureField
+from crosshoc_site.foundation.files.images import PictureField
 
 
 def address_field(**options: Any) -> forms.Field:

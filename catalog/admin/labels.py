@@ -9,7 +9,7 @@ from django.utils import timezone
 from catalog import curating, pricing, services
 from catalog.admin.inlines import ReinsertsInlineRows
 from catalog.models import Developer, Game, Genre, GenreAlias, Label, Platform, Tag
-from crosshoc_site.common.admin_edits import EditingAdmin
+from crosshoc_site.foundation.admin.edits import EditingAdmin
 
 
 class AliasInline(admin.TabularInline[GenreAlias, Genre]):

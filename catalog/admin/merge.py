@@ -13,8 +13,8 @@ from catalog.admin import history
 from catalog.admin.listing import thumbnail
 from catalog.merging import merge_games
 from catalog.models import Game, PossibleDuplicate, Status
-from crosshoc_site.common.admin import admin_page
-from crosshoc_site.common.errors import Refusal
+from crosshoc_site.foundation.admin.mixins import admin_page
+from crosshoc_site.foundation.web.refusals import Refusal
 
 
 class Pair(forms.Form):

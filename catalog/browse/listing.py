@@ -20,7 +20,7 @@ from catalog.models import Game, Genre, Wish
 from catalog.models.games import FIT_FOR_TOP, GameQuerySet, in_genre
 from catalog.search.concordance import Concordance
 from catalog.search.finder import Search, search
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 
 BANNER_SECONDS = 20
 

@@ -11,7 +11,7 @@ from catalog.browse.overview import Overview
 from catalog.browse.query import EVERYTHING, CatalogQuery
 from catalog.covers import Picture
 from catalog.models import Genre
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 
 GENRES_IN_VIEW = 8
 OWN_PAGES = ("/deck", "/for-you", "/dashboard")

@@ -20,7 +20,7 @@ from catalog.models import CatalogState, Game, Genre, Label, Platform, Tag
 from catalog.models.games import parse_keys
 from catalog.models.labels import EMPTY_TAGS
 from catalog.text import slug_of
-from crosshoc_site.common import facts
+from crosshoc_site.foundation.database import facts
 
 TOP_SIZE = 250
 LARGE_CATALOG = 20_000

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
 
-from crosshoc_site.common import facts
-from crosshoc_site.common.freshness import PERSONAL_COOKIES
+from crosshoc_site.foundation.database import facts
+from crosshoc_site.foundation.web.freshness import PERSONAL_COOKIES
 
 View = Callable[[HttpRequest], HttpResponse]
 

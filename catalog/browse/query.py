@@ -13,7 +13,7 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from catalog.models import Developer, Label, Platform, Tag
-from crosshoc_site.common.schemas import MAX_ID
+from crosshoc_site.foundation.web.schemas import MAX_ID
 
 PAGE_SIZE = 24
 MAX_REPEATS = 20

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 from catalog.census.roll import Bits, Roll, flags
-from crosshoc_site.common.lookups import Gathered
+from crosshoc_site.foundation.database.lookups import Gathered
 
 
 class Column:

@@ -15,7 +15,7 @@ from catalog.importing.rows import Row
 from catalog.importing.stored import LABEL_FIELDS, Lists
 from catalog.models import Game, Genre, GenreAlias, Precision, Status
 from catalog.text import search_key, slug_of
-from crosshoc_site.common.spreadsheets import MAX_CELL_LENGTH
+from crosshoc_site.foundation.files.spreadsheets import MAX_CELL_LENGTH
 
 _FIRST_WINS = ("title", "tagline", "description", "publisher", "age_rating", "players", "cover_url")
 _ONLY_IN_EXPORTS = ("status", "badge", "featured_position", "scene")

@@ -8,8 +8,8 @@ from catalog.importing.rows import Row
 from catalog.models import DeletedGame, ImportedRow
 from catalog.models.games import GameQuerySet
 from catalog.text import title_key
-from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
-from crosshoc_site.common.bulk import insert_rows
+from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
+from crosshoc_site.foundation.database.bulk import insert_rows
 
 
 def remember(games: GameQuerySet) -> None:

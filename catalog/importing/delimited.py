@@ -14,7 +14,7 @@ from catalog.importing.tables import (
     likeliest_header,
     table_under,
 )
-from crosshoc_site.common.spreadsheets import unguarded
+from crosshoc_site.foundation.files.spreadsheets import unguarded
 
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 UNIT_SEPARATOR = "\x1f"

@@ -22,9 +22,9 @@ from catalog.importing.tally import Tally
 from catalog.labels import find_or_create
 from catalog.models import Genre
 from catalog.text import slug_of
-from crosshoc_site.common.batches import batches
-from crosshoc_site.common.collecting import collecting_seldom
-from crosshoc_site.common.heartbeat import is_server_running
+from crosshoc_site.foundation.background.collecting import collecting_seldom
+from crosshoc_site.foundation.background.heartbeat import is_server_running
+from crosshoc_site.foundation.database.batches import batches
 
 GAMES_A_BATCH = 2000
 # SQLite has one writer at a time, and a Neo Crush move has to wait for the batch that holds it.

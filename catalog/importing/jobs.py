@@ -16,7 +16,7 @@ from catalog.importing.importer import Options, import_games, source_name
 from catalog.importing.report import Interrupted, Refused, Report
 from catalog.models import ImportJob, Stage
 from catalog.models.imports import SILENT_WHEN_DEAD
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 
 KEPT_FOR = timedelta(days=30)
 INTERRUPTED = "This was interrupted. What it had done is safe; run it again to finish."

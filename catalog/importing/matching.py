@@ -14,7 +14,7 @@ from catalog.importing.rows import Row
 from catalog.labels import links_of
 from catalog.models import FormerGame, Game, ImportedRow
 from catalog.text import studio_key, title_key
-from crosshoc_site.common.batches import IDS_A_STATEMENT, batches
+from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
 
 KEYS_A_STATEMENT = 5000
 SAME_TITLE_PERCENT = 60

@@ -20,7 +20,7 @@ from catalog.models import Game, GameGenre, Genre, ImportedChange, ImportedRow, 
 from catalog.models.games import LAST_POSITION, parse_keys
 from catalog.search.spelling import remember_words
 from catalog.text import slug_of
-from crosshoc_site.common import bulk
+from crosshoc_site.foundation.database import bulk
 
 
 @dataclass(slots=True)

@@ -15,8 +15,8 @@ from catalog.importing.storing import add_screenshots
 from catalog.labels import links_of
 from catalog.models import Game, ImportedChange, ImportedRow, ImportJob, Status, Wish
 from catalog.models.games import GameQuerySet
-from crosshoc_site.common.batches import batches
-from crosshoc_site.common.bulk import update_objects
+from crosshoc_site.foundation.database.batches import batches
+from crosshoc_site.foundation.database.bulk import update_objects
 
 # Few enough that SQLite's other writers hardly wait.
 GAMES_A_BATCH = 400

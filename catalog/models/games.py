@@ -20,7 +20,7 @@ from catalog.models.fields import SortKeyField
 from catalog.models.labels import Developer, Genre, Platform, Tag
 from catalog.pictures import picture_storage
 from catalog.scenes import SCENE_CHOICES
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 
 MAX_TITLE_LENGTH = 250
 MAX_URL_LENGTH = 1000

@@ -6,7 +6,7 @@ from catalog.browse.overview import Overview
 from catalog.models import Game
 from catalog.recommending.signs import TASTES, Taste
 from catalog.recommending.similar import Recommendation, add_ons_last, likenesses
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 
 LIKES_FOLLOWED, DISLIKES_FOLLOWED = 8, 4
 # Each further game for the same reason counts this much less, so that one game fills no shelf.

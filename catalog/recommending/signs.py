@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 
 
 @dataclass(frozen=True)

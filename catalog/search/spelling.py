@@ -11,8 +11,8 @@ from rapidfuzz.distance import OSA
 from catalog.models import Game, SearchWord
 from catalog.models.records import ENDING_LENGTH, MAX_WORD_LENGTH
 from catalog.search.names import words_of_query
-from crosshoc_site.common.bulk import insert_rows
-from crosshoc_site.common.lookups import Gathered
+from crosshoc_site.foundation.database.bulk import insert_rows
+from crosshoc_site.foundation.database.lookups import Gathered
 
 SHORTEST_WORD = 3
 SHORTEST_FOR_TWO_TYPOS = 6

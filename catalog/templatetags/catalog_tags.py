@@ -7,7 +7,7 @@ from catalog.browse.query import EVERYTHING
 from catalog.cards import Card, Wishlist
 from catalog.drawing import draw, draw_piece
 from catalog.models import Game, Genre
-from crosshoc_site.accounts.authentication import member_or_none
+from crosshoc_site.foundation.accounts.authentication import member_or_none
 
 register = template.Library()
 

@@ -11,9 +11,9 @@ from catalog.covers import picture_of
 from catalog.models import FormerGame, Game
 from catalog.recommending.similar import similar_games
 from catalog.ties import ties_to
-from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.http import PageRequest, local_address, see_other, sign_in_first
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.http import PageRequest, local_address, see_other, sign_in_first
 
 PENDING_WISH = "pending_wish"
 

@@ -23,9 +23,9 @@ from catalog.models import Game, Status
 from catalog.recommending.personal import games_for
 from catalog.search.finder import shorter_query
 from catalog.text import slug_of
-from crosshoc_site.accounts.authentication import MemberRequest, member_or_none
-from crosshoc_site.common import limits
-from crosshoc_site.common.http import PageRequest
+from crosshoc_site.foundation.accounts.authentication import MemberRequest, member_or_none
+from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.http import PageRequest
 
 SHELF_SIZE = 4
 SUGGESTIONS = 6

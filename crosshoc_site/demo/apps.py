@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.conf import settings
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 
 
 class DemoConfig(AppConfig):

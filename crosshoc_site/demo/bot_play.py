@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from crosshoc_site.common.bulk import insert_rows
+from crosshoc_site.foundation.database.bulk import insert_rows
 from neocrush.engine import bots
 from neocrush.engine import player as engine
 from neocrush.engine.chance import Stream

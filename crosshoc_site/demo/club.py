@@ -7,9 +7,9 @@ from django.contrib.auth.hashers import make_password
 from django.db.models import F
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
 from crosshoc_site.demo.club_history import History
 from crosshoc_site.demo.samples import free_username, read_fixture
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.clubs.models import Club, PostKind, Role
 from neocrush.engine import chance
 from neocrush.engine.goals import Goal as LevelGoal

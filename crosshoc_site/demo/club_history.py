@@ -5,9 +5,9 @@ from random import Random
 
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
 from crosshoc_site.demo.bot_play import play_out
 from crosshoc_site.demo.samples import read_fixture
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.achievements import services as achievements
 from neocrush.chat.models import Message
 from neocrush.clubs.models import Club

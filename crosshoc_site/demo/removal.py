@@ -5,8 +5,8 @@ from django.db.models import Model, QuerySet
 
 from catalog import services as catalog
 from catalog.models import Developer, Game, Platform, Status, Wish
-from crosshoc_site.accounts.models import User
 from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
+from crosshoc_site.foundation.accounts.models import User
 from deck import credit
 from deck.leasing import recount_leases
 from deck.models import CreditEntry, Lease, Order, Payment, Provider

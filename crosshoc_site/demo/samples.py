@@ -15,8 +15,8 @@ from catalog import services as catalog
 from catalog.labels import find_or_create
 from catalog.models import Developer, Game, GameGenre, Genre, Platform, Screenshot
 from catalog.text import slug_of
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.bulk import insert_rows
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.database.bulk import insert_rows
 from reviews.models import Review
 from reviews.services import recount_reviews
 

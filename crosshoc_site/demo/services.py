@@ -9,12 +9,12 @@ from django.utils import timezone
 
 from catalog import services as catalog
 from catalog.models import Game
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.bulk import update_objects
-from crosshoc_site.common.collecting import collecting_seldom
 from crosshoc_site.demo.club import create_club, keep_club_going
 from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.demo.samples import create_samples, free_username
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.background.collecting import collecting_seldom
+from crosshoc_site.foundation.database.bulk import update_objects
 from deck.samples import create_order
 from reviews.models import Review
 

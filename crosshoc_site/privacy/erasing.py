@@ -11,11 +11,11 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from catalog import services as catalog
-from crosshoc_site.accounts import addresses, admin_history
-from crosshoc_site.accounts.models import User
-from crosshoc_site.accounts.revoking import recheck_sockets
-from crosshoc_site.common.errors import WrongState
-from crosshoc_site.common.task_upkeep import forget_mail_to
+from crosshoc_site.foundation.accounts import addresses, admin_history
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.accounts.revoking import recheck_sockets
+from crosshoc_site.foundation.background.task_upkeep import forget_mail_to
+from crosshoc_site.foundation.web.refusals import WrongState
 from deck import checkout, customers
 from deck.locks import lock_member
 from deck.models.orders import PAYABLE, RENEWING, UNFINISHED, OrderStatus

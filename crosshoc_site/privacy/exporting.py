@@ -9,14 +9,14 @@ from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 
 # Each file's model, and the way from there to the member. A test notices a model that is missing.
 FILES = {
     "account": ("accounts.User", "pk"),
     "notifications": ("live.Notification", "user"),
     "notifications-off": ("live.OptOut", "user"),
-    "ended-links": ("common.Farewell", "user"),
+    "ended-links": ("web.Farewell", "user"),
     "feedback": ("support.Feedback", "user"),
     "store/wishlist": ("catalog.Wish", "user"),
     "store/cart": ("deck.CartLine", "user"),

@@ -6,12 +6,12 @@ from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 
-from crosshoc_site.accounts.authentication import MemberRequest
-from crosshoc_site.accounts.forms import PasswordForm
-from crosshoc_site.common import limits
-from crosshoc_site.common.forms import posted, refusals_shown_on
-from crosshoc_site.common.http import see_other
-from crosshoc_site.common.spreadsheets import download
+from crosshoc_site.foundation.accounts.authentication import MemberRequest
+from crosshoc_site.foundation.accounts.forms import PasswordForm
+from crosshoc_site.foundation.files.spreadsheets import download
+from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
+from crosshoc_site.foundation.web.http import see_other
 from crosshoc_site.privacy import erasing, exporting
 from deck import credit
 

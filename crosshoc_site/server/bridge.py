@@ -9,11 +9,11 @@ from typing import IO, Any
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
-from crosshoc_site import refusals
-from crosshoc_site.common import backlog
-from crosshoc_site.common.asgi import Message, Receive, Scope, Send
-from crosshoc_site.common.errors import AddressTooLong, Refusal, TooLarge
-from crosshoc_site.common.faults import refusal_for
+from crosshoc_site.foundation.database.faults import refusal_for
+from crosshoc_site.foundation.realtime import backlog
+from crosshoc_site.foundation.realtime.asgi import Message, Receive, Scope, Send
+from crosshoc_site.foundation.web.refusals import AddressTooLong, Refusal, TooLarge
+from crosshoc_site.pages import errors
 from crosshoc_site.server.lanes import Lane
 
 logger = logging.getLogger(__name__)
@@ -138,7 +138,7 @@ def _for_django(scope: Scope, size: int) -> Scope:
 
 
 async def _refuse(scope: Scope, send: Send, refusal: Refusal) -> None:
-    answer = refusals.answer(scope["path"], refusal)
+    answer = errors.answer(scope["path"], refusal)
     headers = [(b"content-type", answer["Content-Type"].encode()), (b"connection", b"close")]
     await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
     await send({"type": "http.response.body", "body": answer.content})

@@ -4,9 +4,9 @@ import gc
 import multiprocessing
 import sys
 
-from crosshoc_site.common import jobs
-from crosshoc_site.common.asgi import Receive, Scope, Send
-from crosshoc_site.common.broadcast import hub
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.realtime.asgi import Receive, Scope, Send
+from crosshoc_site.foundation.realtime.broadcast import hub
 from crosshoc_site.server.processes import stop_when
 from crosshoc_site.server.ticker import Ticker
 

@@ -5,7 +5,7 @@ from channels.routing import URLRouter
 from channels.sessions import CookieMiddleware
 from django.urls import path, re_path
 
-from crosshoc_site.live.consumer import LiveConsumer
+from crosshoc_site.foundation.realtime.consumer import LiveConsumer
 from neocrush.play.consumer import GameConsumer
 
 

@@ -5,7 +5,7 @@ import threading
 
 from django.db import close_old_connections, connection
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 
 logger = logging.getLogger(__name__)
 

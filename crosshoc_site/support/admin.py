@@ -1,8 +1,8 @@
 from django.contrib import admin
 from django.http import HttpRequest
 
-from crosshoc_site.common.admin import count_as_waiting
-from crosshoc_site.common.admin_edits import EditingAdmin
+from crosshoc_site.foundation.admin.edits import EditingAdmin
+from crosshoc_site.foundation.admin.mixins import count_as_waiting
 from crosshoc_site.support.models import Feedback, Policy
 
 

@@ -3,9 +3,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.common import limits
-from crosshoc_site.common.forms import posted, refusals_shown_on
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
 from crosshoc_site.support.models import Feedback, Policy
 
 

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from crosshoc_site.common.admin import Titled, count_as_waiting
+from crosshoc_site.foundation.admin.mixins import Titled, count_as_waiting
 from deck import refunds
 from deck.admin.payments import settle_link
 from deck.admin.shared import link_to

@@ -8,10 +8,10 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.admin import ReadOnly, admin_page
-from crosshoc_site.common.errors import Refusal
-from crosshoc_site.common.templatetags.ui import dollars
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.admin.mixins import ReadOnly, admin_page
+from crosshoc_site.foundation.web.refusals import Refusal
+from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import credit
 from deck.admin.shared import csv_export, in_dollars
 from deck.models import CreditEntry

@@ -6,9 +6,9 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
-from crosshoc_site.common.admin import ReadOnly, admin_page
-from crosshoc_site.common.admin_edits import EditingAdmin
-from crosshoc_site.common.errors import Refusal
+from crosshoc_site.foundation.admin.edits import EditingAdmin
+from crosshoc_site.foundation.admin.mixins import ReadOnly, admin_page
+from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, figures, settlement
 from deck.admin.payments import paid, settle_link
 from deck.admin.shared import csv_export, in_dollars, link_to

@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from crosshoc_site.common.admin import ReadOnly, admin_page
-from crosshoc_site.common.errors import Refusal
+from crosshoc_site.foundation.admin.mixins import ReadOnly, admin_page
+from crosshoc_site.foundation.web.refusals import Refusal
 from deck.admin import refunding
 from deck.admin.shared import csv_export, in_dollars, link_to
 from deck.models import Payment, Refund

@@ -8,9 +8,9 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput
-from crosshoc_site.common.templatetags.ui import dollars
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import BadInput
+from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import refunds, shares
 from deck.models import Payment, Refund
 

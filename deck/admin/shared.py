@@ -11,9 +11,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-from crosshoc_site.common.schemas import iso_time
-from crosshoc_site.common.spreadsheets import download, write_csv
-from crosshoc_site.common.templatetags.ui import dollars
+from crosshoc_site.foundation.files.spreadsheets import download, write_csv
+from crosshoc_site.foundation.web.schemas import iso_time
+from crosshoc_site.foundation.web.templatetags.ui import dollars
 
 
 def in_dollars(name: str, description: str) -> Callable[[Any], str]:

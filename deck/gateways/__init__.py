@@ -2,7 +2,7 @@
 
 from django.conf import settings
 
-from crosshoc_site.common.errors import Unavailable
+from crosshoc_site.foundation.web.refusals import Unavailable
 from deck.gateways.base import Gateway
 from deck.gateways.trial import TrialGateway
 from deck.models import Order, Provider

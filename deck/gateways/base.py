@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
-from crosshoc_site.common.errors import Unavailable
+from crosshoc_site.foundation.web.refusals import Unavailable
 from deck.models import Order, OrderStatus, Refund, Renewal
 
 

@@ -13,9 +13,9 @@ from django_htmx.http import replace_url
 from catalog.cards import CardMaker
 from catalog.models import Game
 from catalog.views import open_game
-from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.common.errors import Refusal, WrongState
-from crosshoc_site.common.http import PageRequest, see_other, sign_in_first
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.web.http import PageRequest, see_other, sign_in_first
+from crosshoc_site.foundation.web.refusals import Refusal, WrongState
 from deck import checkout, credit, gateways, quotes
 from deck.cart import Cart
 from deck.lease_box import lease_box_context, read_choice, read_shown_price, url_with_choice

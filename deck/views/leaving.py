@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.encoding import iri_to_uri
 
-from crosshoc_site.common.http import see_other
+from crosshoc_site.foundation.web.http import see_other
 
 
 def leave_for(request: HttpRequest, url: str) -> HttpResponse:

@@ -15,9 +15,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from catalog.cards import CardMaker
 from catalog.merging import current_id
 from catalog.models import Game
-from crosshoc_site.accounts.authentication import MemberRequest, member_or_none
-from crosshoc_site.common.errors import NotFound, Refusal
-from crosshoc_site.common.http import PageRequest, absolute, see_other, sign_in_first
+from crosshoc_site.foundation.accounts.authentication import MemberRequest, member_or_none
+from crosshoc_site.foundation.web.http import PageRequest, absolute, see_other, sign_in_first
+from crosshoc_site.foundation.web.refusals import NotFound, Refusal
 from deck import access, credit, lost_seats
 from deck.holdings import Holding, holdings_of
 from deck.models import OrderStatus, Seat

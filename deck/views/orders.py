@@ -14,11 +14,11 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from crosshoc_site.accounts.authentication import MemberRequest
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import Refusal, WrongState
-from crosshoc_site.common.forms import posted
-from crosshoc_site.common.http import see_other
+from crosshoc_site.foundation.accounts.authentication import MemberRequest
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.forms import posted
+from crosshoc_site.foundation.web.http import see_other
+from crosshoc_site.foundation.web.refusals import Refusal, WrongState
 from deck import checkout, credit, refunds, shares, stopping
 from deck.models import Concern, Lease, Order, OrderStatus, Payment, Renewal, StripeCustomer
 from deck.views.leaving import leave_for

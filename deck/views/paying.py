@@ -14,9 +14,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from django_htmx.http import HttpResponseClientRedirect
 
 from catalog.cards import CardMaker
-from crosshoc_site.accounts.authentication import MemberRequest
-from crosshoc_site.common.errors import Refusal, Unavailable
-from crosshoc_site.common.http import see_other
+from crosshoc_site.foundation.accounts.authentication import MemberRequest
+from crosshoc_site.foundation.web.http import see_other
+from crosshoc_site.foundation.web.refusals import Refusal, Unavailable
 from deck import checkout, reconciling, settlement, stopping
 from deck.gateways import trial
 from deck.lease_box import url_with_choice

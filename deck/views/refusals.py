@@ -4,8 +4,8 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from crosshoc_site.common.errors import Refusal
-from crosshoc_site.common.http import see_other
+from crosshoc_site.foundation.web.http import see_other
+from crosshoc_site.foundation.web.refusals import Refusal
 
 
 def explain(request: HttpRequest, refusal: Refusal, back: str) -> HttpResponse:

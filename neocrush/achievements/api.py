@@ -6,9 +6,9 @@ from django.templatetags.static import static
 from ninja import Router
 from pydantic import Field
 
-from crosshoc_site.accounts.authentication import ANYONE, MemberRequest, member_or_none
-from crosshoc_site.common.errors import NotFound
-from crosshoc_site.common.schemas import Input, Output, Time
+from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberRequest, member_or_none
+from crosshoc_site.foundation.web.refusals import NotFound
+from crosshoc_site.foundation.web.schemas import Input, Output, Time
 from neocrush.achievements import services
 
 router = Router(tags=["achievements"], by_alias=True)

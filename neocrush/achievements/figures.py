@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.db.models import Count, Q
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.clubs.models import Membership
 from neocrush.competition.skill import STARTING_RATING
 from neocrush.competition.stats import stats_of

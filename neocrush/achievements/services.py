@@ -5,9 +5,9 @@ from datetime import datetime
 
 from django.db import transaction
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime.models import Subject
 from neocrush.achievements.catalogue import Achievement, achievements
 from neocrush.achievements.figures import FLEETING, figures_of
 from neocrush.achievements.models import Unlock

@@ -2,10 +2,10 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from crosshoc_site.accounts import revoking
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.admin import AutocompletingAdmin, ReadOnly, count_as_waiting
-from crosshoc_site.common.admin_edits import EditingAdmin
+from crosshoc_site.foundation.accounts import revoking
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.admin.edits import EditingAdmin
+from crosshoc_site.foundation.admin.mixins import AutocompletingAdmin, ReadOnly, count_as_waiting
 from neocrush.chat import services
 from neocrush.chat.models import Message, Silence
 

@@ -1,8 +1,8 @@
 from django.http import HttpRequest
 from ninja import Router, Status
 
-from crosshoc_site.accounts.authentication import ANYONE, MemberRequest, member_or_none
-from crosshoc_site.common.schemas import Input, Output, Text
+from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberRequest, member_or_none
+from crosshoc_site.foundation.web.schemas import Input, Output, Text
 from neocrush.chat import blocks, services
 from neocrush.chat.services import MessageOut, message_out
 

@@ -9,9 +9,9 @@ from collections.abc import Callable, Collection, Iterable
 from django.db import transaction
 from django.db.models import Q
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound
-from crosshoc_site.live import rooms
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound
 from neocrush.chat.models import Mute
 
 ON_BLOCK: list[Callable[[int, int], None]] = []

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import limits
-from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, TooMany
-from crosshoc_site.common.schemas import Output, Time, is_blank
-from crosshoc_site.live import rooms
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, TooMany
+from crosshoc_site.foundation.web.schemas import Output, Time, is_blank
 from neocrush.chat.blocks import kept_apart_from, unheard_by
 from neocrush.chat.models import MAX_LENGTH, Message, Silence
 

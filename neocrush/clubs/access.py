@@ -8,10 +8,10 @@ from typing import TypeVar
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotAllowed, NotFound
-from crosshoc_site.common.schemas import MAX_ID
-from crosshoc_site.live import rooms
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.web.refusals import NotAllowed, NotFound
+from crosshoc_site.foundation.web.schemas import MAX_ID
 from neocrush.clubs.models import BELONGING, ORGANISING, Club, Membership, Mentorship, Role
 
 M = TypeVar("M", bound=Model)

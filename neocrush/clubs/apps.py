@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 
 
 class ClubsConfig(AppConfig):
@@ -8,7 +8,7 @@ class ClubsConfig(AppConfig):
     verbose_name = "Neo Crush clubs"
 
     def ready(self) -> None:
-        from crosshoc_site.live import rooms
+        from crosshoc_site.foundation.realtime import rooms
         from neocrush.chat import blocks
         from neocrush.clubs import access, members, nights
 

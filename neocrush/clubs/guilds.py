@@ -1,11 +1,11 @@
 """Guilds: teams inside a club. A member is in one at most."""
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotAllowed, WrongState
-from crosshoc_site.common.gone import Gone, remember
-from crosshoc_site.live import rooms
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.gone import Gone, remember
+from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.chat.blocks import check_not_blocked
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access, one

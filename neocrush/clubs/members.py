@@ -6,11 +6,11 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotAllowed, NotSignedIn, WrongState
-from crosshoc_site.live import rooms
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.refusals import NotAllowed, NotSignedIn, WrongState
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs import feed, guilds
 from neocrush.clubs.access import Access, one

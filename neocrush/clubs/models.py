@@ -9,7 +9,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 
 NIGHT_LASTS = timedelta(hours=2)
 

@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from crosshoc_site.common import jobs
-from crosshoc_site.common.errors import BadInput
-from crosshoc_site.live import rooms
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.refusals import BadInput
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import NIGHT_LASTS, GameNight

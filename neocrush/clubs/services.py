@@ -9,11 +9,11 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput, WrongState
-from crosshoc_site.common.gone import ANYONE, Gone, remember
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
+from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club, Role, new_code

@@ -2,8 +2,8 @@
 
 from django.db.models import Q
 
-from crosshoc_site.common.errors import BadInput, WrongState
-from crosshoc_site.live.models import Subject
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club

@@ -6,9 +6,9 @@ from operator import attrgetter
 from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput
-from crosshoc_site.common.periods import open_at
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.periods import open_at
+from crosshoc_site.foundation.web.refusals import BadInput
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import Membership

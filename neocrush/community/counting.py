@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from crosshoc_site.common.periods import open_at
-from crosshoc_site.live import rooms
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.web.periods import open_at
 from neocrush.clubs import feed
 from neocrush.clubs.models import BELONGING, Club, Membership
 from neocrush.community import challenges

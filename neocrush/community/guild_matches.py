@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput, NotAllowed, WrongState
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs import feed, guilds
 from neocrush.clubs.access import Access, one

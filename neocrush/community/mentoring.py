@@ -5,10 +5,10 @@ from collections.abc import Collection
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput, NotAllowed, WrongState
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.members import end_mentorship

@@ -3,7 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from crosshoc_site.common.periods import Period
+from crosshoc_site.foundation.web.periods import Period
 from neocrush.clubs.models import Club, Guild
 from neocrush.matches.models import Game, Seat
 from neocrush.rewards.tallies import Measure

@@ -7,7 +7,7 @@ from django.db.models import Min, OuterRef, Subquery, Sum, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 from neocrush.clubs import feed
 from neocrush.clubs.models import Club
 from neocrush.matches.models import SEAT_SCORE

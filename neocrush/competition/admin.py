@@ -4,7 +4,7 @@ from django import forms
 from django.contrib import admin
 from django.http import HttpRequest
 
-from crosshoc_site.common.admin_edits import EditingAdmin
+from crosshoc_site.foundation.admin.edits import EditingAdmin
 from neocrush.competition.models import Season
 
 

@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 
 PAIRING_SECONDS = 0.5
 
@@ -10,8 +10,8 @@ class CompetitionConfig(AppConfig):
     verbose_name = "Neo Crush ranked play"
 
     def ready(self) -> None:
-        from crosshoc_site.accounts.guests import HANDOVERS
-        from crosshoc_site.live import rooms
+        from crosshoc_site.foundation.accounts.guests import HANDOVERS
+        from crosshoc_site.foundation.realtime import rooms
         from neocrush.competition import leaderboards, queue, seasons, stats
 
         HANDOVERS.append(stats.hand_over)

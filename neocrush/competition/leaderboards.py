@@ -7,8 +7,8 @@ from django.db.models import F, QuerySet, RowRange, Window
 from django.db.models.functions import LastValue, Rank
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.live import rooms as live
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import rooms as live
 from neocrush.clubs.models import Club
 from neocrush.competition.models import Standing
 from neocrush.engine.results import ranks

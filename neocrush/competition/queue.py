@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import TooMany, WrongState
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import TooMany, WrongState
 from neocrush.chat.blocks import blocked_pairs
 from neocrush.competition.models import Strike, Ticket
 from neocrush.competition.skill import Seeker, pair_up

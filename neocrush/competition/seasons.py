@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from crosshoc_site.common import jobs
-from crosshoc_site.common.errors import NotFound
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.web.refusals import NotFound
 from neocrush.competition.models import Division, PlayerStats, Season, SeasonEntry
 
 GAMES_TO_RISE = 5

@@ -1,6 +1,6 @@
 """A player's running statistics. Every change to them, or to their standings, holds their lock."""
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.competition.models import PlayerStats
 from neocrush.matches.models import Ending, Game, Mode, Seat
 from neocrush.matches.schemas import ranked

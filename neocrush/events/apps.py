@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 
 
 class EventsConfig(AppConfig):

@@ -3,7 +3,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.functional import cached_property
 
-from crosshoc_site.common.periods import Period
+from crosshoc_site.foundation.web.periods import Period
 from neocrush.engine.board import format_board
 from neocrush.engine.terms import Terms
 from neocrush.matches.models import Game, read_terms

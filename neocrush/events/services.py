@@ -9,10 +9,10 @@ from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import jobs
-from crosshoc_site.common.errors import BadInput, NotSignedIn, WrongState
-from crosshoc_site.live import rooms
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.web.refusals import BadInput, NotSignedIn, WrongState
 from neocrush.competition import leaderboards
 from neocrush.events.models import CHALLENGE_PREFIX, Event, EventLevel, EventTry
 from neocrush.matches import services as matches

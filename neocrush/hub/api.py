@@ -4,16 +4,16 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Query, Router
 
-from crosshoc_site.accounts.authentication import (
+from crosshoc_site.foundation.accounts.authentication import (
     ANYONE,
     MEMBER,
     MemberRequest,
     member_or_none,
     player_or_none,
 )
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotAllowed
-from crosshoc_site.common.schemas import Output, Time
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import NotAllowed
+from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.clubs.access import clubs_of, look_up
 from neocrush.competition import leaderboards
 from neocrush.competition.stats import stats_of

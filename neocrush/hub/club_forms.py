@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 from django import forms
 from django.utils import timezone
 
-from crosshoc_site.common import edits
-from crosshoc_site.common.forms import NameField, ShownTextField
-from crosshoc_site.common.images import PictureField
-from crosshoc_site.common.zones import LocalTimeField, ZonedForm
+from crosshoc_site.foundation.files.images import PictureField
+from crosshoc_site.foundation.web import edits
+from crosshoc_site.foundation.web.forms import NameField, ShownTextField
+from crosshoc_site.foundation.web.zones import LocalTimeField, ZonedForm
 from neocrush.clubs import feed, guilds, nights, services
 from neocrush.clubs.access import Access
 from neocrush.community import broadcasts, challenges, guild_matches, mentoring

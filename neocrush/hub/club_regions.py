@@ -10,11 +10,11 @@ from django.db.models import Count, F, Q, Sum
 from django.urls import reverse
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.http import absolute
-from crosshoc_site.common.periods import open_at
-from crosshoc_site.live.audience import Audience
-from crosshoc_site.live.regions import Describe, Region, region
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime.audience import Audience
+from crosshoc_site.foundation.realtime.regions import Describe, Region, region
+from crosshoc_site.foundation.web.http import absolute
+from crosshoc_site.foundation.web.periods import open_at
 from neocrush.chat.blocks import kept_apart
 from neocrush.clubs.access import one
 from neocrush.clubs.models import Club, Mentorship, PostKind, Reply, Role

@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from django.core.paginator import Page, Paginator
 
-from crosshoc_site.live.audience import Audience
+from crosshoc_site.foundation.realtime.audience import Audience
 
 T = TypeVar("T")
 NEIGHBOURS = 2

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.db.models import Max
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.charts import Chart, line_chart
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.charts import Chart, line_chart
 from neocrush.clubs.models import Club
 from neocrush.competition import leaderboards
 from neocrush.competition.stats import stats_of

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from crosshoc_site.common.schemas import MAX_ID
+from crosshoc_site.foundation.web.schemas import MAX_ID
 from neocrush.engine.goals import GOAL_SUBJECTS
 from neocrush.engine.levels import MAX_MOVES
 from neocrush.matches.models import (

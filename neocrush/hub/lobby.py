@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import Q
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.live import presence
-from crosshoc_site.live.audience import Audience
-from crosshoc_site.live.regions import region
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import presence
+from crosshoc_site.foundation.realtime.audience import Audience
+from crosshoc_site.foundation.realtime.regions import region
 from neocrush.chat import blocks
 from neocrush.matches import hosting
 from neocrush.matches.announcements import LOBBY, players_place

@@ -5,10 +5,10 @@ from uuid import UUID
 from django.http import HttpRequest
 from ninja import Query, Router
 
-from crosshoc_site.accounts.authentication import ANYONE, MemberRequest, member_or_none
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.schemas import Output, Time
-from crosshoc_site.live.audience import VISITOR
+from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberRequest, member_or_none
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime.audience import VISITOR
+from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.competition import queue, seasons
 from neocrush.competition.models import Division
 from neocrush.hub import lobby

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.clubs.access import clubs_of
 
 

@@ -4,10 +4,10 @@ from uuid import UUID
 
 from ninja import Router
 
-from crosshoc_site.accounts.authentication import MemberRequest
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput
-from crosshoc_site.common.schemas import Input, Output, Text
+from crosshoc_site.foundation.accounts.authentication import MemberRequest
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import BadInput
+from crosshoc_site.foundation.web.schemas import Input, Output, Text
 from neocrush.community import mentoring
 from neocrush.matches import replays, services
 from neocrush.matches.models import Seat

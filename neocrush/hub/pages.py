@@ -12,11 +12,11 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from crosshoc_site.accounts.authentication import member_or_none, player_or_none
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotAllowed, NotFound, Refusal
-from crosshoc_site.common.http import PageRequest, local_address, see_other, sign_in_first
-from crosshoc_site.live.regions import Shown
+from crosshoc_site.foundation.accounts.authentication import member_or_none, player_or_none
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime.regions import Shown
+from crosshoc_site.foundation.web.http import PageRequest, local_address, see_other, sign_in_first
+from crosshoc_site.foundation.web.refusals import NotAllowed, NotFound, Refusal
 from neocrush.hub.lobby import calls
 from neocrush.hub.navigation import navigation
 from neocrush.solo.preferences import preferences_of

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from crosshoc_site.live.audience import VISITOR, Audience
+from crosshoc_site.foundation.realtime.audience import VISITOR, Audience
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club
 

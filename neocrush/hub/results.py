@@ -5,9 +5,9 @@ from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.charts import Chart, line_chart
-from crosshoc_site.common.http import absolute
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.charts import Chart, line_chart
+from crosshoc_site.foundation.web.http import absolute
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.hub import figures, sharing
 from neocrush.hub.templatetags.neocrush_tags import clock

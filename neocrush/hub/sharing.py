@@ -8,8 +8,8 @@ from django.core.signing import BadSignature, Signer
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotFound
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import NotFound
 from neocrush.achievements.models import Unlock
 from neocrush.matches.models import Seat
 from neocrush.rewards.tallies import counted_seats

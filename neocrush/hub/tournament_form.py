@@ -1,7 +1,7 @@
 from django import forms
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.zones import LocalTimeField, ZonedForm
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.zones import LocalTimeField, ZonedForm
 from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
 from neocrush.tournaments.models import (
     MAX_ENTRANTS,

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.paginator import Paginator
 
-from crosshoc_site.live.audience import Audience
+from crosshoc_site.foundation.realtime.audience import Audience
 from neocrush.hub.excerpts import excerpt
 from neocrush.hub.pages import chosen
 from neocrush.rewards.prizes import PODIUM

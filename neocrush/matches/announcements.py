@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any, Literal
 from uuid import UUID
 
-from crosshoc_site.common.broadcast import hub, publish_on_commit
-from crosshoc_site.common.relay import Event
-from crosshoc_site.live import presence
-from crosshoc_site.live import rooms as live
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime import presence
+from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.realtime.broadcast import hub, publish_on_commit
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.realtime.relay import Event
 from neocrush.matches.models import Game, Seat
 from neocrush.matches.schemas import (
     PlayOut,

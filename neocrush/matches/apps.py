@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 
 
 class MatchesConfig(AppConfig):
@@ -8,8 +8,8 @@ class MatchesConfig(AppConfig):
     verbose_name = "Neo Crush"
 
     def ready(self) -> None:
-        from crosshoc_site.accounts.guests import HANDOVERS
-        from crosshoc_site.live.presence import AFTER_OUTAGE
+        from crosshoc_site.foundation.accounts.guests import HANDOVERS
+        from crosshoc_site.foundation.realtime.presence import AFTER_OUTAGE
         from neocrush.matches import upkeep
         from neocrush.matches.clock import cancel_interrupted_contests
         from neocrush.matches.services import hand_over

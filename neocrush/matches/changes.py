@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from crosshoc_site.common.errors import NotAllowed, NotFound
+from crosshoc_site.foundation.web.refusals import NotAllowed, NotFound
 from neocrush.matches import clock
 from neocrush.matches.models import Game, Seat
 

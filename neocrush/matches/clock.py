@@ -11,8 +11,8 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from crosshoc_site.common import jobs
-from crosshoc_site.live import rooms as live
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.realtime import rooms as live
 from neocrush.engine import player as engine
 from neocrush.engine import results, turns
 from neocrush.matches import bot_pace, contests, progress, turn_taking

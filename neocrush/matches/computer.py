@@ -4,8 +4,8 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotFound, WrongState
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import NotFound, WrongState
 from neocrush.engine import bots
 from neocrush.engine.board import parse_board
 from neocrush.matches import rooms

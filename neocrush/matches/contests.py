@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from crosshoc_site.live import outages
+from crosshoc_site.foundation.realtime import outages
 from neocrush.matches.models import Cancellation, Ending, Game, Seat
 
 FIRST_MOVE_WITHIN = timedelta(seconds=30)

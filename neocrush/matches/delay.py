@@ -8,7 +8,7 @@ from django.core.cache import caches
 from django.db.models import Count
 from django.utils import timezone
 
-from crosshoc_site.common.broadcast import hub
+from crosshoc_site.foundation.realtime.broadcast import hub
 from neocrush.engine import player as engine
 from neocrush.engine.board import format_board
 from neocrush.matches import progress

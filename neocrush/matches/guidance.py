@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol
 
-from crosshoc_site.common.schemas import Output
+from crosshoc_site.foundation.web.schemas import Output
 from neocrush.engine import foresight
 from neocrush.engine.board import Board, position
 from neocrush.engine.bosses import Fight

@@ -6,12 +6,12 @@ from datetime import timedelta
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotAllowed, WrongState
-from crosshoc_site.live import presence
-from crosshoc_site.live import rooms as live
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime import presence
+from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.matches import clock, rooms
 from neocrush.matches.announcements import announce_game, players_place
 from neocrush.matches.changes import changing

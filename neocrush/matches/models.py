@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 from pydantic import TypeAdapter
 
-from crosshoc_site.accounts.models import Mascot, User, mascot_url
+from crosshoc_site.foundation.accounts.models import Mascot, User, mascot_url
 from neocrush.clubs.models import Mentorship
 from neocrush.engine.bosses import Fight
 from neocrush.engine.player import RULES_VERSION, Setup, Swap

@@ -2,7 +2,7 @@
 
 import re
 
-from crosshoc_site.common.errors import BadInput
+from crosshoc_site.foundation.web.refusals import BadInput
 from neocrush.engine.board import BadSwap, Pair, position, swap_cells
 
 MAX_SWAPS = 50

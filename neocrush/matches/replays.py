@@ -4,8 +4,8 @@ from itertools import islice
 
 from django.core.cache import caches
 
-from crosshoc_site.common.errors import BadInput, NotFound, WrongState
-from crosshoc_site.common.schemas import Output
+from crosshoc_site.foundation.web.refusals import BadInput, NotFound, WrongState
+from crosshoc_site.foundation.web.schemas import Output
 from neocrush.engine import coach, foresight
 from neocrush.engine import player as engine
 from neocrush.engine.board import Pair, format_board, position

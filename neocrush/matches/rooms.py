@@ -5,8 +5,8 @@ from collections import Counter
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotAllowed, WrongState
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game, announce_scores
 from neocrush.matches.changes import own_seat

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.utils import timezone
 from pydantic import Field, SkipValidation
 
-from crosshoc_site.common.schemas import Output, Time
+from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.engine import results
 from neocrush.engine.board import format_board, parse_board, position
 from neocrush.engine.player import Outcome, Player, Swap

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import NotFound, WrongState
-from crosshoc_site.live import rooms as live
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.refusals import NotFound, WrongState
 from neocrush.engine import chance
 from neocrush.engine.board import format_board
 from neocrush.matches import clock, rooms, turn_taking

@@ -10,8 +10,8 @@ from uuid import UUID
 from django.conf import settings
 from django.db import transaction
 
-from crosshoc_site.common.bulk import write_at_once
-from crosshoc_site.common.errors import BadInput, NotFound, Refusal, TooMany, WrongState
+from crosshoc_site.foundation.database.bulk import write_at_once
+from crosshoc_site.foundation.web.refusals import BadInput, NotFound, Refusal, TooMany, WrongState
 from neocrush.engine import player as engine
 from neocrush.engine import turns
 from neocrush.engine.board import Cell

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.gone import ANYONE, Gone, remember
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
 from neocrush.matches.models import Cancellation, Game, GameType, Status
 
 # Twice as long as a session lasts, which is all that leads back to a guest.

@@ -4,9 +4,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
-from crosshoc_site.accounts import revoking
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.admin import ReadOnly, count_as_waiting
+from crosshoc_site.foundation.accounts import revoking
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.admin.mixins import ReadOnly, count_as_waiting
 from neocrush.matches.models import Seat, Status
 from neocrush.play.settle import pass_held_result, void
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from ninja import Router, Status
 from pydantic import Field
 
-from crosshoc_site.accounts.authentication import (
+from crosshoc_site.foundation.accounts.authentication import (
     ANYONE,
     MEMBER,
     PLAYER,
@@ -15,9 +15,9 @@ from crosshoc_site.accounts.authentication import (
     player_for,
     player_or_none,
 )
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput
-from crosshoc_site.common.schemas import MAX_ID, Input, Text
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import BadInput
+from crosshoc_site.foundation.web.schemas import MAX_ID, Input, Text
 from neocrush.matches import computer, models, services, swaps
 from neocrush.matches.delay import game_as_seen
 from neocrush.matches.models import Game

@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 
 TICK_SECONDS = 0.1
 # Another interval is another thread, so bots never delay the end of a game.
@@ -11,7 +11,7 @@ class PlayConfig(AppConfig):
     name = "neocrush.play"
 
     def ready(self) -> None:
-        from crosshoc_site.live import presence, rooms
+        from crosshoc_site.foundation.realtime import presence, rooms
         from neocrush.chat import blocks
         from neocrush.matches.announcements import LOBBY
         from neocrush.matches.clock import advance_due_games

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from uuid import UUID
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.broadcast import hub
-from crosshoc_site.live import presence, rooms
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import presence, rooms
+from crosshoc_site.foundation.realtime.broadcast import hub
 from neocrush.clubs.models import Mentorship
 from neocrush.matches import announcements, delay
 from neocrush.matches.models import HINTED_MODES, Game, Seat, Status

@@ -7,12 +7,12 @@ from channels.db import database_sync_to_async
 from django.db import DatabaseError
 from django.utils import timezone
 
-from crosshoc_site.common.broadcast import hub
-from crosshoc_site.common.errors import NotAllowed, Refusal
-from crosshoc_site.common.faults import refusal_on_a_socket
-from crosshoc_site.common.relay import Event
-from crosshoc_site.live import rooms
-from crosshoc_site.live.sockets import AttendedConsumer
+from crosshoc_site.foundation.database.faults import refusal_on_a_socket
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.realtime.broadcast import hub
+from crosshoc_site.foundation.realtime.relay import Event
+from crosshoc_site.foundation.realtime.sockets import AttendedConsumer
+from crosshoc_site.foundation.web.refusals import NotAllowed, Refusal
 from neocrush.matches import announcements, delay, services, swaps
 from neocrush.matches.models import Game, Mode
 from neocrush.play import audience, protocol, voice

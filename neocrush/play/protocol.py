@@ -6,8 +6,8 @@ from uuid import UUID
 
 from pydantic import Field, TypeAdapter, ValidationError
 
-from crosshoc_site.common.errors import BadInput
-from crosshoc_site.common.schemas import Input
+from crosshoc_site.foundation.web.refusals import BadInput
+from crosshoc_site.foundation.web.schemas import Input
 from neocrush.engine.board import BadSwap, swap_cells
 from neocrush.matches.swaps import SwapRequest
 

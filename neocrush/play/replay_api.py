@@ -5,8 +5,8 @@ from django.http import HttpRequest
 from ninja import Query, Router
 from pydantic import Field
 
-from crosshoc_site.accounts.authentication import ANYONE, player_or_none
-from crosshoc_site.common.schemas import Output
+from crosshoc_site.foundation.accounts.authentication import ANYONE, player_or_none
+from crosshoc_site.foundation.web.schemas import Output
 from neocrush.engine.board import position
 from neocrush.matches import replays, services
 from neocrush.matches.models import Move, Seat

@@ -5,8 +5,8 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.background import jobs
 from neocrush.achievements import services as achievements
 from neocrush.community import counting, guild_matches
 from neocrush.community.models import Contribution

@@ -5,9 +5,9 @@ from uuid import UUID
 
 from django.db import transaction
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import limits
-from crosshoc_site.common.errors import BadInput, NotAllowed, NotSignedIn
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotSignedIn
 from neocrush.chat.blocks import check_not_blocked, kept_apart_from
 from neocrush.community import guild_matches
 from neocrush.competition import queue

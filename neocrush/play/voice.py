@@ -13,10 +13,10 @@ from uuid import UUID
 
 from django.conf import settings
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.broadcast import hub
-from crosshoc_site.common.errors import NotAllowed, WrongState
-from crosshoc_site.common.relay import Event
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime.broadcast import hub
+from crosshoc_site.foundation.realtime.relay import Event
+from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.chat.services import check_may_speak
 from neocrush.matches.models import Seat, Status

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import close_old_connections
 
-from crosshoc_site.common.errors import Refusal
-from crosshoc_site.common.faults import refusal_on_a_socket
+from crosshoc_site.foundation.database.faults import refusal_on_a_socket
+from crosshoc_site.foundation.web.refusals import Refusal
 from neocrush.matches.schemas import MoveOut
 from neocrush.matches.swaps import SwapRequest, record_swaps
 

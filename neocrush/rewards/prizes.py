@@ -6,10 +6,10 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db import transaction
 from django.urls import reverse
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import jobs
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime.models import Subject
 from deck import credit
 from neocrush.clubs import feed
 from neocrush.competition.models import Division, Season

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from crosshoc_site.common.admin import ReadOnly, count_as_waiting
+from crosshoc_site.foundation.admin.mixins import ReadOnly, count_as_waiting
 from neocrush.solo import levels
 from neocrush.solo.models import Level, LevelQuerySet
 

@@ -6,9 +6,9 @@ from django.http import HttpRequest
 from ninja import Query, Router, Status
 from pydantic import Field
 
-from crosshoc_site.accounts.authentication import ANYONE, MemberRequest, player_or_none
-from crosshoc_site.common.errors import NotFound
-from crosshoc_site.common.schemas import Input, Output, Text
+from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberRequest, player_or_none
+from crosshoc_site.foundation.web.refusals import NotFound
+from crosshoc_site.foundation.web.schemas import Input, Output, Text
 from neocrush.matches.guidance import ChallengeOut, challenge_of
 from neocrush.matches.notation import read_swaps
 from neocrush.matches.schemas import Played, played

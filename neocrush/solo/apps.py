@@ -6,7 +6,7 @@ class SoloConfig(AppConfig):
     verbose_name = "Neo Crush levels"
 
     def ready(self) -> None:
-        from crosshoc_site.accounts.guests import HANDOVERS
+        from crosshoc_site.foundation.accounts.guests import HANDOVERS
         from neocrush.solo.handover import hand_over
 
         HANDOVERS.append(hand_over)

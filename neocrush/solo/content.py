@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from pydantic import ConfigDict, ValidationError
 
-from crosshoc_site.common.schemas import Input
+from crosshoc_site.foundation.web.schemas import Input
 from neocrush.engine import levels
 from neocrush.engine.board import BadSwap, format_board, swap_cells
 from neocrush.engine.bosses import Boss

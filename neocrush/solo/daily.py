@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.engine.board import COLOUR_NAMES
 from neocrush.engine.goals import Goal
 from neocrush.engine.terms import Terms

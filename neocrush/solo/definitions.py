@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from crosshoc_site.common.schemas import Input, Text
+from crosshoc_site.foundation.web.schemas import Input, Text
 from neocrush.engine import levels
 from neocrush.engine.goals import Goal
 from neocrush.engine.terms import Terms

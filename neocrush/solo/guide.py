@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crosshoc_site.common.errors import WrongState
+from crosshoc_site.foundation.web.refusals import WrongState
 from neocrush.engine import player as engine
 from neocrush.engine.board import Pair
 from neocrush.solo.content import Challenge

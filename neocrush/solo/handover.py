@@ -1,6 +1,6 @@
 """Keeping a guest's progress when they sign up or in. What the member has already comes first."""
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.solo.models import Preferences
 from neocrush.solo.progress import keep_best
 

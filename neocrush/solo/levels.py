@@ -6,11 +6,11 @@ from django.urls import reverse
 from django.utils import timezone
 from pydantic.alias_generators import to_camel
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import limits
-from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, WrongState
-from crosshoc_site.common.gone import ANYONE, Gone, remember
-from crosshoc_site.common.schemas import MAX_ID
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, WrongState
+from crosshoc_site.foundation.web.schemas import MAX_ID
 from neocrush.engine.levels import BadLevel
 from neocrush.matches.models import Ending, Game, Seat, store_terms
 from neocrush.matches.services import new_seed

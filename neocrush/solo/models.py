@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.functional import cached_property
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.engine.board import format_board
 from neocrush.engine.terms import Terms
 from neocrush.matches.models import Game, Seat, read_terms

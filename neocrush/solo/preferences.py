@@ -1,4 +1,4 @@
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.solo.models import Preferences
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from django.db.models.functions import Greatest
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.matches.models import Ending, Game, Mode, Seat, Status
 from neocrush.solo import content, levels
 from neocrush.solo.models import Attempt, Progress

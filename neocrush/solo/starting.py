@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.refusals import BadInput
 from neocrush.matches import services as matches
 from neocrush.matches.models import (
     DEFAULT_SECONDS,

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from crosshoc_site.common.admin import ReadOnly
+from crosshoc_site.foundation.admin.mixins import ReadOnly
 from neocrush.tournaments.models import Tournament
 
 

@@ -5,8 +5,8 @@ from django.http import HttpRequest
 from ninja import Router, Status
 from pydantic import AwareDatetime, Field
 
-from crosshoc_site.accounts.authentication import ANYONE, MemberRequest, member_or_none
-from crosshoc_site.common.schemas import Input, Output, Text
+from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberRequest, member_or_none
+from crosshoc_site.foundation.web.schemas import Input, Output, Text
 from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
 from neocrush.tournaments import services
 from neocrush.tournaments.models import MAX_ENTRANTS, MAX_PRIZE_CENTS, MAX_ROUNDS, Tournament

@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.background import jobs
 
 TICK_SECONDS = 0.5
 REMINDER_SECONDS = 5.0
@@ -11,7 +11,7 @@ class TournamentsConfig(AppConfig):
     verbose_name = "Neo Crush tournaments"
 
     def ready(self) -> None:
-        from crosshoc_site.live import rooms
+        from crosshoc_site.foundation.realtime import rooms
         from neocrush.clubs.members import ON_DEPARTURE
         from neocrush.clubs.services import BEFORE_CLOSING
         from neocrush.tournaments import director, reminders, services

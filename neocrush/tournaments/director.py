@@ -11,12 +11,12 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from crosshoc_site.common import jobs
-from crosshoc_site.common.bulk import update_objects
-from crosshoc_site.common.errors import NotFound
-from crosshoc_site.live import rooms as live
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify, notify_each
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.database.bulk import update_objects
+from crosshoc_site.foundation.notifications.bell import notify, notify_each
+from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.refusals import NotFound
 from neocrush.matches import contests, hosting
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import OVER, Cancellation, Ending, Game, GameType, Seat

@@ -4,12 +4,12 @@ from django.core.mail import send_mail
 from django.db import transaction
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import jobs
-from crosshoc_site.common.http import absolute
-from crosshoc_site.live import rooms
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify, wanting
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.notifications.bell import notify, wanting
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web.http import absolute
 from neocrush.tournaments.models import CHECK_IN_LASTS, Status, Tournament
 
 MAIL = """Check-in for {name} is open until {start:%H:%M} UTC, when it starts.

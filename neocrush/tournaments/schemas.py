@@ -3,7 +3,7 @@
 from typing import Literal
 from uuid import UUID
 
-from crosshoc_site.common.schemas import Output, Time
+from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.tournaments.models import Tournament
 from neocrush.tournaments.standing import Row, Side, Standing, Table
 

@@ -6,11 +6,11 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput, NotAllowed, NotFound, WrongState
-from crosshoc_site.common.schemas import is_blank
-from crosshoc_site.common.zones import LAST_YEAR
-from crosshoc_site.live import rooms as live
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, WrongState
+from crosshoc_site.foundation.web.schemas import is_blank
+from crosshoc_site.foundation.web.zones import LAST_YEAR
 from neocrush.clubs import feed
 from neocrush.clubs.access import access_to, clubs_of, look_up, oversees_clubs
 from neocrush.clubs.models import ORGANISING, Club, Membership

@@ -4,8 +4,8 @@ from django import template
 
 from catalog.models import Game
 from catalog.ties import ties_to
-from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.accounts.models import User
 from reviews import reading
 from reviews.forms import ReviewForm
 from reviews.models import Review

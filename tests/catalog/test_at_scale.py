@@ -19,7 +19,7 @@ from catalog.census import keeping, ranking
 from catalog.models import Game, Genre
 from catalog.recommending import candidates
 from catalog.search import concordance, scope
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from tests.catalog.test_filters import counts
 from tests.factories import Api, add_reviews, buy, make_game
 

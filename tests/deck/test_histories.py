@@ -14,7 +14,7 @@ from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
-from crosshoc_site.common.errors import Refusal
+from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, credit, reconciling, refunds, settlement, shares
 from deck.gateways.stripe.gateway import StripeGateway
 from deck.models import Lease, Order, Payment, Refund

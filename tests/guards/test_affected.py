@@ -7,8 +7,8 @@ buttons are tried in `clubs/test_consequences.py`.
 from django.db import connection
 from django.test import Client
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.live.models import Notification
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime.models import Notification
 from deck import access
 from neocrush.matches.models import Seat, Status
 from neocrush.tournaments.models import Entrant

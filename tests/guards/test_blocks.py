@@ -6,8 +6,8 @@ A way is a generator: it sets its scene, yields while the block is made, and the
 
 import pytest
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.live import presence
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import presence
 from neocrush.chat.models import Mute
 from neocrush.clubs.models import Mentorship, Role
 from neocrush.competition.queue import pair_waiting

@@ -5,10 +5,10 @@ from uuid import uuid4
 
 import pytest
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import gone
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.web import gone
 from crosshoc_site.privacy.erasing import erase
 from deck import access, leasing
 from neocrush.clubs.models import Club

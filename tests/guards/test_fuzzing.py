@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from catalog.importing.importer import Options, import_games
 from catalog.importing.report import Refused
 from catalog.models import Game
-from crosshoc_site.accounts import tokens
-from crosshoc_site.common.spreadsheets import write_xlsx
+from crosshoc_site.foundation.accounts import tokens
+from crosshoc_site.foundation.files.spreadsheets import write_xlsx
 from tests.guards.conftest import undone
 from tests.guards.values import json_values, mutated
 from tests.neocrush.test_levels import LEVEL, ROWS

@@ -8,8 +8,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from crosshoc_site.live import regions
-from crosshoc_site.live.audience import VISITOR, Audience
+from crosshoc_site.foundation.realtime import regions
+from crosshoc_site.foundation.realtime.audience import VISITOR, Audience
 from neocrush.clubs.models import Role
 from tests.factories import make_user
 from tests.guards.conftest import filled

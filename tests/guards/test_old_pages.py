@@ -8,10 +8,10 @@ from django.test import Client
 from django.urls import resolve
 from django.utils import timezone
 
-from crosshoc_site.common.admin import ReadOnly
-from crosshoc_site.common.admin_edits import EditingAdmin
-from crosshoc_site.common.edits import OUTDATED, SEEN
-from crosshoc_site.live.models import OptOut, Subject
+from crosshoc_site.foundation.admin.edits import EditingAdmin
+from crosshoc_site.foundation.admin.mixins import ReadOnly
+from crosshoc_site.foundation.realtime.models import OptOut, Subject
+from crosshoc_site.foundation.web.edits import OUTDATED, SEEN
 from deck.models import DefaultAccess
 from neocrush.chat.models import Silence
 from neocrush.competition.models import Season

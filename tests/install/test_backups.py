@@ -145,7 +145,7 @@ def test_a_folder_with_no_site_is_not_backed_up(tmp_path):
 
 DRAFTING = """
 import os, pathlib, sys
-from crosshoc_site.common.drafts import drafting
+from crosshoc_site.foundation.files.drafts import drafting
 if sys.argv[2] == "copied":
     os.O_TMPFILE = 0
 for text in (b"earlier", bytes(100_000)):

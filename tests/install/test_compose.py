@@ -17,7 +17,7 @@ import pytest
 import yaml
 from websockets.sync.client import connect
 
-from crosshoc_site.common.limits import FAILED_SIGN_INS
+from crosshoc_site.foundation.web.limits import FAILED_SIGN_INS
 from tests import PASSWORD
 from tests.factories import picture_file
 from tests.live.clients import Program, Socket

@@ -50,7 +50,7 @@ seat.moves.create(seq=1, **swap._asdict())
 """
 BACKING_UP = """
 import json, zipfile
-from crosshoc_site.backups import tables
+from crosshoc_site.operations.backups import tables
 with zipfile.ZipFile("old.zip", "w") as archive:
     manifest = {"format": 1, "made_at": "", "uploads": 1, "migrations": targets, "tables": {}}
     for table, each in tables.tables_of(model.__self__).items():

@@ -10,7 +10,7 @@ from websockets.sync.client import connect
 from tests import PASSWORD, boards
 
 RUNNING_OUT = """
-from crosshoc_site.live.models import Outage
+from crosshoc_site.foundation.realtime.models import Outage
 game = Game.objects.get(pk="{}")
 left = game.due_at - timezone.now()
 with transaction.atomic():

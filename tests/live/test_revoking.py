@@ -6,8 +6,8 @@ from tests.processes import http_client
 
 CHANGES = {
     "a new password": "user.set_password('another'); user.save()",
-    "a ban": "from crosshoc_site.accounts import revoking; revoking.ban(users)",
-    "revoking": "from crosshoc_site.accounts import tokens; tokens.revoke_all(user)",
+    "a ban": "from crosshoc_site.foundation.accounts import revoking; revoking.ban(users)",
+    "revoking": "from crosshoc_site.foundation.accounts import tokens; tokens.revoke_all(user)",
     "deleting": "from crosshoc_site.privacy import erasing; erasing.erase(user)",
 }
 

@@ -7,10 +7,9 @@ import pytest
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import backlog
-from crosshoc_site.live import presence
-from crosshoc_site.live.audience import Audience
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import backlog, presence
+from crosshoc_site.foundation.realtime.audience import Audience
 from neocrush.hub.views.tournaments import tournament_region
 from neocrush.matches.models import Game
 from neocrush.tournaments import services

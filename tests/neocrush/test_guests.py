@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 from pytest_django.asserts import assertContains
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.matches.models import Game
 from tests import PASSWORD
 from tests.factories import Api

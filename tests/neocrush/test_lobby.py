@@ -1,8 +1,8 @@
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.live import presence
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import presence
 from tests.factories import Api
 
 pytestmark = pytest.mark.both_databases

@@ -1,6 +1,6 @@
 import pytest
 
-from crosshoc_site.live import presence
+from crosshoc_site.foundation.realtime import presence
 from neocrush.competition.models import PlayerStats
 from neocrush.matches.models import Seat
 from tests.factories import Api, make_user

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from crosshoc_site.common.errors import NotFound
+from crosshoc_site.foundation.web.refusals import NotFound
 from neocrush.engine.board import swap_cells
 from neocrush.matches import progress
 from neocrush.matches.models import Game, Move

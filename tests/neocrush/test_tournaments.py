@@ -5,10 +5,10 @@ import pytest
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import WrongState
-from crosshoc_site.live import presence
-from crosshoc_site.live.models import Notification, OptOut
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import presence
+from crosshoc_site.foundation.realtime.models import Notification, OptOut
+from crosshoc_site.foundation.web.refusals import WrongState
 from deck import credit
 from deck.models import CreditEntry
 from neocrush.competition.models import PlayerStats

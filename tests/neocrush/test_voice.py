@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from crosshoc_site.common.errors import Refusal
+from crosshoc_site.foundation.web.refusals import Refusal
 from neocrush.chat import blocks, services
 from neocrush.play import voice
 from tests.factories import make_user

@@ -4,7 +4,7 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 
-from crosshoc_site.common.errors import Refusal
+from crosshoc_site.foundation.web.refusals import Refusal
 from deck import access, checkout, credit, mail, refunds
 from deck.models import Lease, Order, Payment, Seat
 from tests.billing import paid_order, post_event, session_of

@@ -10,7 +10,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from crosshoc_site.common.errors import Refusal
+from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, settlement
 from deck.gateways import trial
 from deck.models import Lease, Order, OrderLine, Payment

@@ -4,7 +4,7 @@ import pytest
 
 from catalog.merging import merge_games
 from catalog.models import Game
-from crosshoc_site.common.errors import Refusal
+from crosshoc_site.foundation.web.refusals import Refusal
 from reviews import services
 from reviews.models import Review
 from tests.factories import make_game, make_user

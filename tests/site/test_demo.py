@@ -10,8 +10,8 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog import services as catalog
 from catalog.models import Developer, Game, Genre
-from crosshoc_site.accounts.models import User
 from crosshoc_site.demo import services as demo
+from crosshoc_site.foundation.accounts.models import User
 from deck.models import Order
 from neocrush.clubs.models import Club
 from neocrush.events.models import Event

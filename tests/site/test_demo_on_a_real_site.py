@@ -1,6 +1,6 @@
 from catalog.models import Game
-from crosshoc_site.accounts.models import User
 from crosshoc_site.demo import services as demo
+from crosshoc_site.foundation.accounts.models import User
 from tests.factories import make_game
 
 

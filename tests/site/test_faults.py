@@ -17,8 +17,9 @@ from pytest_django.asserts import assertContains
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from catalog.pictures import picture_storage
-from crosshoc_site import monitoring
-from crosshoc_site.common import faults, jobs
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.database import faults
+from crosshoc_site.operations import monitoring
 from crosshoc_site.server.bridge import PageBridge
 from crosshoc_site.server.ticker import Ticker
 from tests import PASSWORD

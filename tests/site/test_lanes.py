@@ -7,8 +7,8 @@ import httpx
 
 from crosshoc_site.server import lanes
 from crosshoc_site.server.bridge import PAGE_THREADS, PageBridge
+from tests.foundation.test_broadcast import run
 from tests.processes import eventually
-from tests.site.test_broadcast import run
 
 
 class Pages:

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 from django.db import OperationalError
 
-from crosshoc_site.logs import QUIET_SECONDS, JsonFormatter, PlainFormatter, Repeats
+from crosshoc_site.operations.logs import QUIET_SECONDS, JsonFormatter, PlainFormatter, Repeats
 
 
 @pytest.mark.parametrize("formatter", [PlainFormatter(), JsonFormatter()])

@@ -12,9 +12,9 @@ from django.test import Client
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.live.models import Subject
-from crosshoc_site.live.notifications import notify
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.realtime.models import Subject
 from crosshoc_site.privacy import exporting
 from crosshoc_site.support.models import Feedback
 from deck.models import Payment
@@ -168,10 +168,12 @@ def test_stored_texts_that_held_a_username_are_given_its_id(member, friend, staf
     review, _ = reviews.write_review(member, make_game().pk, 1, "Spam")
     LogEntry.objects.log_actions(staff.pk, [review], CHANGE)
     LogEntry.objects.update(object_repr="member on member")
-    import_module("crosshoc_site.live.migrations.0004_actors_from_texts").find_actors(apps, None)
-    import_module("crosshoc_site.accounts.migrations.0006_history_by_id").put_ids_for_names(
-        apps, None
-    )
+    import_module(
+        "crosshoc_site.foundation.realtime.migrations.0004_actors_from_texts"
+    ).find_actors(apps, None)
+    import_module(
+        "crosshoc_site.foundation.accounts.migrations.0006_history_by_id"
+    ).put_ids_for_names(apps, None)
     assert told(friend) == texts
     assert LogEntry.objects.get().object_repr == f"Member {member.pk} on member"
     delete(member)

@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.importing import jobs
 from catalog.models import Game, ImportJob, Stage
-from crosshoc_site.common.task_upkeep import forget_mail_to
+from crosshoc_site.foundation.background.task_upkeep import forget_mail_to
 from tests.servers import new_site
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -32,7 +32,7 @@ def act(client, action):
 
 @pytest.fixture
 def failed_mail(db, settings):
-    settings.EMAIL_BACKEND = "crosshoc_site.common.mail.QueueBackend"
+    settings.EMAIL_BACKEND = "crosshoc_site.foundation.notifications.mail.QueueBackend"
     settings.EMAIL_DELIVERY_BACKEND = "django.core.mail.backends.locmem.EmailBackend"
     send_mail("Your <b>password", "Open /hush", None, ["Ada@example.org"])
     settings.EMAIL_IS_SET_UP = False

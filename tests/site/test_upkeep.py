@@ -4,8 +4,8 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common import jobs
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.background import jobs
 from neocrush.matches.models import Game
 from tests.world import wait
 

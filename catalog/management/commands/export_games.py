@@ -5,7 +5,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from catalog.exporting import WRITERS, export_games
 from catalog.models import Game
-from crosshoc_site.common.drafts import drafting
+from crosshoc_site.foundation.files.drafts import drafting
 
 
 class Command(BaseCommand):

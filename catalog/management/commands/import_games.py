@@ -10,7 +10,7 @@ from catalog.importing import jobs
 from catalog.importing.importer import Options, source_name
 from catalog.importing.report import Interrupted, Refused, Report
 from catalog.importing.scores import SCALES
-from crosshoc_site.common.faults import diagnose
+from crosshoc_site.foundation.database.faults import diagnose
 
 
 def field_and_column(text: str) -> tuple[str, str]:

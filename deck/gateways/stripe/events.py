@@ -11,7 +11,7 @@ import stripe
 from django.conf import settings
 from django.db.models import Q
 
-from crosshoc_site.common.errors import BadInput
+from crosshoc_site.foundation.web.refusals import BadInput
 from deck.gateways.stripe.client import calling_stripe, client, id_of
 from deck.models import Order, Provider
 

@@ -8,8 +8,8 @@ import stripe
 from django.conf import settings
 from django.urls import reverse
 
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.http import absolute
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.http import absolute
 from deck.gateways.base import Session, Standing
 from deck.gateways.stripe import permissions, reading
 from deck.gateways.stripe.client import calling_stripe, client

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from crosshoc_site.common.errors import Unavailable
+from crosshoc_site.foundation.web.refusals import Unavailable
 from deck.reconciling import reconcile_everything
 
 

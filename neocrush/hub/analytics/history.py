@@ -9,7 +9,7 @@ from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.db.models.functions import TruncDate
 from django.utils.functional import cached_property
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from neocrush.chat.models import Message
 from neocrush.clubs.models import BELONGING, Club, Reply
 from neocrush.matches.models import Seat, Status

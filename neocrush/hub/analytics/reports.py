@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Avg, Count, F, Max, Q
 from django.db.models.functions import TruncWeek
 
-from crosshoc_site.common.charts import Chart, line_chart
+from crosshoc_site.foundation.web.charts import Chart, line_chart
 from neocrush.hub.analytics.history import History, between, monday_of
 from neocrush.matches.models import SEAT_SCORE, SET_MODES, Ending, mode_label
 

@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from crosshoc_site.accounts.authentication import player_or_none
-from crosshoc_site.common.http import absolute
-from crosshoc_site.common.previews import Preview
+from crosshoc_site.foundation.accounts.authentication import player_or_none
+from crosshoc_site.foundation.web.http import absolute
+from crosshoc_site.foundation.web.previews import Preview
 from neocrush.achievements import services
 from neocrush.hub import share_picture
 from neocrush.hub.pages import explaining_refusals, page

@@ -6,8 +6,8 @@ from django.http import Http404
 from django.http.response import HttpResponseBase
 from django.views.decorators.http import require_safe
 
-from crosshoc_site.accounts.authentication import MemberRequest
-from crosshoc_site.common.spreadsheets import download, write_csv
+from crosshoc_site.foundation.accounts.authentication import MemberRequest
+from crosshoc_site.foundation.files.spreadsheets import download, write_csv
 from neocrush.clubs.access import look_up, oversees_clubs
 from neocrush.hub.analytics.history import History
 from neocrush.hub.analytics.reports import REPORTS

@@ -12,10 +12,10 @@ from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.common.http import PageRequest, absolute
-from crosshoc_site.live.audience import Audience
-from crosshoc_site.live.regions import region
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.realtime.audience import Audience
+from crosshoc_site.foundation.realtime.regions import region
+from crosshoc_site.foundation.web.http import PageRequest, absolute
 from neocrush.clubs.access import look_up
 from neocrush.clubs.models import Club
 from neocrush.community import broadcasts

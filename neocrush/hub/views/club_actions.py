@@ -6,10 +6,10 @@ from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 
-from crosshoc_site.accounts.authentication import MemberRequest
-from crosshoc_site.common.errors import NotFound, WrongState
-from crosshoc_site.common.forms import posted, refusals_shown_on
-from crosshoc_site.common.http import see_other
+from crosshoc_site.foundation.accounts.authentication import MemberRequest
+from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
+from crosshoc_site.foundation.web.http import see_other
+from crosshoc_site.foundation.web.refusals import NotFound, WrongState
 from neocrush.clubs import feed, guilds, members, nights, services
 from neocrush.clubs.access import Access, changing, look_up
 from neocrush.community import broadcasts, challenges, mentoring

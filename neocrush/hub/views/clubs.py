@@ -8,10 +8,10 @@ from django.http import HttpResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.http import require_safe
 
-from crosshoc_site.accounts.authentication import member_or_none, player_or_none
-from crosshoc_site.common.http import PageRequest, see_other
-from crosshoc_site.live.audience import Audience
-from crosshoc_site.live.regions import region
+from crosshoc_site.foundation.accounts.authentication import member_or_none, player_or_none
+from crosshoc_site.foundation.realtime.audience import Audience
+from crosshoc_site.foundation.realtime.regions import region
+from crosshoc_site.foundation.web.http import PageRequest, see_other
 from neocrush.clubs import members
 from neocrush.clubs.access import Access, clubs_of, look_up, oversees_clubs
 from neocrush.clubs.models import BELONGING, Club, Membership, Role

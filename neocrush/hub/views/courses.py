@@ -1,7 +1,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from crosshoc_site.accounts.authentication import player_or_none
+from crosshoc_site.foundation.accounts.authentication import player_or_none
 from neocrush.hub.pages import page
 from neocrush.matches.notation import write_swap
 from neocrush.solo import content

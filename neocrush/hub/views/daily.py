@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404
 from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
-from crosshoc_site.accounts.authentication import player_or_none
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.http import absolute
-from crosshoc_site.common.previews import Preview
+from crosshoc_site.foundation.accounts.authentication import player_or_none
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.http import absolute
+from crosshoc_site.foundation.web.previews import Preview
 from neocrush.hub.pages import page
 from neocrush.hub.results import daily_result
 from neocrush.solo import daily

@@ -4,10 +4,10 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from crosshoc_site.accounts.authentication import member_or_none, player_or_none
-from crosshoc_site.common.http import PageRequest
-from crosshoc_site.live.audience import Audience
-from crosshoc_site.live.regions import region
+from crosshoc_site.foundation.accounts.authentication import member_or_none, player_or_none
+from crosshoc_site.foundation.realtime.audience import Audience
+from crosshoc_site.foundation.realtime.regions import region
+from crosshoc_site.foundation.web.http import PageRequest
 from neocrush.clubs.access import one
 from neocrush.competition import leaderboards
 from neocrush.events import services

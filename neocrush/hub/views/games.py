@@ -6,12 +6,16 @@ from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from crosshoc_site.accounts.authentication import member_or_none, player_for, player_or_none
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.errors import BadInput, NotFound
-from crosshoc_site.common.forms import problems_of
-from crosshoc_site.common.gone import Gone
-from crosshoc_site.common.http import PageRequest, see_other, sign_in_first
+from crosshoc_site.foundation.accounts.authentication import (
+    member_or_none,
+    player_for,
+    player_or_none,
+)
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.forms import problems_of
+from crosshoc_site.foundation.web.gone import Gone
+from crosshoc_site.foundation.web.http import PageRequest, see_other, sign_in_first
+from crosshoc_site.foundation.web.refusals import BadInput, NotFound
 from neocrush.clubs.access import clubs_of
 from neocrush.community import mentoring
 from neocrush.events.models import Event

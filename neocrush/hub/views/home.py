@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from crosshoc_site.accounts.authentication import player_or_none
-from crosshoc_site.common.periods import open_at
+from crosshoc_site.foundation.accounts.authentication import player_or_none
+from crosshoc_site.foundation.web.periods import open_at
 from neocrush.events.models import Event
 from neocrush.hub import figures
 from neocrush.hub.forms import room_choices

@@ -9,13 +9,17 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from crosshoc_site.accounts.authentication import MemberRequest, member_or_none, player_or_none
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.edits import check_unchanged
-from crosshoc_site.common.errors import BadInput, NotFound
-from crosshoc_site.common.forms import posted, refusals_shown_on
-from crosshoc_site.common.http import PageRequest, absolute, see_other, sign_in_first
-from crosshoc_site.common.previews import Preview
+from crosshoc_site.foundation.accounts.authentication import (
+    MemberRequest,
+    member_or_none,
+    player_or_none,
+)
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.edits import check_unchanged
+from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
+from crosshoc_site.foundation.web.http import PageRequest, absolute, see_other, sign_in_first
+from crosshoc_site.foundation.web.previews import Preview
+from crosshoc_site.foundation.web.refusals import BadInput, NotFound
 from neocrush.engine.board import COLOUR_NAMES
 from neocrush.hub.forms import LevelForm, ReportForm
 from neocrush.hub.pages import explaining_refusals, page

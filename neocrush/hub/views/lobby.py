@@ -7,8 +7,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from crosshoc_site.accounts.authentication import MemberRequest, member_or_none
-from crosshoc_site.common.http import PageRequest
+from crosshoc_site.foundation.accounts.authentication import MemberRequest, member_or_none
+from crosshoc_site.foundation.web.http import PageRequest
 from neocrush.competition import queue
 from neocrush.competition.models import Ticket
 from neocrush.competition.stats import stats_of

@@ -5,11 +5,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_http_methods, require_safe
 
-from crosshoc_site.accounts.authentication import MemberRequest, player_for, player_or_none
-from crosshoc_site.accounts.models import User
-from crosshoc_site.common.edits import check_unchanged
-from crosshoc_site.common.forms import posted, refusals_shown_on
-from crosshoc_site.common.http import PageRequest, see_other
+from crosshoc_site.foundation.accounts.authentication import (
+    MemberRequest,
+    player_for,
+    player_or_none,
+)
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.edits import check_unchanged
+from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
+from crosshoc_site.foundation.web.http import PageRequest, see_other
 from neocrush.chat import blocks
 from neocrush.competition.stats import stats_of
 from neocrush.hub import figures, sharing

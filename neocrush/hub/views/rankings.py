@@ -3,10 +3,10 @@ from typing import Any
 from django.http import HttpResponse
 from django.views.decorators.http import require_safe
 
-from crosshoc_site.accounts.authentication import member_or_none
-from crosshoc_site.common.http import PageRequest
-from crosshoc_site.live.audience import VISITOR, Audience
-from crosshoc_site.live.regions import region
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.realtime.audience import VISITOR, Audience
+from crosshoc_site.foundation.realtime.regions import region
+from crosshoc_site.foundation.web.http import PageRequest
 from neocrush.clubs.models import Club
 from neocrush.competition import leaderboards, seasons
 from neocrush.competition.models import Division

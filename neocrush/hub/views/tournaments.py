@@ -9,12 +9,12 @@ from django.http import Http404, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from crosshoc_site.accounts.authentication import MemberRequest, member_or_none
-from crosshoc_site.common.errors import NotFound
-from crosshoc_site.common.forms import posted, refusals_shown_on
-from crosshoc_site.common.http import PageRequest, see_other
-from crosshoc_site.live.audience import Audience
-from crosshoc_site.live.regions import region
+from crosshoc_site.foundation.accounts.authentication import MemberRequest, member_or_none
+from crosshoc_site.foundation.realtime.audience import Audience
+from crosshoc_site.foundation.realtime.regions import region
+from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
+from crosshoc_site.foundation.web.http import PageRequest, see_other
+from crosshoc_site.foundation.web.refusals import NotFound
 from neocrush.hub.pages import explaining_refusals, live_page, member_action, page
 from neocrush.hub.readers import Readers
 from neocrush.hub.tournament_form import TournamentForm

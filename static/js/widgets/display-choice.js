@@ -19,7 +19,7 @@ class DisplayChoice extends HTMLElement {
 }
 
 /**
- * Sets the cookie that crosshoc_site/shell.py reads. The button then offers the way back.
+ * Sets the cookie that crosshoc_site/pages/shell.py reads. The button then offers the way back.
  * @param {HTMLButtonElement} button
  */
 function choose(button) {

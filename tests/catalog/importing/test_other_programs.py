@@ -16,7 +16,7 @@ from catalog.importing import undoing
 from catalog.merging import merge_games
 from catalog.models import Game, ImportJob
 from catalog.services import refresh_game
-from crosshoc_site.common.errors import WrongState
+from crosshoc_site.foundation.web.refusals import WrongState
 from deck.quotes import check_can_be_leased
 from tests.factories import Api, make_game
 

@@ -17,7 +17,7 @@ import pytest
 from django.utils import timezone
 from pytest_django.asserts import assertContains
 
-from crosshoc_site.accounts.models import User
+from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.privacy.erasing import erase
 from neocrush.chat.models import Message
 from neocrush.events.models import Event

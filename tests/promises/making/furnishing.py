@@ -6,6 +6,10 @@ from uuid import uuid4
 
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from crosshoc_site.accounts.forms import ProfileForm
+from crosshoc_site.accounts.services import set_email, update_profile
+from crosshoc_site.common import jobs
+from crosshoc_site.live.models import OptOut, Process, Subject
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.core.files.base import ContentFile
@@ -19,10 +23,6 @@ from catalog import curating, duplicates, merging
 from catalog import services as catalog
 from catalog.importing import jobs as imports
 from catalog.models import Game, Screenshot
-from crosshoc_site.accounts.forms import ProfileForm
-from crosshoc_site.accounts.services import set_email, update_profile
-from crosshoc_site.common import jobs
-from crosshoc_site.live.models import OptOut, Process, Subject
 from crosshoc_site.support.models import Feedback
 from deck import access, checkout, credit, refunds, settlement
 from deck.gateways import trial

@@ -1,0 +1,39 @@
+"""Guests: visitors who have played without an account.
+
+A guest has a row among the users, so that games and progress can point to it, but is never
+signed in. Only the session knows it, and to the store it is still a visitor.
+"""
+
+import secrets
+from collections.abc import Callable
+
+from django.contrib.sessions.backends.base import SessionBase
+from django.db import transaction
+
+from crosshoc_site.foundation.accounts.models import User
+
+SESSION_KEY = "guest_id"
+
+HANDOVERS: list[Callable[[User, User], None]] = []
+"""Features join this in `ready()`, to move what a guest has to the account that they become."""
+
+
+def guest_of(session: SessionBase) -> User | None:
+    guest_id = session.get(SESSION_KEY)
+    return User.objects.filter(pk=guest_id, is_guest=True).first() if guest_id else None
+
+
+def admit(session: SessionBase) -> User:
+    # No member's username can hold a space.
+    guest = User.objects.create_user(f"Guest {secrets.token_urlsafe(9)}", is_guest=True)
+    session[SESSION_KEY] = guest.pk
+    return guest
+
+
+@transaction.atomic
+def hand_over(guest_id: int, member: User) -> None:
+    guests = User.objects.select_for_update(no_key=True).filter(pk=guest_id, is_guest=True)
+    if guest := guests.first():
+        for handover in HANDOVERS:
+            handover(guest, member)
+        guest.delete()

@@ -1,0 +1,20 @@
+from django import forms
+from django.http import QueryDict
+
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime.models import Subject
+
+
+class SubjectsForm(forms.Form):
+    """A field for each subject, so that two tabs can each change their own."""
+
+    def __init__(self, user: User, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        unwanted = set(user.opt_outs.values_list("subject", flat=True))
+        for subject in Subject:
+            self.fields[subject.name.lower()] = forms.BooleanField(
+                label=subject.label, required=False, initial=subject not in unwanted
+            )
+
+    def wanted(self) -> list[Subject]:
+        return [subject for subject in Subject if self.cleaned_data[subject.name.lower()]]

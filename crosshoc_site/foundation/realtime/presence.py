@@ -1,0 +1,89 @@
+"""Who is connected where. It is shown to people, and never decides a result.
+
+Sockets are counted in memory. Each heartbeat writes what has changed, and a process that stops
+beating takes its rows with it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from uuid import uuid4
+
+from django.db import transaction
+from django.db.models import QuerySet, Sum
+from django.utils import timezone
+
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime import outages
+from crosshoc_site.foundation.realtime.models import Attendance, Process
+
+BEAT_SECONDS = 1.0
+DEAD_AFTER = timedelta(seconds=15)
+
+ON_CHANGE: list[Callable[[set[str]], None]] = []
+"""Features join this in `ready()`, to hear at which places somebody came or went."""
+AFTER_OUTAGE: list[Callable[[], None]] = []
+
+_PROCESS = uuid4()
+_sockets: Counter[tuple[str, int]] = Counter()
+_written: dict[tuple[str, int], int] = {}
+
+
+@contextmanager
+def attending(place: str, user: User | None) -> Iterator[None]:
+    key = place, user.pk if user and not user.is_guest else 0
+    _sockets[key] += 1
+    try:
+        yield
+    finally:
+        _sockets[key] -= 1
+        if not _sockets[key]:
+            del _sockets[key]
+
+
+def places_here() -> set[str]:
+    return {place for place, _ in dict(_sockets)}
+
+
+def beat() -> None:
+    sockets = dict(_sockets)
+    with transaction.atomic():
+        now = timezone.now()
+        was_out = outages.record_gap(now)
+        outages.record_slowness(now)
+        if not Process.objects.filter(pk=_PROCESS).update(seen_at=now):
+            Process.objects.create(pk=_PROCESS, seen_at=now)
+            _written.clear()
+        changed = {place for (place, _), _count in sockets.items() ^ _written.items()}
+        _rewrite(changed, sockets)
+        Process.objects.filter(seen_at__lt=now - DEAD_AFTER).delete()
+    _written.clear()
+    _written.update(sockets)
+    for listener in ON_CHANGE if changed else ():
+        listener(changed)
+    for recover in AFTER_OUTAGE if was_out else ():
+        recover()
+
+
+def _rewrite(places: set[str], sockets: dict[tuple[str, int], int]) -> None:
+    if places:
+        Attendance.objects.filter(process=_PROCESS, place__among=places).delete()
+        Attendance.objects.bulk_create(
+            Attendance(process_id=_PROCESS, place=place, person=person, sockets=count)
+            for (place, person), count in sockets.items()
+            if place in places
+        )
+
+
+def counts_at(places: Iterable[str]) -> Counter[str]:
+    rows = Attendance.objects.filter(place__among=list(places)).values_list("place")
+    return Counter(dict(rows.annotate(Sum("sockets"))))
+
+
+def members_online() -> QuerySet[User]:
+    return User.objects.filter(pk__in=Attendance.objects.values("person"), is_banned=False)
+
+
+def is_at(place: str, user_id: int) -> bool:
+    return Attendance.objects.filter(place=place, person=user_id).exists()

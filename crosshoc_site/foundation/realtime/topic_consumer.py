@@ -1,0 +1,82 @@
+"""A socket consumer that listens to topics of the hub."""
+
+import asyncio
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
+from channels.generic.websocket import AsyncWebsocketConsumer
+from pydantic_core import to_json
+
+from crosshoc_site.foundation.realtime.broadcast import hub
+from crosshoc_site.foundation.realtime.relay import Event
+
+MAX_UNSENT_MESSAGES = 256
+TRY_AGAIN_LATER = 1013
+
+
+class TopicConsumer(AsyncWebsocketConsumer):
+    """Messages leave in order through a bounded queue, so a slow reader delays only itself."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._topics: set[str] = set()
+        self._outbox: asyncio.Queue[str] = asyncio.Queue(MAX_UNSENT_MESSAGES)
+        self._sender: asyncio.Task[None] | None = None
+        self._has_hung_up = False
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Channels' own loop would start a task and visit a thread for every message.
+
+        There is no channel layer to wait on here: the hub subscribes once for the process.
+        """
+        self.scope, self.base_send = scope, send
+        try:
+            while True:
+                message = await receive()
+                # A client may ignore being told to close.
+                if not (self._has_hung_up and message["type"] == "websocket.receive"):
+                    await getattr(self, get_handler_name(message))(message)
+        except StopConsumer:
+            return
+        finally:
+            if self._sender:
+                self._sender.cancel()
+            for topic in self._topics:
+                hub.unsubscribe(topic, self.on_event)
+
+    def listen_to(self, topic: str) -> None:
+        self._topics.add(topic)
+        hub.subscribe(topic, self.on_event)
+
+    def on_event(self, event: Event) -> None:
+        raise NotImplementedError
+
+    async def open_with(self, greeting: dict[str, Any]) -> None:
+        """Accept the socket. The greeting goes ahead of whatever has been queued meanwhile."""
+        await self.accept()
+        self._sender = asyncio.create_task(self._send_queued(to_json(greeting).decode()))
+
+    def queue(self, message: dict[str, Any]) -> None:
+        self.queue_text(to_json(message).decode())
+
+    def queue_text(self, text: str) -> None:
+        try:
+            self._outbox.put_nowait(text)
+        except asyncio.QueueFull:
+            self.hang_up()
+
+    def hang_up(self, code: int = TRY_AGAIN_LATER) -> None:
+        if self._sender and not self._has_hung_up:
+            self._has_hung_up = True
+            self._sender.cancel()
+            self._sender = asyncio.create_task(self.close(code))
+
+    async def _send_queued(self, text: str) -> None:
+        try:
+            while True:
+                await self.send(text)
+                text = await self._outbox.get()
+        except (OSError, RuntimeError):
+            # The peer has gone; the disconnect that follows does the tidying up.
+            return

@@ -1,0 +1,116 @@
+"""Mail and imports that wait or have failed, for the staff to see why and to try again."""
+
+from importlib import import_module
+from typing import Any, TypeAlias
+
+from django.contrib import admin
+from django.contrib.humanize.templatetags.humanize import naturaltime
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.text import Truncator
+from django_tasks import TaskResultStatus
+from django_tasks_db.models import DBTaskResult
+
+from catalog.importing.jobs import run as run_import
+from catalog.models import ImportJob, Stage
+from crosshoc_site.foundation.admin.mixins import ReadOnly, Titled, count_as_waiting
+from crosshoc_site.foundation.background.task_upkeep import mail_in
+from crosshoc_site.operations.logs import without_secrets
+from deck.customers import delete_at_stripe
+
+Task: TypeAlias = DBTaskResult[Any, Any]
+
+MAX_REASON_LENGTH = 300
+
+# The library's own page shows a task's arguments, and so the reset link in a mail.
+import_module("django_tasks_db.admin")
+admin.site.unregister(DBTaskResult)
+
+
+@admin.register(DBTaskResult)
+class TaskAdmin(Titled, ReadOnly, admin.ModelAdmin[Task]):
+    list_title = "Mail and other tasks"
+    # One column, so that a phone shows the reason too.
+    list_display = ("summary",)
+    list_display_links = None
+    list_filter = ("status",)
+    ordering = ("-enqueued_at",)
+    fields = readonly_fields = ("what", "outcome", "enqueued_at", "finished_at", "details")
+    actions = ["retry", "dismiss"]
+
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        kwargs["extra_context"] = {"title": "Task", "subtitle": None}
+        return super().change_view(request, *args, **kwargs)
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Filtering by the arguments would spell out a mail's text."""
+        return lookup == "status__exact"
+
+    def has_act_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm(f"{self.opts.app_label}.change_{self.opts.model_name}")
+
+    @admin.display(description="task")
+    def summary(self, task: Task) -> str:
+        address = reverse("admin:django_tasks_database_dbtaskresult_change", args=[task.pk])
+        cells = address, self.what(task), naturaltime(task.enqueued_at), self.outcome(task)
+        return format_html('<a href="{}">{}</a>, {}<br>{}', *cells)
+
+    @admin.display(description="task")
+    def what(self, task: Task) -> str:
+        if mail := mail_in(task):
+            return f"Mail to {', '.join(mail['to'])}: {mail['subject']}"
+        if task.task_path == delete_at_stripe.module_path:
+            return "Deleting a former member's Customer at Stripe"
+        if job := _import_of(task):
+            return f"Import of {job}"
+        return task.task_path
+
+    def outcome(self, task: Task) -> str:
+        return format_html(
+            '<b>{}</b> <span style="overflow-wrap: anywhere">{}</span>',
+            task.get_status_display(),
+            Truncator(_last_error(task)).chars(MAX_REASON_LENGTH),
+        )
+
+    def details(self, task: Task) -> str:
+        wrapping = '<pre style="white-space: pre-wrap; overflow-wrap: anywhere">{}</pre>'
+        trace = format_html(wrapping, without_secrets(task.traceback))
+        if job := _import_of(task):
+            address = reverse("admin:catalog_importjob_change", args=[job.pk])
+            return format_html('<a href="{}">Open the import</a>{}', address, trace)
+        return trace
+
+    @admin.action(description="Try the selected failed tasks again", permissions=["act"])
+    def retry(self, request: HttpRequest, tasks: QuerySet[Task]) -> None:
+        failed = tasks.filter(status=TaskResultStatus.FAILED)
+        afresh = {"finished_at": None, "exception_class_path": "", "traceback": ""}
+        count = failed.update(status=TaskResultStatus.READY, **afresh)
+        self.message_user(request, f"Queued again: {count:,}. What fails again comes back here.")
+
+    @admin.action(description="Give up on the selected failed tasks", permissions=["act"])
+    def dismiss(self, request: HttpRequest, tasks: QuerySet[Task]) -> None:
+        count, _ = tasks.filter(status=TaskResultStatus.FAILED).delete()
+        self.message_user(request, f"Removed: {count:,}.")
+
+
+def _last_error(task: Task) -> str:
+    kind = task.exception_class_path.removeprefix("builtins.")
+    _, found, words = task.traceback.rpartition(f"\n{kind}")
+    return kind.rpartition(".")[2] + (without_secrets(words.rstrip()) if found else "")
+
+
+def _import_of(task: Task) -> ImportJob | None:
+    if task.task_path != run_import.module_path:
+        return None
+    return ImportJob.objects.only("file_name").filter(pk=task.args_kwargs["args"][0]).first()
+
+
+count_as_waiting(DBTaskResult, "Failed mail and tasks", "?status__exact=FAILED", status="FAILED")
+count_as_waiting(
+    ImportJob,
+    "Unfinished imports",
+    "?stage__in=stopped,failed",
+    stage__in=[Stage.STOPPED, Stage.FAILED],
+)

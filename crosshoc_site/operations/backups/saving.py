@@ -1,0 +1,93 @@
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.apps.registry import Apps
+from django.conf import settings
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from crosshoc_site.foundation.files.drafts import drafting
+from crosshoc_site.foundation.web.refusals import WrongState
+from crosshoc_site.operations.backups import FORMAT, MANIFEST, SECRET_KEY, UPLOADS, tables
+
+NO_SITE = "This database holds no site. Check DATABASE_URL and CROSSHOC_DATA_DIR."
+TOO_NEW = "A later release of Crosshoc has upgraded this database. Use that release."
+
+
+def save(target: Path) -> dict[str, Any]:
+    """Return the manifest. The tables are read as they are, whichever release left them."""
+    with (
+        drafting(target) as draft,
+        ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
+        return _fill(archive)
+
+
+def _fill(archive: ZipFile) -> dict[str, Any]:
+    manifest: dict[str, Any] = {
+        "format": FORMAT,
+        "release": version("crosshoc"),
+        "made_at": timezone.now().isoformat(),
+    }
+    with _one_moment():
+        loader = MigrationLoader(connection)
+        manifest["migrations"] = _last_applied(loader)
+        manifest["tables"] = _add_tables(archive, loader.project_state(manifest["migrations"]).apps)
+    # After the rows, so that every picture which they name is there already.
+    manifest["uploads"] = _add_uploads(archive)
+    # Sessions, tokens and shared links are signed with it.
+    archive.writestr(SECRET_KEY, settings.SECRET_KEY)
+    archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+    return manifest
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Not `atomic`, which on SQLite takes the write lock and would stop play."""
+    is_postgres = connection.vendor == "postgresql"
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if is_postgres else "BEGIN DEFERRED")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def _last_applied(loader: MigrationLoader) -> list[tuple[str, str]]:
+    """Each app's latest migrations, among those that the database has had."""
+    applied, nodes = set(loader.applied_migrations), loader.graph.node_map
+    if not applied:
+        raise WrongState(NO_SITE)
+    replaced = {key for migration in loader.replacements.values() for key in migration.replaces}
+    if applied - nodes.keys() - replaced:
+        raise WrongState(TOO_NEW)
+    applied &= nodes.keys()
+    earlier = {
+        parent.key for key in applied for parent in nodes[key].parents if parent[0] == key[0]
+    }
+    return sorted(applied - earlier)
+
+
+def _add_tables(archive: ZipFile, apps: Apps) -> dict[str, Any]:
+    added = {}
+    for table, model in tables.tables_of(apps).items():
+        with archive.open(tables.entry_for(table), "w", force_zip64=True) as entry:
+            rows = tables.write_rows(model, entry)
+        added[table] = {"rows": rows, "last_id": tables.last_id(model)}
+    return added
+
+
+def _add_uploads(archive: ZipFile) -> int:
+    count = 0
+    for path in filter(Path.is_file, Path(settings.MEDIA_ROOT).rglob("*")):
+        # Its owner may have replaced it just now.
+        with suppress(FileNotFoundError):
+            archive.write(path, UPLOADS + path.relative_to(settings.MEDIA_ROOT).as_posix())
+            count += 1
+    return count

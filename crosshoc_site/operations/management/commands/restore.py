@@ -1,0 +1,29 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from crosshoc_site.foundation.web.refusals import Refusal
+from crosshoc_site.operations.backups import summary
+from crosshoc_site.operations.backups.restoring import restore
+from crosshoc_site.server.processes import tidy_up_on_sigterm
+
+
+class Command(BaseCommand):
+    help = "Loads a backup into an empty database, which need not be of the same kind."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *, file: Path, **options: Any) -> None:
+        tidy_up_on_sigterm()
+        try:
+            manifest = restore(file)
+        except OSError as error:
+            raise CommandError(
+                f"Cannot use {error.filename or settings.DATA_DIR}: {error.strerror}."
+            ) from error
+        except Refusal as refusal:
+            raise CommandError(refusal.message) from refusal
+        self.stdout.write(f"Restored {summary(manifest)}, as they were at {manifest['made_at']}.")

@@ -1,0 +1,138 @@
+"""What an operator watches: a health check, Prometheus metrics, and a log of requests."""
+
+import logging
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterator
+
+from django.conf import settings
+from django.core.exceptions import MiddlewareNotUsed
+from django.db import Error, connection
+from django.db.models import Sum
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
+from django.views import View
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from django_tasks_db.models import DBTaskResult
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+from crosshoc_site.foundation.accounts import tokens
+from crosshoc_site.foundation.database.faults import Fault, diagnose, recent_write_fault
+from crosshoc_site.foundation.realtime.models import Attendance, Process
+from crosshoc_site.foundation.web.shared_cache import is_redis_down
+from deck.models import Order, OrderStatus
+from neocrush.matches.models import Game, Status
+
+Responder = Callable[[HttpRequest], HttpResponse]
+
+request_log = logging.getLogger("crosshoc.requests")
+
+# With less, the next picture or batch of moves may not fit.
+MIN_FREE_BYTES = 2**20
+
+REQUESTS = Histogram(
+    "crosshoc_request_seconds",
+    "Time taken to answer",
+    ["method", "route", "status"],
+    buckets=[0.01, 0.025, 0.05, 0.1, 0.25, 1, 5],
+    registry=None,
+)
+
+
+@never_cache
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    if fault := _present_fault():
+        return JsonResponse({"status": fault}, status=503)
+    return JsonResponse({"status": "ok"})
+
+
+def _present_fault() -> Fault | None:
+    if shutil.disk_usage(settings.DATA_DIR).free < MIN_FREE_BYTES:
+        return Fault.DISK_FULL
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error as error:
+        return diagnose(error) or Fault.UNREACHABLE
+    return recent_write_fault()
+
+
+def admit_probes(get_response: Responder) -> Responder:
+    """Middleware. Prometheus and load balancers call a server by its own name, not the site's."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path in ("/healthz", "/metrics"):
+            request.META["HTTP_HOST"] = "localhost"
+        return get_response(request)
+
+    return middleware
+
+
+def observe_requests(get_response: Responder) -> Responder:
+    """Middleware. It records the route's pattern, since an address can hold a key or a search."""
+    if not (settings.METRICS_TOKEN or settings.LOG_REQUESTS):
+        raise MiddlewareNotUsed
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        began = time.perf_counter()
+        response = get_response(request)
+        seconds = time.perf_counter() - began
+        is_known = str(request.method).lower() in View.http_method_names
+        labels = {
+            "method": request.method if is_known else "other",
+            "route": _route_of(request),
+            "status": response.status_code,
+        }
+        REQUESTS.labels(**labels).observe(seconds)
+        fields = labels | {"ms": round(1000 * seconds, 1)}
+        request_log.info("%s %s %s in %s ms", *fields.values(), extra={"fields": fields})
+        return response
+
+    return middleware
+
+
+def _route_of(request: HttpRequest) -> str:
+    if request.resolver_match:
+        return f"/{request.resolver_match.route}"
+    # The page cache answers before the address is resolved.
+    return "/" if request.path == "/" else "other"
+
+
+class SiteFigures(Collector):
+    """Read from the database, so every process reports the same, for the whole site."""
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        sockets = Attendance.objects.aggregate(n=Sum("sockets", default=0))["n"]
+        yield GaugeMetricFamily("crosshoc_sockets", "Open sockets", sockets)
+        yield GaugeMetricFamily("crosshoc_redis_down", "1 if it does not answer", is_redis_down())
+        timed = Game.objects.exclude(due_at=None)
+        for name, meaning, rows in [
+            ("processes", "Server processes with a heartbeat", Process.objects.all()),
+            ("games_active", "Games in play", timed.filter(status=Status.ACTIVE)),
+            ("games_unsettled", "Ended, not counted", Game.objects.filter(needs_settling=True)),
+            ("tasks_waiting", "Mail and imports that are due", DBTaskResult.objects.ready()),
+            ("tasks_failed", "Tasks that gave up", DBTaskResult.objects.failed()),
+            ("orders_held", "Waiting for staff", Order.objects.filter(status=OrderStatus.REVIEW)),
+        ]:
+            yield GaugeMetricFamily(f"crosshoc_{name}", meaning, rows.count())
+
+
+@never_cache
+@require_safe
+def metrics(request: HttpRequest) -> HttpResponse:
+    token = tokens.from_header(request.headers.get("Authorization", ""))
+    if not (token and constant_time_compare(token, settings.METRICS_TOKEN)):
+        raise Http404
+    registry = CollectorRegistry()
+    registry.register(SiteFigures())
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(REQUESTS)
+    return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)

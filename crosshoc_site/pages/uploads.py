@@ -1,0 +1,18 @@
+from django.conf import settings
+from django.http import Http404, HttpRequest
+from django.http.response import HttpResponseBase
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+from django.views.static import serve
+
+from crosshoc_site.pages.shell import ONE_YEAR
+
+
+@require_safe
+@cache_control(public=True, max_age=ONE_YEAR, immutable=True)
+def upload(request: HttpRequest, path: str) -> HttpResponseBase:
+    """Serve an upload. Each is a small picture that we encoded, under a name never used again."""
+    try:
+        return serve(request, path, document_root=str(settings.MEDIA_ROOT))
+    except (OSError, ValueError) as error:
+        raise Http404 from error
