@@ -24,7 +24,7 @@ MAX_YEARS_APART_BY_ONE_STUDIO = MAX_YEARS_APART + 1
 _NUMBER = re.compile(r"\d+")
 
 
-class Entry(NamedTuple):
+class KnownTitle(NamedTuple):
     id: int
     key: str
     year: int | None
@@ -51,14 +51,14 @@ def _pairs(games: QuerySet[Game]) -> Iterator[tuple[int, int]]:
     """A typo near the start parts two titles, unless they are read backwards."""
     facts = games.values_list("id", "likeness_key", "released_on", "credits")
     for key_order in (F("likeness_key"), Reverse("likeness_key")):
-        before: deque[Entry] = deque(maxlen=NEIGHBOURS)
+        before: deque[KnownTitle] = deque(maxlen=NEIGHBOURS)
         for pk, key, released, studios in facts.order_by(key_order, "release_key", "id").iterator():
-            entry = Entry(pk, key, released.year if released else None, studios)
+            entry = KnownTitle(pk, key, released.year if released else None, studios)
             yield from ((min(b.id, pk), max(b.id, pk)) for b in before if _look_alike(b, entry))
             before.append(entry)
 
 
-def _look_alike(one: Entry, other: Entry) -> bool:
+def _look_alike(one: KnownTitle, other: KnownTitle) -> bool:
     if one.key != other.key and not _differ_by_a_typo(one.key, other.key):
         return False
     apart = abs(one.year - other.year) if one.year and other.year else 0

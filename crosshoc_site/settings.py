@@ -49,6 +49,8 @@ INSTALLED_APPS = [
     "crosshoc_site.foundation.web",
     "crosshoc_site.foundation.accounts",
     "crosshoc_site.foundation.realtime",
+    "crosshoc_site.foundation.notifications",
+    "crosshoc_site.foundation.background",
     "crosshoc_site.support",
     "crosshoc_site.demo",
     "catalog",

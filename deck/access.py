@@ -12,10 +12,10 @@ from django.utils import timezone
 from catalog.models import Game
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
-from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.web.refusals import NotFound, WrongState
 from deck.locks import lock_member
-from deck.models import DefaultAccess, Lease, Seat
+from deck.models import DefaultAccess, Lease, LeaseSeat
 from deck.models.leases import LeaseQuerySet
 
 USED_LINK = "This link has been used or withdrawn. Ask your friend for a new one."
@@ -48,7 +48,7 @@ def _directions_in(source: Game | DefaultAccess | None) -> Directions | None:
 
 def leases_open_to(user: User) -> LeaseQuerySet:
     """The member's own, and friends' that have enough copies to include the member's seat."""
-    held = Seat.objects.filter(holder=user)
+    held = LeaseSeat.objects.filter(holder=user)
     seat = held.filter(
         owner=OuterRef("user"), game=OuterRef("game"), number__lte=OuterRef("line__copies")
     )
@@ -72,7 +72,7 @@ def playable_until(user: User, game_id: int) -> datetime | None:
     return until
 
 
-def later_start_of(seat: Seat) -> datetime | None:
+def later_start_of(seat: LeaseSeat) -> datetime | None:
     """When the seat begins to work, if only a lease that is still to come has enough copies."""
     now = timezone.now()
     leases = Lease.objects.filter(user=seat.owner_id, game=seat.game_id, usable_until__gt=now)
@@ -87,17 +87,19 @@ def copies_of(owner: User, game: Game) -> int:
     return copies
 
 
-def seats_of(owner: User, game: Game) -> list[Seat]:
+def seats_of(owner: User, game: Game) -> list[LeaseSeat]:
     """Every seat but the owner's own. A free one is not stored."""
     stored = {
         seat.number: seat for seat in owner.seats_given.filter(game=game).select_related("holder")
     }
     numbers = sorted({*range(2, copies_of(owner, game) + 1), *stored})
-    return [stored.get(number) or Seat(owner=owner, game=game, number=number) for number in numbers]
+    return [
+        stored.get(number) or LeaseSeat(owner=owner, game=game, number=number) for number in numbers
+    ]
 
 
 @transaction.atomic
-def invite(owner: User, game: Game, number: int) -> Seat:
+def invite(owner: User, game: Game, number: int) -> LeaseSeat:
     lock_member(owner.pk)
     if not 2 <= number <= copies_of(owner, game):
         raise NotFound("Your lease has no such seat.")
@@ -105,20 +107,24 @@ def invite(owner: User, game: Game, number: int) -> Seat:
     return owner.seats_given.get_or_create(game=game, number=number, defaults=link)[0]
 
 
-def invitation(token: str) -> Seat:
-    seat = Seat.objects.filter(token=token, holder=None).select_related("owner", "game").first()
+def invitation(token: str) -> LeaseSeat:
+    seat = (
+        LeaseSeat.objects.filter(token=token, holder=None).select_related("owner", "game").first()
+    )
     if not seat or not token or seat.number > copies_of(seat.owner, seat.game):
         raise NotFound(USED_LINK)
     return seat
 
 
-def take_seat(user: User, token: str) -> Seat:
+def take_seat(user: User, token: str) -> LeaseSeat:
     seat = invitation(token)
     if seat.owner_id == user.pk:
         raise WrongState("This is your own link. Send it to a friend.")
     try:
         with transaction.atomic():
-            is_taken = Seat.objects.filter(pk=seat.pk, token=token).update(holder=user, token="")
+            is_taken = LeaseSeat.objects.filter(pk=seat.pk, token=token).update(
+                holder=user, token=""
+            )
     except IntegrityError as error:
         raise WrongState(f"You have a seat from {seat.owner} for this game already.") from error
     if not is_taken:
@@ -126,9 +132,9 @@ def take_seat(user: User, token: str) -> Seat:
     return seat
 
 
-def free_seat(user: User, seat_id: int) -> Seat:
+def free_seat(user: User, seat_id: int) -> LeaseSeat:
     """The owner takes it back, or its holder gives it up. Its link, if unused, stops working."""
-    seats = Seat.objects.filter(Q(owner=user) | Q(holder=user), pk=seat_id)
+    seats = LeaseSeat.objects.filter(Q(owner=user) | Q(holder=user), pk=seat_id)
     if not (seat := seats.first()):
         raise NotFound("That seat is free already.")
     if seats.delete()[0] and seat.holder_id:

@@ -23,7 +23,7 @@ Choices = dict[int, tuple[int, int, int]]
 
 
 @dataclass(frozen=True)
-class Entry:
+class CartItem:
     item: Item
     shown_monthly_price: int
     obstacle: str
@@ -35,7 +35,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Contents:
-    entries: list[Entry]
+    entries: list[CartItem]
 
     @property
     def items(self) -> list[Item]:
@@ -121,12 +121,12 @@ class Cart:
         )
 
 
-def _entry(item: Item, shown: int) -> Entry:
+def _entry(item: Item, shown: int) -> CartItem:
     try:
         check_can_be_leased(item.game)
     except WrongState as refusal:
-        return Entry(item, shown, refusal.message)
-    return Entry(item, shown, "")
+        return CartItem(item, shown, refusal.message)
+    return CartItem(item, shown, "")
 
 
 def size_in_session(request: HttpRequest) -> int:

@@ -10,7 +10,7 @@ from catalog.recommending.signs import Taste
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database import facts
 from deck.leasing import line_up, recount_leases
-from deck.models import CreditEntry, Lease, OrderLine, Seat
+from deck.models import CreditEntry, Lease, LeaseSeat, OrderLine
 from deck.quotes import COPIES
 
 LATEST_LEASES_COMPARED = 200
@@ -51,9 +51,9 @@ def move_leases(kept: Game, other: Game) -> None:
     recount_leases(kept.pk)
 
 
-def _move_seat(seat: Seat, kept: Game) -> None:
+def _move_seat(seat: LeaseSeat, kept: Game) -> None:
     """Its owner may have given out seats of both games, which then take the next free numbers."""
     given = list(kept.lease_seats.filter(owner=seat.owner_id))
     free = [n for n in (seat.number, *COPIES[1:]) if all(n != each.number for each in given)]
     if free and not (seat.holder_id and any(each.holder_id == seat.holder_id for each in given)):
-        Seat.objects.filter(pk=seat.pk).update(game=kept, number=free[0])
+        LeaseSeat.objects.filter(pk=seat.pk).update(game=kept, number=free[0])

@@ -10,7 +10,7 @@ from django_tasks import task
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import Unavailable
-from deck.models import Done, Order, StripeCustomer
+from deck.models import Order, ProcessedEvent, StripeCustomer
 
 RETRY_AFTER_MINUTES = (1, 10, 60, 6 * 60, 24 * 60)
 
@@ -35,7 +35,7 @@ def _queue(rows: QuerySet[Order] | QuerySet[StripeCustomer]) -> None:
         return
     within_reach = rows.filter(is_live=settings.STRIPE_IS_LIVE).exclude(customer_id="")
     for customer_id in set(within_reach.values_list("customer_id", flat=True)):
-        if Done.claim(f"forgotten:{customer_id}"):
+        if ProcessedEvent.claim(f"forgotten:{customer_id}"):
             delete_at_stripe.enqueue(customer_id)
 
 

@@ -30,7 +30,7 @@ def wind_up(order_id: UUID) -> Order:
     leasing.end_for_good(order)
     credit.give_back(order)
     order.payments.filter(revoked_at=None).update(revoked_at=now)
-    order.concerns.filter(closed_at=None).update(closed_at=now, answer="This was a test order.")
+    order.problems.filter(closed_at=None).update(closed_at=now, answer="This was a test order.")
     unsent = Refund.objects.filter(payment__order=order, state=Refund.State.WAITING)
     unsent.update(state=Refund.State.REFUSED)
     if order.status in UNFINISHED:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from catalog import services as catalog
 from deck import lost_seats
 from deck.access import copies_of
-from deck.models import Dispute, Lease, Order, OrderLine, Payment, Seat
+from deck.models import Dispute, Lease, LeaseSeat, Order, OrderLine, Payment
 from deck.models.orders import RENEWING
 
 GRACE = timedelta(days=3)
@@ -98,7 +98,7 @@ def _set_state(lease: Lease, *, is_revoked: bool, is_suspended: bool) -> None:
     line_up(lease.user_id, lease.game_id)
     if is_revoked:
         copies = copies_of(lease.user, lease.game)
-        seats = Seat.objects.filter(owner=lease.user_id, game=lease.game_id, number__gt=copies)
+        seats = LeaseSeat.objects.filter(owner=lease.user_id, game=lease.game_id, number__gt=copies)
         lost_seats.remember_lost(seats, lost_seats.LEASE_ENDED)
         seats.delete()
     recount_leases(lease.game_id)

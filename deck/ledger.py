@@ -3,10 +3,10 @@
 from django.utils import timezone
 
 from deck import credit, leasing, mail, returns, shares
-from deck.concerns import raise_concern
 from deck.gateways.base import Charge, Standing
-from deck.models import CartLine, Concern, Order, OrderStatus, Payment, Refund
+from deck.models import CartLine, Order, OrderProblem, OrderStatus, Payment, Refund
 from deck.money import amount
+from deck.problems import report_problem
 from deck.quotes import off_offer
 
 
@@ -31,8 +31,8 @@ def _receive(order: Order, charge: Charge, standing: Standing) -> Payment:
         is_held=bool(differences),
     )
     if differences:
-        raise_concern(
-            order, Concern.Kind.MISMATCH, charge.reference, " ".join(differences), payment
+        report_problem(
+            order, OrderProblem.Kind.MISMATCH, charge.reference, " ".join(differences), payment
         )
         mail.about_held_payment(payment)
         order.status = OrderStatus.PAID if order.status == OrderStatus.PAID else OrderStatus.REVIEW

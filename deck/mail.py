@@ -13,15 +13,15 @@ from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.notifications.bell import notify
-from crosshoc_site.foundation.realtime.models import Subject
-from deck.models import Concern, Done, Lease, Order, Payment, Refund, Renewal
+from crosshoc_site.foundation.notifications.models import Subject
+from deck.models import Lease, Order, OrderProblem, Payment, ProcessedEvent, Refund, Renewal
 from deck.models.leases import ENDING_SOON
 from deck.models.orders import without_void
 
 
 def _send(name: str, key: object, user: User, **context: Any) -> None:
     """A template's first line is its subject. A change of stored state needs no key to go once."""
-    if user.email and (key is None or Done.claim(f"mail:{name}:{key}")):
+    if user.email and (key is None or ProcessedEvent.claim(f"mail:{name}:{key}")):
         text = render_to_string(
             f"deck/mail/{name}.txt", context | {"user": user, "site": settings.SITE_URL}
         )
@@ -68,8 +68,8 @@ def about_failed_renewal(order: Order, invoice_id: str) -> None:
     _send("renewal_failed", invoice_id, order.user, order=order, lease=lease)
 
 
-def about_answer(concern: Concern) -> None:
-    _send("answered", concern.pk, concern.order.user, concern=concern)
+def about_answer(problem: OrderProblem) -> None:
+    _send("answered", problem.pk, problem.order.user, problem=problem)
 
 
 def about_held_payment(payment: Payment) -> None:

@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.background import jobs
 from deck import customers, going_live, settlement, stopping
-from deck.concerns import raise_concern
-from deck.models import Concern, Done, Order, Provider
+from deck.models import Order, OrderProblem, ProcessedEvent, Provider
 from deck.models.orders import PAYABLE, RENEWING
+from deck.problems import report_problem
 
 if TYPE_CHECKING:
     from deck.gateways.stripe.events import Event
@@ -29,16 +29,16 @@ def handle(event: "Event") -> bool:
     from deck.gateways.stripe.events import order_of
 
     key = f"event:{event.id}"
-    if Done.objects.filter(key=key).exists():
+    if ProcessedEvent.objects.filter(key=key).exists():
         return False
     if order := order_of(event):
         if event.session_id and event.session_id != order.session_id:
             _account_for_stray_session(order, event)
         settlement.sync(order.pk, event_id=key, intent=event.intent)
     else:
-        Done.claim(key)
+        ProcessedEvent.claim(key)
     if event.state_id:
-        Done.claim(f"event:{event.state_id}")
+        ProcessedEvent.claim(f"event:{event.state_id}")
     return order is not None
 
 
@@ -52,7 +52,7 @@ def _account_for_stray_session(order: Order, event: "Event") -> None:
         details = (
             f"A second checkout, {event.session_id}, was completed. Refund it in the Dashboard."
         )
-        raise_concern(order, Concern.Kind.MISMATCH, event.session_id, details)
+        report_problem(order, OrderProblem.Kind.MISMATCH, event.session_id, details)
 
 
 def _reachable() -> Q:
@@ -97,13 +97,13 @@ def walk_events() -> int:
         events.of_disputes(last - DISPUTE_LASTS),
     )
     jobs.for_each(listed, lambda event: applied.append(handle(event)))
-    Done.objects.update_or_create({"at": now}, key=mark)
+    ProcessedEvent.objects.update_or_create({"at": now}, key=mark)
     return sum(applied)
 
 
 def _last_walk(mark: str) -> datetime | None:
     """Or, before the first, when there first was anything to miss."""
-    if walked := Done.objects.filter(key=mark).first():
+    if walked := ProcessedEvent.objects.filter(key=mark).first():
         return walked.at
     orders = Order.objects.filter(provider=Provider.STRIPE, is_live=settings.STRIPE_IS_LIVE)
     first: datetime | None = orders.aggregate(at=Min("created_at"))["at"]
@@ -113,14 +113,17 @@ def _last_walk(mark: str) -> datetime | None:
 def walk_events_daily() -> None:
     """One process takes it on. Should that fail, it is tried again each hour."""
     now = timezone.now()
-    if not settings.STRIPE_SECRET_KEY or Done.objects.filter(key=f"walk:{now:%F}").exists():
+    if (
+        not settings.STRIPE_SECRET_KEY
+        or ProcessedEvent.objects.filter(key=f"walk:{now:%F}").exists()
+    ):
         return
-    if Done.claim(f"walk:{now:%F %H}"):
+    if ProcessedEvent.claim(f"walk:{now:%F %H}"):
         customers.forget_those_left_behind()
         walk_events()
-        Done.claim(f"walk:{now:%F}")
+        ProcessedEvent.claim(f"walk:{now:%F}")
         forgettable = Q(key__startswith="event:") | Q(key__startswith="walk:")
-        Done.objects.filter(forgettable, at__lt=now - 2 * EVENTS_KEPT).delete()
+        ProcessedEvent.objects.filter(forgettable, at__lt=now - 2 * EVENTS_KEPT).delete()
 
 
 def reconcile_everything() -> tuple[int, int]:

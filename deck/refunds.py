@@ -13,12 +13,12 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import BadInput, Unavailable, WrongState
 from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import leasing, ledger, mail, returns, settlement, shares
-from deck.concerns import raise_concern
 from deck.locks import lock_member, lock_order
-from deck.models import Concern, Order, OrderLine, Payment, Refund
+from deck.models import Order, OrderLine, OrderProblem, Payment, Refund
 from deck.models.payments import UNDER_WAY
+from deck.problems import report_problem
 
-Kind = Concern.Kind
+Kind = OrderProblem.Kind
 LineState = Literal["none", "asked", "pending", "refunded"]
 
 
@@ -39,8 +39,8 @@ def _chosen(offered: list[shares.Share], line_ids: Collection[int]) -> list[shar
     return chosen
 
 
-def _open_requests(payment: Payment) -> QuerySet[Concern]:
-    return payment.concerns.filter(kind=Kind.REFUND_ASKED, closed_at=None)
+def _open_requests(payment: Payment) -> QuerySet[OrderProblem]:
+    return payment.problems.filter(kind=Kind.REFUND_ASKED, closed_at=None)
 
 
 def lines_asked_for(payment: Payment) -> set[int]:
@@ -66,8 +66,8 @@ def ask_for_refund(payment: Payment, reason: str, line_ids: Collection[int] | No
         raise WrongState("Nothing of this payment is left to refund.")
     chosen = offered if line_ids is None else _chosen(offered, line_ids)
     if new := {share.line.pk for share in chosen} - lines_asked_for(payment):
-        key = f"{payment.pk}:{payment.concerns.filter(kind=Kind.REFUND_ASKED).count()}"
-        raise_concern(payment.order, Kind.REFUND_ASKED, key, reason, payment).lines.set(new)
+        key = f"{payment.pk}:{payment.problems.filter(kind=Kind.REFUND_ASKED).count()}"
+        report_problem(payment.order, Kind.REFUND_ASKED, key, reason, payment).lines.set(new)
 
 
 def refund(payment: Payment, cents: int, *, key: UUID, by: User) -> Refund:
@@ -92,14 +92,14 @@ def refund_lines(payment: Payment, line_ids: Collection[int], *, key: UUID, by: 
             chosen = _chosen(shares.refundable(payment), line_ids)
             for request in _open_requests(payment):
                 if not request.lines.exclude(pk__in=line_ids).exists():
-                    _answer(payment.concerns.filter(pk=request.pk), "We are refunding this.")
+                    _answer(payment.problems.filter(pk=request.pk), "We are refunding this.")
             returns.begin(payment, chosen, pk=key, by=by)
             _look_soon(payment)
     return _sent(payment, key)
 
 
-def _answer(concerns: QuerySet[Concern], answer: str) -> None:
-    concerns.update(closed_at=timezone.now(), answer=answer)
+def _answer(problems: QuerySet[OrderProblem], answer: str) -> None:
+    problems.update(closed_at=timezone.now(), answer=answer)
 
 
 def _look_soon(payment: Payment) -> None:
@@ -129,7 +129,7 @@ def place(payment: Payment, refund_id: UUID, line_ids: Collection[int]) -> None:
         if not (found := unplaced(payment).filter(pk=refund_id).first()):
             raise WrongState("The games of that refund have been named already.")
         found.lines.set([share.line for share in _chosen(shares.standing(payment), line_ids)])
-        about_it = payment.concerns.filter(kind=Kind.PART_RETURNED, key=str(found.pk))
+        about_it = payment.problems.filter(kind=Kind.PART_RETURNED, key=str(found.pk))
         _answer(about_it, f"It was for {found.titles}.")
         returns.settle(payment, is_refund=found.state == Refund.State.SENT)
         _look_soon(payment)
@@ -149,15 +149,15 @@ def accept(payment: Payment) -> None:
     returns.settle(payment)
     leasing.follow_renewal(payment.order)
     payment.order.save(update_fields=["status"])
-    _answer(payment.concerns.filter(kind=Kind.MISMATCH), "Accepted.")
+    _answer(payment.problems.filter(kind=Kind.MISMATCH), "Accepted.")
 
 
 @transaction.atomic
-def close(concern: Concern, answer: str) -> None:
+def close(problem: OrderProblem, answer: str) -> None:
     """A member who asked for a refund is sent the answer."""
-    if Concern.objects.filter(pk=concern.pk, closed_at=None).update(
+    if OrderProblem.objects.filter(pk=problem.pk, closed_at=None).update(
         closed_at=timezone.now(), answer=answer
     ):
-        concern.refresh_from_db()
-        if concern.kind == Kind.REFUND_ASKED:
-            mail.about_answer(concern)
+        problem.refresh_from_db()
+        if problem.kind == Kind.REFUND_ASKED:
+            mail.about_answer(problem)

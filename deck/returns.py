@@ -13,11 +13,11 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import credit, leasing, mail, shares
-from deck.concerns import raise_concern
 from deck.gateways.base import Aftermath, Repayment
-from deck.models import Concern, OrderStatus, Payment, Refund
+from deck.models import OrderProblem, OrderStatus, Payment, Refund
+from deck.problems import report_problem
 
-Kind, Origin, State = Concern.Kind, Refund.Origin, Refund.State
+Kind, Origin, State = OrderProblem.Kind, Refund.Origin, Refund.State
 
 
 def begin(payment: Payment, chosen: Sequence[shares.Share], **facts: Any) -> Refund:
@@ -82,24 +82,24 @@ def _find_its_line(payment: Payment, refund: Refund) -> None:
             f"{dollars(refund.amount_cents)} went back ({refund.get_origin_display()}). "
             "Say which games that was for, or close this to leave every lease running."
         )
-        raise_concern(payment.order, Kind.PART_RETURNED, str(refund.pk), details, payment)
+        report_problem(payment.order, Kind.PART_RETURNED, str(refund.pk), details, payment)
 
 
 def _report_failure(payment: Payment, repayment: Repayment) -> None:
     details = f"{repayment.id} failed, so the member has their lease and not that money."
-    raise_concern(payment.order, Kind.REFUND_FAILED, repayment.id, details, payment)
+    report_problem(payment.order, Kind.REFUND_FAILED, repayment.id, details, payment)
 
 
 def _report_dispute(payment: Payment, dispute_id: str, status: str) -> None:
     details = f"{dispute_id} ({status.replace('_', ' ')}). "
     is_decided = status in ("won", "lost", "prevented", "warning_closed")
     details += "It needs no answer." if is_decided else "Answer it in Stripe's Dashboard."
-    concern = raise_concern(payment.order, Kind.DISPUTE, dispute_id, details, payment)
-    if concern.details != details:
+    problem = report_problem(payment.order, Kind.DISPUTE, dispute_id, details, payment)
+    if problem.details != details:
         # An inquiry that escalates, or an appeal, wants another answer.
-        concern.closed_at = None if status.endswith("needs_response") else concern.closed_at
-        concern.details = details
-        concern.save(update_fields=["details", "closed_at"])
+        problem.closed_at = None if status.endswith("needs_response") else problem.closed_at
+        problem.details = details
+        problem.save(update_fields=["details", "closed_at"])
 
 
 def settle(payment: Payment, *, is_refund: bool = False) -> None:
@@ -144,7 +144,7 @@ def _set_revoked(payment: Payment, *, is_revoked: bool) -> None:
 
 def _close_what_is_settled(payment: Payment, gone: list[int]) -> None:
     kinds = [Kind.REFUND_ASKED, Kind.MISMATCH, Kind.PART_RETURNED]
-    for concern in payment.concerns.filter(kind__in=kinds, closed_at=None) if gone else []:
-        asked = {line.pk for line in concern.lines.all()}
+    for problem in payment.problems.filter(kind__in=kinds, closed_at=None) if gone else []:
+        asked = {line.pk for line in problem.lines.all()}
         if payment.revoked_at or (asked and asked <= set(gone)):
-            payment.concerns.filter(pk=concern.pk).update(closed_at=timezone.now())
+            payment.problems.filter(pk=problem.pk).update(closed_at=timezone.now())

@@ -10,13 +10,13 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from deck import credit, going_live, leasing, ledger, mail, stopping
-from deck.concerns import raise_concern
 from deck.gateways import gateway_of
 from deck.gateways.base import Charge, Declined, KeySpent, Standing
 from deck.locks import lock_member, lock_order
-from deck.models import Concern, Done, Order, OrderStatus, Refund, Renewal
+from deck.models import Order, OrderProblem, OrderStatus, ProcessedEvent, Refund, Renewal
 from deck.models.orders import PAYABLE, RENEWING, SUBSCRIBED, UNFINISHED
 from deck.models.payments import UNDER_WAY
+from deck.problems import report_problem
 
 SOON, AN_HOUR, A_DAY = timedelta(minutes=5), timedelta(hours=1), timedelta(days=1)
 
@@ -50,7 +50,7 @@ def _catch_up(order_id: UUID, event_id: str = "", intent: str = "", in_full: boo
                 lock_member(order.user_id)
                 _apply(order, standing)
                 if event_id:
-                    Done.claim(event_id)
+                    ProcessedEvent.claim(event_id)
                 return order
 
 
@@ -179,6 +179,6 @@ def _send(order: Order, refund: Refund) -> None:
     except Declined as refusal:
         if this_attempt.update(state=Refund.State.REFUSED):
             details = f"Stripe refused a refund: {refusal.__cause__}"
-            raise_concern(
-                order, Concern.Kind.REFUND_FAILED, str(refund.pk), details, refund.payment
+            report_problem(
+                order, OrderProblem.Kind.REFUND_FAILED, str(refund.pk), details, refund.payment
             )

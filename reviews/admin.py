@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 
 from catalog.services import lock_game
 from crosshoc_site.foundation.admin.edits import EditingAdmin
-from crosshoc_site.foundation.admin.mixins import Titled, count_as_waiting
+from crosshoc_site.foundation.admin.mixins import Titled, Waiting
 from reviews import services
 from reviews.models import QueuedReview, Review
 
@@ -82,6 +82,7 @@ class ReviewAdmin(EditingAdmin[Review]):
 
 @admin.register(QueuedReview)
 class QueueAdmin(Titled, ReviewAdmin):
+    waiting = Waiting("Reported reviews", is_in_queue=True)
     list_title = "Reported reviews: tick some, and choose an action"
     list_display = ["game", "user", "rating", "text", "reported"]
     list_filter = ["reports__reason"]
@@ -94,6 +95,3 @@ class QueueAdmin(Titled, ReviewAdmin):
     @admin.display(description="review")
     def text(self, review: Review) -> str:
         return format_html('<div class="review-text">{}</div>', review.comment)
-
-
-count_as_waiting(QueuedReview, "Reported reviews", is_in_queue=True)

@@ -24,7 +24,7 @@ class ReviewQuerySet(models.QuerySet["Review"]):
         return self.select_related("user").annotate(
             has_leased=Exists(leases),
             is_voted=Exists(Vote.objects.filter(**own)) if reader else Value(False),
-            is_reported=Exists(Report.objects.filter(**own)) if reader else Value(False),
+            is_reported=Exists(ReviewReport.objects.filter(**own)) if reader else Value(False),
         )
 
 
@@ -93,7 +93,7 @@ class Reason(models.TextChoices):
     OFF_TOPIC = "off-topic", "Not about the game"
 
 
-class Report(models.Model):
+class ReviewReport(models.Model):
     review = models.ForeignKey(Review, models.CASCADE, related_name="reports", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     reason = models.CharField(max_length=10, choices=Reason)

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 for line in sys.stdin:
     answer = None
     exec(json.loads(line))

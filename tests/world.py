@@ -13,7 +13,7 @@ from crosshoc_site.foundation.accounts import addresses
 from crosshoc_site.foundation.accounts.forms import ProfileForm
 from crosshoc_site.foundation.accounts.services import update_profile
 from crosshoc_site.foundation.notifications.bell import notify
-from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.support.models import Feedback
 from deck import access, checkout, credit, settlement
 from deck.gateways import trial

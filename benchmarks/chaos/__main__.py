@@ -81,13 +81,13 @@ def _wait_for_progress(town: Town) -> None:
 
 
 def _audit(site: Site, town: Town) -> list[str]:
-    unsettled = "answer = Game.objects.filter(needs_settling=True).count()"
+    unsettled = "answer = Match.objects.filter(needs_settling=True).count()"
     eventually(lambda: not site.shell.run(unsettled))
     told = {"sent": town.sent, "acknowledged": town.acknowledged, "paid": town.paid}
     (notes := site.folder / "told.json").write_text(json.dumps(told))
     auditing = f"from benchmarks.chaos import audit; answer = audit.faults({str(notes)!r})"
     faults: list[str] = site.shell.run(auditing)
-    games = site.shell.run("answer = Game.objects.filter(status='completed').count()")
+    games = site.shell.run("answer = Match.objects.filter(status='completed').count()")
     site.shell.close()
     say(f"{games} games, {len(town.acknowledged):,} acknowledged moves, {len(town.paid)} payments")
     return faults

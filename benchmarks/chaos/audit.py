@@ -11,7 +11,7 @@ from django.db.models import Count, Sum
 from deck.models import Lease, Order, Payment
 from neocrush.competition.models import PlayerStats
 from neocrush.matches import progress
-from neocrush.matches.models import OVER, Game, Move, Seat, Status
+from neocrush.matches.models import OVER, Match, Move, Seat, Status
 from neocrush.matches.verification import discrepancies
 from tests import boards
 
@@ -29,7 +29,7 @@ def _moves(sent: dict[str, Any], acknowledged: dict[str, int]) -> Iterator[str]:
 
 
 def _games() -> Iterator[str]:
-    for game in Game.objects.with_seats().exclude(starts_at=None):
+    for game in Match.objects.with_seats().exclude(starts_at=None):
         if game.status not in OVER or game.needs_settling:
             yield f"Not ended and settled: {game.pk}"
         yield from discrepancies(game)

@@ -24,7 +24,7 @@ from crosshoc_site.foundation.database.bulk import insert_objects
 from crosshoc_site.operations.upgrade import upgrade
 from neocrush.competition import leaderboards
 from neocrush.matches import clock
-from neocrush.matches.models import Game as Match
+from neocrush.matches.models import Match as Match
 from neocrush.matches.models import Move, Seat
 from neocrush.matches.services import save_new
 

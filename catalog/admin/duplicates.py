@@ -8,7 +8,7 @@ from django.utils.html import format_html
 
 from catalog.admin import merge
 from catalog.models import Game, PossibleDuplicate
-from crosshoc_site.foundation.admin.mixins import Titled, count_as_waiting
+from crosshoc_site.foundation.admin.mixins import Titled, Waiting
 
 
 def _described(game: Game) -> str:
@@ -21,6 +21,7 @@ def _described(game: Game) -> str:
 
 @admin.register(PossibleDuplicate)
 class DuplicateAdmin(Titled, admin.ModelAdmin[PossibleDuplicate]):
+    waiting = Waiting("Possible duplicates", is_dismissed=False)
     list_title = "Games that may be one"
     actions = ["dismiss"]
     list_display = ["one", "the_other", "decide"]
@@ -56,6 +57,3 @@ class DuplicateAdmin(Titled, admin.ModelAdmin[PossibleDuplicate]):
     @admin.action(description="These are different games", permissions=["change"])
     def dismiss(self, request: HttpRequest, pairs: QuerySet[PossibleDuplicate]) -> None:
         self.message_user(request, f"Pairs that stay apart: {pairs.update(is_dismissed=True):,}.")
-
-
-count_as_waiting(PossibleDuplicate, "Possible duplicates", is_dismissed=False)

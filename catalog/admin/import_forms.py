@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from catalog.importing import columns, own_files
 from catalog.importing.importer import Options, source_name
-from catalog.importing.report import Report
+from catalog.importing.report import ImportReport
 from catalog.importing.scores import SCALES
 from catalog.models import ImportJob
 
@@ -102,7 +102,7 @@ class ReadingForm(forms.Form):
     draft = forms.BooleanField(label="Add new games as drafts", required=False)
     restore_deleted = forms.BooleanField(label="Bring back deleted games", required=False)
 
-    def __init__(self, job: ImportJob, report: Report, data: Any = None) -> None:
+    def __init__(self, job: ImportJob, report: ImportReport, data: Any = None) -> None:
         self.job, self.report, self.earlier = job, report, Options(**job.options)
         source = "" if self.earlier.is_source_a_file_name else self.earlier.source
         if not job.is_preview:

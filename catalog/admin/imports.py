@@ -13,10 +13,10 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from catalog.admin.import_forms import ReadingForm, UploadForm
 from catalog.importing import jobs, undoing
-from catalog.importing.report import Report
+from catalog.importing.report import ImportReport
 from catalog.models import ImportJob, Stage
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.admin.mixins import admin_page
+from crosshoc_site.foundation.admin.mixins import Waiting, admin_page
 from crosshoc_site.foundation.files.spreadsheets import download, write_csv
 
 PROBLEMS_SHOWN = 20
@@ -26,6 +26,11 @@ TO_UNDO = ["catalog.change_importjob", "catalog.change_game", "catalog.delete_ga
 
 @admin.register(ImportJob)
 class ImportAdmin(admin.ModelAdmin[ImportJob]):
+    waiting = Waiting(
+        "Unfinished imports",
+        "?stage__in=stopped,failed",
+        stage__in=[Stage.STOPPED, Stage.FAILED],
+    )
     list_display = ["file_name", "stage", "started_by", "created_at"]
     list_filter = ["stage"]
     list_select_related = ["uploaded_by"]
@@ -87,7 +92,7 @@ class ImportAdmin(admin.ModelAdmin[ImportJob]):
             return HttpResponseClientRefresh()
         if "again" in request.POST and job.has_halted:
             return self._try_again(request, job)
-        report = Report.from_json(job.report)
+        report = ImportReport.from_json(job.report)
         form = ReadingForm(job, report, request.POST if request.method == "POST" else None)
         if form.is_valid() and not job.is_by_command:
             return redirect(PAGE, self._start(request, job, form).pk)
@@ -134,6 +139,6 @@ class ImportAdmin(admin.ModelAdmin[ImportJob]):
         return redirect(PAGE, job.pk)
 
     def problems(self, request: HttpRequest, object_id: str) -> HttpResponseBase:
-        report = Report.from_json(self._job(request, object_id).report)
+        report = ImportReport.from_json(self._job(request, object_id).report)
         rows = [(report.unit, "Problem"), *((each.line, each.reason) for each in report.problems)]
         return download("problems.csv", lambda file: write_csv(file, rows))

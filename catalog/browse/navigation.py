@@ -18,7 +18,7 @@ OWN_PAGES = ("/deck", "/for-you", "/dashboard")
 
 
 @dataclass(frozen=True)
-class Entry:
+class SidebarLink:
     label: str
     url: str
     is_current: bool
@@ -30,15 +30,15 @@ class Entry:
 def navigation(overview: Overview, query: CatalogQuery | None, user: User | None) -> dict[str, Any]:
     """`query` is the list being shown, or None on any other page."""
 
-    def entry(label: str, name: str, value: str, **extras: Any) -> Entry:
+    def entry(label: str, name: str, value: str, **extras: Any) -> SidebarLink:
         is_current = query is not None and getattr(query, name) == value
-        return Entry(label, EVERYTHING.but(**{name: value}).url, is_current, **extras)
+        return SidebarLink(label, EVERYTHING.but(**{name: value}).url, is_current, **extras)
 
     last_year = str(timezone.localdate().year - 1)
     genres = _genre_entries(overview, query)
     return {
         "sections": [
-            Entry(
+            SidebarLink(
                 "Discover", "/", bool(query and query.without("sort") == EVERYTHING), icon="compass"
             ),
             entry(SECTIONS["new"], "section", "new", icon="sparkles", count=overview.new_count),
@@ -46,7 +46,7 @@ def navigation(overview: Overview, query: CatalogQuery | None, user: User | None
             entry(SECTIONS["genres"], "section", "genres", icon="layout-grid"),
         ],
         "wishlist": user
-        and Entry(
+        and SidebarLink(
             "Wishlist", wishlist_url(user), bool(query and query.mine == "wishlist"), icon="heart"
         ),
         "releases": _group(
@@ -71,14 +71,14 @@ def marks_of(query: CatalogQuery, overview: Overview) -> tuple[object, ...]:
     return is_everything, query.section, query.range, query.metric, query.mine, sorted(genres)
 
 
-def _group(*entries: Entry) -> dict[str, Any]:
+def _group(*entries: SidebarLink) -> dict[str, Any]:
     return {"entries": entries, "holds_current": any(entry.is_current for entry in entries)}
 
 
-def _genre_entries(overview: Overview, query: CatalogQuery | None) -> list[Entry]:
+def _genre_entries(overview: Overview, query: CatalogQuery | None) -> list[SidebarLink]:
     chosen = [overview.genre_named(name) for name in query.genre] if query else []
     return [
-        Entry(
+        SidebarLink(
             genre.name,
             genre_url(genre),
             genre in chosen,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from catalog.importing import kinds, own_files, scores, values
-from catalog.importing.report import Refused, Report
+from catalog.importing.report import ImportReport, Refused
 from catalog.importing.tables import Table
 from catalog.text import search_key
 
@@ -143,7 +143,9 @@ def rate_header(cells: list[str], chosen: Mapping[str, str]) -> int:
     return len(fields) if "title" in fields else 0
 
 
-def recognise(table: Table, chosen: Mapping[str, str], report: Report) -> dict[str, list[Column]]:
+def recognise(
+    table: Table, chosen: Mapping[str, str], report: ImportReport
+) -> dict[str, list[Column]]:
     """Return each field's columns. `chosen` maps fields to the columns that the curator named."""
     _check_choices(table.header, chosen)
     meaning_of = _own_meaning if own_files.is_own(table.header) else _meaning
@@ -176,7 +178,7 @@ def _check_choices(header: list[str], chosen: Mapping[str, str]) -> None:
             raise Refused(f"There is no column {name!r}. The file has: {', '.join(header)}.")
 
 
-def _judge(field: str, column: Column, report: Report) -> str:
+def _judge(field: str, column: Column, report: ImportReport) -> str:
     """Return the field that the column's values bear out, if any."""
     if _holds_kinds(field, column, report.header):
         return "kind"
@@ -233,7 +235,7 @@ def _is_row_counter(cells: list[str]) -> bool:
     return len(numbers) == len(cells) and min(numbers) <= 1 and max(numbers) <= 1.1 * len(cells) + 1
 
 
-def _check_has_titles(table: Table, found: dict[str, list[Column]], report: Report) -> None:
+def _check_has_titles(table: Table, found: dict[str, list[Column]], report: ImportReport) -> None:
     if not found["title"]:
         cells = ", ".join(repr(cell[:30]) for cell in table.header[:12])
         raise Refused(
@@ -259,7 +261,7 @@ def _check_is_game_list(
         )
 
 
-def _describe(table: Table, found: dict[str, list[Column]], report: Report) -> None:
+def _describe(table: Table, found: dict[str, list[Column]], report: ImportReport) -> None:
     report.columns = {field: [column.name for column in each] for field, each in found.items()}
     for row in reversed(table.rows[:SAMPLED_ROWS]):
         cells = zip(table.header, map(values.line, row.cells), strict=False)

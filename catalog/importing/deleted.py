@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from catalog.importing.merging import MAX_YEARS_APART, Group
-from catalog.importing.report import Report
+from catalog.importing.report import ImportReport
 from catalog.importing.rows import Row
 from catalog.models import DeletedGame, ImportedRow
 from catalog.models.games import GameQuerySet
@@ -22,7 +22,7 @@ def remember(games: GameQuerySet) -> None:
     insert_rows(DeletedGame, ["key", "year"], keys)
 
 
-def without_deleted(groups: list[Group], source: str, report: Report) -> list[Group]:
+def without_deleted(groups: list[Group], source: str, report: ImportReport) -> list[Group]:
     if not DeletedGame.objects.exists():
         return groups
     keys = {row: _keys(row, source) for group in groups if not group.game_id for row in group.rows}

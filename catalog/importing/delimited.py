@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 
-from catalog.importing.report import Refused, Report
+from catalog.importing.report import ImportReport, Refused
 from catalog.importing.tables import (
     NO_TABLE,
     Hints,
@@ -35,7 +35,7 @@ _NO_TITLE = re.compile(
 _RULE = re.compile(r"\s*:?-+:?\s*|\s*")
 
 
-def read_table(text: str, hints: Hints, report: Report) -> Table:
+def read_table(text: str, hints: Hints, report: ImportReport) -> Table:
     csv.field_size_limit(MAX_CELL_CHARACTERS)
     lines = _LINE.findall(text)
     headers = {

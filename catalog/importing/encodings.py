@@ -2,7 +2,7 @@
 
 import re
 
-from catalog.importing.report import Refused, Report
+from catalog.importing.report import ImportReport, Refused
 
 # Wrong guesses reach 0.25, which is over chardet's own threshold.
 CONFIDENT = 0.3
@@ -10,7 +10,7 @@ CONFIDENT = 0.3
 _MARK_AT_LINE_START = re.compile("^\ufeff", re.MULTILINE)
 
 
-def text_of(data: bytes, named: str, report: Report) -> str:
+def text_of(data: bytes, named: str, report: ImportReport) -> str:
     encoding = named or _detected(data)
     try:
         text = data.decode(encoding)

@@ -1,13 +1,13 @@
 """Rows of DLC, soundtracks and the like, which an earlier import may have taken for games."""
 
 from catalog.importing.merging import Group
-from catalog.importing.report import Problem, Report
+from catalog.importing.report import ImportReport, Problem
 from catalog.importing.rows import Row
 from catalog.models import ImportedRow, Status
 from catalog.text import title_key
 
 
-def to_archive(extras: list[Row], games: list[Group], report: Report) -> list[Group]:
+def to_archive(extras: list[Row], games: list[Group], report: ImportReport) -> list[Group]:
     """Return those that this source has put on offer. The other rows are skipped."""
     listed = ImportedRow.objects.filter(
         pk__among=[row.fingerprint(report.source) for row in extras],

@@ -4,7 +4,7 @@ import re
 
 from catalog.importing import delimited, markup, records, workbook
 from catalog.importing.encodings import text_of
-from catalog.importing.report import Refused, Report
+from catalog.importing.report import ImportReport, Refused
 from catalog.importing.tables import NO_TABLE, Hints, Table
 
 _ZIP = b"PK\x03\x04"
@@ -14,7 +14,7 @@ _XML = re.compile(r"\s*<(\?xml|!|[^<>,;]*>\s*<)")
 _JSON = re.compile(r'(?:\s*(?://|```).*\n){0,20}\s*(\[\s*[{\[\]"]|\{\s*["}])')
 
 
-def read_table(data: bytes, hints: Hints, report: Report) -> Table:
+def read_table(data: bytes, hints: Hints, report: ImportReport) -> Table:
     if data.startswith(_ZIP):
         return workbook.read_table(data, hints, report)
     if data.startswith(_OLD_OR_LOCKED_EXCEL):

@@ -15,7 +15,7 @@ from catalog.importing.files import read_table
 from catalog.importing.matching import group_rows
 from catalog.importing.merging import Group
 from catalog.importing.planning import Planner
-from catalog.importing.report import Interrupted, Refused, Report
+from catalog.importing.report import ImportReport, Interrupted, Refused
 from catalog.importing.rows import Row, read_rows
 from catalog.importing.tables import Hints
 from catalog.importing.tally import Tally
@@ -62,15 +62,15 @@ def import_games(
     data: bytes,
     options: Options,
     on_progress: Callable[[int, int], object] = lambda *_: None,
-    report: Report | None = None,
+    report: ImportReport | None = None,
     job_id: int | None = None,
-) -> Report:
+) -> ImportReport:
     """Each batch commits by itself, so an interrupted import is finished by running it again.
 
     Pass a `report` to learn what had been read of a file that is then refused, and the id of
     an `ImportJob` to record under it what undoing needs.
     """
-    report = report or Report()
+    report = report or ImportReport()
     rows = _read(data, options, report)
     if own_files.is_own(report.header):
         options = replace(options, source=own_files.SOURCE, is_source_a_file_name=False)
@@ -106,7 +106,7 @@ def _without_waiting_for_the_disk() -> Iterator[None]:
             cursor.execute("PRAGMA synchronous = FULL")
 
 
-def _read(data: bytes, options: Options, report: Report) -> list[Row]:
+def _read(data: bytes, options: Options, report: ImportReport) -> list[Row]:
     columns.check_fields(options.mapping)
     mapping = options.mapping if options.has_header else {"title": "column 1", **options.mapping}
     rate = partial(columns.rate_header, chosen=mapping)
@@ -120,7 +120,7 @@ def _read(data: bytes, options: Options, report: Report) -> list[Row]:
     return read_rows(table, found, day_first=options.day_first, scales=scales, report=report)
 
 
-def _games_in(rows: list[Row], options: Options, report: Report) -> list[Group]:
+def _games_in(rows: list[Row], options: Options, report: ImportReport) -> list[Group]:
     if options.is_source_a_file_name:
         report.source, groups = sources.source_for(rows, options.source, report)
     else:
@@ -134,7 +134,7 @@ def _games_in(rows: list[Row], options: Options, report: Report) -> list[Group]:
 def _import_groups(
     groups: list[Group],
     options: Options,
-    report: Report,
+    report: ImportReport,
     on_progress: Callable[[int, int], object],
     job_id: int | None,
 ) -> None:

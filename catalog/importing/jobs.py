@@ -13,7 +13,7 @@ from django_tasks import task
 
 from catalog.importing import undoing
 from catalog.importing.importer import Options, import_games, source_name
-from catalog.importing.report import Interrupted, Refused, Report
+from catalog.importing.report import ImportReport, Interrupted, Refused
 from catalog.models import ImportJob, Stage
 from catalog.models.imports import SILENT_WHEN_DEAD
 from crosshoc_site.foundation.accounts.models import User
@@ -79,7 +79,7 @@ def run(job_id: int) -> None:
             _import(job, bytes(job.data), on_progress)
 
 
-def run_now(file_name: str, data: bytes, options: Options, on_progress: OnProgress) -> Report:
+def run_now(file_name: str, data: bytes, options: Options, on_progress: OnProgress) -> ImportReport:
     """For the command. A dry run and a refused file leave no record."""
 
     def still_running(done: int, total: int) -> None:
@@ -123,8 +123,8 @@ def _noting_obstacles(job: ImportJob) -> Iterator[None]:
         raise
 
 
-def _import(job: ImportJob, data: bytes, on_progress: OnProgress) -> Report:
-    options, report, earlier = Options(**job.options), Report(), _last_report_of_its_file(job)
+def _import(job: ImportJob, data: bytes, on_progress: OnProgress) -> ImportReport:
+    options, report, earlier = Options(**job.options), ImportReport(), _last_report_of_its_file(job)
     if earlier.source and options.is_source_a_file_name:
         options = replace(options, source=earlier.source, is_source_a_file_name=False)
     try:
@@ -141,10 +141,10 @@ def _import(job: ImportJob, data: bytes, on_progress: OnProgress) -> Report:
     return report
 
 
-def _last_report_of_its_file(job: ImportJob) -> Report:
+def _last_report_of_its_file(job: ImportJob) -> ImportReport:
     done = ImportJob.objects.filter(stage=Stage.DONE, file_name=job.file_name, digest=job.digest)
     reports = done.exclude(digest="").values_list("report", flat=True)
-    return Report.from_json(reports.first() or {})
+    return ImportReport.from_json(reports.first() or {})
 
 
 def _storable(value: Any) -> Any:

@@ -9,14 +9,14 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from catalog.importing.records import MAX_DEPTH, Record, table_of
-from catalog.importing.report import Refused, Report
+from catalog.importing.report import ImportReport, Refused
 from catalog.importing.tables import NO_TABLE, Hints, RateHeader, Table
 
 _PAGE_OR_FEED = re.compile(r"<(!doctype html|html|body|table|div|rss|feed|svg)[\s>]", re.IGNORECASE)
 _DECLARATION = re.compile(r"\A(\s*)(<\?xml.*?\?>)?", re.DOTALL)
 
 
-def read_table(text: str, hints: Hints, report: Report) -> Table:
+def read_table(text: str, hints: Hints, report: ImportReport) -> Table:
     if _PAGE_OR_FEED.search(text[:1000].partition("<![CDATA[")[0]):
         raise Refused(f"This is a web page or a feed. {NO_TABLE}")
     root = _parsed(text)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from catalog.importing.report import Refused, Report
+from catalog.importing.report import ImportReport, Refused
 from catalog.importing.tables import Header, Hints, Line, RateHeader, Table, accept_header
 
 MAX_DEPTH = 6
@@ -25,7 +25,7 @@ class Record(dict[str, Any]):
     line = 0
 
 
-def read_table(text: str, hints: Hints, report: Report) -> Table:
+def read_table(text: str, hints: Hints, report: ImportReport) -> Table:
     rate = hints.rate
     values = list(_values(_without_extras(_LINE_END.sub("\n", text)), report))
     found = [record for value in values for record in _records(value, rate, len(values) > 1)]
@@ -34,7 +34,7 @@ def read_table(text: str, hints: Hints, report: Report) -> Table:
     return table_of(list(map(_with_companies, found)), hints, report)
 
 
-def table_of(found: list[Record], hints: Hints, report: Report) -> Table:
+def table_of(found: list[Record], hints: Hints, report: ImportReport) -> Table:
     names = list(dict.fromkeys(name for record in found for name in record))
     if len({record.line for record in found} - {0}) < len(found):
         # With several games on a line, its number would not lead to any of them.
@@ -63,7 +63,7 @@ def _without_extras(text: str) -> str:
     return _STRING_OR_EXTRA.sub(lambda found: found[1] or "", text)
 
 
-def _values(text: str, report: Report) -> Iterator[Any]:
+def _values(text: str, report: ImportReport) -> Iterator[Any]:
     """Yield each of the file's values. In JSON Lines, a broken line spoils only itself."""
     objects: list[Record] = []
 

@@ -36,7 +36,7 @@ class Example:
 
 
 @dataclass
-class Report:
+class ImportReport:
     # What a problem's number counts.
     unit: str = "Line"
     source: str = ""

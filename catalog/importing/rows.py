@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from catalog.importing import dates, kinds, own_files, scores, values
 from catalog.importing.columns import ADDING_UP, Column
-from catalog.importing.report import BadCell, Problem, Report
+from catalog.importing.report import BadCell, ImportReport, Problem
 from catalog.importing.tables import Table
 from catalog.models import Game
 from catalog.models.games import MAX_TITLE_LENGTH
@@ -113,7 +113,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
 
 
 def _reader(
-    field: str, column: Column, day_first: bool | None, scale: int | None, report: Report
+    field: str, column: Column, day_first: bool | None, scale: int | None, report: ImportReport
 ) -> Callable[[str], Any]:
     if field.endswith("_score"):
         scale = scale or scores.judge_scale(column.name, column.cells)
@@ -137,7 +137,7 @@ def read_rows(
     *,
     day_first: bool | None,
     scales: Mapping[str, int | None],
-    report: Report,
+    report: ImportReport,
 ) -> list[Row]:
     facts: list[dict[str, Any]] = [{"line": row.number} for row in table.rows]
     for field, candidates in columns.items():
@@ -164,7 +164,7 @@ def _read_column(
     field: str,
     column: Column,
     read: Callable[[str], Any],
-    report: Report,
+    report: ImportReport,
 ) -> None:
     for known, cell in zip(facts, column.cells, strict=True):
         if field not in known:
@@ -183,7 +183,11 @@ def _mark_unreleased(facts: list[dict[str, Any]], release_dates: Column) -> None
 
 
 def _attempt(
-    read: Callable[[str], Any], cell: str, column: Column, known: dict[str, Any], report: Report
+    read: Callable[[str], Any],
+    cell: str,
+    column: Column,
+    known: dict[str, Any],
+    report: ImportReport,
 ) -> Any:
     try:
         return read(cell)
@@ -193,7 +197,7 @@ def _attempt(
         return None
 
 
-def _has_a_title(known: dict[str, Any], report: Report) -> bool:
+def _has_a_title(known: dict[str, Any], report: ImportReport) -> bool:
     title = known.get("title", "")
     if not title_key(title):
         report.skip(known["line"], "there is no title")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from catalog.importing.changes import said_by
 from catalog.importing.matching import group_rows
 from catalog.importing.merging import Group
-from catalog.importing.report import Refused, Report
+from catalog.importing.report import ImportReport, Refused
 from catalog.importing.rows import Row
 from catalog.models import Game, ImportedRow
 
@@ -24,7 +24,7 @@ class Likeness(NamedTuple):
     is_same_list: bool
 
 
-def source_for(rows: list[Row], name: str, report: Report) -> tuple[str, list[Group]]:
+def source_for(rows: list[Row], name: str, report: ImportReport) -> tuple[str, list[Group]]:
     """Return the source of a file of this name, and the file's games as that source has them."""
     namesakes = _namesakes(name)
     # Only rows with ids are grouped differently from one source to the next.

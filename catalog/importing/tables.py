@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from catalog.importing import values
-from catalog.importing.report import Problem, Refused, Report
+from catalog.importing.report import ImportReport, Problem, Refused
 from catalog.text import search_key
 
 ROWS_SEARCHED_FOR_HEADER = 30
@@ -73,14 +73,14 @@ def named(cells: list[str]) -> list[str]:
     return list(names)
 
 
-def accept_header(header: Header | None, report: Report) -> Line:
+def accept_header(header: Header | None, report: ImportReport) -> Line:
     if header is None:
         raise Refused("The file is empty.")
     report.header = named(header.line.cells)
     return header.line
 
 
-def table_under(header: Line, lines: Iterable[Line], report: Report) -> Table:
+def table_under(header: Line, lines: Iterable[Line], report: ImportReport) -> Table:
     rows = [row for row in lines if row.number > header.number and row.cells != header.cells]
     report.rows += len(rows)
     # Taken out now, or its sums would sway the judging of each column's scale.
@@ -98,7 +98,7 @@ def _is_footer(row: Line, header: Line) -> bool:
     return len(filled) < len(header.cells) and bool(_TOTAL.fullmatch(filled[0].lower()))
 
 
-def _is_sound(row: Line, header: Line, report: Report) -> bool:
+def _is_sound(row: Line, header: Line, report: ImportReport) -> bool:
     if any(cell.strip() for cell in row.cells[len(header.cells) :]):
         cause = "a quote is left open" if row.has_stray_quote else "a value may need quotes"
         report.skip(row.number, f"{len(row.cells)} cells for {len(header.cells)} columns: {cause}")

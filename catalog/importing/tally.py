@@ -3,7 +3,7 @@
 from collections import Counter
 
 from catalog.importing.changes import Change
-from catalog.importing.report import Example, Problem, Report
+from catalog.importing.report import Example, ImportReport, Problem
 from catalog.models import Game
 
 EXAMPLES_OF_EACH = 12
@@ -16,7 +16,7 @@ def _words_for(names: list[str]) -> list[str]:
 
 
 class Tally:
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: ImportReport) -> None:
         self._report = report
         self._left_as_edited: Counter[str] = Counter()
         self._taken_as_adult = 0

@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from defusedxml.ElementTree import fromstring
 
-from catalog.importing.report import Problem, Refused, Report
+from catalog.importing.report import ImportReport, Problem, Refused
 from catalog.importing.tables import (
     Header,
     Hints,
@@ -32,7 +32,7 @@ _MERGED = re.compile(rb'<mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 _NO_RESULT = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*><f[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
-def read_table(data: bytes, hints: Hints, report: Report) -> Table:
+def read_table(data: bytes, hints: Hints, report: ImportReport) -> Table:
     # A quarter of a second, which no other process of the site should have to spend.
     from openpyxl import load_workbook
 
@@ -78,7 +78,7 @@ def _links(archive: ZipFile, part: str) -> Iterator[tuple[str, str, str]]:
         yield link.attrib["Id"], link.attrib["Type"], target.lstrip("/")
 
 
-def _choose_sheet(sheets: list[Any], hints: Hints, report: Report) -> tuple[Any, Line]:
+def _choose_sheet(sheets: list[Any], hints: Hints, report: ImportReport) -> tuple[Any, Line]:
     wanted = hints.sheet
     report.sheets = [sheet.title for sheet in sheets]
     headers: dict[Any, Header] = {

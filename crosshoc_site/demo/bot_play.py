@@ -8,23 +8,23 @@ from neocrush.engine import bots
 from neocrush.engine import player as engine
 from neocrush.engine.chance import Stream
 from neocrush.matches import clock, progress
-from neocrush.matches.models import Game, Move, Seat, Status
+from neocrush.matches.models import Match, Move, Seat, Status
 
 UNTIMED_MS = 10**6
 
 
-def play_out(game_id: object, starts_at: datetime, strengths: Mapping[int, str]) -> Game:
+def play_out(game_id: object, starts_at: datetime, strengths: Mapping[int, str]) -> Match:
     """Take a saved game from waiting to finished. Counting its result is left to the caller."""
-    game = Game.objects.with_seats().get(pk=str(game_id))
+    game = Match.objects.with_seats().get(pk=str(game_id))
     game.status, game.created_at, game.starts_at = Status.ACTIVE, starts_at, starts_at
     for seat in game.seats.all():
         _play(game, seat, bots.STRENGTHS[strengths[seat.user_id or 0]])
     clock.finish(game)
-    Game.objects.filter(pk=game.pk).update(needs_settling=False)
+    Match.objects.filter(pk=game.pk).update(needs_settling=False)
     return game
 
 
-def _play(game: Game, seat: Seat, strength: bots.Strength) -> None:
+def _play(game: Match, seat: Seat, strength: bots.Strength) -> None:
     dice = Stream(game.seed, f"sample {seat.user_id}")
     player, moves = engine.begin(game.setup), []
     limit_ms = 1000 * game.time_limit if game.time_limit else UNTIMED_MS

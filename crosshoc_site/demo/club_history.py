@@ -16,7 +16,7 @@ from neocrush.community.models import GuildMatch
 from neocrush.competition import services as competition
 from neocrush.events import services as events
 from neocrush.events.models import Event, EventTry
-from neocrush.matches.models import DEFAULT_SECONDS, SPEED_SECONDS, Game, GameType, Mode, Seat
+from neocrush.matches.models import DEFAULT_SECONDS, SPEED_SECONDS, GameType, Match, Mode, Seat
 from neocrush.matches.services import save_new
 from neocrush.tournaments import director
 from neocrush.tournaments.models import Tournament
@@ -58,11 +58,11 @@ class History:
         dice = Random(days_ago)
         one, other = dice.sample(present, 2)
         if days_ago % 2:
-            self._play(Game(mode=Mode.SPEED, time_limit=SPEED_SECONDS), [Seat(user=one)], when)
+            self._play(Match(mode=Mode.SPEED, time_limit=SPEED_SECONDS), [Seat(user=one)], when)
         else:
             is_rated = days_ago < RATED_DAYS
             seconds = DEFAULT_SECONDS if is_rated else SPEED_SECONDS
-            battle = Game(mode=Mode.BATTLE, time_limit=seconds, rated=is_rated)
+            battle = Match(mode=Mode.BATTLE, time_limit=seconds, rated=is_rated)
             self._play(battle, [Seat(user=one), Seat(user=other)], when)
         if days_ago % 14 == 1:
             self._guild_match(when - LEAD)
@@ -70,7 +70,7 @@ class History:
             text = dice.choice(self.lines)
             Message.objects.create(room=self.club.chat_room, author=other, text=text, sent_at=when)
 
-    def _save(self, game: Game, seats: list[Seat]) -> None:
+    def _save(self, game: Match, seats: list[Seat]) -> None:
         game.game_type = GameType.MULTIPLAYER if len(seats) > 1 else GameType.QUICK_PLAY
         game.max_players, game.host = len(seats), seats[0].user
         save_new(game)
@@ -78,11 +78,11 @@ class History:
             seat.game = game
         Seat.objects.bulk_create(seats)
 
-    def _play(self, game: Game, seats: list[Seat], when: datetime) -> None:
+    def _play(self, game: Match, seats: list[Seat], when: datetime) -> None:
         self._save(game, seats)
         self._count(game, when)
 
-    def _count(self, game: Game, when: datetime) -> None:
+    def _count(self, game: Match, when: datetime) -> None:
         game, last_post = (
             play_out(game.pk, when, self.strengths),
             self.club.posts.order_by("id").last(),
@@ -103,7 +103,7 @@ class History:
         if [len(side) for side in sides] != [2, 2]:
             return
         names = [guild.name for guild in guilds]
-        game = Game(
+        game = Match(
             mode=Mode.TEAMS, time_limit=SPEED_SECONDS, title=" v ".join(names), team_names=names
         )
         self._save(

@@ -14,7 +14,7 @@ from neocrush.clubs import guilds
 from neocrush.clubs import services as clubs
 from neocrush.clubs.models import Club, Membership
 from neocrush.events.models import Event
-from neocrush.matches.models import Game as Match
+from neocrush.matches.models import Match as Match
 from reviews.models import Review, Vote
 from reviews.services import recount_reviews, recount_votes
 

@@ -1,4 +1,4 @@
-"""Mail and imports that wait or have failed, for the staff to see why and to try again."""
+"""Background work for the staff to check: queued mail and imports, and scheduled jobs."""
 
 from importlib import import_module
 from typing import Any, TypeAlias
@@ -14,15 +14,17 @@ from django_tasks import TaskResultStatus
 from django_tasks_db.models import DBTaskResult
 
 from catalog.importing.jobs import run as run_import
-from catalog.models import ImportJob, Stage
-from crosshoc_site.foundation.admin.mixins import ReadOnly, Titled, count_as_waiting
-from crosshoc_site.foundation.background.task_upkeep import mail_in
+from catalog.models import ImportJob
+from crosshoc_site.foundation.admin.mixins import ReadOnly, Titled, Waiting
+from crosshoc_site.foundation.background.models import JobRun
+from crosshoc_site.foundation.notifications.mail import mail_in
 from crosshoc_site.operations.logs import without_secrets
 from deck.customers import delete_at_stripe
 
 Task: TypeAlias = DBTaskResult[Any, Any]
 
 MAX_REASON_LENGTH = 300
+TRACEBACK = '<pre style="white-space: pre-wrap; overflow-wrap: anywhere">{}</pre>'
 
 # The library's own page shows a task's arguments, and so the reset link in a mail.
 import_module("django_tasks_db.admin")
@@ -31,6 +33,7 @@ admin.site.unregister(DBTaskResult)
 
 @admin.register(DBTaskResult)
 class TaskAdmin(Titled, ReadOnly, admin.ModelAdmin[Task]):
+    waiting = Waiting("Failed mail and tasks", "?status__exact=FAILED", status="FAILED")
     list_title = "Mail and other tasks"
     # One column, so that a phone shows the reason too.
     list_display = ("summary",)
@@ -75,8 +78,7 @@ class TaskAdmin(Titled, ReadOnly, admin.ModelAdmin[Task]):
         )
 
     def details(self, task: Task) -> str:
-        wrapping = '<pre style="white-space: pre-wrap; overflow-wrap: anywhere">{}</pre>'
-        trace = format_html(wrapping, without_secrets(task.traceback))
+        trace = format_html(TRACEBACK, without_secrets(task.traceback))
         if job := _import_of(task):
             address = reverse("admin:catalog_importjob_change", args=[job.pk])
             return format_html('<a href="{}">Open the import</a>{}', address, trace)
@@ -107,10 +109,28 @@ def _import_of(task: Task) -> ImportJob | None:
     return ImportJob.objects.only("file_name").filter(pk=task.args_kwargs["args"][0]).first()
 
 
-count_as_waiting(DBTaskResult, "Failed mail and tasks", "?status__exact=FAILED", status="FAILED")
-count_as_waiting(
-    ImportJob,
-    "Unfinished imports",
-    "?stage__in=stopped,failed",
-    stage__in=[Stage.STOPPED, Stage.FAILED],
-)
+@admin.register(JobRun)
+class JobAdmin(Titled, ReadOnly, admin.ModelAdmin[JobRun]):
+    list_title = "Scheduled jobs"
+    waiting = Waiting("Failing jobs", "?is_failing__exact=1", is_failing=True)
+    list_display = ("name", "last_success", "last_failure")
+    list_filter = ("is_failing",)
+    ordering = ("-is_failing", "name")
+    fields = readonly_fields = ("name", "runs", "last_success", "last_failure", "details")
+
+    def runs(self, job: JobRun) -> str:
+        return f"{job.interval:g} s after its last run ended"
+
+    def last_success(self, job: JobRun) -> str:
+        if not job.succeeded_at:
+            return "Never"
+        return f"{naturaltime(job.succeeded_at)}, in {1000 * (job.duration or 0):,.0f} ms"
+
+    def last_failure(self, job: JobRun) -> str:
+        if not job.failed_at:
+            return "Never"
+        ago = naturaltime(job.failed_at)
+        return format_html("<b>Failing</b>, {}", ago) if job.is_failing else ago
+
+    def details(self, job: JobRun) -> str:
+        return format_html(TRACEBACK, without_secrets(job.error))

@@ -22,11 +22,12 @@ from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
 from crosshoc_site.foundation.accounts import tokens
+from crosshoc_site.foundation.background.models import JobRun
 from crosshoc_site.foundation.database.faults import Fault, diagnose, recent_write_fault
 from crosshoc_site.foundation.realtime.models import Attendance, Process
 from crosshoc_site.foundation.web.shared_cache import is_redis_down
 from deck.models import Order, OrderStatus
-from neocrush.matches.models import Game, Status
+from neocrush.matches.models import Match, Status
 
 Responder = Callable[[HttpRequest], HttpResponse]
 
@@ -111,13 +112,14 @@ class SiteFigures(Collector):
         sockets = Attendance.objects.aggregate(n=Sum("sockets", default=0))["n"]
         yield GaugeMetricFamily("crosshoc_sockets", "Open sockets", sockets)
         yield GaugeMetricFamily("crosshoc_redis_down", "1 if it does not answer", is_redis_down())
-        timed = Game.objects.exclude(due_at=None)
+        timed = Match.objects.exclude(due_at=None)
         for name, meaning, rows in [
             ("processes", "Server processes with a heartbeat", Process.objects.all()),
             ("games_active", "Games in play", timed.filter(status=Status.ACTIVE)),
-            ("games_unsettled", "Ended, not counted", Game.objects.filter(needs_settling=True)),
+            ("games_unsettled", "Ended, not counted", Match.objects.filter(needs_settling=True)),
             ("tasks_waiting", "Mail and imports that are due", DBTaskResult.objects.ready()),
             ("tasks_failed", "Tasks that gave up", DBTaskResult.objects.failed()),
+            ("jobs_failing", "Failed at their last run", JobRun.objects.filter(is_failing=True)),
             ("orders_held", "Waiting for staff", Order.objects.filter(status=OrderStatus.REVIEW)),
         ]:
             yield GaugeMetricFamily(f"crosshoc_{name}", meaning, rows.count())

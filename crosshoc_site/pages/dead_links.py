@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from crosshoc_site.foundation.realtime.models import Notification
-from crosshoc_site.foundation.web.gone import Gone, recall
+from crosshoc_site.foundation.notifications.models import Notification
+from crosshoc_site.foundation.web.gone import Gone, find
 
 
 def explain(request: HttpRequest, error: Exception) -> HttpResponse | None:
@@ -18,7 +18,7 @@ def explain(request: HttpRequest, error: Exception) -> HttpResponse | None:
 def _looked_up(path: str, reader_id: int | None) -> Gone | None:
     if not path.isprintable():
         return None
-    return recall(path, reader_id) or (_once_told(path, reader_id) if reader_id else None)
+    return find(path, reader_id) or (_once_told(path, reader_id) if reader_id else None)
 
 
 def _once_told(path: str, reader_id: int) -> Gone | None:

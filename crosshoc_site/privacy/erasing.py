@@ -14,7 +14,7 @@ from catalog import services as catalog
 from crosshoc_site.foundation.accounts import addresses, admin_history
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.accounts.revoking import recheck_sockets
-from crosshoc_site.foundation.background.task_upkeep import forget_mail_to
+from crosshoc_site.foundation.notifications.mail import forget_mail_to
 from crosshoc_site.foundation.web.refusals import WrongState
 from deck import checkout, customers
 from deck.locks import lock_member
@@ -31,7 +31,7 @@ from reviews.models import Review
 # Rows of these models go on pointing to the emptied account. Those of any other are deleted.
 KEPT = {
     *("deck.Order", "deck.Lease", "deck.CreditEntry", "deck.Refund"),
-    *("matches.Game", "matches.Seat", "tournaments.Tournament", "tournaments.Entrant"),
+    *("matches.Match", "matches.Seat", "tournaments.Tournament", "tournaments.Entrant"),
     *("competition.PlayerStats", "competition.RatedResult", "competition.SeasonEntry"),
     *("rewards.Trophy", "catalog.ImportJob", "admin.LogEntry", "clubs.Club", "clubs.Guild"),
     "clubs.PastMembership",

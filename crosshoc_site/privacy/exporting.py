@@ -14,8 +14,8 @@ from crosshoc_site.foundation.accounts.models import User
 # Each file's model, and the way from there to the member. A test notices a model that is missing.
 FILES = {
     "account": ("accounts.User", "pk"),
-    "notifications": ("live.Notification", "user"),
-    "notifications-off": ("live.OptOut", "user"),
+    "notifications": ("notifications.Notification", "user"),
+    "notifications-off": ("notifications.OptOut", "user"),
     "ended-links": ("web.Farewell", "user"),
     "feedback": ("support.Feedback", "user"),
     "store/wishlist": ("catalog.Wish", "user"),
@@ -26,12 +26,12 @@ FILES = {
     "store/refunds": ("deck.Refund", "payment__order__user"),
     "store/credit": ("deck.CreditEntry", "user"),
     "store/leases": ("deck.Lease", "user"),
-    "store/seats-given": ("deck.Seat", "owner"),
-    "store/seats-held": ("deck.Seat", "holder"),
+    "store/seats-given": ("deck.LeaseSeat", "owner"),
+    "store/seats-held": ("deck.LeaseSeat", "holder"),
     "store/stripe-customer": ("deck.StripeCustomer", "user"),
     "store/reviews": ("reviews.Review", "user"),
     "store/review-votes": ("reviews.Vote", "user"),
-    "store/review-reports": ("reviews.Report", "user"),
+    "store/review-reports": ("reviews.ReviewReport", "user"),
     "play/results": ("matches.Seat", "user"),
     "play/moves": ("matches.Move", "seat__user"),
     "play/statistics": ("competition.PlayerStats", "user"),
@@ -48,7 +48,7 @@ FILES = {
     "play/trophies": ("rewards.Trophy", "user"),
     "play/achievements": ("achievements.Unlock", "user"),
     "chat/messages": ("chat.Message", "author"),
-    "chat/reports": ("chat.Report", "user"),
+    "chat/reports": ("chat.MessageReport", "user"),
     "chat/mutes": ("chat.Mute", "user"),
     "chat/silences": ("chat.Silence", "user"),
     "clubs/memberships": ("clubs.Membership", "user"),
@@ -64,8 +64,8 @@ FILES = {
 # Keys, and what would show a paused board or the gems to come.
 WITHHELD = {"password", "token", "checkout_url", "seed", "board", "stored_fight"}
 # What a link is shown by, where its number alone would say nothing.
-NAMED_BY = {"catalog.Game": "title", "clubs.Club": "name", "matches.Game": "mode"}
-ALSO_SHOWN = {"live.Notification": ["actor__username"]}
+NAMED_BY = {"catalog.Game": "title", "clubs.Club": "name", "matches.Match": "mode"}
+ALSO_SHOWN = {"notifications.Notification": ["actor__username"]}
 
 
 def write(user: User, file: IO[bytes]) -> None:

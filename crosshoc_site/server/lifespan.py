@@ -4,11 +4,11 @@ import gc
 import multiprocessing
 import sys
 
-from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.background.scheduler import Scheduler
 from crosshoc_site.foundation.realtime.asgi import Receive, Scope, Send
 from crosshoc_site.foundation.realtime.broadcast import hub
+from crosshoc_site.schedule import SCHEDULE
 from crosshoc_site.server.processes import stop_when
-from crosshoc_site.server.ticker import Ticker
 
 
 async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
@@ -17,7 +17,7 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
         stop_when(parent.join)
     _favour_quick_answers()
     async with hub.running():
-        with Ticker():
+        with Scheduler(SCHEDULE):
             await send({"type": "lifespan.startup.complete"})
             await receive()
     await send({"type": "lifespan.shutdown.complete"})
@@ -29,9 +29,3 @@ def _favour_quick_answers() -> None:
     # A full collection stops every thread, so it leaves out what was loaded at the start.
     gc.freeze()
     gc.set_threshold(20_000, 10, 50)
-    # At that threshold hours would pass before ended games and closed sockets were freed.
-    jobs.every(jobs.MINUTE, _collect_garbage)
-
-
-def _collect_garbage() -> None:
-    gc.collect()

@@ -5,7 +5,7 @@ from channels.routing import URLRouter
 from channels.sessions import CookieMiddleware
 from django.urls import path, re_path
 
-from crosshoc_site.foundation.realtime.consumer import LiveConsumer
+from crosshoc_site.foundation.notifications.consumer import PageConsumer
 from neocrush.play.consumer import GameConsumer
 
 
@@ -16,7 +16,7 @@ class NoSuchSocket(AsyncWebsocketConsumer):
 
 # Typed loosely, because Django's path() is declared for views alone.
 game: Any = GameConsumer.as_asgi()
-live: Any = LiveConsumer.as_asgi()
+live: Any = PageConsumer.as_asgi()
 nothing: Any = NoSuchSocket.as_asgi()
 routes: list[Any] = [
     path("ws/neo-crush/games/<uuid:game_id>", game),

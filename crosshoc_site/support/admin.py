@@ -2,12 +2,13 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from crosshoc_site.foundation.admin.edits import EditingAdmin
-from crosshoc_site.foundation.admin.mixins import count_as_waiting
+from crosshoc_site.foundation.admin.mixins import Waiting
 from crosshoc_site.support.models import Feedback, Policy
 
 
 @admin.register(Feedback)
 class FeedbackAdmin(EditingAdmin[Feedback]):
+    waiting = Waiting("Feedback to read", "?is_handled__exact=0", is_handled=False)
     list_display = ["__str__", "topic", "user", "created_at", "is_handled"]
     list_editable = ["is_handled"]
     list_filter = ["is_handled", "topic"]
@@ -29,6 +30,3 @@ class PolicyAdmin(EditingAdmin[Policy]):
 
     def has_delete_permission(self, request: HttpRequest, obj: Policy | None = None) -> bool:
         return False
-
-
-count_as_waiting(Feedback, "Feedback to read", "?is_handled__exact=0", is_handled=False)

@@ -1,3 +1,3 @@
-from deck.admin import concerns, credit, orders, payments
+from deck.admin import credit, orders, payments, problems
 
-__all__ = ["concerns", "credit", "orders", "payments"]
+__all__ = ["credit", "orders", "payments", "problems"]

@@ -12,7 +12,7 @@ from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, figures, settlement
 from deck.admin.payments import paid, settle_link
 from deck.admin.shared import csv_export, in_dollars, link_to
-from deck.models import Concern, DefaultAccess, Lease, Order, OrderLine, Payment
+from deck.models import DefaultAccess, Lease, Order, OrderLine, OrderProblem, Payment
 
 total, by_credit = in_dollars("total_cents", "total"), in_dollars("credit_cents", "by credit")
 
@@ -41,8 +41,8 @@ class PaymentInline(ReadOnly, admin.TabularInline[Payment, Order]):
     fields = readonly_fields
 
 
-class ConcernInline(ReadOnly, admin.TabularInline[Concern, Order]):
-    model = Concern
+class ConcernInline(ReadOnly, admin.TabularInline[OrderProblem, Order]):
+    model = OrderProblem
     fields = ["kind", "details", "created_at", "closed_at", "answer"]
 
 

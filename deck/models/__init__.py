@@ -1,26 +1,26 @@
 from deck.models.carts import CartLine
 from deck.models.credit import CreditEntry
-from deck.models.leases import DefaultAccess, Lease, Seat
-from deck.models.orders import Concern, Order, OrderLine, OrderStatus, Provider, Renewal
+from deck.models.leases import DefaultAccess, Lease, LeaseSeat
+from deck.models.orders import Order, OrderLine, OrderProblem, OrderStatus, Provider, Renewal
 from deck.models.payments import Dispute, Payment, Refund
-from deck.models.records import Done, StripeCustomer, TrialSession
+from deck.models.records import ProcessedEvent, StripeCustomer, TrialSession
 
 __all__ = [
     "CartLine",
-    "Concern",
     "CreditEntry",
     "DefaultAccess",
     "Dispute",
-    "Done",
     "Lease",
+    "LeaseSeat",
     "Order",
     "OrderLine",
+    "OrderProblem",
     "OrderStatus",
     "Payment",
+    "ProcessedEvent",
     "Provider",
     "Refund",
     "Renewal",
-    "Seat",
     "StripeCustomer",
     "TrialSession",
 ]

@@ -92,7 +92,7 @@ class Lease(models.Model):
         return round(100 * min(max(share, 0), 1))
 
 
-class Seat(models.Model):
+class LeaseSeat(models.Model):
     """A copy beyond the owner's own. It lasts while the owner's leases have that many."""
 
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="seats_given")

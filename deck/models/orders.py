@@ -163,7 +163,7 @@ class OrderLine(models.Model):
         return f"{self.term} · {self.copies} {'copy' if self.copies == 1 else 'copies'}"
 
 
-class Concern(models.Model):
+class OrderProblem(models.Model):
     """Something about an order that a person has to decide."""
 
     class Kind(models.TextChoices):
@@ -173,8 +173,8 @@ class Concern(models.Model):
         DISPUTE = "dispute", "Dispute"
         PART_RETURNED = "part", "Part of a payment went back"
 
-    order = models.ForeignKey(Order, models.CASCADE, related_name="concerns")
-    payment = models.ForeignKey("Payment", models.CASCADE, null=True, related_name="concerns")
+    order = models.ForeignKey(Order, models.CASCADE, related_name="problems")
+    payment = models.ForeignKey("Payment", models.CASCADE, null=True, related_name="problems")
     kind = models.CharField(max_length=10, choices=Kind)
     # Tells this one from others of its kind, so that none is raised twice.
     key = models.CharField(max_length=300)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from deck.models.orders import Order
 
 
-class Done(models.Model):
+class ProcessedEvent(models.Model):
     """Something that must happen once: an event applied, a mail sent, a day's reconciliation."""
 
     key = models.CharField(max_length=300, primary_key=True)

@@ -20,7 +20,7 @@ from crosshoc_site.foundation.web.http import PageRequest, absolute, see_other, 
 from crosshoc_site.foundation.web.refusals import NotFound, Refusal
 from deck import access, credit, lost_seats
 from deck.holdings import Holding, holdings_of
-from deck.models import OrderStatus, Seat
+from deck.models import LeaseSeat, OrderStatus
 from deck.views.refusals import explain
 
 A_PAGE = 24
@@ -157,7 +157,7 @@ def seat_invitation(request: PageRequest, token: str) -> HttpResponse:
     return see_other(reverse("leased_game", args=[seat.game_id]))
 
 
-def _invitation_page(request: HttpRequest, seat: Seat) -> HttpResponse:
+def _invitation_page(request: HttpRequest, seat: LeaseSeat) -> HttpResponse:
     return render(
         request,
         "deck/invitation.html",

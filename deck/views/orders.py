@@ -20,7 +20,7 @@ from crosshoc_site.foundation.web.forms import posted
 from crosshoc_site.foundation.web.http import see_other
 from crosshoc_site.foundation.web.refusals import Refusal, WrongState
 from deck import checkout, credit, refunds, shares, stopping
-from deck.models import Concern, Lease, Order, OrderStatus, Payment, Renewal, StripeCustomer
+from deck.models import Lease, Order, OrderProblem, OrderStatus, Payment, Renewal, StripeCustomer
 from deck.views.leaving import leave_for
 from deck.views.refusals import explain
 
@@ -49,7 +49,7 @@ def _refund_section(payment: Payment, form: RefundRequestForm) -> dict[str, Any]
     return {
         "payment": payment,
         "form": form,
-        "requests": payment.concerns.filter(kind=Concern.Kind.REFUND_ASKED),
+        "requests": payment.problems.filter(kind=OrderProblem.Kind.REFUND_ASKED),
         "offers": [
             (share, str(share.line.pk) in ticked)
             for share in shares.refundable(payment)

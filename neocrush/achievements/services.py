@@ -7,7 +7,7 @@ from django.db import transaction
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
-from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.notifications.models import Subject
 from neocrush.achievements.catalogue import Achievement, achievements
 from neocrush.achievements.figures import FLEETING, figures_of
 from neocrush.achievements.models import Unlock

@@ -5,13 +5,14 @@ from django.http import HttpRequest
 from crosshoc_site.foundation.accounts import revoking
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.admin.edits import EditingAdmin
-from crosshoc_site.foundation.admin.mixins import AutocompletingAdmin, ReadOnly, count_as_waiting
+from crosshoc_site.foundation.admin.mixins import AutocompletingAdmin, ReadOnly, Waiting
 from neocrush.chat import services
 from neocrush.chat.models import Message, Silence
 
 
 @admin.register(Message)
 class MessageAdmin(ReadOnly, admin.ModelAdmin[Message]):
+    waiting = Waiting("Reported chat messages", "?is_reported__exact=1", is_reported=True)
     actions = ["keep", "hide", "silence", "ban"]
     list_display = ["text", "author", "room", "sent_at", "report_count", "is_hidden"]
     list_filter = ["is_reported", "is_hidden"]
@@ -53,6 +54,3 @@ class MessageAdmin(ReadOnly, admin.ModelAdmin[Message]):
 class SilenceAdmin(EditingAdmin[Silence], AutocompletingAdmin[Silence]):
     autocomplete_fields = ["user"]
     list_display = ["user", "until"]
-
-
-count_as_waiting(Message, "Reported chat messages", "?is_reported__exact=1", is_reported=True)

@@ -25,7 +25,7 @@ class Message(models.Model):
         return self.text[:60]
 
 
-class Report(models.Model):
+class MessageReport(models.Model):
     message = models.ForeignKey(Message, models.CASCADE, related_name="reports")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
 

@@ -1,7 +1,5 @@
 from django.apps import AppConfig
 
-from crosshoc_site.foundation.background import jobs
-
 
 class ClubsConfig(AppConfig):
     name = "neocrush.clubs"
@@ -10,8 +8,7 @@ class ClubsConfig(AppConfig):
     def ready(self) -> None:
         from crosshoc_site.foundation.realtime import rooms
         from neocrush.chat import blocks
-        from neocrush.clubs import access, members, nights
+        from neocrush.clubs import access, members
 
         blocks.ON_BLOCK.append(members.part)
         rooms.KINDS.extend(access.ROOM_KINDS)
-        jobs.every(jobs.MINUTE, nights.advance_nights)

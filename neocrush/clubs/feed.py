@@ -1,8 +1,8 @@
 """A club's feed, and telling its members."""
 
 from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms
-from crosshoc_site.foundation.realtime.models import Subject
 from neocrush.chat.blocks import check_not_blocked
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import Club, Post, PostKind

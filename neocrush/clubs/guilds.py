@@ -2,8 +2,8 @@
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms
-from crosshoc_site.foundation.realtime.models import Subject
 from crosshoc_site.foundation.web.gone import Gone, remember
 from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.chat.blocks import check_not_blocked

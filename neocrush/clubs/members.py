@@ -8,8 +8,8 @@ from django.utils.crypto import constant_time_compare
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms
-from crosshoc_site.foundation.realtime.models import Subject
 from crosshoc_site.foundation.web.refusals import NotAllowed, NotSignedIn, WrongState
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs import feed, guilds

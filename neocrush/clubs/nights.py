@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms
-from crosshoc_site.foundation.realtime.models import Subject
 from crosshoc_site.foundation.web.refusals import BadInput
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access, one

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
-from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from neocrush.clubs import feed

@@ -2,13 +2,13 @@
 
 from django.db.models import Q
 
-from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club
 from neocrush.community.models import Broadcast
-from neocrush.matches.models import Game, Mode
+from neocrush.matches.models import Match, Mode
 from neocrush.tournaments.models import Tournament
 
 OFFERED = 30
@@ -18,10 +18,10 @@ def on_air(club: Club) -> Broadcast | None:
     return club.broadcasts.filter(is_live=True).select_related("game", "tournament").first()
 
 
-def features_for(club: Club) -> dict[str, Game | Tournament]:
+def features_for(club: Club) -> dict[str, Match | Tournament]:
     """By id: tournaments that the club's members may enter, and their public games, until over."""
     coming = Tournament.objects.filter(Q(club=None) | Q(club=club), finished_at=None)
-    running = Game.objects.filter(due_at__isnull=False, private=False).exclude(mode=Mode.FREE)
+    running = Match.objects.filter(due_at__isnull=False, private=False).exclude(mode=Mode.FREE)
     theirs = running.filter(seats__user__in=club.members.values("user")).distinct().with_seats()
     listed = [*coming.order_by("created_at")[:OFFERED], *theirs.order_by("-created_at")[:OFFERED]]
     return {str(each.pk): each for each in listed}
@@ -37,7 +37,7 @@ def feature(access: Access, title: str, feature_id: str) -> None:
         feed.report(club, organiser.pk, f"went live: {title}.", club.url_of("live"))
         feed.tell_members(club, f"{title} is live.", club.url_of("live"), Subject.BROADCAST)
     broadcast.title = title
-    broadcast.game = chosen if isinstance(chosen, Game) else None
+    broadcast.game = chosen if isinstance(chosen, Match) else None
     broadcast.tournament = chosen if isinstance(chosen, Tournament) else None
     broadcast.save()
 
@@ -54,9 +54,9 @@ def end(access: Access) -> None:
     access.club.broadcasts.update(is_live=False)
 
 
-def game_shown(broadcast: Broadcast) -> Game | None:
+def game_shown(broadcast: Broadcast) -> Match | None:
     """Of a tournament it is the top table's that is still in play, or else the latest round's."""
-    games = Game.objects.with_seats()
+    games = Match.objects.with_seats()
     if not broadcast.tournament:
         return games.filter(pk=broadcast.game_id).first() if broadcast.game_id else None
     own = games.filter(pairing__tournament=broadcast.tournament).order_by(

@@ -9,10 +9,10 @@ from neocrush.clubs.models import BELONGING, Club, Membership
 from neocrush.community import challenges
 from neocrush.community.models import Contribution, Goal
 from neocrush.competition import leaderboards
-from neocrush.matches.models import PEOPLE, SET_MODES, Game, Seat
+from neocrush.matches.models import PEOPLE, SET_MODES, Match, Seat
 
 
-def count_game(game: Game, seats: list[Seat]) -> None:
+def count_game(game: Match, seats: list[Seat]) -> None:
     """For all of its seats when it is settled, and for one whose held result has been passed."""
     players = {seat.user_id: seat for seat in seats if seat.user_id and not seat.is_held}
     if game.mode in SET_MODES or not (game.finished_at and players):
@@ -30,7 +30,7 @@ def count_game(game: Game, seats: list[Seat]) -> None:
         rooms.changed(club.room)
 
 
-def uncount_game(game: Game) -> None:
+def uncount_game(game: Match) -> None:
     """For a game that has been voided."""
     if not game.finished_at:
         return
@@ -50,11 +50,11 @@ def uncount_game(game: Game) -> None:
         feed.retract(user=seat.user_id, url="", text=_news_of_record(game, seat))
 
 
-def _news_of_record(game: Game, seat: Seat) -> str:
+def _news_of_record(game: Match, seat: Seat) -> str:
     return f"set a club record: {seat.score:,} in {game.time_limit} s."
 
 
-def _report(club: Club, game: Game, seats: list[Seat]) -> None:
+def _report(club: Club, game: Match, seats: list[Seat]) -> None:
     url = "" if game.private else game.get_absolute_url()
     record = leaderboards.record(game.time_limit, club) if game.time_limit else None
     for seat in seats:

@@ -15,10 +15,10 @@ from neocrush.community.models import GuildMatch
 from neocrush.competition import leaderboards
 from neocrush.competition.models import Standing
 from neocrush.matches import hosting
-from neocrush.matches.models import DEFAULT_SECONDS, Game, Mode, Seat, Status
+from neocrush.matches.models import DEFAULT_SECONDS, Match, Mode, Seat, Status
 
 
-def challenge(access: Access, rival_id: int, size: int) -> Game:
+def challenge(access: Access, rival_id: int, size: int) -> Match:
     """Both guilds' members are invited, and the first to come take the seats."""
     home = guilds.captained(access)
     away = one(access.club.guilds.exclude(pk=home.pk), rival_id, "guild")
@@ -26,7 +26,7 @@ def challenge(access: Access, rival_id: int, size: int) -> Game:
         raise BadInput.in_field("size", f"Both guilds need {size} members for that.")
     if matches_of(home).filter(game__status=Status.WAITING).exists():
         raise WrongState("Your guild has a match waiting for players already.")
-    game = Game(mode=Mode.TEAMS, max_players=2 * size, time_limit=DEFAULT_SECONDS)
+    game = Match(mode=Mode.TEAMS, max_players=2 * size, time_limit=DEFAULT_SECONDS)
     game.title, game.team_names = f"{home.name} v {away.name}", [home.name, away.name]
     both = access.club.members.filter(guild__in=[home, away]).select_related("user")
     invited = [each.user for each in both.exclude(user__in=kept_apart_from(access.member().user))]
@@ -35,7 +35,7 @@ def challenge(access: Access, rival_id: int, size: int) -> Game:
     return game
 
 
-def open_rematch(game: Game, seat: Seat) -> Game:
+def open_rematch(game: Match, seat: Seat) -> Match:
     """Of any game. That of a guild match is one too, while its players are in their guilds."""
     match = GuildMatch.objects.filter(game=game).first() if game.team_names else None
     if not (match and _is_intact(match, game)):
@@ -45,13 +45,13 @@ def open_rematch(game: Game, seat: Seat) -> Game:
     return again
 
 
-def _is_intact(match: GuildMatch, game: Game) -> bool:
+def _is_intact(match: GuildMatch, game: Match) -> bool:
     present = set(match.club.members.exclude(guild=None).values_list("user", "guild"))
     people = [seat for seat in game.seats.all() if not seat.bot]
     return all((seat.user_id, match.guild_ids[seat.team or 1]) in present for seat in people)
 
 
-def team_for(game: Game, user: User) -> int | None:
+def team_for(game: Match, user: User) -> int | None:
     if not (game.team_names and (match := GuildMatch.objects.filter(game=game).first())):
         return None
     sides = [match.home_id, match.away_id]
@@ -60,7 +60,7 @@ def team_for(game: Game, user: User) -> int | None:
     return sides.index(own.guild_id) + 1
 
 
-def count_game(game: Game) -> None:
+def count_game(game: Match) -> None:
     if not (game.team_names and (match := GuildMatch.objects.filter(game=game).first())):
         return
     match.winning_team = next((seat.team for seat in game.seats.all() if seat.beat), None)

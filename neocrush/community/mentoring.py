@@ -1,4 +1,4 @@
-"""Mentors and newcomers. `Game.objects.visible_to` is what lets a mentor watch."""
+"""Mentors and newcomers. `Match.objects.visible_to` is what lets a mentor watch."""
 
 from collections.abc import Collection
 
@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
-from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs.access import Access, one

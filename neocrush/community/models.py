@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.web.periods import Period
 from neocrush.clubs.models import Club, Guild
-from neocrush.matches.models import Game, Seat
+from neocrush.matches.models import Match, Seat
 from neocrush.rewards.tallies import Measure
 from neocrush.tournaments.models import Tournament
 
@@ -14,7 +14,7 @@ class GuildMatch(models.Model):
     """The home guild is team 1."""
 
     club = models.ForeignKey(Club, models.CASCADE, related_name="guild_matches")
-    game = models.OneToOneField(Game, models.CASCADE, related_name="guild_match")
+    game = models.OneToOneField(Match, models.CASCADE, related_name="guild_match")
     home = models.ForeignKey(Guild, models.SET_NULL, "+", null=True)
     away = models.ForeignKey(Guild, models.SET_NULL, "+", null=True)
     # A team and not a guild, so that the result outlives both guilds.
@@ -98,7 +98,7 @@ class Note(models.Model):
 class Broadcast(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="broadcasts")
     title = models.CharField(max_length=80)
-    game = models.ForeignKey(Game, models.SET_NULL, "+", null=True)
+    game = models.ForeignKey(Match, models.SET_NULL, "+", null=True)
     tournament = models.ForeignKey(Tournament, models.SET_NULL, "+", null=True)
     began_at = models.DateTimeField(default=timezone.now)
     is_live = models.BooleanField(default=True)

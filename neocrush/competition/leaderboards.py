@@ -12,7 +12,7 @@ from crosshoc_site.foundation.realtime import rooms as live
 from neocrush.clubs.models import Club
 from neocrush.competition.models import Standing
 from neocrush.engine.results import ranks
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 
 Timeframe = Literal["daily", "weekly", "monthly", "all", "season"]
 Measure = Literal["total", "best", "rating"]
@@ -41,7 +41,7 @@ def period_of(timeframe: Timeframe, moment: datetime) -> str:
 
 
 @dataclass(frozen=True)
-class Entry:
+class LeaderboardRow:
     rank: int
     user: User
     score: int
@@ -53,17 +53,21 @@ def _standings(board: str, timeframe: Timeframe, club: Club | None) -> QuerySet[
     return everyone.filter(user__in=club.members.values("user")) if club else everyone
 
 
-def leaders(board: str, timeframe: Timeframe, limit: int, club: Club | None = None) -> list[Entry]:
+def leaders(
+    board: str, timeframe: Timeframe, limit: int, club: Club | None = None
+) -> list[LeaderboardRow]:
     top = list(
         _standings(board, timeframe, club).select_related("user").order_by("-score", "id")[:limit]
     )
     places = ranks([(True, standing.score) for standing in top])
-    return [Entry(rank, each.user, each.score) for rank, each in zip(places, top, strict=True)]
+    return [
+        LeaderboardRow(rank, each.user, each.score) for rank, each in zip(places, top, strict=True)
+    ]
 
 
 def entries_of(
     user_ids: Collection[int], board: str, timeframe: Timeframe, club: Club | None = None
-) -> list[Entry]:
+) -> list[LeaderboardRow]:
     """In one pass down the board, as far as the lowest of them."""
     standings = _standings(board, timeframe, club)
     if not (own := list(standings.filter(user__id__among=list(user_ids)).select_related("user"))):
@@ -76,10 +80,10 @@ def entries_of(
     )
     theirs = {each.pk: each for each in own}
     found = ranked.filter(row__in=theirs).order_by("rank", "pk").values_list("pk", "rank", "score")
-    return [Entry(rank, theirs[pk].user, score) for pk, rank, score in found]
+    return [LeaderboardRow(rank, theirs[pk].user, score) for pk, rank, score in found]
 
 
-def enter_score(user_id: int, score: int, game: Game) -> None:
+def enter_score(user_id: int, score: int, game: Match) -> None:
     """Count a result on every board that it belongs to. Hold the lock on the player's stats."""
     if not (game.time_limit and game.finished_at):
         return
@@ -113,5 +117,5 @@ def _store(user_id: int, scores: list[tuple[str, str, int]]) -> None:
     live.changed(ROOM)
 
 
-def record(time_limit: int, club: Club | None = None) -> Entry | None:
+def record(time_limit: int, club: Club | None = None) -> LeaderboardRow | None:
     return next(iter(leaders(best_in(time_limit), "all", 1, club)), None)

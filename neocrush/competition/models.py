@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from neocrush.competition.skill import PROVISIONAL_GAMES, STARTING_RATING, Skill
-from neocrush.matches.models import Game, Seat
+from neocrush.matches.models import Match, Seat
 
 
 class Division(models.IntegerChoices):
@@ -115,7 +115,7 @@ class Strike(models.Model):
     """A rated game that was cancelled because this player never moved, or left at once."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="strikes")
-    game = models.ForeignKey(Game, models.CASCADE, related_name="+")
+    game = models.ForeignKey(Match, models.CASCADE, related_name="+")
     given_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

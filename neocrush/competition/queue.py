@@ -15,7 +15,7 @@ from neocrush.competition.models import Strike, Ticket
 from neocrush.competition.skill import Seeker, pair_up
 from neocrush.competition.stats import stats_of
 from neocrush.matches import contests, hosting
-from neocrush.matches.models import DEFAULT_SECONDS, Bot, Game, GameType, Seat
+from neocrush.matches.models import DEFAULT_SECONDS, Bot, GameType, Match, Seat
 
 TICKET_LASTS = timedelta(seconds=10)
 BOT_OFFERED_AFTER = timedelta(seconds=15)
@@ -28,7 +28,7 @@ _IS_BUSY = Q(is_in_rated_game=True) | Q(
 )
 
 
-def give_strikes(game: Game) -> None:
+def give_strikes(game: Match) -> None:
     """A challenger is spared, since their game begins at a moment that the other chooses."""
     spared = game.host_id if game.invitees.exists() else None
     quitters = [s.user_id for s in contests.quitters(game) if s.user_id and s.user_id != spared]
@@ -47,15 +47,15 @@ def rated_seat(user: User) -> Seat:
     return Seat(user=user, rating=stats_of(user).rating)
 
 
-def rated_game_of(user: User) -> Game | None:
+def rated_game_of(user: User) -> Match | None:
     """One that has both its players."""
-    own = Game.objects.filter(seats__user=user, seats__is_in_rated_game=True)
+    own = Match.objects.filter(seats__user=user, seats__is_in_rated_game=True)
     return own.exclude(starts_at=None).first()
 
 
 def join(user: User) -> None:
     rating = rated_seat(user).rating
-    hosting.withdraw_challenges(Game.objects.filter(host=user, rated=True))
+    hosting.withdraw_challenges(Match.objects.filter(host=user, rated=True))
     if user.seats.filter(_IS_BUSY).exists():
         raise WrongState("Finish your ranked or tournament game first.", code="already_playing")
     if not renew(user):
@@ -103,4 +103,4 @@ def _start(pair: tuple[Seeker, Seeker]) -> None:
         if not Ticket.objects.filter(pk=seeker.user_id).delete()[0]:
             raise WrongState("That player has left the queue.")
     seats = [Seat(user_id=seeker.user_id, rating=seeker.rating) for seeker in sorted(pair)]
-    hosting.pair([(Game(rated=True, time_limit=DEFAULT_SECONDS), seats)], COUNTDOWN)
+    hosting.pair([(Match(rated=True, time_limit=DEFAULT_SECONDS), seats)], COUNTDOWN)

@@ -8,14 +8,14 @@ from django.utils import timezone
 from neocrush.competition import leaderboards, seasons
 from neocrush.competition.models import PlayerStats, RatedResult, SeasonEntry
 from neocrush.competition.skill import Skill, after_game
-from neocrush.matches.models import Game, Seat
+from neocrush.matches.models import Match, Seat
 from neocrush.matches.schemas import ranked
 
 WINS_THAT_COUNT, REPEATS_WITHIN = 3, timedelta(days=1)
 WIN, TIE, LOSS = 3, 1, 0
 
 
-def rate(game: Game, players: dict[int, PlayerStats]) -> None:
+def rate(game: Match, players: dict[int, PlayerStats]) -> None:
     """While either result is held for its pace, both ratings wait."""
     if not game.rated or len(players) != 2 or any(seat.is_held for seat in game.seats.all()):
         return
@@ -48,7 +48,7 @@ def _apply(seat: Seat, stats: PlayerStats, skill: Skill, points: int, opponent_i
     _move(stats, skill, entry, points, games=1)
 
 
-def undo(game: Game, players: dict[int, PlayerStats]) -> None:
+def undo(game: Match, players: dict[int, PlayerStats]) -> None:
     """Later games are not rated again, and a season that has closed stays as it was."""
     results = RatedResult.objects.filter(seat__game=game)
     for result in results.select_related("entry"):

@@ -2,7 +2,7 @@
 
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.competition.models import PlayerStats
-from neocrush.matches.models import Ending, Game, Mode, Seat
+from neocrush.matches.models import Ending, Match, Mode, Seat
 from neocrush.matches.schemas import ranked
 
 TOTALS = ("total_games", "total_score", "gems_matched", "combos_created")
@@ -19,7 +19,7 @@ def lock_stats(user_ids: list[int]) -> dict[int, PlayerStats]:
     return {stats.pk: stats for stats in locked}
 
 
-def add_result(stats: PlayerStats, game: Game, seat: Seat) -> None:
+def add_result(stats: PlayerStats, game: Match, seat: Seat) -> None:
     stats.total_games += 1
     stats.total_score += seat.score
     if seat.ending != Ending.RESIGNED:

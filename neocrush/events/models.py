@@ -6,7 +6,7 @@ from django.utils.functional import cached_property
 from crosshoc_site.foundation.web.periods import Period
 from neocrush.engine.board import format_board
 from neocrush.engine.terms import Terms
-from neocrush.matches.models import Game, read_terms
+from neocrush.matches.models import Match, read_terms
 from neocrush.solo.models import GemTheme
 from neocrush.tournaments.models import MAX_PRIZE_CENTS
 
@@ -78,7 +78,7 @@ class EventLevel(models.Model):
 
 
 class EventTry(models.Model):
-    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="event_try")
+    game = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="event_try")
     level = models.ForeignKey(EventLevel, models.CASCADE, related_name="tries")
 
     def __str__(self) -> str:

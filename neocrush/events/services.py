@@ -16,7 +16,7 @@ from crosshoc_site.foundation.web.refusals import BadInput, NotSignedIn, WrongSt
 from neocrush.competition import leaderboards
 from neocrush.events.models import CHALLENGE_PREFIX, Event, EventLevel, EventTry
 from neocrush.matches import services as matches
-from neocrush.matches.models import OVER, SEAT_SCORE, Ending, Game, Mode, Seat, Status
+from neocrush.matches.models import OVER, SEAT_SCORE, Ending, Match, Mode, Seat, Status
 from neocrush.rewards.models import Trophy
 from neocrush.rewards.prizes import PODIUM, award
 
@@ -25,7 +25,7 @@ REWARDED_AFTER = timedelta(minutes=1)
 
 
 @transaction.atomic
-def start(user: User, challenge_id: str, *, countdown: bool) -> Game:
+def start(user: User, challenge_id: str, *, countdown: bool) -> Match:
     key = challenge_id.removeprefix(CHALLENGE_PREFIX)
     is_key = key.isascii() and key.isdecimal() and len(key) < 18
     if not (is_key and (level := EventLevel.objects.filter(pk=key).first())):
@@ -34,18 +34,18 @@ def start(user: User, challenge_id: str, *, countdown: bool) -> Game:
         raise NotSignedIn("Sign in to play an event's levels.")
     if not level.event.is_open:
         raise WrongState("This event is not open.")
-    for earlier in Game.objects.filter(event_try__level=level, host=user).exclude(status__in=OVER):
+    for earlier in Match.objects.filter(event_try__level=level, host=user).exclude(status__in=OVER):
         matches.discard(earlier.pk)
     game = matches.start_solo(user, new_game(level), countdown=countdown)
     EventTry.objects.create(game=game, level=level)
     return game
 
 
-def new_game(level: EventLevel) -> Game:
+def new_game(level: EventLevel) -> Match:
     copied = {
         name: getattr(level, name) for name in ("title", "stored_terms", "time_limit", "seed")
     }
-    return Game(mode=Mode.LEVEL, private=True, for_leaderboards=False, **copied)
+    return Match(mode=Mode.LEVEL, private=True, for_leaderboards=False, **copied)
 
 
 def _wins(event: Event) -> QuerySet[Seat]:
@@ -90,7 +90,7 @@ def leaders(event: Event) -> list[Place]:
     ]
 
 
-def count_game(game: Game) -> None:
+def count_game(game: Match) -> None:
     if game.mode != Mode.LEVEL or not (
         event := Event.objects.filter(levels__tries=game.pk).first()
     ):
@@ -101,7 +101,7 @@ def count_game(game: Game) -> None:
         award(Trophy(user=game.host, key=f"event.{event.pk}.levels", title=title, url=url))
 
 
-def uncount_game(game: Game) -> None:
+def uncount_game(game: Match) -> None:
     event = Event.objects.filter(levels__tries=game.pk).first()
     if event and len(bests_of(event, game.host)) < event.levels.count():
         Trophy.objects.filter(user=game.host_id, key=f"event.{event.pk}.levels").delete()

@@ -94,7 +94,7 @@ def get_leaderboard(
     )
 
 
-def _entry_out(entry: leaderboards.Entry) -> EntryOut:
+def _entry_out(entry: leaderboards.LeaderboardRow) -> EntryOut:
     user = entry.user
     return EntryOut(
         rank=entry.rank,

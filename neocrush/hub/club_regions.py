@@ -25,7 +25,7 @@ from neocrush.competition.models import PlayerStats
 from neocrush.hub import figures
 from neocrush.hub.readers import Readers
 from neocrush.hub.views.rankings import CLOCKS, leaderboard
-from neocrush.matches.models import Game, Status
+from neocrush.matches.models import Match, Status
 from neocrush.rewards.tallies import Measure
 
 FEED_LENGTH, LEADERS_SHOWN, MEMBERS_A_PAGE, FEW = 8, 10, 48, 3
@@ -225,7 +225,7 @@ def mentors(audience: Audience, club: Club, readers: Readers) -> Context:
 
 
 def _games_of(pair: Mentorship, reader: User) -> Context:
-    visible = Game.objects.visible_to(reader).filter(seats__user=pair.newcomer)
+    visible = Match.objects.visible_to(reader).filter(seats__user=pair.newcomer)
     finished = figures.history_of(pair.newcomer, reader)[:FEW]
     return {
         "running": visible.filter(due_at__isnull=False, rated=False).order_by("-created_at")[:FEW],

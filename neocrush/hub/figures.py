@@ -16,7 +16,7 @@ from neocrush.matches.models import (
     SEAT_SCORE,
     SET_MODES,
     Ending,
-    Game,
+    Match,
     MatchQuerySet,
     Mode,
     Status,
@@ -29,20 +29,20 @@ GAMES_SHOWN = 6
 
 
 def history_of(player: User, viewer: User | None) -> MatchQuerySet:
-    games = Game.objects.visible_to(viewer).filter(seats__user=player, status=Status.COMPLETED)
+    games = Match.objects.visible_to(viewer).filter(seats__user=player, status=Status.COMPLETED)
     return games.with_seats().select_related("event_try").order_by("-finished_at", "id")
 
 
 def unfinished_games_of(player: User) -> MatchQuerySet:
-    games = Game.objects.filter(seats__user=player, seats__ending="").exclude(status__in=OVER)
+    games = Match.objects.filter(seats__user=player, seats__ending="").exclude(status__in=OVER)
     return games.order_by("-created_at")
 
 
-def free_game_of(player: User) -> Game | None:
+def free_game_of(player: User) -> Match | None:
     return unfinished_games_of(player).filter(mode=Mode.FREE).first()
 
 
-def results_in(games: Iterable[Game], player: User) -> list[dict[str, Any]]:
+def results_in(games: Iterable[Match], player: User) -> list[dict[str, Any]]:
     return [
         {"game": game, "seat": seat, "rank": rank}
         for game in games
@@ -60,7 +60,7 @@ def own_figures(user: User) -> dict[str, Any]:
     }
 
 
-def best_before(game: Game, player: User | None) -> int:
+def best_before(game: Match, player: User | None) -> int:
     """The player's best in earlier games of this kind: the same challenge, or the same clock."""
     if player is None:
         return 0
@@ -76,7 +76,7 @@ def best_before(game: Game, player: User | None) -> int:
     return seats.aggregate(best=Max(SEAT_SCORE))["best"] or 0
 
 
-def record_for(game: Game, club: Club | None = None) -> leaderboards.Entry | None:
+def record_for(game: Match, club: Club | None = None) -> leaderboards.LeaderboardRow | None:
     if game.time_limit is None or game.mode in SET_MODES:
         return None
     return leaderboards.record(game.time_limit, club)
@@ -85,7 +85,7 @@ def record_for(game: Game, club: Club | None = None) -> leaderboards.Entry | Non
 def improvement_of(player: User, viewer: User | None) -> Chart | None:
     """Points a minute, so that games of different lengths can share a chart."""
     seats = player.seats.filter(
-        game__in=Game.objects.visible_to(viewer), game__status=Status.COMPLETED, ending=Ending.TIME
+        game__in=Match.objects.visible_to(viewer), game__status=Status.COMPLETED, ending=Ending.TIME
     ).exclude(game__mode__in=SET_MODES)
     latest = list(seats.select_related("game").order_by("-ends_at")[:GAMES_CHARTED])[::-1]
     if len(latest) < 2:

@@ -13,7 +13,7 @@ from crosshoc_site.foundation.realtime.regions import region
 from neocrush.chat import blocks
 from neocrush.matches import hosting
 from neocrush.matches.announcements import LOBBY, players_place
-from neocrush.matches.models import IS_CONTEST, Game, GameType, MatchQuerySet, Mode, Status
+from neocrush.matches.models import IS_CONTEST, GameType, Match, MatchQuerySet, Mode, Status
 
 LISTED = 20
 MEMBERS_LISTED = 40
@@ -22,11 +22,11 @@ LISTED_UNATTENDED_FOR = timedelta(minutes=2)
 
 
 def _running() -> MatchQuerySet:
-    games = Game.objects.filter(due_at__isnull=False, private=False)
+    games = Match.objects.filter(due_at__isnull=False, private=False)
     return games.with_seats().order_by("-created_at", "pk")
 
 
-def open_rooms() -> list[Game]:
+def open_rooms() -> list[Match]:
     """Those that anyone may join, and in which somebody is waiting: one for each host."""
     waiting = _running().filter(
         game_type=GameType.MULTIPLAYER, starts_at=None, invitees=None, host__is_banned=False
@@ -39,7 +39,7 @@ def open_rooms() -> list[Game]:
     return [room for room in attended if newest[room.host_id] == room][:LISTED]
 
 
-def games_to_watch() -> list[Game]:
+def games_to_watch() -> list[Match]:
     """Games between several players come first, and those with a stake first among them."""
     is_lively = ~Q(game_type=GameType.QUICK_PLAY) | Q(mode__in=[Mode.PRACTICE, Mode.SPEED])
     games = _running().filter(is_lively, status=Status.ACTIVE, host__is_guest=False)[: 5 * LISTED]
@@ -53,7 +53,7 @@ def overview(readers: set[int]) -> dict[str, Any]:
     players = [player for game in rooms + games for player in game.player_ids]
     apart = blocks.kept_apart([*players, *(member.pk for member in members)])
 
-    def with_readers(game: Game) -> tuple[Game, set[int]]:
+    def with_readers(game: Match) -> tuple[Match, set[int]]:
         return game, readers.difference(*(apart[player] for player in game.player_ids))
 
     return {
@@ -77,14 +77,14 @@ def lobby(audience: Audience) -> dict[str, Any]:
 def calls(audience: Audience, user_id: int) -> dict[str, Any]:
     """What is waiting for this member now: challenges, and games with something at stake."""
     audience.admit([user_id])
-    own = Game.objects.filter(seats__user=user_id, seats__ending="", due_at__isnull=False)
+    own = Match.objects.filter(seats__user=user_id, seats__ending="", due_at__isnull=False)
     return {
         "invitations": invitations_of(User(pk=user_id)),
         "contests": own.filter(IS_CONTEST).exclude(starts_at=None).order_by("starts_at", "pk"),
     }
 
 
-def invitations_of(member: User) -> list[Game]:
+def invitations_of(member: User) -> list[Match]:
     invitations = hosting.invitations_of(member)
     apart = blocks.kept_apart_from(member) if invitations else set()
     return [game for game in invitations if apart.isdisjoint(game.player_ids)]

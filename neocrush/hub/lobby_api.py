@@ -12,7 +12,7 @@ from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.competition import queue, seasons
 from neocrush.competition.models import Division
 from neocrush.hub import lobby
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 
 router = Router(tags=["neo crush"], by_alias=True)
 
@@ -62,7 +62,7 @@ class SeasonOut(Output):
     entries: list[SeasonEntryOut]
 
 
-def _listed(games: list[Game]) -> list[ListedGame]:
+def _listed(games: list[Match]) -> list[ListedGame]:
     copied = ListedGame.model_fields.keys() - {"players"}
     return [
         ListedGame(

@@ -11,7 +11,7 @@ from crosshoc_site.foundation.web.http import absolute
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.hub import figures, sharing
 from neocrush.hub.templatetags.neocrush_tags import clock
-from neocrush.matches.models import Ending, Game, GameType, Mode, Seat, Status
+from neocrush.matches.models import Ending, GameType, Match, Mode, Seat, Status
 from neocrush.matches.replays import score_curve
 from neocrush.matches.schemas import ranked, teams_of
 from neocrush.solo import content, daily, progress
@@ -54,7 +54,7 @@ def daily_result(entry: DailyEntry) -> DailyResult:
     )
 
 
-def origin_of(game: Game) -> dict[str, Any]:
+def origin_of(game: Match) -> dict[str, Any]:
     """The puzzle, boss, lesson or level that a game is of, so that it can be played again."""
     attempt = getattr(game, "attempt", None)
     event_try = getattr(game, "event_try", None) if game.mode == Mode.LEVEL else None
@@ -68,7 +68,7 @@ def origin_of(game: Game) -> dict[str, Any]:
     }
 
 
-def result_of(game: Game, viewer: User | None) -> dict[str, Any]:
+def result_of(game: Match, viewer: User | None) -> dict[str, Any]:
     places, own = ranked(game), game.seat_of(viewer.pk if viewer else None)
     seat, result = own or places[0][1], origin_of(game)
     best = figures.best_before(game, viewer)
@@ -95,19 +95,19 @@ def result_of(game: Game, viewer: User | None) -> dict[str, Any]:
     }
 
 
-def _may_rematch(game: Game, player: User | None) -> bool:
+def _may_rematch(game: Match, player: User | None) -> bool:
     if not player or game.game_type != GameType.MULTIPLAYER:
         return False
     return kept_apart_from(player).isdisjoint(game.player_ids)
 
 
-def _level(game: Game, level_id: str, viewer: User | None) -> Level | None:
+def _level(game: Match, level_id: str, viewer: User | None) -> Level | None:
     if game.mode != Mode.LEVEL or not level_id.isdecimal():
         return None
     return Level.objects.visible_to(viewer).filter(pk=level_id).first()
 
 
-def _solo_verdict(game: Game, seat: Seat, own: Seat | None) -> str:
+def _solo_verdict(game: Match, seat: Seat, own: Seat | None) -> str:
     if not own:
         return f"{seat.name}: {game.name}"
     if seat.ending == Ending.RESIGNED:
@@ -148,7 +148,7 @@ def _team_verdict(winners: list[Seat], own: Seat | None) -> str:
     )
 
 
-def _chart(game: Game, seats: list[Seat]) -> Chart | None:
+def _chart(game: Match, seats: list[Seat]) -> Chart | None:
     if max(seat.legal_moves for seat in seats) < 2:
         return None
     series = [(seat.name, score_curve(seat)) for seat in seats[:LINES_CHARTED]]

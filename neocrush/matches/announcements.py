@@ -5,12 +5,12 @@ from typing import Any, Literal
 from uuid import UUID
 
 from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import presence
 from crosshoc_site.foundation.realtime import rooms as live
 from crosshoc_site.foundation.realtime.broadcast import hub, publish_on_commit
-from crosshoc_site.foundation.realtime.models import Subject
 from crosshoc_site.foundation.realtime.relay import Event
-from neocrush.matches.models import Game, Seat
+from neocrush.matches.models import Match, Seat
 from neocrush.matches.schemas import (
     PlayOut,
     ScoresOut,
@@ -28,7 +28,7 @@ def topic_of(game_id: UUID) -> str:
     return f"game.{game_id}"
 
 
-def players_place(game: Game) -> str:
+def players_place(game: Match) -> str:
     return f"playing.{game.pk}"
 
 
@@ -38,7 +38,7 @@ def call_to_turn(seat: Seat) -> None:
         notify([seat.user_id], Subject.TURN, "It is your turn.", seat.game.get_absolute_url())
 
 
-def announce_game(game: Game, kind: Literal["room", "state", "finished"]) -> None:
+def announce_game(game: Match, kind: Literal["room", "state", "finished"]) -> None:
     if not hub.is_running:
         return
     views = {str(seat.user_id): own_view(game, seat) for seat in game.seats.all() if seat.user_id}
@@ -51,7 +51,7 @@ def announce_game(game: Game, kind: Literal["room", "state", "finished"]) -> Non
         live.changed(LOBBY)
 
 
-def announce_scores(game: Game, plays: Sequence[PlayOut] = ()) -> None:
+def announce_scores(game: Match, plays: Sequence[PlayOut] = ()) -> None:
     if not hub.is_running:
         return
     scores = ScoresOut(

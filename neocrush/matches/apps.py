@@ -1,7 +1,5 @@
 from django.apps import AppConfig
 
-from crosshoc_site.foundation.background import jobs
-
 
 class MatchesConfig(AppConfig):
     name = "neocrush.matches"
@@ -10,11 +8,8 @@ class MatchesConfig(AppConfig):
     def ready(self) -> None:
         from crosshoc_site.foundation.accounts.guests import HANDOVERS
         from crosshoc_site.foundation.realtime.presence import AFTER_OUTAGE
-        from neocrush.matches import upkeep
         from neocrush.matches.clock import cancel_interrupted_contests
         from neocrush.matches.services import hand_over
 
         HANDOVERS.append(hand_over)
         AFTER_OUTAGE.append(cancel_interrupted_contests)
-        jobs.every(10 * jobs.MINUTE, upkeep.forget_guests)
-        jobs.every(10 * jobs.MINUTE, upkeep.forget_empty_rooms)

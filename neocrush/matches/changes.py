@@ -9,22 +9,22 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.web.refusals import NotAllowed, NotFound
 from neocrush.matches import clock
-from neocrush.matches.models import Game, Seat
+from neocrush.matches.models import Match, Seat
 
 NO_SUCH_GAME = "There is no such game."
 
 
 @contextmanager
-def changing(game_id: UUID) -> Iterator[Game]:
+def changing(game_id: UUID) -> Iterator[Match]:
     with transaction.atomic():
-        game = Game.objects.locked().with_seats().filter(pk=game_id).first()
+        game = Match.objects.locked().with_seats().filter(pk=game_id).first()
         if game is None:
             raise NotFound(NO_SUCH_GAME)
         clock.catch_up(game, timezone.now())
         yield game
 
 
-def own_seat(game: Game, user_id: int | None) -> Seat:
+def own_seat(game: Match, user_id: int | None) -> Seat:
     if seat := game.seat_of(user_id):
         return seat
     if game.private:

@@ -24,7 +24,7 @@ from neocrush.matches.models import (
     Bot,
     Cancellation,
     Ending,
-    Game,
+    Match,
     Mode,
     Seat,
     Status,
@@ -39,16 +39,16 @@ PAUSE_LASTS = timedelta(days=7)
 UNTIMED_IDLES_FOR = timedelta(days=90)
 
 
-def save(game: Game) -> None:
+def save(game: Match) -> None:
     game.version += 1
     game.save()
 
 
-def count_down(game: Game, lasting: timedelta = COUNTDOWN) -> None:
+def count_down(game: Match, lasting: timedelta = COUNTDOWN) -> None:
     game.starts_at = game.due_at = timezone.now() + lasting
 
 
-def end_is_due(game: Game) -> datetime | None:
+def end_is_due(game: Match) -> datetime | None:
     """When the turn or the last running clock will have run out, or None if the game can end."""
     playing = [seat for seat in game.seated if not seat.ending]
     # A bot may have the last turn, and is owed it.
@@ -62,7 +62,7 @@ def end_is_due(game: Game) -> datetime | None:
     return min(last, contests.first_move_due(game) or last)
 
 
-def carry_on(game: Game) -> None:
+def carry_on(game: Match) -> None:
     """Save a game in play after a change that may have ended it."""
     game.due_at = end_is_due(game)
     if not game.due_at:
@@ -73,7 +73,7 @@ def carry_on(game: Game) -> None:
         announce_game(game, "state")
 
 
-def begin(game: Game, starts_at: datetime) -> None:
+def begin(game: Match, starts_at: datetime) -> None:
     game.status, game.starts_at = Status.ACTIVE, starts_at
     if game.mode == Mode.TURNS:
         turn_taking.store(game, turns.begin_turns(game.seed, len(game.seats.all())))
@@ -84,7 +84,7 @@ def begin(game: Game, starts_at: datetime) -> None:
     announce_game(game, "state")
 
 
-def _deal(game: Game, starts_at: datetime) -> None:
+def _deal(game: Match, starts_at: datetime) -> None:
     player = engine.begin(game.setup)
     for seat in game.seats.all():
         progress.copy_to(seat, player)
@@ -94,7 +94,7 @@ def _deal(game: Game, starts_at: datetime) -> None:
         seat.save()
 
 
-def cancel(game: Game, reason: str = "") -> None:
+def cancel(game: Match, reason: str = "") -> None:
     game.status, game.due_at, game.cancelled_for = Status.CANCELLED, None, reason
     game.finished_at = game.finished_at or timezone.now()
     game.needs_settling = reason == Cancellation.NO_SHOW
@@ -105,7 +105,7 @@ def cancel(game: Game, reason: str = "") -> None:
         live.changed(live.own_room(invitee_id))
 
 
-def finish(game: Game) -> None:
+def finish(game: Match) -> None:
     """Fix the result. What follows from it is left to settling, which announces it."""
     seats, now = list(game.seats.all()), game.paused_at or timezone.now()
     if reason := contests.reason_to_cancel(game, now):
@@ -122,7 +122,7 @@ def finish(game: Game) -> None:
     save(game)
 
 
-def _close(game: Game, seat: Seat, now: datetime) -> None:
+def _close(game: Match, seat: Seat, now: datetime) -> None:
     seat.bot_moves_at, seat.is_in_rated_game = None, False
     if not seat.ending:
         has_run_out = seat.ends_at is not None and seat.ends_at <= now
@@ -138,7 +138,7 @@ def _close(game: Game, seat: Seat, now: datetime) -> None:
     seat.save()
 
 
-def _mark_winners(game: Game) -> None:
+def _mark_winners(game: Match) -> None:
     places = ranked(game)
     winners = [seat for rank, seat in places if rank == 1]
     beaten = {seat.bot or PEOPLE for rank, seat in places if rank > 1}
@@ -148,7 +148,7 @@ def _mark_winners(game: Game) -> None:
             seat.save(update_fields=["beat"])
 
 
-def catch_up(game: Game, now: datetime) -> None:
+def catch_up(game: Match, now: datetime) -> None:
     """Do whatever has fallen due, which after an outage may be both the start and the end."""
     while game.due_at and game.due_at <= now:
         if game.turn:
@@ -162,7 +162,7 @@ def catch_up(game: Game, now: datetime) -> None:
             cancel(game)
 
 
-def _start(game: Game, due: datetime, now: datetime) -> None:
+def _start(game: Match, due: datetime, now: datetime) -> None:
     """With something at stake, the clock starts only once the board can be seen."""
     if not game.is_contest:
         begin(game, due)
@@ -175,23 +175,23 @@ def _start(game: Game, due: datetime, now: datetime) -> None:
 
 
 def advance_due_games() -> None:
-    due = Game.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+    due = Match.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
     jobs.for_each(due.values_list("pk", flat=True), _advance)
 
 
 @transaction.atomic
 def _advance(game_id: UUID) -> None:
-    catch_up(Game.objects.locked().with_seats().get(pk=game_id), timezone.now())
+    catch_up(Match.objects.locked().with_seats().get(pk=game_id), timezone.now())
 
 
 def cancel_interrupted_contests() -> None:
     """Finishing would do the same, but their players should not have to play on for nothing."""
-    running = Game.objects.filter(IS_CONTEST, due_at__isnull=False)
+    running = Match.objects.filter(IS_CONTEST, due_at__isnull=False)
     jobs.for_each(running.values_list("pk", flat=True), _cancel_if_interrupted)
 
 
 @transaction.atomic
 def _cancel_if_interrupted(game_id: UUID) -> None:
-    game = Game.objects.locked().with_seats().get(pk=game_id)
+    game = Match.objects.locked().with_seats().get(pk=game_id)
     if not game.is_over and contests.lost_to_outage(game, timezone.now()):
         cancel(game, Cancellation.OUTAGE)

@@ -11,13 +11,13 @@ from neocrush.engine.board import parse_board
 from neocrush.matches import rooms
 from neocrush.matches.bot_pace import dice_for
 from neocrush.matches.changes import changing
-from neocrush.matches.models import Game, Seat, Status
+from neocrush.matches.models import Match, Seat, Status
 from neocrush.matches.swaps import SwapRequest, record_swaps
 
 MOVES_A_ROUND = 100
 
 
-def add_bot(game_id: UUID, host: User, strength: str) -> Game:
+def add_bot(game_id: UUID, host: User, strength: str) -> Match:
     with changing(game_id) as game:
         rooms.check_host(game, host)
         if game.is_contest or game.invitees.exists():
@@ -25,7 +25,7 @@ def add_bot(game_id: UUID, host: User, strength: str) -> Game:
         return rooms.take_seat(game, Seat(bot=strength))
 
 
-def remove_bot(game_id: UUID, host: User, seat_id: int) -> Game:
+def remove_bot(game_id: UUID, host: User, seat_id: int) -> Match:
     with changing(game_id) as game:
         rooms.check_host(game, host)
         if not (seat := next((s for s in game.seats.all() if s.bot and s.pk == seat_id), None)):

@@ -13,7 +13,7 @@ from neocrush.engine import player as engine
 from neocrush.engine.board import format_board
 from neocrush.matches import progress
 from neocrush.matches.announcements import moments_of
-from neocrush.matches.models import Game, Move, Seat, Status
+from neocrush.matches.models import Match, Move, Seat, Status
 from neocrush.matches.schemas import BoardOut, GameOut, game_out, play_out
 
 DELAY = timedelta(seconds=30)
@@ -26,12 +26,12 @@ def topic_of(game_id: UUID) -> str:
     return f"delayed.{game_id}"
 
 
-def _shown_until_ms(game: Game) -> int | None:
+def _shown_until_ms(game: Match) -> int | None:
     until = game.play_ms(timezone.now() - DELAY)
     return until if game.is_contest and game.status == Status.ACTIVE and until >= 0 else None
 
 
-def game_as_seen(game: Game, viewer_id: int | None) -> GameOut:
+def game_as_seen(game: Match, viewer_id: int | None) -> GameOut:
     shown = game_out(game, viewer_id)
     if (until := _shown_until_ms(game)) is not None and not game.seat_of(viewer_id):
         moves = Move.objects.filter(seat__game=game, at_ms__lte=until)
@@ -50,7 +50,7 @@ def _board_after(seat: Seat, seq: int) -> BoardOut:
 
 def feed(game_ids: Iterable[UUID]) -> None:
     """Show this process's watchers the moves that have become old enough."""
-    games = list(Game.objects.filter(pk__in=list(game_ids)).with_seats())
+    games = list(Match.objects.filter(pk__in=list(game_ids)).with_seats())
     for gone in _shown.keys() - {game.pk for game in games}:
         del _shown[gone]
     for game in games:
@@ -58,7 +58,7 @@ def feed(game_ids: Iterable[UUID]) -> None:
             _feed(game, until)
 
 
-def _feed(game: Game, until_ms: int) -> None:
+def _feed(game: Match, until_ms: int) -> None:
     is_new, plays = game.pk not in _shown, []
     players = _shown.setdefault(game.pk, {})
     for seat in game.seats.all():

@@ -8,7 +8,7 @@ from neocrush.engine.board import Board, position
 from neocrush.engine.bosses import Fight
 from neocrush.engine.runs import legal_swaps
 from neocrush.engine.terms import Terms
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 
 SwapCells = list[list[int]]
 
@@ -89,7 +89,7 @@ def _fight_out(fight: Fight) -> FightOut:
     )
 
 
-def hint_for(game: Game, board: Board | None, standing: Standing) -> dict[str, Any]:
+def hint_for(game: Match, board: Board | None, standing: Standing) -> dict[str, Any]:
     """The fields `hint` and `possible_matches`, which are empty unless the game has hints."""
     if not (game.hints and board):
         return {"hint": None, "possible_matches": None}

@@ -8,21 +8,21 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import presence
 from crosshoc_site.foundation.realtime import rooms as live
-from crosshoc_site.foundation.realtime.models import Subject
 from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.matches import clock, rooms
 from neocrush.matches.announcements import announce_game, players_place
 from neocrush.matches.changes import changing
-from neocrush.matches.models import Game, GameType, MatchQuerySet, Mode, Seat, Status
+from neocrush.matches.models import GameType, Match, MatchQuerySet, Mode, Seat, Status
 from neocrush.matches.services import save_new, seal
 
 INVITATION_LASTS = timedelta(minutes=10)
 
 
 @transaction.atomic
-def open_room(game: Game, seats: Sequence[Seat], invitees: Sequence[User] = ()) -> Game:
+def open_room(game: Match, seats: Sequence[Seat], invitees: Sequence[User] = ()) -> Match:
     """Save a game that has its mode and size. The first seat is the host's."""
     game.game_type, game.host = game.game_type or GameType.MULTIPLAYER, seats[0].user
     if game.mode == Mode.TURNS:
@@ -41,7 +41,7 @@ def open_room(game: Game, seats: Sequence[Seat], invitees: Sequence[User] = ()) 
 
 
 @transaction.atomic
-def pair(tables: Sequence[tuple[Game, Sequence[Seat]]], countdown: timedelta) -> None:
+def pair(tables: Sequence[tuple[Match, Sequence[Seat]]], countdown: timedelta) -> None:
     """Set players against each other, and call them. It takes two queries for any number.
 
     Do it last in a transaction: the countdown runs from here, and is seen only after the commit.
@@ -53,7 +53,7 @@ def pair(tables: Sequence[tuple[Game, Sequence[Seat]]], countdown: timedelta) ->
         clock.count_down(game, countdown)
         for seat in seats:
             seat.game, seat.is_in_rated_game = game, game.rated
-    Game.objects.bulk_create(game for game, _ in tables)
+    Match.objects.bulk_create(game for game, _ in tables)
     try:
         seated = Seat.objects.bulk_create(seat for _, seats in tables for seat in seats)
     except IntegrityError as error:
@@ -64,12 +64,12 @@ def pair(tables: Sequence[tuple[Game, Sequence[Seat]]], countdown: timedelta) ->
         live.changed(live.own_room(seat.user_id or 0))
 
 
-def admit(game: Game, seat: Seat) -> Game:
+def admit(game: Match, seat: Seat) -> Match:
     """Seat a newcomer in a locked room. In a rematch they keep their team and their total."""
     invited = set(game.invitees.values_list("pk", flat=True))
     if invited and seat.user_id not in invited:
         raise NotAllowed("This room is for those who were invited.", code="not_invited")
-    if previous := Game.objects.filter(rematch=game).with_seats().first():
+    if previous := Match.objects.filter(rematch=game).with_seats().first():
         _carry_over(previous.seat_of(seat.user_id), seat)
     game = rooms.take_seat(game, seat)
     if (
@@ -98,7 +98,7 @@ def _carry_over(old: Seat | None, new: Seat) -> Seat:
     return new
 
 
-def open_rematch(game: Game, seat: Seat, **names: object) -> Game:
+def open_rematch(game: Match, seat: Seat, **names: object) -> Match:
     """Open a room like a locked game that is over, for the same people and bots."""
     if game.game_type != GameType.MULTIPLAYER or game.status != Status.COMPLETED:
         raise WrongState("Only a finished game with others can have a rematch.")
@@ -106,7 +106,7 @@ def open_rematch(game: Game, seat: Seat, **names: object) -> Game:
     kept = {name: getattr(game, name) for name in ("mode", "time_limit", "private", "rated")}
     bots = [_carry_over(old, Seat(bot=old.bot)) for old in earlier if old.bot]
     game.rematch = open_room(
-        Game(max_players=len(earlier), round=game.round + 1, **kept, **names),
+        Match(max_players=len(earlier), round=game.round + 1, **kept, **names),
         [_carry_over(game.seat_of(seat.user_id), seat), *bots],
         [old.user for old in earlier if old.user],
     )
@@ -115,8 +115,8 @@ def open_rematch(game: Game, seat: Seat, **names: object) -> Game:
     return game.rematch
 
 
-def invitations_of(user: User) -> list[Game]:
-    waiting = Game.objects.filter(invitees=user, status=Status.WAITING, due_at__gt=timezone.now())
+def invitations_of(user: User) -> list[Match]:
+    waiting = Match.objects.filter(invitees=user, status=Status.WAITING, due_at__gt=timezone.now())
     return list(
         waiting.exclude(seats__user=user).select_related("host").with_seats().order_by("created_at")
     )

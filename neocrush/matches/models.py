@@ -82,12 +82,12 @@ class Cancellation(models.TextChoices):
     VOID = "void", "Staff have voided this game."
 
 
-# `Game.is_contest` and `Seat.score`, for queries.
+# `Match.is_contest` and `Seat.score`, for queries.
 IS_CONTEST = Q(rated=True) | Q(game_type=GameType.TOURNAMENT)
 SEAT_SCORE = F("running_score") + F("perfect_bonus")
 
 
-class MatchQuerySet(models.QuerySet["Game"]):
+class MatchQuerySet(models.QuerySet["Match"]):
     def locked(self) -> Self:
         """Every change to a game or its seats holds this lock, taken in id order."""
         return self.select_for_update(no_key=True).order_by("id")
@@ -108,7 +108,7 @@ class MatchQuerySet(models.QuerySet["Game"]):
         return self.filter(visible | Q(status__in=OVER) if judges else visible)
 
 
-class Game(models.Model):
+class Match(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     game_type = models.CharField(max_length=12, choices=GameType)
     mode = models.CharField(max_length=12, choices=Mode)
@@ -147,7 +147,7 @@ class Game(models.Model):
     cancelled_for = models.CharField(max_length=8, choices=Cancellation, blank=True)
     # Whose turn it is and until when, as a copy of what the moves give.
     turn = models.JSONField(null=True)
-    # When the ticker next has to act: to begin the game, end it, or close its idle room.
+    # When the scheduler next has to act: to begin the game, end it, or close its idle room.
     due_at = models.DateTimeField(null=True)
     needs_settling = models.BooleanField(default=False)
     # Raised by every change, so that clients can tell an old broadcast from a new one.
@@ -278,7 +278,7 @@ PLAYED_TO_THE_END = [Ending.TIME, Ending.GOAL, Ending.MOVES]
 class Seat(models.Model):
     """One player in one game. Its board and figures are copies of what its moves give."""
 
-    game = models.ForeignKey(Game, models.CASCADE, related_name="seats", db_index=False)
+    game = models.ForeignKey(Match, models.CASCADE, related_name="seats", db_index=False)
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="seats"
     )

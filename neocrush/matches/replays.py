@@ -11,7 +11,7 @@ from neocrush.engine import player as engine
 from neocrush.engine.board import Pair, format_board, position
 from neocrush.matches.guidance import ProgressOut, SwapCells, progress_of
 from neocrush.matches.history import own_plies, plies_of
-from neocrush.matches.models import Ending, Game, Mode, Seat
+from neocrush.matches.models import Ending, Match, Mode, Seat
 from neocrush.matches.schemas import Frame, Played, framed, played
 
 FRAMES_A_PAGE = 500
@@ -48,14 +48,14 @@ class RetryOut(Output):
     is_best: bool
 
 
-def check_public(game: Game) -> None:
+def check_public(game: Match) -> None:
     if not game.is_over:
         raise WrongState("The seed stays secret until the game is over.")
     if not game.seed_is_public:
         raise WrongState("A daily challenge's replays stay hidden until its day has ended.")
 
 
-def replayed_seat(game: Game, seat_id: int | None, viewer_id: int | None) -> Seat:
+def replayed_seat(game: Match, seat_id: int | None, viewer_id: int | None) -> Seat:
     """The seat asked for, or else the viewer's own, or else the winner's."""
     check_public(game)
     seats = game.seats.all()

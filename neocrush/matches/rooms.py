@@ -10,13 +10,13 @@ from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game, announce_scores
 from neocrush.matches.changes import own_seat
-from neocrush.matches.models import TEAMS, Game, Mode, Seat, Status
+from neocrush.matches.models import TEAMS, Match, Mode, Seat, Status
 
 SMALLEST_TEAM = 2
 IN_A_RATED_GAME = "You are in a rated game already."
 
 
-def check_host(game: Game, user: User) -> None:
+def check_host(game: Match, user: User) -> None:
     own_seat(game, user.pk)
     if game.host_id != user.pk:
         raise NotAllowed("Only the host can do that.")
@@ -24,7 +24,7 @@ def check_host(game: Game, user: User) -> None:
         raise WrongState("This game is not waiting to start.", code="already_started")
 
 
-def lack_of(game: Game, seats: list[Seat]) -> str:
+def lack_of(game: Match, seats: list[Seat]) -> str:
     """What keeps these seats from starting, if anything does."""
     if game.mode != Mode.TEAMS:
         return "A battle needs a second player." if len(seats) < 2 else ""
@@ -32,7 +32,7 @@ def lack_of(game: Game, seats: list[Seat]) -> str:
     return "" if one == other >= SMALLEST_TEAM else "The teams must be even, with two or more each."
 
 
-def take_seat(game: Game, seat: Seat) -> Game:
+def take_seat(game: Match, seat: Seat) -> Match:
     if game.is_full:
         raise WrongState("This game is full.", code="game_full")
     if game.status != Status.WAITING or (game.starts_at and game.mode == Mode.TEAMS):
@@ -51,7 +51,7 @@ def take_seat(game: Game, seat: Seat) -> Game:
     return changed(game)
 
 
-def _team_with_room(game: Game, wanted: int | None) -> int:
+def _team_with_room(game: Match, wanted: int | None) -> int:
     sizes = Counter(seat.team for seat in game.seats.all())
     if wanted and sizes[wanted] < game.max_players // 2:
         return wanted
@@ -60,7 +60,7 @@ def _team_with_room(game: Game, wanted: int | None) -> int:
     return min(TEAMS, key=lambda team: sizes[team])
 
 
-def change_team(game: Game, seat: Seat) -> Game:
+def change_team(game: Match, seat: Seat) -> Match:
     if not seat.team or game.starts_at or game.is_over:
         raise WrongState("Teams change only in a team room that is still waiting.")
     if game.team_names:
@@ -73,7 +73,7 @@ def change_team(game: Game, seat: Seat) -> Game:
     return changed(game)
 
 
-def vacate(game: Game, seat: Seat) -> Game:
+def vacate(game: Match, seat: Seat) -> Match:
     others = [other for other in game.seats.all() if other != seat]
     people = [other for other in others if not other.bot]
     if not people:
@@ -87,9 +87,9 @@ def vacate(game: Game, seat: Seat) -> Game:
     return changed(game)
 
 
-def changed(game: Game) -> Game:
+def changed(game: Match) -> Match:
     clock.save(game)
-    game = Game.objects.with_seats().get(pk=game.pk)
+    game = Match.objects.with_seats().get(pk=game.pk)
     announce_game(game, "room")
     announce_scores(game)
     return game

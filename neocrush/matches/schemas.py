@@ -19,7 +19,7 @@ from neocrush.matches.guidance import (
     hint_for,
     progress_of,
 )
-from neocrush.matches.models import TEAMS, Ending, Game, Mode, Seat, Status
+from neocrush.matches.models import TEAMS, Ending, Match, Mode, Seat, Status
 
 
 class PlayerOut(Output):
@@ -155,7 +155,7 @@ class MoveOut(Played):
     possible_matches: int | None
 
 
-def ranked(game: Game) -> list[tuple[int, Seat]]:
+def ranked(game: Match) -> list[tuple[int, Seat]]:
     """The seats with their ranks, best first. A team's players share its rank."""
     seats = list(game.seated)
     if game.mode == Mode.TEAMS:
@@ -172,25 +172,25 @@ def _result_of(side: list[Seat]) -> tuple[bool, int]:
     return any(seat.ending != Ending.RESIGNED for seat in side), sum(seat.score for seat in side)
 
 
-def teams_of(game: Game) -> list[TeamOut]:
+def teams_of(game: Match) -> list[TeamOut]:
     return [
         TeamOut(team=team, name=name, score=sum(s.score for s in game.seated if s.team == team))
         for team, name in (game.teams.items() if game.mode == Mode.TEAMS else ())
     ]
 
 
-def shows_boards(game: Game) -> bool:
+def shows_boards(game: Match) -> bool:
     """Whether others see the boards as they are. Those of a contest come late: see `delay.py`."""
     is_hidden = game.is_contest or game.mode == Mode.DAILY
     return game.status == Status.ACTIVE and not is_hidden
 
 
-def live_boards(game: Game) -> list[BoardOut]:
+def live_boards(game: Match) -> list[BoardOut]:
     seats = game.seated if shows_boards(game) else []
     return [BoardOut(seat_id=s.pk, seq=s.seq, board=s.board) for s in seats if s.board]
 
 
-def _turn_out(game: Game) -> TurnOut | None:
+def _turn_out(game: Match) -> TurnOut | None:
     if not game.turn or game.is_over:
         return None
     mover = next(seat for seat in game.seated if seat.pk == game.turn["seatId"])
@@ -198,7 +198,7 @@ def _turn_out(game: Game) -> TurnOut | None:
     return TurnOut.model_validate(game.turn | {"userId": mover.user_id, "endsAt": ends_at})
 
 
-def players_of(game: Game) -> list[PlayerOut]:
+def players_of(game: Match) -> list[PlayerOut]:
     return [
         PlayerOut(
             user_id=seat.user_id,
@@ -224,7 +224,7 @@ def players_of(game: Game) -> list[PlayerOut]:
     ]
 
 
-def own_view(game: Game, seat: Seat | None) -> YouOut | None:
+def own_view(game: Match, seat: Seat | None) -> YouOut | None:
     if seat is None or seat.board is None:
         return None
     board = None if game.status == Status.PAUSED else seat.board
@@ -240,7 +240,7 @@ def own_view(game: Game, seat: Seat | None) -> YouOut | None:
     )
 
 
-def game_out(game: Game, viewer_id: int | None) -> GameOut:
+def game_out(game: Match, viewer_id: int | None) -> GameOut:
     return GameOut(
         id=game.pk,
         game_type=game.game_type,

@@ -11,15 +11,15 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms as live
-from crosshoc_site.foundation.realtime.models import Subject
 from crosshoc_site.foundation.web.refusals import NotFound, WrongState
 from neocrush.engine import chance
 from neocrush.engine.board import format_board
 from neocrush.matches import clock, rooms, turn_taking
 from neocrush.matches.announcements import announce_game, announce_scores
 from neocrush.matches.changes import NO_SUCH_GAME, changing, own_seat
-from neocrush.matches.models import Cancellation, Ending, Game, GameType, Mode, Seat, Status
+from neocrush.matches.models import Cancellation, Ending, GameType, Match, Mode, Seat, Status
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,8 @@ class Figures:
     power_ups_used: int
 
 
-def visible_game(game_id: UUID, user: User | None) -> Game:
-    if game := Game.objects.visible_to(user).with_seats().filter(pk=game_id).first():
+def visible_game(game_id: UUID, user: User | None) -> Match:
+    if game := Match.objects.visible_to(user).with_seats().filter(pk=game_id).first():
         return game
     raise NotFound(NO_SUCH_GAME)
 
@@ -45,12 +45,12 @@ def random_board() -> list[str]:
 
 
 @transaction.atomic
-def start_solo(user: User, game: Game, *, countdown: bool = False) -> Game:
+def start_solo(user: User, game: Match, *, countdown: bool = False) -> Match:
     """Start an unsaved game that has its mode and terms. Only a clock is counted down to."""
     game.game_type, game.max_players, game.host = GameType.QUICK_PLAY, 1, user
     save_new(game)
     game.seats.create(user=user, as_guest=user.is_guest)
-    game = Game.objects.with_seats().get(pk=game.pk)
+    game = Match.objects.with_seats().get(pk=game.pk)
     if countdown and game.time_limit:
         clock.count_down(game)
         clock.save(game)
@@ -66,23 +66,23 @@ def start_practice(
     private: bool = False,
     hints: bool = False,
     countdown: bool = False,
-) -> Game:
-    game = Game(mode=Mode.PRACTICE, time_limit=time_limit, private=private, hints=hints)
+) -> Match:
+    game = Match(mode=Mode.PRACTICE, time_limit=time_limit, private=private, hints=hints)
     return start_solo(user, game, countdown=countdown)
 
 
-def save_new(game: Game, lasting: timedelta = clock.ROOM_LASTS) -> None:
+def save_new(game: Match, lasting: timedelta = clock.ROOM_LASTS) -> None:
     game.due_at = game.starts_at or timezone.now() + lasting
     seal(game)
     game.save()
 
 
-def seal(game: Game) -> None:
+def seal(game: Match) -> None:
     game.seed = game.seed or new_seed()
     game.seed_hash = chance.seed_hash(game.seed)
 
 
-def start(game_id: UUID, user: User) -> Game:
+def start(game_id: UUID, user: User) -> Match:
     with changing(game_id) as game:
         rooms.check_host(game, user)
         if game.starts_at:
@@ -95,7 +95,7 @@ def start(game_id: UUID, user: User) -> Game:
         return rooms.changed(game)
 
 
-def team(game_id: UUID, user: User) -> Game:
+def team(game_id: UUID, user: User) -> Match:
     """Cross over to the other team."""
     with changing(game_id) as game:
         return rooms.change_team(game, own_seat(game, user.pk))
@@ -117,14 +117,14 @@ def decline(game_id: UUID, user: User) -> None:
                 notify(waiting, Subject.CHALLENGE, news, game.get_absolute_url(), user)
 
 
-def _can_still_fill(game: Game) -> bool:
+def _can_still_fill(game: Match) -> bool:
     """Only those who were invited may join. A battle can do with fewer, and teams cannot."""
     others = game.invitees.exclude(pk=game.host_id or 0).count()
     bots = sum(bool(seat.bot) for seat in game.seats.all())
     return others > 0 and (game.mode != Mode.TEAMS or 1 + others + bots >= game.max_players)
 
 
-def leave(game_id: UUID, user: User) -> Game:
+def leave(game_id: UUID, user: User) -> Match:
     """Give up a seat in a room, or resign a game in play."""
     with changing(game_id) as game:
         seat, now = own_seat(game, user.pk), game.paused_at or timezone.now()
@@ -139,7 +139,7 @@ def leave(game_id: UUID, user: User) -> Game:
         return game
 
 
-def _has_stake(game: Game, seat: Seat) -> bool:
+def _has_stake(game: Match, seat: Seat) -> bool:
     """There is nothing to resign in free play, or once every rival has resigned."""
     rivals = [other for other in game.seats.all() if other != seat]
     has_outlasted = rivals and all(other.ending == Ending.RESIGNED for other in rivals)
@@ -153,7 +153,7 @@ def discard(game_id: UUID) -> None:
             clock.cancel(game)
 
 
-def hints(game_id: UUID, user: User) -> Game:
+def hints(game_id: UUID, user: User) -> Match:
     """Turn hints on for the rest of a game, which takes it off the leaderboards."""
     with changing(game_id) as game:
         own_seat(game, user.pk)
@@ -167,7 +167,7 @@ def hints(game_id: UUID, user: User) -> Game:
         return game
 
 
-def declare_score(game_id: UUID, user: User, claimed: Figures) -> Game:
+def declare_score(game_id: UUID, user: User, claimed: Figures) -> Match:
     """End the caller's play early, if they and the server agree on how it stands."""
     with changing(game_id) as game:
         seat, now = own_seat(game, user.pk), game.paused_at or timezone.now()
@@ -182,7 +182,7 @@ def declare_score(game_id: UUID, user: User, claimed: Figures) -> Game:
         return game
 
 
-def _stop(game: Game, seat: Seat, ending: Ending, now: datetime) -> None:
+def _stop(game: Match, seat: Seat, ending: Ending, now: datetime) -> None:
     if game.turn:
         turn_taking.leave(game, seat, ending, now)
     else:
@@ -192,7 +192,7 @@ def _stop(game: Game, seat: Seat, ending: Ending, now: datetime) -> None:
     announce_scores(game)
 
 
-def pause(game_id: UUID, user: User) -> Game:
+def pause(game_id: UUID, user: User) -> Match:
     with changing(game_id) as game:
         seat, now = own_seat(game, user.pk), timezone.now()
         if not game.can_pause:
@@ -206,7 +206,7 @@ def pause(game_id: UUID, user: User) -> Game:
         return game
 
 
-def resume(game_id: UUID, user: User) -> Game:
+def resume(game_id: UUID, user: User) -> Match:
     with changing(game_id) as game:
         seat = own_seat(game, user.pk)
         if game.status != Status.PAUSED or not game.paused_at:
@@ -224,7 +224,7 @@ def resume(game_id: UUID, user: User) -> Game:
 
 def hand_over(guest: User, member: User) -> None:
     """The lock keeps a game from being counted for the guest while it changes hands."""
-    games = Game.objects.filter(pk__in=guest.seats.values("game"))
+    games = Match.objects.filter(pk__in=guest.seats.values("game"))
     list(games.locked().values_list("pk"))
     games.filter(host=guest).update(host=member)
     games.update(version=F("version") + 1)

@@ -15,10 +15,10 @@ from crosshoc_site.foundation.web.refusals import BadInput, NotFound, Refusal, T
 from neocrush.engine import player as engine
 from neocrush.engine import turns
 from neocrush.engine.board import Cell
-from neocrush.matches import bot_pace, clock, history, progress, recall, turn_taking
+from neocrush.matches import bot_pace, clock, game_cache, history, progress, turn_taking
 from neocrush.matches.announcements import announce_scores
 from neocrush.matches.changes import NO_SUCH_GAME, own_seat
-from neocrush.matches.models import Game, Move, Seat, Status
+from neocrush.matches.models import Match, Move, Seat, Status
 from neocrush.matches.schemas import MoveOut, PlayOut, as_play, move_out, play_out, shows_boards
 
 
@@ -43,7 +43,7 @@ def record_swaps(requests: Sequence[SwapRequest]) -> list[MoveOut | Refusal]:
     The games are locked first, so a swap is either in a game's result or refused.
     """
     with transaction.atomic():
-        batch = _Batch(recall.lock_games({request.game_id for request in requests}))
+        batch = _Batch(game_cache.lock_games({request.game_id for request in requests}))
         answers = [batch.attempt(request) for request in requests]
         batch.store()
     return answers
@@ -107,11 +107,11 @@ def _wind_clock(seat: Seat, before: engine.Player, after: engine.Player, now: da
 
 
 class _Batch:
-    def __init__(self, games: dict[UUID, Game]) -> None:
+    def __init__(self, games: dict[UUID, Match]) -> None:
         self._games = games
         self._players: dict[Seat, engine.Player] = {}
         self._moves: list[tuple[int, ...]] = []
-        self._plays: defaultdict[Game, list[PlayOut]] = defaultdict(list)
+        self._plays: defaultdict[Match, list[PlayOut]] = defaultdict(list)
 
     def attempt(self, request: SwapRequest) -> MoveOut | Refusal:
         try:
@@ -163,7 +163,7 @@ class _Batch:
         write_at_once(
             (Move, ["seat", "seq", *engine.Swap._fields], self._moves),
             (Seat, list(self._players), columns),
-            (Game, list(games), ["version", "due_at"]),
+            (Match, list(games), ["version", "due_at"]),
         )
         for game in (game for game, due_at in due.items() if not due_at):
             clock.finish(game)

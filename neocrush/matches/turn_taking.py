@@ -10,7 +10,7 @@ from neocrush.engine.player import Outcome, Player, Swap
 from neocrush.engine.turns import Turns
 from neocrush.matches import bot_pace, progress
 from neocrush.matches.announcements import call_to_turn
-from neocrush.matches.models import Ending, Game, Move, Seat
+from neocrush.matches.models import Ending, Match, Move, Seat
 
 
 class Ply(NamedTuple):
@@ -20,7 +20,7 @@ class Ply(NamedTuple):
     outcome: Outcome
 
 
-def _events(game: Game) -> Iterator[tuple[int, int, Swap | None]]:
+def _events(game: Match) -> Iterator[tuple[int, int, Swap | None]]:
     """Each swap and each leaving, as its time, its seat's place, and the swap if it is one."""
     seats = list(game.seats.all())
     places = {seat.pk: place for place, seat in enumerate(seats)}
@@ -31,7 +31,7 @@ def _events(game: Game) -> Iterator[tuple[int, int, Swap | None]]:
             yield game.play_ms(seat.ends_at), place, None
 
 
-def replay(game: Game) -> tuple[Turns, list[Ply]]:
+def replay(game: Match) -> tuple[Turns, list[Ply]]:
     """A swap out of turn is left out, so that verifying finds it missing."""
     seats, plies = list(game.seats.all()), []
     turns = rules.begin_turns(game.seed, len(seats))
@@ -48,14 +48,14 @@ def replay(game: Game) -> tuple[Turns, list[Ply]]:
     return rules.run_clock(turns, game.turn["nowMs"] if game.turn else 0), plies
 
 
-def state_at(game: Game, moment: datetime) -> tuple[Turns, int]:
+def state_at(game: Match, moment: datetime) -> tuple[Turns, int]:
     """How the game stands then, and the time to give to whatever happens next."""
     turns, _ = replay(game)
     at_ms = max(game.play_ms(moment), turns.now_ms + 1)
     return rules.run_clock(turns, at_ms), at_ms
 
 
-def leave(game: Game, seat: Seat, ending: Ending, now: datetime) -> None:
+def leave(game: Match, seat: Seat, ending: Ending, now: datetime) -> None:
     (turns, at_ms), place = state_at(game, now), list(game.seats.all()).index(seat)
     if not _ending(turns, place):
         seat.ending, seat.ends_at = ending, game.moment_at(at_ms)
@@ -63,7 +63,7 @@ def leave(game: Game, seat: Seat, ending: Ending, now: datetime) -> None:
     store(game, turns)
 
 
-def store(game: Game, turns: Turns, steps: int = 0) -> None:
+def store(game: Match, turns: Turns, steps: int = 0) -> None:
     """Save the seats, and set the game's `turn`. The game itself is left for the caller to save."""
     seats, now = list(game.seats.all()), game.moment_at(turns.now_ms)
     for place, seat in enumerate(seats):

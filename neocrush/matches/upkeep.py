@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
-from neocrush.matches.models import Cancellation, Game, GameType, Status
+from neocrush.matches.models import Cancellation, GameType, Match, Status
 
 # Twice as long as a session lasts, which is all that leads back to a guest.
 GUESTS_KEPT_FOR = timedelta(days=28)
@@ -23,14 +23,14 @@ def forget_guests() -> None:
     guests = User.objects.filter(is_guest=True, date_joined__lt=long_ago)
     gone = guests.exclude(seats__game__created_at__gte=long_ago)
     chosen = list(gone.select_for_update(skip_locked=True).values_list("pk", flat=True)[:AT_ONCE])
-    Game.objects.filter(seats__user__in=chosen).delete()
+    Match.objects.filter(seats__user__in=chosen).delete()
     User.objects.filter(pk__in=chosen).delete()
 
 
 @transaction.atomic
 def forget_empty_rooms() -> None:
     """Rooms that never started. A tournament's or a guild's are part of its record."""
-    never_started = Game.objects.filter(
+    never_started = Match.objects.filter(
         game_type=GameType.MULTIPLAYER,
         status=Status.CANCELLED,
         starts_at=None,
@@ -42,9 +42,9 @@ def forget_empty_rooms() -> None:
         people = [seat.user_id for seat in room.seats.all() if seat.user_id]
         people += [invitee.pk for invitee in room.invitees.all()]
         remember(room.get_absolute_url(), called_off(room), people if room.private else ANYONE)
-    Game.objects.filter(pk__in=[room.pk for room in rooms]).delete()
+    Match.objects.filter(pk__in=[room.pk for room in rooms]).delete()
 
 
-def called_off(game: Game) -> Gone:
+def called_off(game: Match) -> Gone:
     why = dict(Cancellation.choices).get(game.cancelled_for, "This game was called off.")
     return Gone(why, reverse("neocrush:lobby"), "Find a game in the lobby")

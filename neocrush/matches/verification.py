@@ -6,24 +6,24 @@ from neocrush.engine import player as engine
 from neocrush.engine import results
 from neocrush.engine.chance import seed_hash
 from neocrush.matches import turn_taking
-from neocrush.matches.models import PLAYED_TO_THE_END, Ending, Game, Seat
+from neocrush.matches.models import PLAYED_TO_THE_END, Ending, Match, Seat
 from neocrush.matches.progress import seat_columns
 
 
-def discrepancies(game: Game) -> list[str]:
+def discrepancies(game: Match) -> list[str]:
     if seed_hash(game.seed) != game.seed_hash:
         return ["The seed is not the one whose hash was published."]
     find = _turn_faults if game.turn else _faults
     return [f"{seat.name}: {fault}" for seat in game.seats.all() for fault in find(game, seat)]
 
 
-def _turn_faults(game: Game, seat: Seat) -> Iterator[str]:
+def _turn_faults(game: Match, seat: Seat) -> Iterator[str]:
     turns, _ = turn_taking.replay(game)
     player = turns.players[list(game.seats.all()).index(seat)]
     return _differences(seat, player._replace(board=turns.mover.board))
 
 
-def _faults(game: Game, seat: Seat) -> Iterator[str]:
+def _faults(game: Match, seat: Seat) -> Iterator[str]:
     player = engine.begin(game.setup)
     for seq, swap in enumerate(seat.swaps(), 1):
         if player.ending or player.objection(swap.source, swap.target):
@@ -41,7 +41,7 @@ def _differences(seat: Seat, player: engine.Player) -> Iterator[str]:
             yield f"{column} is stored as {getattr(seat, column)}, but the replay gives {value}"
 
 
-def _is_in_time(game: Game, player: engine.Player, swap: engine.Swap) -> bool:
+def _is_in_time(game: Match, player: engine.Player, swap: engine.Swap) -> bool:
     is_late = game.time_limit is not None and swap.at_ms >= game.time_limit * 1000 + player.added_ms
     return player.last_swap_ms <= swap.at_ms and not is_late
 

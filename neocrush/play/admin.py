@@ -6,13 +6,19 @@ from django.utils.html import format_html
 
 from crosshoc_site.foundation.accounts import revoking
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.admin.mixins import ReadOnly, count_as_waiting
+from crosshoc_site.foundation.admin.mixins import ReadOnly, Waiting
 from neocrush.matches.models import Seat, Status
 from neocrush.play.settle import pass_held_result, void
 
 
 @admin.register(Seat)
 class SeatAdmin(ReadOnly, admin.ModelAdmin[Seat]):
+    waiting = Waiting(
+        "Results held for their pace",
+        "?is_held__exact=1&game__status__exact=completed",
+        is_held=True,
+        game__status=Status.COMPLETED,
+    )
     actions = ["pass_results", "void_games", "ban_players"]
     exclude = ["board", "stored_fight"]
     list_display = [
@@ -53,12 +59,3 @@ class SeatAdmin(ReadOnly, admin.ModelAdmin[Seat]):
         banned = revoking.ban(User.objects.filter(pk__in=queryset.values("user")))
         self.message_user(request, f"Players banned: {banned}.")
         self.void_games(request, queryset)
-
-
-count_as_waiting(
-    Seat,
-    "Results held for their pace",
-    "?is_held__exact=1&game__status__exact=completed",
-    is_held=True,
-    game__status=Status.COMPLETED,
-)

@@ -20,7 +20,7 @@ from crosshoc_site.foundation.web.refusals import BadInput
 from crosshoc_site.foundation.web.schemas import MAX_ID, Input, Text
 from neocrush.matches import computer, models, services, swaps
 from neocrush.matches.delay import game_as_seen
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 from neocrush.matches.schemas import GameOut, MoveOut
 from neocrush.play.protocol import SwapIn
 from neocrush.play.settle import settled
@@ -86,7 +86,7 @@ class ScoreIn(Input):
     power_ups_used: int
 
 
-def _shown(game: Game, user: User | None) -> GameOut:
+def _shown(game: Match, user: User | None) -> GameOut:
     return game_as_seen(settled(game), user.pk if user else None)
 
 
@@ -105,7 +105,7 @@ def get_game(request: HttpRequest, game_id: UUID) -> GameOut:
     return _shown(services.visible_game(game_id, user), user)
 
 
-def _add_action(action: Callable[[UUID, User], Game], auth: object = PLAYER) -> None:
+def _add_action(action: Callable[[UUID, User], Match], auth: object = PLAYER) -> None:
     name = action.__name__
 
     @router.post(

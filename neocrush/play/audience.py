@@ -8,18 +8,18 @@ from crosshoc_site.foundation.realtime import presence, rooms
 from crosshoc_site.foundation.realtime.broadcast import hub
 from neocrush.clubs.models import Mentorship
 from neocrush.matches import announcements, delay
-from neocrush.matches.models import HINTED_MODES, Game, Seat, Status
+from neocrush.matches.models import HINTED_MODES, Match, Seat, Status
 
 _WATCHING, _WATCHING_LATE = "watching", "watching late"
 
 
-def place_for(game: Game, seat: Seat | None) -> str:
+def place_for(game: Match, seat: Seat | None) -> str:
     if seat:
         return announcements.players_place(game)
     return f"{_WATCHING_LATE if game.is_contest else _WATCHING}.{game.pk}"
 
 
-def count_for(game: Game) -> int:
+def count_for(game: Match) -> int:
     return presence.counts_at([place_for(game, None)]).total()
 
 
@@ -41,7 +41,7 @@ def feed_late_watchers() -> None:
     delay.feed(_games_at(presence.places_here(), _WATCHING_LATE).values())
 
 
-def chat_room(game: Game, viewer: User | None) -> str:
+def chat_room(game: Match, viewer: User | None) -> str:
     """Nothing, for a player who has nobody to talk to."""
     if viewer and game.mode in HINTED_MODES:
         lesson = Mentorship.objects.of(viewer).filter(newcomer=game.host, is_accepted=True).first()
@@ -59,7 +59,9 @@ def _is_player(user: User | None, game_id: str) -> bool:
 
 
 def _is_watcher(user: User | None, game_id: str) -> bool:
-    return Game.objects.filter(pk=game_id, private=False).exists() and not _is_player(user, game_id)
+    return Match.objects.filter(pk=game_id, private=False).exists() and not _is_player(
+        user, game_id
+    )
 
 
 def _is_on_team(user: User | None, game_id: str, team: str) -> bool:

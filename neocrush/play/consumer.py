@@ -14,7 +14,7 @@ from crosshoc_site.foundation.realtime.relay import Event
 from crosshoc_site.foundation.realtime.sockets import AttendedConsumer
 from crosshoc_site.foundation.web.refusals import NotAllowed, Refusal
 from neocrush.matches import announcements, delay, services, swaps
-from neocrush.matches.models import Game, Mode
+from neocrush.matches.models import Match, Mode
 from neocrush.play import audience, protocol, voice
 from neocrush.play.writer import writer
 
@@ -90,7 +90,7 @@ class GameConsumer(AttendedConsumer):
             self.queue(announcements.message_for(event, self.user_id))
 
     @database_sync_to_async
-    def _state(self) -> tuple[Game, dict[str, Any]]:
+    def _state(self) -> tuple[Match, dict[str, Any]]:
         game = services.visible_game(self.game_id, self.user)
         shown = delay.game_as_seen(game, self.user_id).as_json()
         return game, {"type": "state", "game": shown, "watchers": audience.count_for(game)}

@@ -16,16 +16,16 @@ from neocrush.events import services as events
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.changes import changing
-from neocrush.matches.models import Cancellation, Game, Seat, Status
+from neocrush.matches.models import Cancellation, Match, Seat, Status
 from neocrush.solo import progress
 
 
 @transaction.atomic
 def settle(game_id: UUID) -> None:
     """Whichever process claims the game settles it, exactly once."""
-    if not Game.objects.filter(pk=game_id, needs_settling=True).update(needs_settling=False):
+    if not Match.objects.filter(pk=game_id, needs_settling=True).update(needs_settling=False):
         return
-    game = Game.objects.with_seats().get(pk=game_id)
+    game = Match.objects.with_seats().get(pk=game_id)
     if game.status == Status.CANCELLED:
         queue.give_strikes(game)
         return
@@ -37,23 +37,23 @@ def settle(game_id: UUID) -> None:
     announce_game(game, "finished")
 
 
-def _reward(game: Game, seats: list[Seat]) -> None:
+def _reward(game: Match, seats: list[Seat]) -> None:
     counting.count_game(game, seats)
     members = [seat.user for seat in seats if seat.user and not seat.user.is_guest]
     for user in sorted(members, key=lambda user: user.pk):
         achievements.review(user)
 
 
-def settled(game: Game) -> Game:
-    """The ticker would do it in a moment, but a player may ask for their figures sooner."""
+def settled(game: Match) -> Match:
+    """The scheduler would do it in a moment, but a player may ask for their figures sooner."""
     if not game.needs_settling:
         return game
     settle(game.pk)
-    return Game.objects.with_seats().get(pk=game.pk)
+    return Match.objects.with_seats().get(pk=game.pk)
 
 
 def settle_finished_games() -> None:
-    unsettled = Game.objects.filter(needs_settling=True).order_by("finished_at")
+    unsettled = Match.objects.filter(needs_settling=True).order_by("finished_at")
     jobs.for_each(unsettled.values_list("pk", flat=True), settle)
 
 
@@ -86,7 +86,7 @@ def void(game_id: UUID) -> bool:
     return True
 
 
-def _affected_by(game: Game) -> list[User]:
+def _affected_by(game: Match) -> list[User]:
     """Its players, and those who share a trophy for a goal that it helped to reach."""
     shared = Contribution.objects.filter(goal__contributions__seat__game=game)
     playing = Q(pk__in=game.seats.values("user"))

@@ -20,7 +20,7 @@ from neocrush.matches.models import (
     DEFAULT_SECONDS,
     HINTED_MODES,
     SOLO_MODES,
-    Game,
+    Match,
     Mode,
     Seat,
     Status,
@@ -49,7 +49,7 @@ class Wish(solo.Wish):
         return with_people or self.is_of_event
 
 
-def start_game(user: User, wish: Wish) -> Game:
+def start_game(user: User, wish: Wish) -> Match:
     _check_coherent(wish)
     limits.NEW_GAMES.take(user.pk)
     queue.leave(user)
@@ -69,7 +69,7 @@ def _check_coherent(wish: Wish) -> None:
         raise BadInput.in_field("bots" if wish.bots else "opponentId", "A solo game has no rivals.")
 
 
-def _open_room(user: User, wish: Wish) -> Game:
+def _open_room(user: User, wish: Wish) -> Match:
     size = 2 if wish.opponent_id else wish.max_players
     if size < 2:
         raise BadInput.in_field("maxPlayers", "A battle is for 2 to 8 players.")
@@ -79,7 +79,7 @@ def _open_room(user: User, wish: Wish) -> Game:
         raise BadInput.in_field("bots", "That is more bots than there are free seats.")
     if wish.needs_account:
         _check_may_meet(user)
-    game = Game(mode=wish.mode, max_players=size, time_limit=wish.time_limit)
+    game = Match(mode=wish.mode, max_players=size, time_limit=wish.time_limit)
     game.private, game.rated = wish.private, wish.rated
     seats = [_seat_for(user, game), *(Seat(bot=strength) for strength in wish.bots)]
     if wish.opponent_id:
@@ -88,18 +88,18 @@ def _open_room(user: User, wish: Wish) -> Game:
 
 
 @transaction.atomic
-def _challenge(user: User, opponent: User, game: Game, seats: list[Seat]) -> Game:
+def _challenge(user: User, opponent: User, game: Match, seats: list[Seat]) -> Match:
     """One that crosses the same challenge from the other side accepts it."""
     both = User.objects.filter(pk__in=[user.pk, opponent.pk]).order_by("pk")
     list(both.select_for_update(no_key=True).values_list("pk"))
-    hosting.withdraw_challenges(Game.objects.filter(host=user, invitees=opponent))
+    hosting.withdraw_challenges(Match.objects.filter(host=user, invitees=opponent))
     for offered in hosting.invitations_of(user):
         if offered.host == opponent and _terms_of(offered) == _terms_of(game):
             return join(offered.pk, user)
     return hosting.open_room(game, seats, [opponent])
 
 
-def _terms_of(game: Game) -> tuple[object, ...]:
+def _terms_of(game: Match) -> tuple[object, ...]:
     clock = None if game.mode == Mode.TURNS else game.time_limit
     return game.mode, clock, game.max_players, game.rated, game.private
 
@@ -120,13 +120,13 @@ def _opponent(user: User, opponent_id: int) -> User:
     return opponent
 
 
-def _seat_for(user: User, game: Game) -> Seat:
+def _seat_for(user: User, game: Match) -> Seat:
     if game.rated:
         return queue.rated_seat(user)
     return Seat(user=user, as_guest=user.is_guest, team=guild_matches.team_for(game, user))
 
 
-def join(game_id: UUID, user: User) -> Game:
+def join(game_id: UUID, user: User) -> Match:
     """Take a seat. Whoever has a private room's link has been invited to it."""
     queue.leave(user)
     with changing(game_id) as game:
@@ -139,7 +139,7 @@ def join(game_id: UUID, user: User) -> Game:
         return hosting.admit(game, _seat_for(user, game))
 
 
-def rematch(game_id: UUID, user: User) -> Game:
+def rematch(game_id: UUID, user: User) -> Match:
     """The first to ask opens the next round's room, and the others join it."""
     with changing(game_id) as game:
         own_seat(game, user.pk)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.notifications.bell import notify
-from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.notifications.models import Subject
 from deck import credit
 from neocrush.clubs import feed
 from neocrush.competition.models import Division, Season

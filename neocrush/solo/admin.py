@@ -2,13 +2,14 @@ from django.contrib import admin
 from django.http import HttpRequest
 from django.utils.html import format_html_join
 
-from crosshoc_site.foundation.admin.mixins import ReadOnly, count_as_waiting
+from crosshoc_site.foundation.admin.mixins import ReadOnly, Waiting
 from neocrush.solo import levels
 from neocrush.solo.models import Level, LevelQuerySet
 
 
 @admin.register(Level)
 class LevelAdmin(ReadOnly, admin.ModelAdmin[Level]):
+    waiting = Waiting("Reported levels", "?is_reported__exact=1", is_reported=True)
     actions = ["hide", "keep"]
     list_display = ["title", "author", "status", "like_count", "plays", "reasons"]
     list_filter = ["is_reported", "status"]
@@ -35,6 +36,3 @@ class LevelAdmin(ReadOnly, admin.ModelAdmin[Level]):
     @admin.action(description="Allow, and close the reports", permissions=["moderate"])
     def keep(self, request: HttpRequest, chosen: LevelQuerySet) -> None:
         self.message_user(request, f"Allowed: {levels.moderate(chosen, hide=False)}.")
-
-
-count_as_waiting(Level, "Reported levels", "?is_reported__exact=1", is_reported=True)

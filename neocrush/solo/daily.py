@@ -12,7 +12,7 @@ from neocrush.engine.board import COLOUR_NAMES
 from neocrush.engine.goals import Goal
 from neocrush.engine.terms import Terms
 from neocrush.matches import services as matches
-from neocrush.matches.models import OVER, Ending, Game, Mode, Status, store_terms
+from neocrush.matches.models import OVER, Ending, Match, Mode, Status, store_terms
 from neocrush.solo.models import Daily, DailyEntry
 
 SECONDS = 120
@@ -44,11 +44,11 @@ def terms_for(day: date) -> Terms:
 
 
 @transaction.atomic
-def start(user: User, *, countdown: bool) -> Game:
+def start(user: User, *, countdown: bool) -> Match:
     """While a try is running it is returned, so that no second one can scout the board for it."""
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     daily = _todays()
-    running = Game.objects.filter(seats__user=user, mode=Mode.DAILY).exclude(status__in=OVER)
+    running = Match.objects.filter(seats__user=user, mode=Mode.DAILY).exclude(status__in=OVER)
     if game := running.with_seats().first():
         return game
     entries = daily.entries.filter(user=user, as_guest=user.is_guest)
@@ -66,8 +66,8 @@ def _todays() -> Daily:
     return Daily.objects.get_or_create(day=today(), defaults=seeds)[0]
 
 
-def _game(daily: Daily, user: User, *, is_first: bool) -> Game:
-    return Game(
+def _game(daily: Daily, user: User, *, is_first: bool) -> Match:
+    return Match(
         mode=Mode.DAILY,
         time_limit=SECONDS,
         stored_terms=store_terms(terms_for(daily.day)),

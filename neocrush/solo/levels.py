@@ -12,7 +12,7 @@ from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, WrongState
 from crosshoc_site.foundation.web.schemas import MAX_ID
 from neocrush.engine.levels import BadLevel
-from neocrush.matches.models import Ending, Game, Seat, store_terms
+from neocrush.matches.models import Ending, Match, Seat, store_terms
 from neocrush.matches.services import new_seed
 from neocrush.solo.definitions import LevelIn
 from neocrush.solo.models import Level, LevelQuerySet, LevelStatus, Progress
@@ -160,7 +160,7 @@ def moderate(levels: LevelQuerySet, *, hide: bool) -> int:
     return chosen.update(is_reported=False)
 
 
-def count_play(level_id: int, game: Game, seat: Seat) -> bool:
+def count_play(level_id: int, game: Match, seat: Seat) -> bool:
     """Count a finished game, unless the level has been changed or deleted since it began."""
     level = Level.objects.select_for_update().filter(pk=level_id).first()
     if not level or (level.terms, level.time_limit) != (game.terms, game.time_limit):

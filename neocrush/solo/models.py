@@ -12,7 +12,7 @@ from django.utils.functional import cached_property
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.engine.board import format_board
 from neocrush.engine.terms import Terms
-from neocrush.matches.models import Game, Seat, read_terms
+from neocrush.matches.models import Match, Seat, read_terms
 
 MAX_TITLE_LENGTH = 60
 
@@ -141,7 +141,7 @@ class LevelReport(models.Model):
 class Attempt(models.Model):
     """Says which puzzle, boss, lesson or level a game is of."""
 
-    game = models.OneToOneField(Game, models.CASCADE, primary_key=True, related_name="attempt")
+    game = models.OneToOneField(Match, models.CASCADE, primary_key=True, related_name="attempt")
     key = models.CharField(max_length=40, help_text='Such as "puzzle:12" or "level:345".')
 
     def __str__(self) -> str:

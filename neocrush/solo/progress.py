@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models.functions import Greatest
 
 from crosshoc_site.foundation.accounts.models import User
-from neocrush.matches.models import Ending, Game, Mode, Seat, Status
+from neocrush.matches.models import Ending, Match, Mode, Seat, Status
 from neocrush.solo import content, levels
 from neocrush.solo.models import Attempt, Progress
 
@@ -14,7 +14,7 @@ MAX_STARS = 3
 BOSS_SECONDS = (100, 75)
 
 
-def stars_for(game: Game, seat: Seat) -> int:
+def stars_for(game: Match, seat: Seat) -> int:
     terms = game.terms
     if not (terms.goal and terms.is_met(seat.tally)) or seat.ending == Ending.RESIGNED:
         return 0
@@ -28,7 +28,7 @@ def stars_for(game: Game, seat: Seat) -> int:
     return MAX_STARS
 
 
-def count_game(game: Game) -> None:
+def count_game(game: Match) -> None:
     if not (game.is_solo and (attempt := Attempt.objects.filter(game=game).first())):
         return
     seat = game.seats.all()[0]
@@ -37,19 +37,19 @@ def count_game(game: Game) -> None:
     _keep_result(game, attempt.key)
 
 
-def uncount_game(game: Game) -> None:
+def uncount_game(game: Match) -> None:
     """For a game that has been voided. The next best takes its place."""
     if not (game.is_solo and (attempt := Attempt.objects.filter(game=game).first())):
         return
     user_id = game.seats.all()[0].user_id
     if Progress.objects.filter(user=user_id, key=attempt.key).delete()[0]:
-        tries = Game.objects.filter(attempt__key=attempt.key, seats__user=user_id)
+        tries = Match.objects.filter(attempt__key=attempt.key, seats__user=user_id)
         for other in tries.filter(status=Status.COMPLETED).with_seats():
             if (other.terms, other.time_limit) == (game.terms, game.time_limit):
                 _keep_result(other, attempt.key)
 
 
-def _keep_result(game: Game, key: str) -> None:
+def _keep_result(game: Match, key: str) -> None:
     seat = game.seats.all()[0]
     if seat.user_id and seat.ending != Ending.RESIGNED:
         result = Progress(stars=stars_for(game, seat), score=seat.score, tally=seat.tally)

@@ -12,7 +12,7 @@ from neocrush.matches.models import (
     OVER,
     SET_MODES,
     SPEED_SECONDS,
-    Game,
+    Match,
     Mode,
     store_terms,
 )
@@ -33,7 +33,7 @@ class Wish:
 
 
 @transaction.atomic
-def start(user: User, wish: Wish) -> Game:
+def start(user: User, wish: Wish) -> Match:
     if wish.mode == Mode.DAILY:
         return daily.start(user, countdown=wish.countdown)
     game, key = _plan(user, wish)
@@ -48,10 +48,10 @@ def start(user: User, wish: Wish) -> Game:
     return game
 
 
-def _plan(user: User, wish: Wish) -> tuple[Game, str]:
+def _plan(user: User, wish: Wish) -> tuple[Match, str]:
     """Return an unsaved game, and the key under which progress at it is kept."""
     clocks = {Mode.PRACTICE: wish.time_limit, Mode.SPEED: SPEED_SECONDS, Mode.FREE: None}
-    game = Game()
+    game = Match()
     if wish.mode in clocks:
         game.time_limit = clocks[Mode(wish.mode)]
         return game, ""
@@ -78,6 +78,6 @@ def _challenge(user: User, wish: Wish) -> content.Challenge:
 
 
 def _discard_earlier_tries(user: User, key: str) -> None:
-    earlier = Game.objects.filter(seats__user=user, attempt__key=key).exclude(status__in=OVER)
+    earlier = Match.objects.filter(seats__user=user, attempt__key=key).exclude(status__in=OVER)
     for game_id in earlier.order_by("id").values_list("pk", flat=True):
         matches.discard(game_id)

@@ -1,10 +1,5 @@
 from django.apps import AppConfig
 
-from crosshoc_site.foundation.background import jobs
-
-TICK_SECONDS = 0.5
-REMINDER_SECONDS = 5.0
-
 
 class TournamentsConfig(AppConfig):
     name = "neocrush.tournaments"
@@ -14,12 +9,10 @@ class TournamentsConfig(AppConfig):
         from crosshoc_site.foundation.realtime import rooms
         from neocrush.clubs.members import ON_DEPARTURE
         from neocrush.clubs.services import BEFORE_CLOSING
-        from neocrush.tournaments import director, reminders, services
+        from neocrush.tournaments import services
 
         ON_DEPARTURE.append(services.withdraw_from_championships)
         BEFORE_CLOSING.append(services.call_off_championships)
         rooms.KINDS.append(
             rooms.Kind(f"tournament[.]({rooms.UUID})", services.admits, has_chat=True)
         )
-        jobs.every(TICK_SECONDS, director.advance_tournaments)
-        jobs.every(REMINDER_SECONDS, reminders.remind_of_check_ins)

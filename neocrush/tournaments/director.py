@@ -14,12 +14,12 @@ from django.utils import timezone
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.database.bulk import update_objects
 from crosshoc_site.foundation.notifications.bell import notify, notify_each
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms as live
-from crosshoc_site.foundation.realtime.models import Subject
 from crosshoc_site.foundation.web.refusals import NotFound
 from neocrush.matches import contests, hosting
 from neocrush.matches.announcements import LOBBY
-from neocrush.matches.models import OVER, Cancellation, Ending, Game, GameType, Seat
+from neocrush.matches.models import OVER, Cancellation, Ending, GameType, Match, Seat
 from neocrush.matches.schemas import ranked
 from neocrush.tournaments import formats
 from neocrush.tournaments.models import Entrant, Pairing, Status, Tournament
@@ -144,7 +144,7 @@ def _begin_round(
 def _give_games(tournament: Tournament, to_play: list[tuple[Pairing, list[Seat]]]) -> None:
     tables = []
     for pairing, seats in to_play:
-        pairing.game = Game(
+        pairing.game = Match(
             game_type=GameType.TOURNAMENT,
             title=tournament.name,
             round=tournament.round,
@@ -159,7 +159,7 @@ def _give_games(tournament: Tournament, to_play: list[tuple[Pairing, list[Seat]]
 
 def _collect_results(tournament: Tournament) -> None:
     ended = list(tournament.pairings.filter(first_points=None, game__status__in=OVER))
-    games = Game.objects.with_seats().in_bulk([pairing.game_id for pairing in ended])
+    games = Match.objects.with_seats().in_bulk([pairing.game_id for pairing in ended])
     gone, to_replay = [], []
     for pairing in ended:
         game = games[pairing.game_id]
@@ -182,7 +182,7 @@ def _withdraw(tournament: Tournament, user_ids: list[int | None]) -> None:
     absent.update(has_withdrawn=True)
 
 
-def _decide(pairing: Pairing, game: Game) -> list[int | None]:
+def _decide(pairing: Pairing, game: Match) -> list[int | None]:
     """Return who has gone: whoever never moved, unless their rival had given up by then."""
     first, second = game.seats.all()
     winners = [s for rank, s in ranked(game) if rank == 1 and s.ending != Ending.RESIGNED]

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from neocrush.clubs.models import Club
-from neocrush.matches.models import DEFAULT_SECONDS, Game
+from neocrush.matches.models import DEFAULT_SECONDS, Match
 from neocrush.tournaments.formats import Result
 
 MAX_ENTRANTS, MAX_ROUNDS, MAX_PRIZE_CENTS = 256, 15, 100_000
@@ -98,7 +98,7 @@ class Pairing(models.Model):
     table = models.PositiveSmallIntegerField()
     first = models.PositiveSmallIntegerField(null=True)
     second = models.PositiveSmallIntegerField(null=True)
-    game = models.OneToOneField(Game, models.PROTECT, null=True, related_name="pairing")
+    game = models.OneToOneField(Match, models.PROTECT, null=True, related_name="pairing")
     first_points = models.FloatField(null=True)
     second_points = models.FloatField(null=True)
     first_score = models.PositiveBigIntegerField(default=0)

@@ -7,8 +7,8 @@ from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.notifications.bell import notify, wanting
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms
-from crosshoc_site.foundation.realtime.models import Subject
 from crosshoc_site.foundation.web.http import absolute
 from neocrush.tournaments.models import CHECK_IN_LASTS, Status, Tournament
 

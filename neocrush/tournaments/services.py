@@ -16,7 +16,7 @@ from neocrush.clubs.access import access_to, clubs_of, look_up, oversees_clubs
 from neocrush.clubs.models import ORGANISING, Club, Membership
 from neocrush.matches import services as matches
 from neocrush.matches.announcements import LOBBY
-from neocrush.matches.models import OVER, Game
+from neocrush.matches.models import OVER, Match
 from neocrush.tournaments import director
 from neocrush.tournaments.director import changing
 from neocrush.tournaments.models import Status, Tournament
@@ -113,8 +113,8 @@ def leave(tournament_id: UUID, user: User) -> None:
                 matches.leave(game.pk, user)
 
 
-def running_games(tournament: Tournament) -> QuerySet[Game]:
-    return Game.objects.filter(pairing__tournament=tournament).exclude(status__in=OVER)
+def running_games(tournament: Tournament) -> QuerySet[Match]:
+    return Match.objects.filter(pairing__tournament=tournament).exclude(status__in=OVER)
 
 
 def start(tournament_id: UUID, user: User) -> None:

@@ -24,9 +24,9 @@ DRAWN = """() => {
 }"""
 
 ADDING_AN_HOUR = """
-game, hour = Game.objects.get(pk="{}"), timedelta(hours=1)
+game, hour = Match.objects.get(pk="{}"), timedelta(hours=1)
 with transaction.atomic():
-    Game.objects.filter(pk=game.pk).update(due_at=F("due_at") + hour)
+    Match.objects.filter(pk=game.pk).update(due_at=F("due_at") + hour)
     game.seats.update(ends_at=F("ends_at") + hour)
 """
 

@@ -77,7 +77,7 @@ def test_from_a_cart_through_stripe_to_a_friends_seat_a_receipt_and_a_renewal(
     staff = new_page()
     login, password = demo_login("staff")
     send_form(staff, "/accounts/login/", login=login, password=password)
-    staff.goto("/admin/deck/concern/")
+    staff.goto("/admin/deck/orderproblem/")
     staff.get_by_role("row", name="It does not start").get_by_role("link", name="Refund…").click()
     staff.get_by_role("button", name="Refund the ticked games").click()
     expect(staff.get_by_text("Ashen Crown is refunded")).to_be_visible()

@@ -100,7 +100,7 @@ def test_a_tab_that_slept_comes_back_to_the_right_board_and_clock(page, server):
     awake.goto(page.url)
     Seat(awake).swap(Seat.drag)
     server.site.shell.run(
-        f"Game.objects.get(pk='{seat.id}').seats.update(ends_at=timezone.now() + timedelta(0, 50))"
+        f"Match.objects.get(pk='{seat.id}').seats.update(ends_at=timezone.now() + timedelta(0, 50))"
     )
     line.is_holding, line.held = False, []
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")

@@ -66,7 +66,7 @@ def test_practice_by_mouse_and_keyboard_through_a_miss_a_reload_and_a_pause(page
     assert again.id != seat.id
     # From the record, since the countdown may be over before a slow page has loaded.
     asking = "answer = (game.starts_at - game.created_at).total_seconds()"
-    assert server.site.shell.run(f"game = Game.objects.get(pk='{again.id}'); {asking}") >= 3
+    assert server.site.shell.run(f"game = Match.objects.get(pk='{again.id}'); {asking}") >= 3
 
 
 @pytest.mark.slow

@@ -62,7 +62,7 @@ def server(browser, tmp_path_factory):
     settings = {"CROSSHOC_RATE_LIMITS": "off", "CROSSHOC_TEST_PAYMENTS": "on"}
     with new_site(tmp_path_factory.mktemp("walk"), demo, **settings) as site:
         site.share_static_files()
-        # With no server, whose ticker would end the games that are being played in the past.
+        # With no server, whose scheduler would end the games that are being played in the past.
         furnished = site.python(FURNISHING)
         assert furnished.returncode == 0, furnished.stderr
         with site.serve("--demo", "--no-tasks") as running:

@@ -6,7 +6,7 @@ import pytest
 
 from deck import credit, figures, refunds
 from deck.access import playable_until
-from deck.models import Concern, Lease, Payment
+from deck.models import Lease, OrderProblem, Payment
 from tests.billing import cart_order, deliver, paid_order, pay_for
 from tests.factories import make_game
 
@@ -84,9 +84,9 @@ def test_a_loss_that_is_won_on_appeal_brings_back_the_lease_and_the_revenue(
 def test_an_inquiry_that_escalates_comes_before_the_staff_again(stripe, intent, member):
     dispute = stripe.dispute(intent, "warning_needs_response")
     deliver(stripe)
-    refunds.close(Concern.objects.get(), "Answered.")
+    refunds.close(OrderProblem.objects.get(), "Answered.")
     move(stripe, dispute, "needs_response")
-    assert "(needs response)" in Concern.objects.get(closed_at=None).details
+    assert "(needs response)" in OrderProblem.objects.get(closed_at=None).details
     assert play_ends(member) is None
 
 
@@ -104,7 +104,7 @@ def test_a_dispute_over_a_part_loses_only_that_part(
     assert [lease.status for lease in Lease.objects.order_by("game")] == statuses
     assert figures.figures_for("days").revenue_cents == 3600 - amount
     assert Payment.objects.get().kept_cents == 3600 - amount
-    assert Concern.objects.filter(kind="part").exists() == to_place
+    assert OrderProblem.objects.filter(kind="part").exists() == to_place
 
 
 @pytest.mark.parametrize("spent", [0, 700])
@@ -121,7 +121,7 @@ def test_a_refund_that_fails_brings_the_lease_back_and_takes_its_credit_again(
     stripe.end_refund(refund, "failed")
     deliver(stripe)
     assert (play_ends(member), credit.balance_of(member.pk)) == ("2026-12-22", 0)
-    assert Concern.objects.get().kind == "failed"
+    assert OrderProblem.objects.get().kind == "failed"
     stripe.refund(intent, 1400)
     deliver(stripe)
     assert (play_ends(member), credit.balance_of(member.pk)) == (None, 1000 - spent)

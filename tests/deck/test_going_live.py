@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from crosshoc_site.privacy.erasing import erase
 from deck import access, checkout, credit, figures, mail, reconciling, settlement
 from deck.gateways import trial
-from deck.models import Lease, Order, Seat
+from deck.models import Lease, LeaseSeat, Order
 from reviews.services import write_review
 from tests.billing import go_live, paid_order, pay_for
 from tests.factories import Api, make_game
@@ -46,7 +46,7 @@ def test_a_test_lease_gives_nothing_and_counts_nowhere(
 
     reconciling.sync_due_orders()
     game.refresh_from_db()
-    assert (game.lease_count, Seat.objects.count(), api.get("/games?mine=deck")["total"]) == (
+    assert (game.lease_count, LeaseSeat.objects.count(), api.get("/games?mine=deck")["total"]) == (
         0,
     ) * 3
     assertContains(member_client.get("/deck"), "as it was a test")

@@ -13,7 +13,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from catalog.models import Game
 from crosshoc_site.privacy.erasing import obstacle_for
 from deck import access, checkout, credit, figures, refunds, samples, settlement, shares
-from deck.models import Concern, Lease, Payment, Refund, Seat
+from deck.models import Lease, LeaseSeat, OrderProblem, Payment, Refund
 from tests.billing import cart_order, deliver, pay_for, session_of
 from tests.deck.test_staff import QUEUE, decide
 from tests.factories import Api, make_game
@@ -123,7 +123,7 @@ def test_its_seats_go_and_those_of_the_other_games_stay(
         access.take_seat(friend, access.invite(member, game, 2).token)
     refund_games(staff_client, payment, "Moss")
     assert [Api(friend).get(f"/deck/access/{pk}")["active"] for pk in (1, 3)] == [True, False]
-    assert Seat.objects.get().game_id == 1
+    assert LeaseSeat.objects.get().game_id == 1
 
 
 def test_a_refund_of_one_game_that_fails_can_be_made_again(stripe, payment, member, staff_client):
@@ -142,7 +142,7 @@ def test_a_dashboard_refund_of_exactly_one_games_share_ends_that_game(stripe, pa
     stripe.end_refund(refund, "succeeded")
     deliver(stripe)
     assert (running(), credit.balance_of(member.pk)) == (["Ash", "Ember"], 200)
-    assert not Concern.objects.exists()
+    assert not OrderProblem.objects.exists()
 
 
 def test_staff_say_what_any_other_dashboard_refund_was_for(stripe, payment, member, staff_client):
@@ -176,7 +176,7 @@ def test_through_the_api(payment, api, staff, friend):
         (3, "refunded"),
         (4, "asked"),
     ]
-    assert Concern.objects.get().closed_at is None
+    assert OrderProblem.objects.get().closed_at is None
 
 
 def test_the_demos_order_has_a_game_in_each_state(member, staff, games, api):
@@ -200,7 +200,7 @@ def test_a_lease_that_was_stored_as_ended_returns_unless_staff_paid_another_way(
     refund = stripe.refund(payment.payment_intent, payment.amount_cents)
     deliver(stripe)
     stripe.end_refund(refund, "failed")
-    failure = payment.concerns.create(order=payment.order, kind="failed", key=refund["id"])
+    failure = payment.problems.create(order=payment.order, kind="failed", key=refund["id"])
     if was_settled:
         refunds.close(failure, "Sent a cheque.")
     Refund.objects.all().delete()

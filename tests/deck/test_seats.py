@@ -7,7 +7,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.merging import merge_games
 from deck import access
-from deck.models import DefaultAccess, Seat
+from deck.models import DefaultAccess, LeaseSeat
 from tests.factories import Api, buy, make_game
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
@@ -54,7 +54,7 @@ def test_a_link_gives_one_seat_once_and_the_owner_takes_it_back(
     assert (can_play(friend), can_play(stranger)) == (True, False)
     assertContains(client_of(friend).get("/deck"), "A seat from member")
     assert Api(friend).get("/games?mine=deck")["total"] == 1
-    member_client.post(f"/deck/seats/{Seat.objects.get().pk}/free")
+    member_client.post(f"/deck/seats/{LeaseSeat.objects.get().pk}/free")
     assert not can_play(friend)
     assert str(friend.notifications.get()) == f"member has taken back your seat in {game.title}."
     assert make_link(member_client) != link
@@ -114,7 +114,7 @@ def test_nobody_sees_or_changes_anothers_order_lease_or_seat(game, member, stran
     assert {theirs.post(form, {"reason": "Mine"}).status_code for form in forms} == {404}
     assert {Client().get(page).status_code for page in pages} == {302, 401}
     assertNotContains(theirs.get("/deck/orders"), "Ember")
-    assert Seat.objects.get() == seat
+    assert LeaseSeat.objects.get() == seat
     own = client_of(member)
     assert 404 not in {own.get(page).status_code for page in pages}
     assert 404 not in {own.post(form, {"reason": "Mine"}).status_code for form in forms}

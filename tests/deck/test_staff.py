@@ -8,13 +8,13 @@ from django.db import IntegrityError, transaction
 from pytest_django.asserts import assertContains, assertNotContains
 
 from deck import checkout, credit, figures, reconciling
-from deck.models import Concern, CreditEntry, Lease, Order, Payment
+from deck.models import CreditEntry, Lease, Order, OrderProblem, Payment
 from tests.billing import deliver, paid_order, session_of
 from tests.factories import make_game
 
 pytestmark = pytest.mark.usefixtures("clock", "stripe")
 
-QUEUE = "/admin/deck/concern/"
+QUEUE = "/admin/deck/orderproblem/"
 
 
 @pytest.fixture
@@ -83,7 +83,9 @@ def test_a_member_asks_for_a_refund_and_hears_the_answer(
         )
     assertContains(staff_client.get("/admin/"), "<b>1</b>Orders to review")
     assertContains(staff_client.get(QUEUE), "&lt;i&gt;Crashes")
-    staff_client.post(f"{QUEUE}{Concern.objects.get().pk}/change/", {"answer": "It runs for us."})
+    staff_client.post(
+        f"{QUEUE}{OrderProblem.objects.get().pk}/change/", {"answer": "It runs for us."}
+    )
     assert "It runs for us." in mailoutbox[-1].body
     assertContains(member_client.post(receipt, {"reason": "Still"}, follow=True), "It runs for us.")
     decide(staff_client, payment, amount="24")
@@ -95,7 +97,9 @@ def test_a_held_payment_is_accepted_once(stripe, staff_client, member, game, clo
     stripe.pay(session_of(stripe, checkout.place_order(member, game, 1, 1)), amount_total=2300)
     deliver(stripe)
     assertContains(staff_client.get(QUEUE), "Accept or refund")
-    closing = staff_client.post(f"{QUEUE}{Concern.objects.get().pk}/change/", {"answer": "Odd."})
+    closing = staff_client.post(
+        f"{QUEUE}{OrderProblem.objects.get().pk}/change/", {"answer": "Odd."}
+    )
     assertContains(closing, "Accept or refund it")
     clock.shift(timedelta(days=2))
     decide(staff_client, Payment.objects.get(), accept=1)
@@ -149,7 +153,7 @@ def test_amounts_are_read_only_and_curators_see_none(staff_client, curator_clien
         "order/figures",
         f"payment/{payment.pk}/refund",
         "payment",
-        "concern",
+        "orderproblem",
         "creditentry/add",
     ]
     assert {curator_client.get(f"/admin/deck/{path}/").status_code for path in paths} == {403}

@@ -14,7 +14,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from deck import checkout, credit, reconciling, settlement
 from deck.gateways.stripe import client as stripe_client
 from deck.gateways.stripe.gateway import StripeGateway
-from deck.models import Concern, DefaultAccess, Done, Lease, Order, Payment
+from deck.models import DefaultAccess, Lease, Order, OrderProblem, Payment, ProcessedEvent
 from tests.billing import deliver, paid_order, post_event, session_of
 from tests.factories import make_game
 from tests.fake_stripe.server import signed
@@ -95,7 +95,7 @@ def test_a_bad_signature_or_body_is_400_and_changes_nothing(stripe, order, clien
     assert (
         client.post("/stripe/webhook", body, "application/json", headers=headers).status_code == 400
     )
-    assert (Order.objects.get().status, Done.objects.count()) == ("open", 0)
+    assert (Order.objects.get().status, ProcessedEvent.objects.count()) == ("open", 0)
 
 
 def test_events_about_other_things_are_accepted_and_left(stripe):
@@ -261,7 +261,7 @@ def test_a_payment_that_differs_is_recorded_held_and_queued(stripe, order, tampe
         True,
         0,
     )
-    assert words in Concern.objects.get().details
+    assert words in OrderProblem.objects.get().details
 
 
 def test_the_year_turning_after_the_quote_changes_no_price(stripe, member, game, api, clock):
@@ -292,7 +292,7 @@ def test_a_refund_ends_only_its_own_payments_time_and_the_next_moves_up(
     assert api.get("/deck/access/1")["endsAt"] == "2027-02-20T12:00:00.000Z"
     stripe.end_refund(rest, "failed")
     deliver(stripe)
-    assert Concern.objects.get().kind == "failed"
+    assert OrderProblem.objects.get().kind == "failed"
 
 
 @pytest.mark.parametrize(
@@ -314,7 +314,7 @@ def test_a_dispute_suspends_until_it_is_decided(
     assert (statuses(api), api.get("/deck/access/1")["active"]) == ([during], during == "active")
     stripe.move_dispute(dispute, outcome)
     deliver(stripe)
-    assert (statuses(api), Concern.objects.get().kind) == ([after], "dispute")
+    assert (statuses(api), OrderProblem.objects.get().kind) == ([after], "dispute")
 
 
 def test_going_back_from_stripe_closes_the_session_and_frees_the_credit(

@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains
 
 from crosshoc_site.privacy.erasing import erase
 from deck import reconciling
-from deck.models import Concern, Payment
+from deck.models import OrderProblem, Payment
 from tests.billing import deliver, paid_order
 from tests.factories import make_game
 
@@ -102,7 +102,7 @@ def test_items_added_to_an_invoice_change_nothing_of_its_term(
     assert api.get("/deck/access/1")["endsAt"][:10] == "2027-01-18"
     assert Payment.objects.all()[1].amount_cents == 2400 + sum(items)
     assert Payment.objects.all()[1].order.renews_at.date() == date(2027, 1, 18)
-    assert not Concern.objects.exists()
+    assert not OrderProblem.objects.exists()
 
 
 @pytest.fixture

@@ -173,10 +173,10 @@ ADMIN_PAGES = {
 # Who may open a model's list. Nobody else may open its other pages.
 _CURATED = """catalog.game catalog.genre catalog.platform catalog.developer catalog.tag
 catalog.importjob catalog.possibleduplicate reviews.review reviews.queuedreview support.feedback"""
-_FOR_STAFF = """auth.group accounts.user mfa.authenticator support.policy deck.payment deck.concern
+_FOR_STAFF = """auth.group accounts.user mfa.authenticator support.policy deck.payment
 deck.creditentry deck.order deck.lease deck.defaultaccess clubs.club chat.message chat.silence
 competition.season tournaments.tournament solo.level events.event matches.seat
-django_tasks_database.dbtaskresult"""
+deck.orderproblem django_tasks_database.dbtaskresult background.jobrun"""
 ADMIN_MODELS = dict.fromkeys(_CURATED.split(), CURATORS) | dict.fromkeys(_FOR_STAFF.split(), STAFF)
 SOCKETS = {
     "/ws/live": ANYONE,

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test import Client
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.realtime.models import Notification
+from crosshoc_site.foundation.notifications.models import Notification
 from deck import access
 from neocrush.matches.models import Seat, Status
 from neocrush.tournaments.models import Entrant
@@ -18,7 +18,7 @@ from tests.guards.routes import ROUTES
 
 ACTORS = {"member", "curator"}
 # Nobody needs to hear that a review has gone with their report of it. Moderators work in silence.
-UNTOLD = {"reviews_report", "reviews_review"}
+UNTOLD = {"reviews_reviewreport", "reviews_review"}
 
 
 def holdings():
@@ -54,4 +54,4 @@ def test_every_request_that_takes_something_from_another(world, send):
         told |= {what for member, what in lost if member in heard}
         untold |= {what: line for member, what in lost if member not in heard}
     assert untold.keys() == UNTOLD, untold
-    assert told >= {"deck_seat", "game", "tournament"}
+    assert told >= {"deck_leaseseat", "game", "tournament"}

@@ -12,7 +12,7 @@ from neocrush.chat.models import Mute
 from neocrush.clubs.models import Mentorship, Role
 from neocrush.competition.queue import pair_waiting
 from neocrush.matches import clock as game_clock
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 from neocrush.play import voice
 from tests.factories import Api, make_user
 from tests.migrating import run_step
@@ -45,7 +45,7 @@ def battle(host, *guests):
 
 
 def finished(game_id):
-    game = Game.objects.with_seats().get(pk=game_id)
+    game = Match.objects.with_seats().get(pk=game_id)
     game_clock.begin(game, game.created_at)
     game_clock.finish(game)
     return f"{GAMES}/{game_id}"
@@ -88,7 +88,7 @@ def the_ranked_queue(one, other):
     for user in (one, other):
         Api(user).post("/neo-crush/queue")
     pair_waiting()
-    yield Game.objects.exists()
+    yield Match.objects.exists()
 
 
 @way

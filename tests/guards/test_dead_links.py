@@ -7,7 +7,7 @@ import pytest
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
-from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.web import gone
 from crosshoc_site.privacy.erasing import erase
 from deck import access, leasing

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.admin.edits import EditingAdmin
 from crosshoc_site.foundation.admin.mixins import ReadOnly
-from crosshoc_site.foundation.realtime.models import OptOut, Subject
+from crosshoc_site.foundation.notifications.models import OptOut, Subject
 from crosshoc_site.foundation.web.edits import OUTDATED, SEEN
 from deck.models import DefaultAccess
 from neocrush.chat.models import Silence
@@ -21,8 +21,8 @@ from tests.guards.forms import Forms, edit_form
 from tests.guards.routes import ROUTES
 from tests.neocrush.clubs.conftest import client_of
 
-# They have no field to edit, but for a concern's answer, which closes it and is given only once.
-ADMINS_WITHOUT_EDITS = {"catalog.importjob", "catalog.possibleduplicate", "deck.concern"}
+# They have no field to edit, but for a problem's answer, which closes it and is given only once.
+ADMINS_WITHOUT_EDITS = {"catalog.importjob", "catalog.possibleduplicate", "deck.orderproblem"}
 # The others add something, and replace nothing.
 CLUB_FORMS_THAT_ADD = {"announcement", "thanks", "night", "championship", "hunt", "goal"}
 CLUB_FORMS_THAT_ADD |= {"guild", "guild-match", "commentary"}

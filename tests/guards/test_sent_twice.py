@@ -9,7 +9,7 @@ from django.middleware.csrf import get_token
 from django.test import Client, RequestFactory
 from django.test.utils import CaptureQueriesContext
 
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 from tests.guards.conftest import filled, undone
 from tests.guards.routes import ROLES, ROUTES
 from tests.neocrush.clubs.test_rights import FILLED
@@ -56,7 +56,7 @@ def test_a_visitors_double_click_gives_one_game_and_its_session():
     body = f"mode=practice&{on_a_page(first)}"
     second.cookies.load({"csrftoken": first.cookies["csrftoken"].value})
     places = [each.post("/neo-crush/games", body, FORM).url for each in (first, second)]
-    assert places == [Game.objects.get().get_absolute_url()] * 2
+    assert places == [Match.objects.get().get_absolute_url()] * 2
     assert second.get(places[1]).context["seat"]
 
 

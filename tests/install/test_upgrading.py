@@ -86,7 +86,7 @@ for table in look.table_names():
 """
 # An empty site has no rows in these, and the earlier one has.
 SAMPLES = """accounts_user catalog_developer catalog_game catalog_game_developers catalog_searchword
-deck_lease deck_order deck_orderline deck_payment matches_game matches_move matches_seat
+deck_lease deck_order deck_orderline deck_payment matches_match matches_move matches_seat
 reviews_review"""
 
 

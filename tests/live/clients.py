@@ -11,13 +11,13 @@ from tests import PASSWORD, boards
 
 RUNNING_OUT = """
 from crosshoc_site.foundation.realtime.models import Outage
-game = Game.objects.get(pk="{}")
+game = Match.objects.get(pk="{}")
 left = game.due_at - timezone.now()
 with transaction.atomic():
     # The game may now begin before this server did, and must not be cancelled for that.
     Outage.objects.all().delete()
     earlier = dict(due_at=F("due_at") - left, starts_at=F("starts_at") - left)
-    Game.objects.filter(pk=game.pk).update(**earlier)
+    Match.objects.filter(pk=game.pk).update(**earlier)
     game.seats.update(ends_at=F("ends_at") - left)
 """
 

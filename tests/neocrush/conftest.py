@@ -2,7 +2,7 @@ import pytest
 
 from neocrush.competition.queue import pair_waiting
 from neocrush.matches.clock import advance_due_games
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle_finished_games
 from neocrush.tournaments.director import advance_tournaments
@@ -45,7 +45,7 @@ class Table:
         return you
 
     def solve(self):
-        return self.follow(Game.objects.get(pk=self.id).terms.solution)
+        return self.follow(Match.objects.get(pk=self.id).terms.solution)
 
     def play_out(self):
         """Make the best swap in sight once a second, until the game stops taking them."""
@@ -55,12 +55,12 @@ class Table:
         return game
 
     def verify(self):
-        assert discrepancies(Game.objects.with_seats().get(pk=self.id)) == []
+        assert discrepancies(Match.objects.with_seats().get(pk=self.id)) == []
 
 
 @pytest.fixture
 def wait(clock):
-    """Let time pass, and the ticker do its round."""
+    """Let time pass, and the scheduler do its round."""
 
     def wait(seconds):
         clock.shift(seconds)
@@ -104,7 +104,7 @@ def new_battle(new_game, view, wait, member, friend):
         theirs = view(mine, friend)
         theirs.do("join")
         wait(3)
-        assert Game.objects.get(pk=mine.id).status == "active"
+        assert Match.objects.get(pk=mine.id).status == "active"
         return mine, theirs
 
     return new_battle

@@ -11,7 +11,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import backlog, presence
 from crosshoc_site.foundation.realtime.audience import Audience
 from neocrush.hub.views.tournaments import tournament_region
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 from neocrush.tournaments import services
 from neocrush.tournaments.models import MAX_ENTRANTS, Entrant, Tournament
 from tests.neocrush.test_tournaments import Cup
@@ -33,12 +33,12 @@ def test_the_largest_field_is_drawn_at_once_and_each_sees_their_own_part(
     # SQLite takes its rows in batches.
     with django_assert_max_num_queries(40):
         services.start(cup.pk, staff)
-    assert Game.objects.filter(pairing__tournament=cup).count() == MAX_ENTRANTS // 2
+    assert Match.objects.filter(pairing__tournament=cup).count() == MAX_ENTRANTS // 2
 
     audience = Audience([user.pk for user in users], cup.get_absolute_url())
     pages = tournament_region.draw_for(audience, tournament_id=cup.pk)
     assert max(map(len, pages.values())) < 25_000
-    games = dict(Game.objects.values_list("seats__user", "pk"))
+    games = dict(Match.objects.values_list("seats__user", "pk"))
     for user in users:
         assert re.findall(r'id="own-game" href="[^"]*/([\w-]+)"', pages[user.pk]) == [
             str(games[user.pk])
@@ -71,7 +71,7 @@ def test_a_clock_starts_when_the_board_is_dealt_however_late(staff, clock, wait)
     table = Cup(staff, clock, 2).fill().tables()["p1"]
     wait(28)
     assert table.game["status"] == "active"
-    assert Game.objects.get().seats.first().ends_at == timezone.now() + timedelta(seconds=60)
+    assert Match.objects.get().seats.first().ends_at == timezone.now() + timedelta(seconds=60)
 
 
 def test_a_countdown_waits_while_pages_do(staff, clock, crawl):

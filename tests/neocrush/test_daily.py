@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 from neocrush.solo import daily
 from neocrush.solo.models import DailyEntry
 
@@ -50,7 +50,7 @@ def test_everyone_has_one_board_a_day(new_game, member, friend, wait):
 def test_a_guest_cannot_rehearse_the_real_board(new_game, member, client):
     real = new_game(member, mode="daily").game["seedHash"]
     client.post("/neo-crush/games", {"mode": "daily"})
-    assert Game.objects.get(seats__as_guest=True).seed_hash != real
+    assert Match.objects.get(seats__as_guest=True).seed_hash != real
 
 
 @pytest.mark.both_databases
@@ -89,7 +89,7 @@ def test_leaving_in_the_countdown_does_not_spend_the_try(member_client, api, try
 def test_the_seed_is_hidden_on_every_route_until_the_last_game_of_the_day_is_over(
     try_daily, member, member_client, wait, api
 ):
-    table, seed = try_daily(member, moves=3), Game.objects.get().seed
+    table, seed = try_daily(member, moves=3), Match.objects.get().seed
     wait(DAY / 2 - 163 + 150)
     for route in ("replay", "frames", "review", "review/1?swap=0001"):
         api.get(f"{table.path}/{route}", 409)

@@ -3,7 +3,7 @@ from django.test import Client
 from pytest_django.asserts import assertContains
 
 from crosshoc_site.foundation.accounts.models import User
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 from tests import PASSWORD
 from tests.factories import Api
 from tests.neocrush.conftest import Table
@@ -114,7 +114,7 @@ def test_the_hints_setting_reaches_solo_games_and_never_the_others(begin, browse
     browser_api.client.post("/neo-crush/settings", SETTINGS)
     for form in ({"mode": "speed"}, {"mode": "daily"}, {"mode": "battle", "bots": "hard"}):
         begin(**form)
-    assert list(Game.objects.filter(hints=True).values_list("mode", flat=True)) == ["speed"]
+    assert list(Match.objects.filter(hints=True).values_list("mode", flat=True)) == ["speed"]
 
 
 def test_a_wrong_setting_is_explained_and_makes_no_guest(client):

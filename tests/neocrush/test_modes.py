@@ -2,7 +2,7 @@ import pytest
 
 from neocrush.engine.board import parse_board
 from neocrush.engine.runs import legal_swaps
-from neocrush.matches.models import Game, Move
+from neocrush.matches.models import Match, Move
 from neocrush.play.settle import void
 from neocrush.solo.content import challenges
 from tests import boards
@@ -69,8 +69,8 @@ def test_a_puzzle_runs_out_of_moves_and_a_worse_try_loses_no_star(new_game, memb
     table = new_game(member, mode="puzzle", challenge="36")
     assert table.play(7)["progress"]["movesLeft"] == 0
     assert table.game["players"][0]["ending"] == "moves"
-    assert Game.objects.filter(needs_settling=True).count() == 1
-    api.get(f"/neo-crush/games/{Game.objects.get(needs_settling=True).pk}")
+    assert Match.objects.filter(needs_settling=True).count() == 1
+    api.get(f"/neo-crush/games/{Match.objects.get(needs_settling=True).pk}")
     assert stars(api, "puzzle:36") == 3
     table.verify()
 

@@ -3,8 +3,8 @@ from datetime import timedelta
 from pytest_django.asserts import assertContains, assertNotContains
 
 from crosshoc_site.foundation.notifications.bell import forget_old, notify
+from crosshoc_site.foundation.notifications.models import Notification, Subject
 from crosshoc_site.foundation.realtime import presence
-from crosshoc_site.foundation.realtime.models import Notification, Subject
 from deck.mail import remind_of_endings
 from tests.factories import buy, make_game
 

@@ -4,14 +4,14 @@ from uuid import uuid4
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 
 pytestmark = pytest.mark.django_db
 
 
 def test_practice_from_the_page_counts_down_first(member_client):
     response = member_client.post("/neo-crush/games", {"mode": "practice", "seconds": 60})
-    game = Game.objects.get()
+    game = Match.objects.get()
     assert response.url == f"/neo-crush/games/{game.pk}"
     assert (game.status, game.time_limit, game.starts_at) == ("waiting", 60, game.due_at)
 
@@ -20,7 +20,7 @@ def test_a_visitor_signs_in_and_finds_their_choices_kept(client):
     response = client.post("/neo-crush/games", {"mode": "battle", "seconds": 180, "players": 6})
     back = parse_qs(urlsplit(response.url).query)["next"][0]
     assertContains(client.get(back), 'value="6" checked')
-    assert not Game.objects.exists()
+    assert not Match.objects.exists()
 
 
 def test_a_wrong_choice_is_explained(member_client):
@@ -38,7 +38,7 @@ def test_a_private_rooms_link_invites_but_shows_nothing(new_game, friend, member
 
 
 def test_the_page_never_holds_the_seed_of_a_running_game(solo, member_client):
-    assertNotContains(member_client.get(f"/neo-crush/games/{solo.id}"), Game.objects.get().seed)
+    assertNotContains(member_client.get(f"/neo-crush/games/{solo.id}"), Match.objects.get().seed)
 
 
 def test_a_missing_game_is_a_404(member_client):

@@ -3,7 +3,7 @@ from pytest_django.asserts import assertContains
 
 from neocrush.engine.runs import legal_swaps
 from neocrush.matches import replays
-from neocrush.matches.models import Game, Seat
+from neocrush.matches.models import Match, Seat
 from tests import boards
 
 
@@ -78,7 +78,7 @@ def test_a_new_best_is_told_only_when_an_earlier_game_is_beaten(
 
 def test_the_coach_shows_where_a_puzzles_solution_was_left(new_game, member, api):
     table = new_game(member, mode="puzzle", challenge="36")
-    terms = Game.objects.get().terms
+    terms = Match.objects.get().terms
     first = terms.solution[0]
     table.follow([next(swap for swap in legal_swaps(terms.board) if set(swap) != set(first))])
     table.do("leave")

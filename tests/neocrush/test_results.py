@@ -7,7 +7,7 @@ from django.db import transaction
 from neocrush.competition.models import PlayerStats
 from neocrush.engine import player as engine
 from neocrush.engine.board import swap_cells
-from neocrush.matches.models import Game, Move, Seat
+from neocrush.matches.models import Match, Move, Seat
 from neocrush.play.settle import settle
 from tests import boards
 from tests.migrating import run_step
@@ -193,7 +193,7 @@ def test_the_replay_opens_at_the_end_and_gives_the_score_again(solo, wait):
 TAMPERINGS = [
     lambda: Seat.objects.update(running_score=99999),
     lambda: Seat.objects.update(perfect_bonus=0),
-    lambda: Game.objects.update(seed_hash="0" * 64),
+    lambda: Match.objects.update(seed_hash="0" * 64),
     lambda: Seat.objects.update(ending="goal"),
     lambda: Move.objects.filter(seq=3).delete(),
     lambda: Move.objects.filter(seq=10).update(at_ms=500_000),

@@ -4,7 +4,7 @@ from hashlib import sha256
 import pytest
 from django.db.models import F
 
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 from tests.neocrush.conftest import GAMES
 
 
@@ -13,7 +13,7 @@ def names(game):
 
 
 def test_quick_play_starts_at_once_and_keeps_its_seed_secret(solo, member):
-    game, seed = solo.game, Game.objects.get().seed
+    game, seed = solo.game, Match.objects.get().seed
     expected = {"gameType": "quick_play", "mode": "practice", "status": "active", "maxPlayers": 1}
     assert game.items() >= (expected | {"timeLimit": 120}).items()
     assert game["startsAt"] == "2026-11-18T12:00:00.000Z"
@@ -27,7 +27,7 @@ def test_quick_play_starts_at_once_and_keeps_its_seed_secret(solo, member):
 
 def test_each_game_draws_a_long_seed_of_its_own(new_game, member, monkeypatch):
     monkeypatch.setattr("neocrush.matches.services.secrets", secrets)
-    one, other = (Game.objects.get(pk=new_game(member).id).seed for _ in range(2))
+    one, other = (Match.objects.get(pk=new_game(member).id).seed for _ in range(2))
     assert (one == other, len(bytes.fromhex(one))) == (False, 32)
 
 
@@ -58,7 +58,7 @@ def test_each_game_draws_a_long_seed_of_its_own(new_game, member, monkeypatch):
 )
 def test_a_game_that_is_not_on_offer_is_refused(api, body, field):
     assert list(api.post(GAMES, body, 422)["fields"]) == [field]
-    assert not Game.objects.exists()
+    assert not Match.objects.exists()
 
 
 def test_a_full_room_counts_down_and_deals_everyone_one_board(new_game, view, wait, member, friend):
@@ -115,7 +115,7 @@ def test_a_room_closes_when_empty_or_long_idle(new_game, wait, member):
 
 
 def test_a_game_that_cannot_begin_holds_up_no_other(new_game, solo, member, wait):
-    broken = Game.objects.filter(pk=new_game(member, "multiplayer").id)
+    broken = Match.objects.filter(pk=new_game(member, "multiplayer").id)
     broken.update(rules_version=99, starts_at=F("created_at"), due_at=F("created_at"))
     with pytest.RaisesGroup(pytest.RaisesExc(ValueError, match="version 99")):
         wait(130)

@@ -8,7 +8,7 @@ from django.utils import timezone
 from crosshoc_site.foundation.web.refusals import NotFound
 from neocrush.engine.board import swap_cells
 from neocrush.matches import progress
-from neocrush.matches.models import Game, Move
+from neocrush.matches.models import Match, Move
 from neocrush.matches.swaps import SwapRequest, record_swaps
 from neocrush.play import writer
 from tests import boards
@@ -148,7 +148,7 @@ def test_a_swap_that_cannot_be_stored_costs_the_rest_of_its_batch_nothing(
     monkeypatch.setattr(writer, "close_old_connections", lambda: None)
     broken = new_game(member)
     requests = [request_for(broken, member), request_for(solo, member)]
-    Game.objects.filter(pk=broken.id).update(rules_version=99)
+    Match.objects.filter(pk=broken.id).update(rules_version=99)
     refused, answered = writer.commit(requests)
     assert (refused.code, answered.seq, Move.objects.count()) == ("unavailable", 1, 1)
 

@@ -6,8 +6,8 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.models import Notification, OptOut
 from crosshoc_site.foundation.realtime import presence
-from crosshoc_site.foundation.realtime.models import Notification, OptOut
 from crosshoc_site.foundation.web.refusals import WrongState
 from deck import credit
 from deck.models import CreditEntry

@@ -6,7 +6,7 @@ from django.test import Client
 
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck import access, checkout, credit, mail, refunds
-from deck.models import Lease, Order, Payment, Seat
+from deck.models import Lease, LeaseSeat, Order, Payment
 from tests.billing import paid_order, post_event, session_of
 from tests.factories import make_game, make_user
 from tests.races.test_races import together
@@ -58,10 +58,10 @@ def test_one_link_seats_one_of_many(stripe, member):
     paid_order(stripe, member, game := make_game(), copies=2)
     token = access.invite(member, game, 2).token
     answers = together(*(partial(access.take_seat, make_user(f"f{n}"), token) for n in range(6)))
-    assert sum(isinstance(answer, Seat) for answer in answers) == 1
+    assert sum(isinstance(answer, LeaseSeat) for answer in answers) == 1
 
 
-def test_many_tickers_send_one_reminder(stripe, member, mailoutbox, clock):
+def test_many_schedulers_send_one_reminder(stripe, member, mailoutbox, clock):
     paid_order(stripe, member, make_game())
     clock.shift(25 * 24 * 60 * 60)
     together(*[mail.remind_of_endings] * 5)

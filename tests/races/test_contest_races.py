@@ -12,7 +12,7 @@ from neocrush.competition import queue
 from neocrush.competition.models import PlayerStats, RatedResult
 from neocrush.matches import services
 from neocrush.matches.clock import advance_due_games
-from neocrush.matches.models import Game, Seat
+from neocrush.matches.models import Match, Seat
 from neocrush.matches.swaps import record_swap
 from neocrush.play.settle import settle_finished_games
 from neocrush.play.starting import Wish, join, rematch, start_game
@@ -32,16 +32,16 @@ def tick():
 
 
 def begin_and_move(game_id, *players):
-    Game.objects.filter(pk=game_id).update(due_at=timezone.now())
+    Match.objects.filter(pk=game_id).update(due_at=timezone.now())
     tick()
     # Or a move at once would be held for its pace.
-    Game.objects.filter(pk=game_id).update(starts_at=timezone.now() - timedelta(seconds=5))
+    Match.objects.filter(pk=game_id).update(starts_at=timezone.now() - timedelta(seconds=5))
     for player in players:
-        record_swap(first_swap(Game.objects.get(pk=game_id), player))
+        record_swap(first_swap(Match.objects.get(pk=game_id), player))
 
 
 @pytest.mark.parametrize("seconds", [10, 121], ids=["in play", "out of time"])
-def test_the_ticker_and_both_resignations_together_give_one_result_and_one_rating_change(
+def test_the_scheduler_and_both_resignations_together_give_one_result_and_one_rating_change(
     clock, seconds
 ):
     for number in range(4):
@@ -60,7 +60,7 @@ def test_the_ticker_and_both_resignations_together_give_one_result_and_one_ratin
 def test_many_seek_at_once_and_each_gets_one_game():
     together(*(partial(queue.join, make_user(f"p{n}")) for n in range(8)))
     together(*[queue.pair_waiting] * 3)
-    assert (Game.objects.count(), Seat.objects.values("user").distinct().count()) == (4, 8)
+    assert (Match.objects.count(), Seat.objects.values("user").distinct().count()) == (4, 8)
 
 
 def test_two_rated_challenges_accepted_together_seat_a_player_once(member):
@@ -74,7 +74,7 @@ def test_ranked_challenges_sent_to_each_other_together_are_one_game(member, frie
     wish = partial(Wish, mode="battle", rated=True)
     pairs = [(member, friend), (friend, member)]
     together(*(partial(start_game, one, wish(opponent_id=other.pk)) for one, other in pairs))
-    assert Game.objects.get().is_full
+    assert Match.objects.get().is_full
 
 
 def test_rematches_asked_for_together_are_one_game(member, friend):

@@ -18,7 +18,7 @@ from neocrush.competition.models import PlayerStats, Standing
 from neocrush.engine.board import parse_board
 from neocrush.engine.runs import legal_swaps
 from neocrush.matches import clock, computer, services
-from neocrush.matches.models import Game, Move, Seat
+from neocrush.matches.models import Match, Move, Seat
 from neocrush.matches.swaps import SwapRequest, record_swap
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle, settle_finished_games
@@ -62,7 +62,7 @@ def first_swap(game, user):
 def test_many_join_the_last_seat_and_one_gets_it(member):
     game = start_game(member, Wish(mode="battle", max_players=2))
     answers = together(*(partial(join, game.pk, make_user(f"p{n}")) for n in range(8)))
-    assert sum(isinstance(answer, Game) for answer in answers) == 1
+    assert sum(isinstance(answer, Match) for answer in answers) == 1
     assert Seat.objects.count() == 2
 
 
@@ -80,14 +80,14 @@ def test_an_acknowledged_swap_is_always_in_the_result(member):
     acknowledged = 0
     for _ in range(15):
         game = services.start_practice(member, time_limit=60)
-        Game.objects.filter(pk=game.pk).update(due_at=timezone.now() - timedelta(seconds=1))
+        Match.objects.filter(pk=game.pk).update(due_at=timezone.now() - timedelta(seconds=1))
         answer, *_ = together(
             partial(record_swap, first_swap(game, member)), end_and_settle, end_and_settle
         )
         acknowledged += 0 if isinstance(answer, Refusal) else answer.score
-        Game.objects.filter(pk=game.pk, status="active").update(due_at=timezone.now())
+        Match.objects.filter(pk=game.pk, status="active").update(due_at=timezone.now())
         end_and_settle()
-        assert discrepancies(Game.objects.get(pk=game.pk)) == []
+        assert discrepancies(Match.objects.get(pk=game.pk)) == []
     assert PlayerStats.objects.values_list("total_games", "total_score").get() == (15, acknowledged)
 
 
@@ -97,7 +97,7 @@ def test_one_players_games_settle_together_without_losing_a_point(member, settin
     PlayerStats.objects.create(user=member)
     games = [services.start_practice(member, time_limit=60) for _ in range(4)]
     total = sum(record_swap(first_swap(game, member)).score for game in games)
-    Game.objects.update(due_at=timezone.now())
+    Match.objects.update(due_at=timezone.now())
     clock.advance_due_games()
     together(*(partial(settle, game.pk) for game in games * 2))
     assert Standing.objects.get(board="total", period="all").score == total
@@ -132,7 +132,7 @@ def test_daily_tries_begun_together_are_one_game(member):
 
 def test_a_bot_that_many_processes_move_makes_one_move(member):
     game = start_game(member, Wish(mode="battle", max_players=2, bots=("hard",)))
-    Game.objects.update(due_at=timezone.now(), starts_at=timezone.now())
+    Match.objects.update(due_at=timezone.now(), starts_at=timezone.now())
     clock.advance_due_games()
     game.seats.filter(bot="hard").update(bot_moves_at=timezone.now())
     together(*[computer.move_due_bots] * 5)

@@ -15,7 +15,7 @@ from crosshoc_site.foundation.accounts.models import User
 from deck.models import Order
 from neocrush.clubs.models import Club
 from neocrush.events.models import Event
-from neocrush.matches.models import Game as Match
+from neocrush.matches.models import Match as Match
 from neocrush.matches.services import start_practice
 from neocrush.matches.verification import discrepancies
 from reviews.models import Review

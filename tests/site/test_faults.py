@@ -17,11 +17,11 @@ from pytest_django.asserts import assertContains
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from catalog.pictures import picture_storage
-from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.background.jobs import Job, Pool
+from crosshoc_site.foundation.background.scheduler import Scheduler
 from crosshoc_site.foundation.database import faults
 from crosshoc_site.operations import monitoring
 from crosshoc_site.server.bridge import PageBridge
-from crosshoc_site.server.ticker import Ticker
 from tests import PASSWORD
 from tests.processes import eventually
 
@@ -158,7 +158,7 @@ def test_a_proxy_that_is_not_believed_is_named_in_the_log(settings, caplog, prox
 
 
 @pytest.mark.needs_services
-def test_a_job_does_not_meet_an_outage_that_is_over(monkeypatch, caplog):
+def test_a_job_does_not_meet_an_outage_that_is_over(caplog):
     rounds = []
 
     def lose_the_connection():
@@ -167,7 +167,6 @@ def test_a_job_does_not_meet_an_outage_that_is_over(monkeypatch, caplog):
         with psycopg.connect(**connection.get_connection_params()) as other:
             other.execute("SELECT pg_terminate_backend(%s, 5000)", rounds[-1])
 
-    monkeypatch.setattr(jobs, "SCHEDULE", {0.01: [lose_the_connection]})
-    with Ticker():
+    with Scheduler([Pool(1, [Job("Lose the connection", lose_the_connection, 0.01)])]):
         eventually(lambda: len(rounds) > 1)
     assert caplog.messages == []

@@ -14,12 +14,12 @@ from pytest_django.asserts import assertContains
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
-from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.privacy import exporting
 from crosshoc_site.support.models import Feedback
 from deck.models import Payment
 from neocrush.chat.models import Silence
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 from neocrush.play.settle import void
 from reviews import services as reviews
 from tests import PASSWORD
@@ -35,9 +35,9 @@ NOT_EXPORTED = {
     "in account.json": "account.EmailAddress",
     "staff's work": "accounts.User_groups accounts.User_user_permissions admin.LogEntry "
     "catalog.ImportJob",
-    "shared with others": "clubs.Club clubs.Guild matches.Game tournaments.Tournament "
+    "shared with others": "clubs.Club clubs.Guild matches.Match tournaments.Tournament "
     "competition.RatedResult",
-    "fleeting": "clubs.Guild_invitees matches.Game_invitees competition.Ticket",
+    "fleeting": "clubs.Guild_invitees matches.Match_invitees competition.Ticket",
 }
 
 
@@ -63,7 +63,7 @@ def test_the_export_has_the_members_own_data_and_no_key(world):
     assert (review["comment"], review["game__title"]) == (MARKUP, world.game.title)
     assert [len(files[name]) for name in ("store/orders", "play/moves")] == [3, 8]
     assert archive.read("avatar.webp") == Path(world.member.avatar.path).read_bytes()
-    seed = Game.objects.get(pk=world.solo.id).seed
+    seed = Match.objects.get(pk=world.solo.id).seed
     for secret in (world.member.password, world.seat.token, seed, world.friend.email):
         assert secret not in json.dumps(files)
 

@@ -8,7 +8,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.importing import jobs
 from catalog.models import Game, ImportJob, Stage
-from crosshoc_site.foundation.background.task_upkeep import forget_mail_to
+from crosshoc_site.foundation.notifications.mail import forget_mail_to
 from tests.servers import new_site
 
 pytestmark = pytest.mark.usefixtures("clock")

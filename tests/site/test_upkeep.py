@@ -4,9 +4,9 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.test import Client
 
+from crosshoc_site import schedule
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.background import jobs
-from neocrush.matches.models import Game
+from neocrush.matches.models import Match
 from tests.world import wait
 
 pytestmark = pytest.mark.both_databases
@@ -14,8 +14,8 @@ pytestmark = pytest.mark.both_databases
 
 def pass_days(world, days):
     wait(world, timedelta(days=days))
-    for job in jobs.SCHEDULE[10 * jobs.MINUTE]:
-        job()
+    for job in schedule.DELETING:
+        job.run()
 
 
 def play(guest):
@@ -37,8 +37,8 @@ def test_sessions_guests_and_empty_rooms_go_and_nothing_else(world):
         play(regular)
         pass_days(world, 10)
     assert [User.objects.filter(pk=pk).exists() for pk in guests] == [False, True]
-    assert [Game.objects.filter(pk=pk).exists() for pk in first_games] == [False, True]
-    assert not Game.objects.filter(pk__in=[world.room.id, world.challenge.id]).exists()
+    assert [Match.objects.filter(pk=pk).exists() for pk in first_games] == [False, True]
+    assert not Match.objects.filter(pk__in=[world.room.id, world.challenge.id]).exists()
     pass_days(world, 30)
     assert (User.objects.count(), Session.objects.count()) == (members, 0)
     for table in (world.battle, world.secret, world.solo):

@@ -8,7 +8,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from catalog.importing import jobs
 from catalog.importing.importer import Options, source_name
-from catalog.importing.report import Interrupted, Refused, Report
+from catalog.importing.report import ImportReport, Interrupted, Refused
 from catalog.importing.scores import SCALES
 from crosshoc_site.foundation.database.faults import diagnose
 
@@ -91,7 +91,7 @@ class Command(BaseCommand):
             raise CommandError(str(error)) from error
         self._print(report, dry_run=dry_run)
 
-    def _print(self, report: Report, *, dry_run: bool) -> None:
+    def _print(self, report: ImportReport, *, dry_run: bool) -> None:
         read_as = report.read_as
         used = [f"{name} → {read_as[name]}" for name in report.header if name in read_as]
         self.stdout.write(f"Columns: {', '.join(used)}")
@@ -112,7 +112,7 @@ class Command(BaseCommand):
             self.stdout.write("This was a dry run, so nothing was changed.")
 
 
-def _import_with_progress(file: Path, options: Options) -> Report:
+def _import_with_progress(file: Path, options: Options) -> ImportReport:
     data = file.read_bytes()
     columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
     with Progress(*columns, console=Console(stderr=True), refresh_per_second=5) as progress:

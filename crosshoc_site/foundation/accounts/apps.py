@@ -1,8 +1,6 @@
 from django.apps import AppConfig
 from django.contrib.auth.signals import user_logged_out
 
-from crosshoc_site.foundation.background import jobs
-
 
 class AccountsConfig(AppConfig):
     name = "crosshoc_site.foundation.accounts"
@@ -10,10 +8,9 @@ class AccountsConfig(AppConfig):
     def ready(self) -> None:
         from allauth.mfa import signals as mfa
 
-        from crosshoc_site.foundation.accounts import notices, revoking, upkeep
+        from crosshoc_site.foundation.accounts import notices, revoking
 
         mfa.authenticator_added.connect(notices.on_authenticator_added)
         mfa.authenticator_removed.connect(notices.on_authenticator_removed)
         mfa.authenticator_reset.connect(notices.on_authenticator_reset)
         user_logged_out.connect(revoking.on_sign_out)
-        jobs.every(10 * jobs.MINUTE, upkeep.forget_old)

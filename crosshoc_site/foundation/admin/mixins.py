@@ -1,5 +1,4 @@
 import re
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.contrib import admin
@@ -71,19 +70,8 @@ def admin_page(
     )
 
 
-@dataclass(frozen=True)
-class Queue:
-    model: type[Model]
-    label: str
-    condition: dict[str, Any]
-    query_string: str
+class Waiting:
+    """As an admin's `waiting`, it has the admin's first page count the rows that need the staff."""
 
-
-QUEUES: list[Queue] = []
-
-
-def count_as_waiting(
-    model: type[Model], label: str, query_string: str = "", **condition: Any
-) -> None:
-    """Have the admin's first page say how many of these rows wait for the staff."""
-    QUEUES.append(Queue(model, label, condition, query_string))
+    def __init__(self, label: str, query_string: str = "", **condition: Any) -> None:
+        self.label, self.query_string, self.condition = label, query_string, condition

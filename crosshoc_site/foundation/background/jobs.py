@@ -1,21 +1,31 @@
-"""The ticker's list of jobs, which features join in `ready()`.
+"""Work that comes round by itself. `crosshoc_site/schedule.py` lists all of it.
 
 Every server process runs every job, so a job claims its work in the database.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
-from typing import TypeAlias, TypeVar
+from dataclasses import dataclass
+from typing import TypeVar
 
 T = TypeVar("T")
-Job: TypeAlias = Callable[[], object]
 
 MINUTE = 60.0
-SCHEDULE: defaultdict[float, list[Job]] = defaultdict(list)
 
 
-def every(seconds: float, job: Job) -> None:
-    SCHEDULE[seconds].append(job)
+@dataclass(frozen=True)
+class Job:
+    name: str
+    run: Callable[[], object]
+    seconds: float
+    """The rest between the end of one run and the start of the next."""
+
+
+@dataclass(frozen=True)
+class Pool:
+    """Jobs that share some threads. A slow job holds one thread, and never runs beside itself."""
+
+    threads: int
+    jobs: list[Job]
 
 
 def for_each(items: Iterable[T], work: Callable[[T], object]) -> None:

@@ -8,8 +8,8 @@ from django.utils import timezone
 from django.utils.text import Truncator
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.models import Notification, OptOut, Subject
 from crosshoc_site.foundation.realtime import rooms
-from crosshoc_site.foundation.realtime.models import Notification, OptOut, Subject
 
 KEPT_FOR = timedelta(days=60)
 

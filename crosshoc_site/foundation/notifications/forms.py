@@ -2,7 +2,7 @@ from django import forms
 from django.http import QueryDict
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.realtime.models import Subject
+from crosshoc_site.foundation.notifications.models import Subject
 
 
 class SubjectsForm(forms.Form):

@@ -3,7 +3,7 @@
 import logging
 import smtplib
 import ssl
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from email.utils import format_datetime, make_msgid, parsedate_to_datetime
 from typing import Any
@@ -15,7 +15,8 @@ from django.core.mail import EmailMessage, EmailMultiAlternatives, get_connectio
 from django.core.mail.backends import smtp
 from django.core.mail.backends.base import BaseEmailBackend
 from django.utils import timezone
-from django_tasks import task
+from django_tasks import TaskResultStatus, task
+from django_tasks_db.models import DBTaskResult
 
 logger = logging.getLogger(__name__)
 
@@ -105,3 +106,18 @@ def _is_final(answer: smtplib.SMTPResponseException | smtplib.SMTPRecipientsRefu
 def _try_again(message: dict[str, Any], attempt: int, when: datetime, error: OSError) -> None:
     logger.warning("Mail was not delivered and will be tried again: %s", error)
     deliver.using(run_after=when).enqueue(message, attempt)
+
+
+def mail_in(queued: DBTaskResult[Any, Any]) -> dict[str, Any] | None:
+    if queued.task_path != deliver.module_path:
+        return None
+    message: dict[str, Any] = queued.args_kwargs["args"][0]
+    return message
+
+
+def forget_mail_to(addresses: Iterable[str]) -> None:
+    """For an account that is being deleted. A mail that a worker is sending just now is left."""
+    theirs = {address.lower() for address in addresses}
+    for queued in DBTaskResult.objects.exclude(status=TaskResultStatus.RUNNING).iterator():
+        if (mail := mail_in(queued)) and theirs & {address.lower() for address in mail["to"]}:
+            queued.delete()

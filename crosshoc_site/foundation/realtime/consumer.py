@@ -8,7 +8,6 @@ from django.db import DatabaseError
 from pydantic import Field, TypeAdapter, ValidationError
 
 from crosshoc_site.foundation.database.faults import refusal_on_a_socket
-from crosshoc_site.foundation.notifications import bell
 from crosshoc_site.foundation.realtime import rooms, screens
 from crosshoc_site.foundation.realtime.audience import VISITOR
 from crosshoc_site.foundation.realtime.relay import Event
@@ -81,9 +80,10 @@ class LiveConsumer(AttendedConsumer):
             return
         self.listen_to(rooms.topic_of(room))
         self.queue({"type": "following", "room": room})
-        if self.user and room == rooms.own_room(self.user.pk):
-            unread = await database_sync_to_async(bell.unread_count)(self.user)
-            self.queue({"type": "unread", "room": room, "unread": unread})
+        await self.on_follow(room)
+
+    async def on_follow(self, room: str) -> None:
+        """For a subclass that has something to say to whoever enters a room."""
 
     def _show(self, name: str) -> None:
         """One that is asked for again starts afresh, and past the limit the oldest gives way."""

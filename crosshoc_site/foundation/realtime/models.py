@@ -1,6 +1,4 @@
-from django.conf import settings
 from django.db import models
-from django.utils import timezone
 
 
 class Process(models.Model):
@@ -42,45 +40,3 @@ class Slowdown(models.Model):
 
     def __str__(self) -> str:
         return f"Slowdown at {self.second}"
-
-
-class Subject(models.TextChoices):
-    CHALLENGE = "challenge", "Challenges and rematches"
-    TURN = "turn", "Your turn, in a game that you do not have open"
-    TOURNAMENT = "tournament", "Tournament check-ins and rounds"
-    UNLOCK = "unlock", "Achievements and trophies"
-    CLUB = "club", "Your clubs, guilds and mentoring"
-    BROADCAST = "broadcast", "Your clubs' broadcasts"
-    LEASE = "lease", "Leases that are ending"
-    CHECK_IN_MAIL = "check-in mail", "Also a mail when check-in opens"
-
-
-class Notification(models.Model):
-    user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="notifications", db_index=False
-    )
-    subject = models.CharField(max_length=16, choices=Subject)
-    actor = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
-    text = models.CharField(max_length=200)
-    url = models.CharField(max_length=120)
-    sent_at = models.DateTimeField(default=timezone.now, db_index=True)
-    is_read = models.BooleanField(default=False)
-
-    class Meta:
-        indexes = [models.Index(fields=["user", "-id"], name="notification_by_user")]
-
-    def __str__(self) -> str:
-        return f"{self.actor.name} {self.text}" if self.actor else self.text
-
-
-class OptOut(models.Model):
-    user = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="opt_outs", db_index=False
-    )
-    subject = models.CharField(max_length=16, choices=Subject)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "subject"], name="one_opt_out")]
-
-    def __str__(self) -> str:
-        return self.subject

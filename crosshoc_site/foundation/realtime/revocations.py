@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import Revocation
 
-LOOK_EVERY_SECONDS = 1.0
 # A revocation is written a moment before the change itself, and clocks differ a little.
 OVERLAP = timedelta(seconds=5)
 

@@ -1,6 +1,6 @@
 """The regions that this process's sockets are showing, and keeping them up to date.
 
-Sockets come and go on the event loop, and the ticker draws.
+Sockets come and go on the event loop, and the scheduler draws.
 """
 
 import time
@@ -18,7 +18,6 @@ from crosshoc_site.foundation.realtime.audience import Audience
 from crosshoc_site.foundation.realtime.broadcast import hub
 from crosshoc_site.foundation.realtime.relay import Event
 
-LOOK_EVERY_SECONDS = 0.25
 SHORTEST_REST_SECONDS = 1.0
 # So that no region takes over a twentieth of the process's time.
 RESTS_FOR_ITS_WORK_TIMES = 20
@@ -28,7 +27,7 @@ RESTS_FOR_ITS_WORK_TIMES = 20
 class Watcher:
     reader: int
     send: Callable[[str], object]
-    """Called on the ticker's thread."""
+    """Called on the scheduler's thread."""
     shown: str | None = None
 
 

@@ -30,7 +30,7 @@ def remember(address: str, gone: Gone, reader_ids: Iterable[int | None]) -> None
     Farewell.objects.bulk_create(rows, batch_size=500)
 
 
-def recall(path: str, reader_id: int | None) -> Gone | None:
+def find(path: str, reader_id: int | None) -> Gone | None:
     """The latest word on this address or one above it, as on a guild or on its whole club."""
     steps = path.split("/")[:8]
     addresses = ["/".join(steps[:end]) for end in range(2, len(steps) + 1)]

@@ -17,7 +17,7 @@ DRIFTING_DAYS = range(14, 91)
 
 
 @dataclass(frozen=True)
-class Report:
+class AnalyticsTable:
     title: str
     method: str
     header: list[str]
@@ -40,14 +40,14 @@ class Report:
         )
 
 
-def active_members(history: History) -> Report:
+def active_members(history: History) -> AnalyticsTable:
     first = history.mondays[0]
     days = [first + timedelta(days=n) for n in range((history.today - first).days + 1)]
 
     def active(last: date, length: int) -> int:
         return len(between(history.active, last - timedelta(days=length - 1), length))
 
-    return Report(
+    return AnalyticsTable(
         "Active members",
         "Those who finished a game or wrote in the chat that day, or in the 7 or 30 days up to it.",
         ["Day", "Daily", "Weekly", "Monthly"],
@@ -55,13 +55,13 @@ def active_members(history: History) -> Report:
     )
 
 
-def games_by_mode(history: History) -> Report:
+def games_by_mode(history: History) -> AnalyticsTable:
     seats = history.seats.annotate(of_event=Q(game__event_try__isnull=False))
     counts = seats.values_list("game__mode", "of_event").annotate(
         games=Count("game", distinct=True)
     )
     rows = [[mode_label(mode, of_event=of_event), games] for mode, of_event, games in counts]
-    return Report(
+    return AnalyticsTable(
         "Games by mode",
         "Finished games with a member in them.",
         ["Mode", "Games"],
@@ -70,14 +70,14 @@ def games_by_mode(history: History) -> Report:
     )
 
 
-def score_trend(history: History) -> Report:
+def score_trend(history: History) -> AnalyticsTable:
     timed = history.seats.filter(ending=Ending.TIME, is_held=False).exclude(
         game__mode__in=SET_MODES
     )
     pace = 60.0 * SEAT_SCORE / F("game__time_limit")
     weeks = timed.annotate(week=TruncWeek("ends_at", tzinfo=UTC)).values_list("week")
     rows = weeks.annotate(mean=Avg(pace), best=Max(pace)).order_by("week")
-    return Report(
+    return AnalyticsTable(
         "Score trend",
         "Points a minute, in timed games that were played to the end.",
         ["Week", "Mean", "Best"],
@@ -85,9 +85,9 @@ def score_trend(history: History) -> Report:
     )
 
 
-def participation(history: History) -> Report:
+def participation(history: History) -> AnalyticsTable:
     kinds = history.chatting, history.in_guild_matches, history.in_events
-    return Report(
+    return AnalyticsTable(
         "Participation",
         "Members each week. Events are tournaments, seasonal levels, and a yes to a game night.",
         ["Week", "Chat", "Guild matches", "Events"],
@@ -98,7 +98,7 @@ def participation(history: History) -> Report:
     )
 
 
-def retention(history: History) -> Report:
+def retention(history: History) -> AnalyticsTable:
     def row(monday: date, cohort: set[int]) -> list[Any]:
         later = [monday + timedelta(weeks=n) for n in range(WEEKS_FOLLOWED)]
         shares = [len(cohort & between(history.active, week, 7)) / len(cohort) for week in later]
@@ -111,7 +111,7 @@ def retention(history: History) -> Report:
     cohorts: dict[date, set[int]] = {}
     for pk, joined in history.arrivals.items():
         cohorts.setdefault(monday_of(joined), set()).add(pk)
-    return Report(
+    return AnalyticsTable(
         "Retention by joining week",
         "Of all who joined in a week, the percentage who were active in it and in each one after.",
         ["Joined", "Members", *(f"Week {n + 1}" for n in range(WEEKS_FOLLOWED))],
@@ -120,14 +120,14 @@ def retention(history: History) -> Report:
     )
 
 
-def drifting(history: History) -> Report:
+def drifting(history: History) -> AnalyticsTable:
     last_seen = {pk: day for day in sorted(history.active) for pk in history.active[day]}
     rows = [
         [name, last_seen[pk], away]
         for pk, name in history.members.items()
         if pk in last_seen and (away := (history.today - last_seen[pk]).days) in DRIFTING_DAYS
     ]
-    return Report(
+    return AnalyticsTable(
         "Drifting away",
         "Members who were last active 14 to 90 days ago.",
         ["Member", "Last active", "Days away"],
@@ -136,7 +136,7 @@ def drifting(history: History) -> Report:
     )
 
 
-REPORTS: dict[str, Callable[[History], Report]] = {
+REPORTS: dict[str, Callable[[History], AnalyticsTable]] = {
     "active": active_members,
     "modes": games_by_mode,
     "scores": score_trend,

@@ -25,7 +25,7 @@ from neocrush.hub.pages import explaining_refusals, page, way_back
 from neocrush.hub.themes import club_look, event_look
 from neocrush.matches import replays, services
 from neocrush.matches.delay import game_as_seen
-from neocrush.matches.models import Bot, Cancellation, Game, Status
+from neocrush.matches.models import Bot, Cancellation, Match, Status
 from neocrush.matches.upkeep import called_off
 from neocrush.matches.verification import discrepancies
 from neocrush.play import audience, starting
@@ -83,7 +83,7 @@ def game_page(request: HttpRequest, game_id: UUID) -> HttpResponse:
     return page(request, player, "game", context | _club_and_look(game, player, context["event"]))
 
 
-def _club_and_look(game: Game, player: User | None, event: Event | None) -> dict[str, Any]:
+def _club_and_look(game: Match, player: User | None, event: Event | None) -> dict[str, Any]:
     home = next(iter(clubs_of(player)), None) if player else None
     worn = home.club if home and home.wears_colours else None
     return {
@@ -96,7 +96,7 @@ def _club_and_look(game: Game, player: User | None, event: Event | None) -> dict
 
 def _invitation(request: HttpRequest, player: User | None, game_id: UUID) -> HttpResponse:
     """A private room's link admits its holder, but shows no more than that until they join."""
-    game = get_object_or_404(Game, pk=game_id)
+    game = get_object_or_404(Match, pk=game_id)
     if game.status == Status.CANCELLED and _was_asked(player, game):
         raise called_off(game)
     is_open = game.status == Status.WAITING and not game.is_solo
@@ -104,7 +104,7 @@ def _invitation(request: HttpRequest, player: User | None, game_id: UUID) -> Htt
     return page(request, player, "invitation", context, status=200 if is_open else 404)
 
 
-def _was_asked(player: User | None, game: Game) -> bool:
+def _was_asked(player: User | None, game: Match) -> bool:
     """Whoever declines is no longer an invitee, but still has the bell's link."""
     return player is not None and (
         game.invitees.contains(player)
@@ -130,7 +130,7 @@ def rematch(request: PageRequest, game_id: UUID) -> HttpResponse:
     return see_other(starting.rematch(game_id, player).get_absolute_url())
 
 
-def _completed(game_id: UUID, player: User | None) -> Game:
+def _completed(game_id: UUID, player: User | None) -> Match:
     game = services.visible_game(game_id, player)
     if game.status == Status.CANCELLED:
         raise called_off(game)

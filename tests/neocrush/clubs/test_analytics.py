@@ -21,7 +21,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.privacy.erasing import erase
 from neocrush.chat.models import Message
 from neocrush.events.models import Event
-from neocrush.matches.models import Game, Seat
+from neocrush.matches.models import Match, Seat
 from tests.factories import make_user
 from tests.neocrush.clubs.conftest import Clubhouse, client_of
 
@@ -33,7 +33,7 @@ def on(day):
 
 
 def played(day, mode, scores):
-    game = Game.objects.create(
+    game = Match.objects.create(
         mode=mode, status="completed", max_players=2, time_limit=60, finished_at=on(day)
     )
     for user, score in scores.items():

@@ -1,6 +1,6 @@
 """Every button of a club: pressed again it does nothing, and whoever loses by it is told."""
 
-from crosshoc_site.foundation.realtime.models import Notification
+from crosshoc_site.foundation.notifications.models import Notification
 from neocrush.clubs.models import GameNight, Guild, Membership, Mentorship, Reply
 from neocrush.tournaments.models import Entrant
 from tests.guards.conftest import undone

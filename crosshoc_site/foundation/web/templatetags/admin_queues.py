@@ -1,22 +1,19 @@
 from django import template
 from django.contrib import admin
-from django.urls import reverse
-
-from crosshoc_site.foundation.admin.mixins import QUEUES
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
 def waiting_for_staff(context: template.RequestContext) -> list[tuple[str, int, str]]:
-    """The label, length and address of each queue that this member of staff may see."""
+    """The label, length and address of each admin's `waiting` that this person may see."""
+    models = [each for app in context["app_list"] for each in app["models"] if each["admin_url"]]
     return [
         (
-            queue.label,
-            queue.model._default_manager.filter(**queue.condition).count(),
-            reverse(f"admin:{opts.app_label}_{opts.model_name}_changelist") + queue.query_string,
+            waiting.label,
+            each["model"]._default_manager.filter(**waiting.condition).count(),
+            each["admin_url"] + waiting.query_string,
         )
-        for queue in QUEUES
-        if admin.site.get_model_admin(queue.model).has_view_permission(context.request)
-        for opts in [queue.model._meta]
+        for each in models
+        if (waiting := getattr(admin.site.get_model_admin(each["model"]), "waiting", None))
     ]

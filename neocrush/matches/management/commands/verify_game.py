@@ -3,7 +3,7 @@ from uuid import UUID
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from neocrush.matches.models import Game, Status
+from neocrush.matches.models import Match, Status
 from neocrush.matches.verification import discrepancies
 
 
@@ -14,7 +14,7 @@ class Command(BaseCommand):
         parser.add_argument("game_id", type=UUID, metavar="ID")
 
     def handle(self, *, game_id: UUID, **options: Any) -> None:
-        game = Game.objects.with_seats().filter(pk=game_id).first()
+        game = Match.objects.with_seats().filter(pk=game_id).first()
         if game is None:
             raise CommandError(f"There is no game {game_id}.")
         if game.status != Status.COMPLETED:

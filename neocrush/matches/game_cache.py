@@ -12,18 +12,18 @@ from uuid import UUID
 
 from django.db import transaction
 
-from neocrush.matches.models import Game, Status
+from neocrush.matches.models import Match, Status
 
 KEPT_FOR_SECONDS = 30
 
-_kept: OrderedDict[UUID, tuple[Game, float]] = OrderedDict()
+_kept: OrderedDict[UUID, tuple[Match, float]] = OrderedDict()
 _lock = threading.Lock()
 
 
-def lock_games(game_ids: Collection[UUID]) -> dict[UUID, Game]:
+def lock_games(game_ids: Collection[UUID]) -> dict[UUID, Match]:
     """With their seats. They are the caller's to change, and are kept again only if it commits."""
     rows = list(
-        Game.objects.locked().filter(pk__in=game_ids).values_list("pk", "version", "due_at")
+        Match.objects.locked().filter(pk__in=game_ids).values_list("pk", "version", "due_at")
     )
     with _lock:
         taken = {pk: _kept.pop(pk)[0] for pk, _, _ in rows if pk in _kept}
@@ -33,12 +33,12 @@ def lock_games(game_ids: Collection[UUID]) -> dict[UUID, Game]:
         if (game := taken.get(pk)) and [game.version, game.due_at] == state
     }
     if missing := [pk for pk, _, _ in rows if pk not in games]:
-        games |= Game.objects.with_seats().in_bulk(missing)
+        games |= Match.objects.with_seats().in_bulk(missing)
     transaction.on_commit(partial(_keep, games.values()))
     return games
 
 
-def _keep(games: Iterable[Game]) -> None:
+def _keep(games: Iterable[Match]) -> None:
     now = time.monotonic()
     with _lock:
         _kept.update((game.pk, (game, now)) for game in games if game.status == Status.ACTIVE)

@@ -1,10 +1,10 @@
 """Putting something about an order before the staff."""
 
-from deck.models import Concern, Order, Payment
+from deck.models import Order, OrderProblem, Payment
 
 
-def raise_concern(
+def report_problem(
     order: Order, kind: str, key: str, details: str, payment: Payment | None = None
-) -> Concern:
+) -> OrderProblem:
     facts = {"details": details, "payment": payment}
-    return order.concerns.get_or_create(kind=kind, key=key, defaults=facts)[0]
+    return order.problems.get_or_create(kind=kind, key=key, defaults=facts)[0]

@@ -6,26 +6,27 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
-from crosshoc_site.foundation.admin.mixins import Titled, count_as_waiting
+from crosshoc_site.foundation.admin.mixins import Titled, Waiting
 from deck import refunds
 from deck.admin.payments import settle_link
 from deck.admin.shared import link_to
-from deck.models import Concern
+from deck.models import OrderProblem
 
 
-class ClosingForm(forms.ModelForm[Concern]):
+class ClosingForm(forms.ModelForm[OrderProblem]):
     answer = forms.CharField(widget=forms.Textarea({"rows": 4}))
 
     def clean(self) -> None:
         payment = self.instance.payment
-        if self.instance.kind == Concern.Kind.MISMATCH and payment and not payment.revoked_at:
+        if self.instance.kind == OrderProblem.Kind.MISMATCH and payment and not payment.revoked_at:
             raise forms.ValidationError("The member has paid and has nothing. Accept or refund it.")
 
 
-@admin.register(Concern)
-class ConcernAdmin(Titled, admin.ModelAdmin[Concern]):
+@admin.register(OrderProblem)
+class OrderProblemAdmin(Titled, admin.ModelAdmin[OrderProblem]):
     """The open ones. An order's own page has those that are closed too."""
 
+    waiting = Waiting("Orders to review", closed_at=None)
     form = ClosingForm
     list_title = "Orders that need review"
     list_display = ["kind", "member", "its_order", "what_happened", "created_at", "money"]
@@ -43,13 +44,13 @@ class ConcernAdmin(Titled, admin.ModelAdmin[Concern]):
         ),
     ]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Concern]:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[OrderProblem]:
         return super().get_queryset(request).filter(closed_at=None).prefetch_related("lines")
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
-    def has_delete_permission(self, request: HttpRequest, obj: Concern | None = None) -> bool:
+    def has_delete_permission(self, request: HttpRequest, obj: OrderProblem | None = None) -> bool:
         return False
 
     def render_change_form(
@@ -59,23 +60,20 @@ class ConcernAdmin(Titled, admin.ModelAdmin[Concern]):
             request, context | {"show_save_and_continue": False}, *args, **kwargs
         )
 
-    def member(self, concern: Concern) -> str:
-        return str(concern.order.user)
+    def member(self, problem: OrderProblem) -> str:
+        return str(problem.order.user)
 
     @admin.display(description="order")
-    def its_order(self, concern: Concern) -> str:
-        return link_to(concern.order)
+    def its_order(self, problem: OrderProblem) -> str:
+        return link_to(problem.order)
 
-    def what_happened(self, concern: Concern) -> str:
-        about = format_html("<b>{}:</b> ", titles) if (titles := concern.titles) else ""
-        return format_html('<div class="review-text">{}{}</div>', about, concern.details)
+    def what_happened(self, problem: OrderProblem) -> str:
+        about = format_html("<b>{}:</b> ", titles) if (titles := problem.titles) else ""
+        return format_html('<div class="review-text">{}{}</div>', about, problem.details)
 
     @admin.display(description="payment")
-    def money(self, concern: Concern) -> str:
-        return settle_link(concern.payment) if concern.payment else ""
+    def money(self, problem: OrderProblem) -> str:
+        return settle_link(problem.payment) if problem.payment else ""
 
-    def save_model(self, request: HttpRequest, obj: Concern, form: Any, change: bool) -> None:
+    def save_model(self, request: HttpRequest, obj: OrderProblem, form: Any, change: bool) -> None:
         refunds.close(obj, obj.answer)
-
-
-count_as_waiting(Concern, "Orders to review", closed_at=None)

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class BackgroundConfig(AppConfig):
+    name = "crosshoc_site.foundation.background"
+    verbose_name = "Background work"

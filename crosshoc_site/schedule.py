@@ -1,0 +1,86 @@
+"""Every job that a server process repeats. Staff see how each went under "Scheduled jobs"."""
+
+import gc
+
+from django.conf import settings
+
+from catalog import services as catalog
+from catalog.census import keeping
+from catalog.importing import jobs as imports
+from crosshoc_site.demo import services as demo
+from crosshoc_site.foundation.accounts import jobs as accounts
+from crosshoc_site.foundation.background import heartbeat, scheduler, task_upkeep
+from crosshoc_site.foundation.background.jobs import MINUTE, Job, Pool
+from crosshoc_site.foundation.notifications import bell
+from crosshoc_site.foundation.realtime import outages, presence, revocations, screens
+from crosshoc_site.foundation.web import gone
+from deck import mail as billing_mail
+from deck import reconciling
+from neocrush.clubs import nights
+from neocrush.community import recognition
+from neocrush.competition import queue, seasons
+from neocrush.events import services as events
+from neocrush.matches import clock, computer
+from neocrush.matches import upkeep as matches
+from neocrush.play import audience, settle
+from neocrush.rewards import prizes
+from neocrush.tournaments import director, reminders
+
+# Alone on a thread, so that nothing can make a game start or end late.
+GAME_CLOCKS = [Job("Start and end games", clock.advance_due_games, 0.1)]
+
+# Likewise, since a late heartbeat counts as an outage.
+HEARTBEATS = [
+    Job("Record who is connected", presence.beat, presence.BEAT_SECONDS),
+    Job("Close sockets that have lost their access", revocations.watch.look, 1),
+    Job("Mark the data folder as in use", heartbeat.beat, heartbeat.BEAT_SECONDS),
+]
+
+LIVE_PLAY = [
+    Job("Count finished games", settle.settle_finished_games, 0.1),
+    Job("Move bots", computer.move_due_bots, 0.2),
+    Job("Send delayed moves to watchers", audience.feed_late_watchers, 0.2),
+    Job("Draw live regions", screens.draw_due, 0.25),
+    Job("Pair the ranked queue", queue.pair_waiting, 0.5),
+    Job("Advance tournaments", director.advance_tournaments, 0.5),
+]
+
+UPKEEP = [
+    Job("Take the catalog's census", keeping.keep_current, keeping.CHECKED_EVERY_SECONDS),
+    Job("Remind of tournaments' check-ins", reminders.remind_of_check_ins, 5),
+    Job("Give tournaments' prizes", prizes.reward_tournaments, 5),
+    Job("Give seasons' prizes", prizes.reward_seasons, 5),
+    Job("Record how jobs went", scheduler.save_outcomes, 10),
+    Job("Ask Stripe about waiting orders", reconciling.sync_due_orders, 45),
+    Job("Go through Stripe's events, once a day", reconciling.walk_events_daily, 45),
+    Job("Remind of leases that are ending", billing_mail.remind_of_endings, MINUTE),
+    Job("Announce renewals", billing_mail.announce_renewals, 10 * MINUTE),
+    Job("Reprice games in a new year", catalog.reprice_for_new_year, MINUTE),
+    Job("Tidy imports", imports.tidy_jobs, MINUTE),
+    Job("Tidy the task queue", task_upkeep.tidy_tasks, MINUTE),
+    Job("Advance game nights", nights.advance_nights, MINUTE),
+    Job("Name members of the week", recognition.honour_last_week, MINUTE),
+    Job("Close ended seasons", seasons.close_ended_seasons, MINUTE),
+    Job("Give events' prizes", events.reward_ended_events, MINUTE),
+    # The server collects so seldom that ended games and closed sockets would stay for hours.
+    Job("Free unused memory", gc.collect, MINUTE),
+]
+if settings.DEMO:
+    UPKEEP.append(Job("Keep the demo's dates current", demo.keep_dates_current, MINUTE))
+
+DELETING = [
+    Job("Delete expired sessions and revocations", accounts.forget_old, 10 * MINUTE),
+    Job("Delete old notifications", bell.forget_old, 10 * MINUTE),
+    Job("Delete old notes on ended links", gone.forget_old, 10 * MINUTE),
+    Job("Delete old records of slowdowns", outages.forget_old_slowdowns, 10 * MINUTE),
+    Job("Delete guests who have left", matches.forget_guests, 10 * MINUTE),
+    Job("Delete rooms that never started", matches.forget_empty_rooms, 10 * MINUTE),
+]
+
+# Each thread holds a database connection. A Stripe that hangs can take two of upkeep's three.
+SCHEDULE = [
+    Pool(threads=1, jobs=GAME_CLOCKS),
+    Pool(threads=1, jobs=HEARTBEATS),
+    Pool(threads=3, jobs=LIVE_PLAY),
+    Pool(threads=3, jobs=UPKEEP + DELETING),
+]
