@@ -16,13 +16,13 @@ from crosshoc_site.foundation.realtime import outages, presence, revocations, sc
 from crosshoc_site.foundation.web import gone
 from deck import mail as billing_mail
 from deck import reconciling
+from neocrush.activities import recognition
 from neocrush.clubs import nights
-from neocrush.community import recognition
-from neocrush.competition import queue, seasons
 from neocrush.events import services as events
 from neocrush.matches import clock, computer
-from neocrush.matches import upkeep as matches
+from neocrush.matches import jobs as matches
 from neocrush.play import audience, settle
+from neocrush.ranked import queue, seasons
 from neocrush.rewards import prizes
 from neocrush.tournaments import director, reminders
 

@@ -9,10 +9,10 @@ from typing import Any
 from django.db.models import Count, Sum
 
 from deck.models import Lease, Order, Payment
-from neocrush.competition.models import PlayerStats
 from neocrush.matches import progress
 from neocrush.matches.models import OVER, Match, Move, Seat, Status
 from neocrush.matches.verification import discrepancies
+from neocrush.ranked.models import PlayerStats
 from tests import boards
 
 

@@ -22,11 +22,11 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.background.collecting import collecting_seldom
 from crosshoc_site.foundation.database.bulk import insert_objects
 from crosshoc_site.operations.upgrade import upgrade
-from neocrush.competition import leaderboards
 from neocrush.matches import clock
 from neocrush.matches.models import Match as Match
 from neocrush.matches.models import Move, Seat
 from neocrush.matches.services import save_new
+from neocrush.ranked import leaderboards
 
 BATCH, PLAYERS, SEATS_A_GAME = 10_000, 20_000, 8
 

@@ -6,9 +6,9 @@ from django.db.models import Count, Q
 
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.clubs.models import Membership
-from neocrush.competition.skill import STARTING_RATING
-from neocrush.competition.stats import stats_of
 from neocrush.matches.models import Mode
+from neocrush.ranked.skill import STARTING_RATING
+from neocrush.ranked.stats import stats_of
 from neocrush.rewards.tallies import counted_seats, tally
 from neocrush.solo import daily
 from neocrush.solo.progress import courses_of

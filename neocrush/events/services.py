@@ -13,10 +13,10 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.web.refusals import BadInput, NotSignedIn, WrongState
-from neocrush.competition import leaderboards
 from neocrush.events.models import CHALLENGE_PREFIX, Event, EventLevel, EventTry
 from neocrush.matches import services as matches
 from neocrush.matches.models import OVER, SEAT_SCORE, Ending, Match, Mode, Seat, Status
+from neocrush.ranked import leaderboards
 from neocrush.rewards.models import Trophy
 from neocrush.rewards.prizes import PODIUM, award
 

@@ -15,11 +15,11 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import NotAllowed
 from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.clubs.access import clubs_of, look_up
-from neocrush.competition import leaderboards
-from neocrush.competition.stats import stats_of
 from neocrush.hub import figures
 from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
 from neocrush.matches.schemas import GameOut, game_out
+from neocrush.ranked import leaderboards
+from neocrush.ranked.stats import stats_of
 
 router = Router(tags=["neo crush"], by_alias=True, auth=ANYONE)
 

@@ -10,10 +10,10 @@ from crosshoc_site.foundation.files.images import PictureField
 from crosshoc_site.foundation.web import edits
 from crosshoc_site.foundation.web.forms import NameField, ShownTextField
 from crosshoc_site.foundation.web.zones import LocalTimeField, ZonedForm
+from neocrush.activities import broadcasts, challenges, guild_matches, mentoring
+from neocrush.activities.models import Goal, Hunt
 from neocrush.clubs import feed, guilds, nights, services
 from neocrush.clubs.access import Access
-from neocrush.community import broadcasts, challenges, guild_matches, mentoring
-from neocrush.community.models import Goal, Hunt
 from neocrush.engine.board import COLOUR_NAMES
 from neocrush.hub.tournament_form import TournamentForm
 from neocrush.rewards.tallies import Measure

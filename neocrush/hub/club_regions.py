@@ -15,17 +15,17 @@ from crosshoc_site.foundation.realtime.audience import Audience
 from crosshoc_site.foundation.realtime.regions import Describe, Region, region
 from crosshoc_site.foundation.web.http import absolute
 from crosshoc_site.foundation.web.periods import open_at
+from neocrush.activities import broadcasts, challenges, guild_matches, mentoring
+from neocrush.activities.models import Goal, Hunt
 from neocrush.chat.blocks import kept_apart
 from neocrush.clubs.access import one
 from neocrush.clubs.models import Club, Mentorship, PostKind, Reply, Role
-from neocrush.community import broadcasts, challenges, guild_matches, mentoring
-from neocrush.community.models import Goal, Hunt
-from neocrush.competition import leaderboards
-from neocrush.competition.models import PlayerStats
 from neocrush.hub import figures
 from neocrush.hub.readers import Readers
 from neocrush.hub.views.rankings import CLOCKS, leaderboard
 from neocrush.matches.models import Match, Status
+from neocrush.ranked import leaderboards
+from neocrush.ranked.models import PlayerStats
 from neocrush.rewards.tallies import Measure
 
 FEED_LENGTH, LEADERS_SHOWN, MEMBERS_A_PAGE, FEW = 8, 10, 48, 3

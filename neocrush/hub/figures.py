@@ -9,8 +9,6 @@ from django.db.models import Max
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.charts import Chart, line_chart
 from neocrush.clubs.models import Club
-from neocrush.competition import leaderboards
-from neocrush.competition.stats import stats_of
 from neocrush.matches.models import (
     OVER,
     SEAT_SCORE,
@@ -22,6 +20,8 @@ from neocrush.matches.models import (
     Status,
 )
 from neocrush.matches.schemas import ranked
+from neocrush.ranked import leaderboards
+from neocrush.ranked.stats import stats_of
 
 GAMES_CHARTED = 100
 AVERAGED_OVER = 5

@@ -9,10 +9,10 @@ from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberReque
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime.audience import VISITOR
 from crosshoc_site.foundation.web.schemas import Output, Time
-from neocrush.competition import queue, seasons
-from neocrush.competition.models import Division
 from neocrush.hub import lobby
 from neocrush.matches.models import Match
+from neocrush.ranked import queue, seasons
+from neocrush.ranked.models import Division
 
 router = Router(tags=["neo crush"], by_alias=True)
 

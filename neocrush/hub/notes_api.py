@@ -8,7 +8,7 @@ from crosshoc_site.foundation.accounts.authentication import MemberRequest
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import BadInput
 from crosshoc_site.foundation.web.schemas import Input, Output, Text
-from neocrush.community import mentoring
+from neocrush.activities import mentoring
 from neocrush.matches import replays, services
 from neocrush.matches.models import Seat
 

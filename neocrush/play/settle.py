@@ -8,15 +8,15 @@ from django.db.models import Q
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.background import jobs
 from neocrush.achievements import services as achievements
-from neocrush.community import counting, guild_matches
-from neocrush.community.models import Contribution
-from neocrush.competition import queue
-from neocrush.competition import services as competition
+from neocrush.activities import counting, guild_matches
+from neocrush.activities.models import Contribution
 from neocrush.events import services as events
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.changes import changing
 from neocrush.matches.models import Cancellation, Match, Seat, Status
+from neocrush.ranked import queue
+from neocrush.ranked import services as competition
 from neocrush.solo import progress
 
 

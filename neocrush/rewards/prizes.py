@@ -12,10 +12,10 @@ from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from deck import credit
 from neocrush.clubs import feed
-from neocrush.competition.models import Division, Season
-from neocrush.competition.seasons import GAMES_TO_RISE
 from neocrush.matches.models import Seat
 from neocrush.matches.models import Status as GameStatus
+from neocrush.ranked.models import Division, Season
+from neocrush.ranked.seasons import GAMES_TO_RISE
 from neocrush.rewards.models import Trophy
 from neocrush.tournaments.director import give_places
 from neocrush.tournaments.models import Status, Tournament

@@ -99,7 +99,7 @@ def test_a_club_is_founded_and_news_chat_and_a_goal_reach_it_live_until_a_remova
 def test_a_mentor_watches_live_and_leaves_a_note(club, server):
     owner, member = club
     server.site.shell.run(
-        "from neocrush.competition.models import PlayerStats\n"
+        "from neocrush.ranked.models import PlayerStats\n"
         f"owner = User.objects.get(username='{owner.name}')\n"
         "PlayerStats.objects.create(user=owner, total_games=10)"
     )

@@ -13,7 +13,7 @@ from tests.processes import eventually
 pytestmark = pytest.mark.slow
 
 KEEPING_A_TICKET = """
-from neocrush.competition.models import Ticket
+from neocrush.ranked.models import Ticket
 Ticket.objects.filter(user__username="{}").update(seen_at=timezone.now() + timedelta(hours=1))
 """
 OPENING_A_CUP = """

@@ -10,10 +10,10 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import presence
 from neocrush.chat.models import Mute
 from neocrush.clubs.models import Mentorship, Role
-from neocrush.competition.queue import pair_waiting
 from neocrush.matches import clock as game_clock
 from neocrush.matches.models import Match
 from neocrush.play import voice
+from neocrush.ranked.queue import pair_waiting
 from tests.factories import Api, make_user
 from tests.migrating import run_step
 from tests.neocrush.clubs.conftest import Clubhouse, client_of

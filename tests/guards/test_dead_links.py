@@ -12,7 +12,7 @@ from crosshoc_site.foundation.web import gone
 from crosshoc_site.privacy.erasing import erase
 from deck import access, leasing
 from neocrush.clubs.models import Club
-from neocrush.matches.upkeep import forget_empty_rooms
+from neocrush.matches.jobs import forget_empty_rooms
 from neocrush.solo import levels
 from neocrush.solo.models import Level
 from neocrush.tournaments.models import Tournament

@@ -1,8 +1,8 @@
 import pytest
 
 from crosshoc_site.foundation.realtime import presence
-from neocrush.competition.models import PlayerStats
 from neocrush.matches.models import Seat
+from neocrush.ranked.models import PlayerStats
 from tests.factories import Api, make_user
 
 QUEUE = "/neo-crush/queue"

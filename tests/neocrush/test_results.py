@@ -4,11 +4,11 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import transaction
 
-from neocrush.competition.models import PlayerStats
 from neocrush.engine import player as engine
 from neocrush.engine.board import swap_cells
 from neocrush.matches.models import Match, Move, Seat
 from neocrush.play.settle import settle
+from neocrush.ranked.models import PlayerStats
 from tests import boards
 from tests.migrating import run_step
 
@@ -98,7 +98,7 @@ def test_a_resigned_game_sets_no_high_score_and_one_that_did_is_put_right(
     assert resigned > kept
     assert [stats(api, user)["highScore"] for user in (member, friend)] == [kept, 0]
     PlayerStats.objects.update(high_score=resigned)
-    run_step("neocrush.competition.migrations.0003_high_scores_without_resigned_games")
+    run_step("neocrush.ranked.migrations.0003_high_scores_without_resigned_games")
     assert [stats(api, user)["highScore"] for user in (member, friend)] == [kept, 0]
 
 

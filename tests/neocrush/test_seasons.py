@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from pytest_django.asserts import assertContains
 
 from deck.models import CreditEntry
-from neocrush.competition.models import Division, PlayerStats, Season
-from neocrush.competition.seasons import close_ended_seasons
-from neocrush.competition.skill import Seeker, Skill, after_game, pair_up
+from neocrush.ranked.models import Division, PlayerStats, Season
+from neocrush.ranked.seasons import close_ended_seasons
+from neocrush.ranked.skill import Seeker, Skill, after_game, pair_up
 from neocrush.rewards.models import Trophy
 from neocrush.rewards.prizes import reward_seasons
 from tests.factories import make_user

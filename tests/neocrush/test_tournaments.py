@@ -11,9 +11,9 @@ from crosshoc_site.foundation.realtime import presence
 from crosshoc_site.foundation.web.refusals import WrongState
 from deck import credit
 from deck.models import CreditEntry
-from neocrush.competition.models import PlayerStats
 from neocrush.matches.models import Seat
 from neocrush.play.settle import void
+from neocrush.ranked.models import PlayerStats
 from neocrush.rewards.models import Trophy
 from neocrush.rewards.prizes import reward_tournaments
 from neocrush.tournaments.models import Tournament

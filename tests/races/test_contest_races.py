@@ -8,14 +8,14 @@ from django.utils import timezone
 from deck.models import CreditEntry
 from neocrush.chat import services as chat
 from neocrush.chat.models import Message
-from neocrush.competition import queue
-from neocrush.competition.models import PlayerStats, RatedResult
 from neocrush.matches import services
 from neocrush.matches.clock import advance_due_games
 from neocrush.matches.models import Match, Seat
 from neocrush.matches.swaps import record_swap
 from neocrush.play.settle import settle_finished_games
 from neocrush.play.starting import Wish, join, rematch, start_game
+from neocrush.ranked import queue
+from neocrush.ranked.models import PlayerStats, RatedResult
 from neocrush.rewards.prizes import reward_tournaments
 from neocrush.tournaments import director
 from neocrush.tournaments import services as tournaments

@@ -14,7 +14,6 @@ from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, settlement
 from deck.gateways import trial
 from deck.models import Lease, Order, OrderLine, Payment
-from neocrush.competition.models import PlayerStats, Standing
 from neocrush.engine.board import parse_board
 from neocrush.engine.runs import legal_swaps
 from neocrush.matches import clock, computer, services
@@ -23,6 +22,7 @@ from neocrush.matches.swaps import SwapRequest, record_swap
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle, settle_finished_games
 from neocrush.play.starting import Wish, join, start_game
+from neocrush.ranked.models import PlayerStats, Standing
 from neocrush.solo import daily
 from tests.factories import make_game, make_user
 

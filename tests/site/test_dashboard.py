@@ -5,7 +5,7 @@ import pytest
 from pytest_django.asserts import assertContains
 
 from catalog import services
-from neocrush.competition.models import PlayerStats
+from neocrush.ranked.models import PlayerStats
 from reviews.services import write_review
 from tests import PASSWORD
 from tests.factories import buy, make_game

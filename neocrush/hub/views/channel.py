@@ -16,9 +16,9 @@ from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.realtime.audience import Audience
 from crosshoc_site.foundation.realtime.regions import region
 from crosshoc_site.foundation.web.http import PageRequest, absolute
+from neocrush.activities import broadcasts
 from neocrush.clubs.access import look_up
 from neocrush.clubs.models import Club
-from neocrush.community import broadcasts
 from neocrush.hub.club_regions import club_region
 from neocrush.hub.pages import explaining_refusals, live_page
 from neocrush.hub.readers import Readers

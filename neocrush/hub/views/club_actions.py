@@ -10,9 +10,9 @@ from crosshoc_site.foundation.accounts.authentication import MemberRequest
 from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
 from crosshoc_site.foundation.web.http import see_other
 from crosshoc_site.foundation.web.refusals import NotFound, WrongState
+from neocrush.activities import broadcasts, challenges, mentoring
 from neocrush.clubs import feed, guilds, members, nights, services
 from neocrush.clubs.access import Access, changing, look_up
-from neocrush.community import broadcasts, challenges, mentoring
 from neocrush.hub.club_forms import FORMS, FoundingForm
 from neocrush.hub.pages import explaining_refusals, member_action, page
 

@@ -12,10 +12,10 @@ from crosshoc_site.foundation.accounts.authentication import member_or_none, pla
 from crosshoc_site.foundation.realtime.audience import Audience
 from crosshoc_site.foundation.realtime.regions import region
 from crosshoc_site.foundation.web.http import PageRequest, see_other
+from neocrush.activities import broadcasts
 from neocrush.clubs import members
 from neocrush.clubs.access import Access, clubs_of, look_up, oversees_clubs
 from neocrush.clubs.models import BELONGING, Club, Membership, Role
-from neocrush.community import broadcasts
 from neocrush.hub import club_regions
 from neocrush.hub.pages import explaining_refusals, live_page, page
 

@@ -9,11 +9,11 @@ from crosshoc_site.foundation.realtime.audience import Audience
 from crosshoc_site.foundation.realtime.regions import region
 from crosshoc_site.foundation.web.http import PageRequest
 from neocrush.clubs.access import one
-from neocrush.competition import leaderboards
 from neocrush.events import services
 from neocrush.events.models import Event
 from neocrush.hub.excerpts import excerpt
 from neocrush.hub.pages import explaining_refusals, live_page, page
+from neocrush.ranked import leaderboards
 
 LISTED, LEADERS_SHOWN = 12, 50
 

@@ -16,8 +16,8 @@ from crosshoc_site.foundation.web.forms import problems_of
 from crosshoc_site.foundation.web.gone import Gone
 from crosshoc_site.foundation.web.http import PageRequest, see_other, sign_in_first
 from crosshoc_site.foundation.web.refusals import BadInput, NotFound
+from neocrush.activities import mentoring
 from neocrush.clubs.access import clubs_of
-from neocrush.community import mentoring
 from neocrush.events.models import Event
 from neocrush.hub import figures, results
 from neocrush.hub.forms import NewGameForm
@@ -25,8 +25,8 @@ from neocrush.hub.pages import explaining_refusals, page, way_back
 from neocrush.hub.themes import club_look, event_look
 from neocrush.matches import replays, services
 from neocrush.matches.delay import game_as_seen
+from neocrush.matches.jobs import called_off
 from neocrush.matches.models import Bot, Cancellation, Match, Status
-from neocrush.matches.upkeep import called_off
 from neocrush.matches.verification import discrepancies
 from neocrush.play import audience, starting
 from neocrush.play.settle import settled

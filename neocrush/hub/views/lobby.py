@@ -9,13 +9,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from crosshoc_site.foundation.accounts.authentication import MemberRequest, member_or_none
 from crosshoc_site.foundation.web.http import PageRequest
-from neocrush.competition import queue
-from neocrush.competition.models import Ticket
-from neocrush.competition.stats import stats_of
 from neocrush.hub import lobby
 from neocrush.hub.forms import room_choices
 from neocrush.hub.pages import live_page, member_action
 from neocrush.matches import services
+from neocrush.ranked import queue
+from neocrush.ranked.models import Ticket
+from neocrush.ranked.stats import stats_of
 
 
 @require_safe

@@ -15,11 +15,11 @@ from crosshoc_site.foundation.web.edits import check_unchanged
 from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
 from crosshoc_site.foundation.web.http import PageRequest, see_other
 from neocrush.chat import blocks
-from neocrush.competition.stats import stats_of
 from neocrush.hub import figures, sharing
 from neocrush.hub.forms import PreferencesForm
 from neocrush.hub.pages import member_action, page
 from neocrush.matches.models import SEAT_SCORE
+from neocrush.ranked.stats import stats_of
 from neocrush.solo import daily
 from neocrush.solo.preferences import preferences_of, save_preferences
 from neocrush.solo.progress import courses_of

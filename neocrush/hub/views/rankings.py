@@ -8,11 +8,11 @@ from crosshoc_site.foundation.realtime.audience import VISITOR, Audience
 from crosshoc_site.foundation.realtime.regions import region
 from crosshoc_site.foundation.web.http import PageRequest
 from neocrush.clubs.models import Club
-from neocrush.competition import leaderboards, seasons
-from neocrush.competition.models import Division
-from neocrush.competition.stats import stats_of
 from neocrush.hub.excerpts import excerpt
 from neocrush.hub.pages import chosen, explaining_refusals, live_page
+from neocrush.ranked import leaderboards, seasons
+from neocrush.ranked.models import Division
+from neocrush.ranked.stats import stats_of
 
 # The first of each is the default.
 TIMEFRAMES: dict[leaderboards.Timeframe, str] = {

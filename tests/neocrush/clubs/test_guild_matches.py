@@ -1,8 +1,8 @@
 import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
-from neocrush.community import guild_matches
-from neocrush.community.models import GuildMatch
+from neocrush.activities import guild_matches
+from neocrush.activities.models import GuildMatch
 from tests.factories import Api, make_user
 from tests.migrating import run_step
 from tests.neocrush.conftest import Table
@@ -47,7 +47,7 @@ def test_a_win_outlives_its_guild_and_is_found_again_for_an_earlier_match(match,
     house.do(owner, "disband", house.club.guilds.get(name="Blues").pk)
     assertContains(house.get(owner, "guilds"), "Blues won, ")
     GuildMatch.objects.update(winning_team=None)
-    run_step("neocrush.community.migrations.0003_winners_from_seats")
+    run_step("neocrush.activities.migrations.0003_winners_from_seats")
     assertContains(page := house.get(owner, "guilds"), "Blues won, ")
     assertNotContains(page, "A tie")
     assert records(house) == [("Reds", 0, 1)]

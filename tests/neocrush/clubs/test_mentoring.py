@@ -2,7 +2,7 @@ import pytest
 from pytest_django.asserts import assertContains
 
 from neocrush.clubs.models import Mentorship
-from neocrush.competition.models import PlayerStats
+from neocrush.ranked.models import PlayerStats
 from tests.factories import Api
 from tests.neocrush.clubs.conftest import told
 

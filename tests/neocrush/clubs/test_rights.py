@@ -9,9 +9,9 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from neocrush.clubs.models import Role
-from neocrush.competition.models import PlayerStats
 from neocrush.hub.club_forms import FORMS
 from neocrush.hub.views.club_actions import ACTIONS, ACTIONS_ON_A_ROW
+from neocrush.ranked.models import PlayerStats
 from tests.factories import Api, make_user
 from tests.neocrush.clubs.conftest import Clubhouse
 

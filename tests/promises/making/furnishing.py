@@ -17,6 +17,7 @@ from django.core.management import call_command
 from django.test import Client, override_settings
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
+from neocrush.competition.queue import pair_waiting
 from PIL import Image
 
 from catalog import curating, duplicates, merging
@@ -30,7 +31,6 @@ from deck.models import DefaultAccess
 from neocrush.chat import services as chat
 from neocrush.chat.models import Silence
 from neocrush.clubs.models import Role
-from neocrush.competition.queue import pair_waiting
 from neocrush.events.models import CHALLENGE_PREFIX, Event
 from neocrush.hub.sharing import score_url
 from neocrush.matches.clock import advance_due_games

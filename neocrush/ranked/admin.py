@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from crosshoc_site.foundation.admin.edits import EditingAdmin
-from neocrush.competition.models import Season
+from neocrush.ranked.models import Season
 
 
 class SeasonForm(forms.ModelForm[Season]):

@@ -7,15 +7,15 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
+from neocrush.activities.models import GuildMatch
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs import feed, guilds
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import Club, Guild, Membership
-from neocrush.community.models import GuildMatch
-from neocrush.competition import leaderboards
-from neocrush.competition.models import Standing
 from neocrush.matches import hosting
 from neocrush.matches.models import DEFAULT_SECONDS, Match, Mode, Seat, Status
+from neocrush.ranked import leaderboards
+from neocrush.ranked.models import Standing
 
 
 def challenge(access: Access, rival_id: int, size: int) -> Match:

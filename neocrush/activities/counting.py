@@ -4,12 +4,12 @@ from collections import defaultdict
 
 from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.web.periods import open_at
+from neocrush.activities import challenges
+from neocrush.activities.models import Contribution, Goal
 from neocrush.clubs import feed
 from neocrush.clubs.models import BELONGING, Club, Membership
-from neocrush.community import challenges
-from neocrush.community.models import Contribution, Goal
-from neocrush.competition import leaderboards
 from neocrush.matches.models import PEOPLE, SET_MODES, Match, Seat
+from neocrush.ranked import leaderboards
 
 
 def count_game(game: Match, seats: list[Seat]) -> None:

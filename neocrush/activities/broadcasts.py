@@ -4,10 +4,10 @@ from django.db.models import Q
 
 from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
+from neocrush.activities.models import Broadcast
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club
-from neocrush.community.models import Broadcast
 from neocrush.matches.models import Match, Mode
 from neocrush.tournaments.models import Tournament
 

@@ -9,14 +9,14 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
+from neocrush.activities.models import Note
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.members import end_mentorship
 from neocrush.clubs.models import Mentorship
-from neocrush.community.models import Note
-from neocrush.competition.models import PlayerStats
 from neocrush.matches.models import Seat
 from neocrush.matches.replays import swaps_on_board
+from neocrush.ranked.models import PlayerStats
 
 GAMES_TO_MENTOR = 10
 

@@ -1,9 +1,9 @@
 """A player's running statistics. Every change to them, or to their standings, holds their lock."""
 
 from crosshoc_site.foundation.accounts.models import User
-from neocrush.competition.models import PlayerStats
 from neocrush.matches.models import Ending, Match, Mode, Seat
 from neocrush.matches.schemas import ranked
+from neocrush.ranked.models import PlayerStats
 
 TOTALS = ("total_games", "total_score", "gems_matched", "combos_created")
 

@@ -10,9 +10,9 @@ from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import rooms as live
 from neocrush.clubs.models import Club
-from neocrush.competition.models import Standing
 from neocrush.engine.results import ranks
 from neocrush.matches.models import Match
+from neocrush.ranked.models import Standing
 
 Timeframe = Literal["daily", "weekly", "monthly", "all", "season"]
 Measure = Literal["total", "best", "rating"]

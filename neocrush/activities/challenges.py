@@ -9,10 +9,10 @@ from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.periods import open_at
 from crosshoc_site.foundation.web.refusals import BadInput
+from neocrush.activities.models import Contribution, Goal, Hunt
 from neocrush.clubs import feed
 from neocrush.clubs.access import Access, one
 from neocrush.clubs.models import Membership
-from neocrush.community.models import Contribution, Goal, Hunt
 from neocrush.matches.models import Seat, Status
 from neocrush.rewards.models import Trophy
 from neocrush.rewards.prizes import award

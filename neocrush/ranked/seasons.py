@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.web.refusals import NotFound
-from neocrush.competition.models import Division, PlayerStats, Season, SeasonEntry
+from neocrush.ranked.models import Division, PlayerStats, Season, SeasonEntry
 
 GAMES_TO_RISE = 5
 MOVING_SHARE = 0.2

@@ -2,8 +2,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from neocrush.competition.skill import PROVISIONAL_GAMES, STARTING_RATING, Skill
 from neocrush.matches.models import Match, Seat
+from neocrush.ranked.skill import PROVISIONAL_GAMES, STARTING_RATING, Skill
 
 
 class Division(models.IntegerChoices):

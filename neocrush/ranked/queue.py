@@ -11,11 +11,11 @@ from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import TooMany, WrongState
 from neocrush.chat.blocks import blocked_pairs
-from neocrush.competition.models import Strike, Ticket
-from neocrush.competition.skill import Seeker, pair_up
-from neocrush.competition.stats import stats_of
 from neocrush.matches import contests, hosting
 from neocrush.matches.models import DEFAULT_SECONDS, Bot, GameType, Match, Seat
+from neocrush.ranked.models import Strike, Ticket
+from neocrush.ranked.skill import Seeker, pair_up
+from neocrush.ranked.stats import stats_of
 
 TICKET_LASTS = timedelta(seconds=10)
 BOT_OFFERED_AFTER = timedelta(seconds=15)

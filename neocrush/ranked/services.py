@@ -1,8 +1,8 @@
 """Counting a finished game in its players' statistics, standings and ratings, and undoing that."""
 
-from neocrush.competition import leaderboards, ratings, stats
-from neocrush.competition.models import PlayerStats, Standing
 from neocrush.matches.models import SET_MODES, Ending, Match, Seat, Status
+from neocrush.ranked import leaderboards, ratings, stats
+from neocrush.ranked.models import PlayerStats, Standing
 
 
 def _lock_players(game: Match) -> dict[int, PlayerStats]:

@@ -5,11 +5,11 @@ from datetime import timedelta
 from django.db.models import F
 from django.utils import timezone
 
-from neocrush.competition import leaderboards, seasons
-from neocrush.competition.models import PlayerStats, RatedResult, SeasonEntry
-from neocrush.competition.skill import Skill, after_game
 from neocrush.matches.models import Match, Seat
 from neocrush.matches.schemas import ranked
+from neocrush.ranked import leaderboards, seasons
+from neocrush.ranked.models import PlayerStats, RatedResult, SeasonEntry
+from neocrush.ranked.skill import Skill, after_game
 
 WINS_THAT_COUNT, REPEATS_WITHIN = 3, timedelta(days=1)
 WIN, TIE, LOSS = 3, 1, 0
