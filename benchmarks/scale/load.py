@@ -60,7 +60,7 @@ def cpu_each(
     idle: float,
     cookies: Sequence[str] = ("",),
 ) -> float:
-    """The server's own processor time for one request, without what its scheduler would use anyway."""
+    """The server's own processor time for one request, less what its jobs would use anyway."""
     before, began = cpu_seconds(server.process.pid), time.perf_counter()
     times_of(server, addresses, rate, cookies)
     used = cpu_seconds(server.process.pid) - before

@@ -48,7 +48,7 @@ def test_a_game_resumes_on_a_new_socket_and_ends_with_nobody_connected(server):
     with player.socket(game_id) as socket:
         assert socket.game["you"].items() >= {"seq": 1, "board": move["board"]}.items()
     run_out(server, game_id)
-    # The statistics, and not the game, so that nothing but the server's scheduler can have ended it.
+    # The statistics, and not the game, so that only the server's scheduler can have ended it.
     stats = f"/neo-crush/stats/{move['userId']}"
     assert eventually(lambda: player.call("GET", stats)["totalScore"]) == move["score"]
 
