@@ -20,12 +20,12 @@ from crosshoc_site.foundation.web import refusals
 from crosshoc_site.pages.errors import answer_fault, as_json
 from deck.api import router as deck_router
 from neocrush.achievements.api import router as achievements_router
+from neocrush.activities.api import router as notes_router
 from neocrush.chat.api import router as chat_router
-from neocrush.hub.api import router as figures_router
-from neocrush.hub.lobby_api import router as lobby_router
-from neocrush.hub.notes_api import router as notes_router
-from neocrush.play.api import router as play_router
-from neocrush.play.replay_api import router as replay_router
+from neocrush.matches.api import router as replay_router
+from neocrush.play.api.games import router as play_router
+from neocrush.play.api.lobby import router as lobby_router
+from neocrush.ranked.api import router as figures_router
 from neocrush.solo.api import router as solo_router
 from neocrush.tournaments.api import router as tournament_router
 from reviews.api import router as reviews_router

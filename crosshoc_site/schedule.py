@@ -16,15 +16,15 @@ from crosshoc_site.foundation.realtime import outages, presence, revocations, sc
 from crosshoc_site.foundation.web import gone
 from deck import mail as billing_mail
 from deck import reconciling
-from neocrush.activities import recognition
-from neocrush.clubs import nights
+from neocrush.activities import jobs
+from neocrush.clubs.services import nights
 from neocrush.events import services as events
 from neocrush.matches import clock, computer
 from neocrush.matches import jobs as matches
 from neocrush.play import audience, settle
-from neocrush.ranked import queue, seasons
+from neocrush.ranked.services import queue, seasons
 from neocrush.rewards import prizes
-from neocrush.tournaments import director, reminders
+from neocrush.tournaments import director, jobs
 
 # Alone on a thread, so that nothing can make a game start or end late.
 GAME_CLOCKS = [Job("Start and end games", clock.advance_due_games, 0.1)]
@@ -47,7 +47,7 @@ LIVE_PLAY = [
 
 UPKEEP = [
     Job("Take the catalog's census", keeping.keep_current, keeping.CHECKED_EVERY_SECONDS),
-    Job("Remind of tournaments' check-ins", reminders.remind_of_check_ins, 5),
+    Job("Remind of tournaments' check-ins", jobs.remind_of_check_ins, 5),
     Job("Give tournaments' prizes", prizes.reward_tournaments, 5),
     Job("Give seasons' prizes", prizes.reward_seasons, 5),
     Job("Record how jobs went", scheduler.save_outcomes, 10),
@@ -59,7 +59,7 @@ UPKEEP = [
     Job("Tidy imports", imports.tidy_jobs, MINUTE),
     Job("Tidy the task queue", task_upkeep.tidy_tasks, MINUTE),
     Job("Advance game nights", nights.advance_nights, MINUTE),
-    Job("Name members of the week", recognition.honour_last_week, MINUTE),
+    Job("Name members of the week", jobs.honour_last_week, MINUTE),
     Job("Close ended seasons", seasons.close_ended_seasons, MINUTE),
     Job("Give events' prizes", events.reward_ended_events, MINUTE),
     # The server collects so seldom that ended games and closed sockets would stay for hours.

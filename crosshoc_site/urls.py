@@ -15,7 +15,7 @@ urlpatterns = [
     path("", include("catalog.urls")),
     path("", include("deck.urls")),
     path("", include("reviews.urls")),
-    path("", include("neocrush.hub.urls")),
+    path("", include("neocrush.urls")),
     path("", include("crosshoc_site.support.urls")),
     path("", include("crosshoc_site.pages.sitemaps")),
     path("dashboard", dashboard.dashboard, name="dashboard"),

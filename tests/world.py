@@ -17,10 +17,10 @@ from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.support.models import Feedback
 from deck import access, checkout, credit, settlement
 from deck.gateways import trial
+from neocrush.achievements.sharing import score_url
 from neocrush.chat import services as chat
 from neocrush.clubs.models import Role
 from neocrush.events.models import Event
-from neocrush.hub.sharing import score_url
 from neocrush.matches.clock import advance_due_games
 from neocrush.matches.models import Seat
 from neocrush.play.settle import settle_finished_games
@@ -30,7 +30,7 @@ from tests.factories import Api, buy, make_game, make_user, picture_file
 from tests.neocrush.clubs.conftest import Clubhouse
 from tests.neocrush.conftest import GAMES, Table
 from tests.neocrush.engine.test_goals import FOUR
-from tests.neocrush.test_levels import LEVEL
+from tests.neocrush.solo.test_levels import LEVEL
 
 MARKUP = "'\"><xss>{{7}}"
 MEMBER = "zebulon"

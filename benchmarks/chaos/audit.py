@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Count, Sum
 
 from deck.models import Lease, Order, Payment
-from neocrush.matches import progress
+from neocrush.matches import seat_state
 from neocrush.matches.models import OVER, Match, Move, Seat, Status
 from neocrush.matches.verification import discrepancies
 from neocrush.ranked.models import PlayerStats
@@ -23,7 +23,7 @@ def _moves(sent: dict[str, Any], acknowledged: dict[str, int]) -> Iterator[str]:
     for key, move in stored.items():
         if json.loads(json.dumps(boards.written((move.source, move.target)))) != sent.get(key):
             yield f"Stored, but never sent: {key}"
-        score = progress.player_after(move.seat, move.seq).score
+        score = seat_state.player_after(move.seat, move.seq).score
         if acknowledged.get(key, score) != score:
             yield f"Acknowledged with another score: {key}"
 

@@ -26,7 +26,7 @@ from neocrush.matches import clock
 from neocrush.matches.models import Match as Match
 from neocrush.matches.models import Move, Seat
 from neocrush.matches.services import save_new
-from neocrush.ranked import leaderboards
+from neocrush.ranked.services import leaderboards
 
 BATCH, PLAYERS, SEATS_A_GAME = 10_000, 20_000, 8
 

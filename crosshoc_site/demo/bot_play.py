@@ -7,7 +7,7 @@ from crosshoc_site.foundation.database.bulk import insert_rows
 from neocrush.engine import bots
 from neocrush.engine import player as engine
 from neocrush.engine.chance import Stream
-from neocrush.matches import clock, progress
+from neocrush.matches import clock, seat_state
 from neocrush.matches.models import Match, Move, Seat, Status
 
 UNTIMED_MS = 10**6
@@ -36,7 +36,7 @@ def _play(game: Match, seat: Seat, strength: bots.Strength) -> None:
         moves.append((seat.pk, player.seq, *swap))
         at_ms += bots.pause_ms(strength, dice, len(outcome.steps))
     insert_rows(Move, ["seat", "seq", "source", "target", "at_ms"], moves)
-    progress.copy_to(seat, player)
+    seat_state.copy_to(seat, player)
     seat.ending = player.ending
     seat.ends_at = game.moment_at(
         player.last_swap_ms if player.ending else limit_ms + player.added_ms

@@ -9,15 +9,15 @@ from crosshoc_site.demo.bot_play import play_out
 from crosshoc_site.demo.samples import read_fixture
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.achievements import services as achievements
-from neocrush.activities import counting, guild_matches
 from neocrush.activities.models import GuildMatch
+from neocrush.activities.services import counting, guild_matches
 from neocrush.chat.models import Message
 from neocrush.clubs.models import Club
 from neocrush.events import services as events
 from neocrush.events.models import Event, EventTry
 from neocrush.matches.models import DEFAULT_SECONDS, SPEED_SECONDS, GameType, Match, Mode, Seat
 from neocrush.matches.services import save_new
-from neocrush.ranked import services as competition
+from neocrush.ranked.services import results as competition
 from neocrush.tournaments import director
 from neocrush.tournaments.models import Tournament
 from neocrush.tournaments.services import running_games

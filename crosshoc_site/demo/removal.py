@@ -10,9 +10,9 @@ from crosshoc_site.foundation.accounts.models import User
 from deck import credit
 from deck.leasing import recount_leases
 from deck.models import CreditEntry, Lease, Order, Payment, Provider
-from neocrush.clubs import guilds
-from neocrush.clubs import services as clubs
+from neocrush.activities.services import guilds
 from neocrush.clubs.models import Club, Membership
+from neocrush.clubs.services import clubs
 from neocrush.events.models import Event
 from neocrush.matches.models import Match as Match
 from reviews.models import Review, Vote

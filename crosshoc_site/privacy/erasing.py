@@ -19,11 +19,12 @@ from crosshoc_site.foundation.web.refusals import WrongState
 from deck import checkout, customers
 from deck.locks import lock_member
 from deck.models.orders import PAYABLE, RENEWING, UNFINISHED, OrderStatus
-from neocrush.clubs import access, members
+from neocrush.clubs import access
 from neocrush.clubs.models import Club, Role
+from neocrush.clubs.services import members
 from neocrush.matches import services as matches
 from neocrush.matches.models import OVER
-from neocrush.solo import levels
+from neocrush.solo.services import levels
 from neocrush.tournaments import services as tournaments
 from reviews import services as reviews
 from reviews.models import Review

@@ -9,10 +9,10 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from neocrush.achievements.catalogue import Achievement, achievements
-from neocrush.achievements.figures import FLEETING, figures_of
+from neocrush.achievements.measures import FLEETING, figures_of
 from neocrush.achievements.models import Unlock
-from neocrush.clubs import feed
 from neocrush.clubs.access import clubs_of
+from neocrush.clubs.services import feed
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ class ClubsConfig(AppConfig):
     def ready(self) -> None:
         from crosshoc_site.foundation.realtime import rooms
         from neocrush.chat import blocks
-        from neocrush.clubs import access, members
+        from neocrush.clubs import access
+        from neocrush.clubs.services import members
 
         blocks.ON_BLOCK.append(members.part)
         rooms.KINDS.extend(access.ROOM_KINDS)

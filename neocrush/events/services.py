@@ -16,7 +16,7 @@ from crosshoc_site.foundation.web.refusals import BadInput, NotSignedIn, WrongSt
 from neocrush.events.models import CHALLENGE_PREFIX, Event, EventLevel, EventTry
 from neocrush.matches import services as matches
 from neocrush.matches.models import OVER, SEAT_SCORE, Ending, Match, Mode, Seat, Status
-from neocrush.ranked import leaderboards
+from neocrush.ranked.services import leaderboards
 from neocrush.rewards.models import Trophy
 from neocrush.rewards.prizes import PODIUM, award
 

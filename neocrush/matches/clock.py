@@ -15,7 +15,7 @@ from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.realtime import rooms as live
 from neocrush.engine import player as engine
 from neocrush.engine import results, turns
-from neocrush.matches import bot_pace, contests, progress, turn_taking
+from neocrush.matches import bot_pace, contests, seat_state, turn_taking
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.models import (
     IS_CONTEST,
@@ -87,7 +87,7 @@ def begin(game: Match, starts_at: datetime) -> None:
 def _deal(game: Match, starts_at: datetime) -> None:
     player = engine.begin(game.setup)
     for seat in game.seats.all():
-        progress.copy_to(seat, player)
+        seat_state.copy_to(seat, player)
         if game.time_limit:
             seat.ends_at = starts_at + timedelta(seconds=game.time_limit)
         bot_pace.plan_next_move(seat, starts_at)

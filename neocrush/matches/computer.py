@@ -8,7 +8,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import NotFound, WrongState
 from neocrush.engine import bots
 from neocrush.engine.board import parse_board
-from neocrush.matches import rooms
+from neocrush.matches import seating
 from neocrush.matches.bot_pace import dice_for
 from neocrush.matches.changes import changing
 from neocrush.matches.models import Match, Seat, Status
@@ -19,18 +19,18 @@ MOVES_A_ROUND = 100
 
 def add_bot(game_id: UUID, host: User, strength: str) -> Match:
     with changing(game_id) as game:
-        rooms.check_host(game, host)
+        seating.check_host(game, host)
         if game.is_contest or game.invitees.exists():
             raise WrongState("This room's seats are spoken for.")
-        return rooms.take_seat(game, Seat(bot=strength))
+        return seating.take_seat(game, Seat(bot=strength))
 
 
 def remove_bot(game_id: UUID, host: User, seat_id: int) -> Match:
     with changing(game_id) as game:
-        rooms.check_host(game, host)
+        seating.check_host(game, host)
         if not (seat := next((s for s in game.seats.all() if s.bot and s.pk == seat_id), None)):
             raise NotFound("No bot has that seat.")
-        return rooms.vacate(game, seat)
+        return seating.vacate(game, seat)
 
 
 def move_due_bots() -> None:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from crosshoc_site.foundation.realtime.broadcast import hub
 from neocrush.engine import player as engine
 from neocrush.engine.board import format_board
-from neocrush.matches import progress
+from neocrush.matches import seat_state
 from neocrush.matches.announcements import moments_of
 from neocrush.matches.models import Match, Move, Seat, Status
 from neocrush.matches.schemas import BoardOut, GameOut, game_out, play_out
@@ -42,7 +42,7 @@ def game_as_seen(game: Match, viewer_id: int | None) -> GameOut:
 
 def _board_after(seat: Seat, seq: int) -> BoardOut:
     def work_out() -> list[str]:
-        return format_board(progress.player_after(seat, seq).board)
+        return format_board(seat_state.player_after(seat, seq).board)
 
     board = caches["local"].get_or_set(f"board:{seat.game_id}:{seat.pk}:{seq}", work_out)
     return BoardOut(seat_id=seat.pk, seq=seq, board=board or [])

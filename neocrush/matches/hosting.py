@@ -12,7 +12,7 @@ from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import presence
 from crosshoc_site.foundation.realtime import rooms as live
 from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
-from neocrush.matches import clock, rooms
+from neocrush.matches import clock, seating
 from neocrush.matches.announcements import announce_game, players_place
 from neocrush.matches.changes import changing
 from neocrush.matches.models import GameType, Match, MatchQuerySet, Mode, Seat, Status
@@ -32,7 +32,7 @@ def open_room(game: Match, seats: Sequence[Seat], invitees: Sequence[User] = ())
     for invitee in invitees:
         live.changed(live.own_room(invitee.pk))
     for seat in seats:
-        game = rooms.take_seat(game, seat)
+        game = seating.take_seat(game, seat)
     if invited := [invitee.pk for invitee in invitees if invitee != game.host]:
         offer = "offers a rematch" if game.round > 1 else "challenges you"
         news = f"{offer}: {game.name}."
@@ -57,7 +57,7 @@ def pair(tables: Sequence[tuple[Match, Sequence[Seat]]], countdown: timedelta) -
     try:
         seated = Seat.objects.bulk_create(seat for _, seats in tables for seat in seats)
     except IntegrityError as error:
-        raise WrongState(rooms.IN_A_RATED_GAME, code="already_playing") from error
+        raise WrongState(seating.IN_A_RATED_GAME, code="already_playing") from error
     for seat in seated:
         call = {"type": "game", "gameId": str(seat.game_id), "url": seat.game.get_absolute_url()}
         live.tell(live.own_room(seat.user_id or 0), call)
@@ -71,7 +71,7 @@ def admit(game: Match, seat: Seat) -> Match:
         raise NotAllowed("This room is for those who were invited.", code="not_invited")
     if previous := Match.objects.filter(rematch=game).with_seats().first():
         _carry_over(previous.seat_of(seat.user_id), seat)
-    game = rooms.take_seat(game, seat)
+    game = seating.take_seat(game, seat)
     if (
         invited
         and game.starts_at

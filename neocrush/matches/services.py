@@ -16,7 +16,7 @@ from crosshoc_site.foundation.realtime import rooms as live
 from crosshoc_site.foundation.web.refusals import NotFound, WrongState
 from neocrush.engine import chance
 from neocrush.engine.board import format_board
-from neocrush.matches import clock, rooms, turn_taking
+from neocrush.matches import clock, seating, turn_taking
 from neocrush.matches.announcements import announce_game, announce_scores
 from neocrush.matches.changes import NO_SUCH_GAME, changing, own_seat
 from neocrush.matches.models import Cancellation, Ending, GameType, Match, Mode, Seat, Status
@@ -84,21 +84,21 @@ def seal(game: Match) -> None:
 
 def start(game_id: UUID, user: User) -> Match:
     with changing(game_id) as game:
-        rooms.check_host(game, user)
+        seating.check_host(game, user)
         if game.starts_at:
             return game
         if sum(not seat.bot for seat in game.seats.all()) > 1:
             user.check_not_banned()
-        if lack := rooms.lack_of(game, list(game.seats.all())):
+        if lack := seating.lack_of(game, list(game.seats.all())):
             raise WrongState(lack, code="too_few_players")
         clock.count_down(game)
-        return rooms.changed(game)
+        return seating.changed(game)
 
 
 def team(game_id: UUID, user: User) -> Match:
     """Cross over to the other team."""
     with changing(game_id) as game:
-        return rooms.change_team(game, own_seat(game, user.pk))
+        return seating.change_team(game, own_seat(game, user.pk))
 
 
 def decline(game_id: UUID, user: User) -> None:
@@ -131,7 +131,7 @@ def leave(game_id: UUID, user: User) -> Match:
         if game.status == Status.WAITING and game.is_contest and game.is_full:
             clock.begin(game, now)
         if game.status == Status.WAITING:
-            return rooms.vacate(game, seat)
+            return seating.vacate(game, seat)
         if game.is_over:
             raise WrongState("This game is over.", code="not_playing")
         if seat.is_playing_at(now):

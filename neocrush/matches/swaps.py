@@ -15,7 +15,7 @@ from crosshoc_site.foundation.web.refusals import BadInput, NotFound, Refusal, T
 from neocrush.engine import player as engine
 from neocrush.engine import turns
 from neocrush.engine.board import Cell
-from neocrush.matches import bot_pace, clock, game_cache, history, progress, turn_taking
+from neocrush.matches import bot_pace, clock, game_cache, history, seat_state, turn_taking
 from neocrush.matches.announcements import announce_scores
 from neocrush.matches.changes import NO_SUCH_GAME, own_seat
 from neocrush.matches.models import Match, Move, Seat, Status
@@ -67,7 +67,7 @@ def repeat_answer(request: SwapRequest) -> MoveOut:
     if move.seat.game.turn:
         outcome = next(islice(history.own_plies(move.seat), move.seq - 1, None)).outcome
     else:
-        outcome = engine.play(progress.player_after(move.seat, move.seq - 1), move.swap)
+        outcome = engine.play(seat_state.player_after(move.seat, move.seq - 1), move.swap)
     return move_out(move.seat, outcome, move.seat.ends_at)
 
 
@@ -134,7 +134,7 @@ class _Batch:
         return seat
 
     def _play(self, seat: Seat, request: SwapRequest) -> MoveOut:
-        before = self._players.get(seat) or progress.player_after(seat, seat.seq)
+        before = self._players.get(seat) or seat_state.player_after(seat, seat.seq)
         # Two processes' clocks may differ a little, and the log must not run backwards.
         at_ms = max(seat.game.play_ms(request.arrived_at), before.last_swap_ms)
         swap = engine.Swap(request.source, request.target, at_ms)
@@ -142,7 +142,7 @@ class _Batch:
         outcome = engine.play(before, swap)
         self._players[seat] = outcome.player
         self._moves.append((seat.pk, request.seq, *swap))
-        progress.copy_to(seat, outcome.player)
+        seat_state.copy_to(seat, outcome.player)
         _wind_clock(seat, before, outcome.player, request.arrived_at)
         bot_pace.plan_next_move(seat, request.arrived_at, len(outcome.steps))
         move = move_out(seat, outcome, seat.ends_at)
@@ -158,8 +158,8 @@ class _Batch:
         for game, due_at in due.items():
             game.version, game.due_at = game.version + 1, due_at or game.due_at
             announce_scores(game, self._plays[game])
-        progress.remember_on_commit(self._players)
-        columns = [*progress.COLUMNS, "ends_at", "ending", "bot_moves_at"]
+        seat_state.remember_on_commit(self._players)
+        columns = [*seat_state.COLUMNS, "ends_at", "ending", "bot_moves_at"]
         write_at_once(
             (Move, ["seat", "seq", *engine.Swap._fields], self._moves),
             (Seat, list(self._players), columns),

@@ -8,7 +8,7 @@ from neocrush.engine import turns as rules
 from neocrush.engine.board import format_board
 from neocrush.engine.player import Outcome, Player, Swap
 from neocrush.engine.turns import Turns
-from neocrush.matches import bot_pace, progress
+from neocrush.matches import bot_pace, seat_state
 from neocrush.matches.announcements import call_to_turn
 from neocrush.matches.models import Ending, Match, Move, Seat
 
@@ -67,7 +67,7 @@ def store(game: Match, turns: Turns, steps: int = 0) -> None:
     """Save the seats, and set the game's `turn`. The game itself is left for the caller to save."""
     seats, now = list(game.seats.all()), game.moment_at(turns.now_ms)
     for place, seat in enumerate(seats):
-        progress.copy_to(seat, turns.players[place])
+        seat_state.copy_to(seat, turns.players[place])
         seat.board, seat.bot_moves_at = format_board(turns.mover.board), None
         if not seat.ending and (ending := _ending(turns, place)):
             seat.ending, seat.ends_at = ending, now

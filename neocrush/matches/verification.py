@@ -7,7 +7,7 @@ from neocrush.engine import results
 from neocrush.engine.chance import seed_hash
 from neocrush.matches import turn_taking
 from neocrush.matches.models import PLAYED_TO_THE_END, Ending, Match, Seat
-from neocrush.matches.progress import seat_columns
+from neocrush.matches.seat_state import seat_columns
 
 
 def discrepancies(game: Match) -> list[str]:

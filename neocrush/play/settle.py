@@ -8,16 +8,16 @@ from django.db.models import Q
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.background import jobs
 from neocrush.achievements import services as achievements
-from neocrush.activities import counting, guild_matches
 from neocrush.activities.models import Contribution
+from neocrush.activities.services import counting, guild_matches
 from neocrush.events import services as events
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.changes import changing
 from neocrush.matches.models import Cancellation, Match, Seat, Status
-from neocrush.ranked import queue
-from neocrush.ranked import services as competition
-from neocrush.solo import progress
+from neocrush.ranked.services import queue
+from neocrush.ranked.services import results as competition
+from neocrush.solo.services import progress
 
 
 @transaction.atomic

@@ -8,7 +8,7 @@ from django.db import transaction
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web import limits
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotSignedIn
-from neocrush.activities import guild_matches
+from neocrush.activities.services import guild_matches
 from neocrush.chat.blocks import check_not_blocked, kept_apart_from
 from neocrush.events import services as events
 from neocrush.events.models import CHALLENGE_PREFIX
@@ -24,8 +24,8 @@ from neocrush.matches.models import (
     Seat,
     Status,
 )
-from neocrush.ranked import queue
-from neocrush.solo import starting as solo
+from neocrush.ranked.services import queue
+from neocrush.solo.services import starting as solo
 
 TEAM_SIZES = (4, 6, 8)
 

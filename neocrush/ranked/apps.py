@@ -10,7 +10,7 @@ class RankedConfig(AppConfig):
     def ready(self) -> None:
         from crosshoc_site.foundation.accounts.guests import HANDOVERS
         from crosshoc_site.foundation.realtime import rooms
-        from neocrush.ranked import leaderboards, stats
+        from neocrush.ranked.services import leaderboards, stats
 
         HANDOVERS.append(stats.hand_over)
         rooms.KINDS.append(rooms.Kind(leaderboards.ROOM, rooms.anyone))

@@ -11,11 +11,11 @@ from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from deck import credit
-from neocrush.clubs import feed
+from neocrush.clubs.services import feed
 from neocrush.matches.models import Seat
 from neocrush.matches.models import Status as GameStatus
 from neocrush.ranked.models import Division, Season
-from neocrush.ranked.seasons import GAMES_TO_RISE
+from neocrush.ranked.services.seasons import GAMES_TO_RISE
 from neocrush.rewards.models import Trophy
 from neocrush.tournaments.director import give_places
 from neocrush.tournaments.models import Status, Tournament

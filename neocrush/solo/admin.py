@@ -3,8 +3,8 @@ from django.http import HttpRequest
 from django.utils.html import format_html_join
 
 from crosshoc_site.foundation.admin.mixins import ReadOnly, Waiting
-from neocrush.solo import levels
 from neocrush.solo.models import Level, LevelQuerySet
+from neocrush.solo.services import levels
 
 
 @admin.register(Level)

@@ -13,9 +13,10 @@ from neocrush.matches.guidance import ChallengeOut, challenge_of
 from neocrush.matches.notation import read_swaps
 from neocrush.matches.schemas import Played, played
 from neocrush.matches.services import random_board
-from neocrush.solo import content, daily, guide, levels, progress
+from neocrush.solo import content
 from neocrush.solo.definitions import LevelIn
 from neocrush.solo.models import Level
+from neocrush.solo.services import daily, guide, levels, progress
 
 router = Router(tags=["neo crush"], by_alias=True)
 

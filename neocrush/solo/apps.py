@@ -7,6 +7,6 @@ class SoloConfig(AppConfig):
 
     def ready(self) -> None:
         from crosshoc_site.foundation.accounts.guests import HANDOVERS
-        from neocrush.solo.handover import hand_over
+        from neocrush.solo.services.guests import hand_over
 
         HANDOVERS.append(hand_over)

@@ -7,8 +7,8 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from crosshoc_site.foundation.realtime import rooms
-        from neocrush.clubs.members import ON_DEPARTURE
-        from neocrush.clubs.services import BEFORE_CLOSING
+        from neocrush.clubs.services.clubs import BEFORE_CLOSING
+        from neocrush.clubs.services.members import ON_DEPARTURE
         from neocrush.tournaments import services
 
         ON_DEPARTURE.append(services.withdraw_from_championships)

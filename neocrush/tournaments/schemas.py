@@ -5,7 +5,7 @@ from uuid import UUID
 
 from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.tournaments.models import Tournament
-from neocrush.tournaments.standing import Row, Side, Standing, Table
+from neocrush.tournaments.scoreboard import Row, Side, Standing, Table
 
 
 class EntrantOut(Output):

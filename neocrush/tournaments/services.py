@@ -11,9 +11,9 @@ from crosshoc_site.foundation.realtime import rooms as live
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, WrongState
 from crosshoc_site.foundation.web.schemas import is_blank
 from crosshoc_site.foundation.web.zones import LAST_YEAR
-from neocrush.clubs import feed
 from neocrush.clubs.access import access_to, clubs_of, look_up, oversees_clubs
 from neocrush.clubs.models import ORGANISING, Club, Membership
+from neocrush.clubs.services import feed
 from neocrush.matches import services as matches
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import OVER, Match

@@ -5,7 +5,7 @@ import pytest
 from catalog.models import Game, Genre, Platform, Status
 from crosshoc_site.foundation.web.edits import OUTDATED
 from crosshoc_site.support.models import Feedback
-from neocrush.solo.preferences import preferences_of
+from neocrush.solo.services.preferences import preferences_of
 from reviews.services import write_review
 from tests.factories import make_game, picture_file
 from tests.guards.forms import edit_form

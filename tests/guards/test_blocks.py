@@ -13,7 +13,7 @@ from neocrush.clubs.models import Mentorship, Role
 from neocrush.matches import clock as game_clock
 from neocrush.matches.models import Match
 from neocrush.play import voice
-from neocrush.ranked.queue import pair_waiting
+from neocrush.ranked.services.queue import pair_waiting
 from tests.factories import Api, make_user
 from tests.migrating import run_step
 from tests.neocrush.clubs.conftest import Clubhouse, client_of

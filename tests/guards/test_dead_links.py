@@ -13,8 +13,8 @@ from crosshoc_site.privacy.erasing import erase
 from deck import access, leasing
 from neocrush.clubs.models import Club
 from neocrush.matches.jobs import forget_empty_rooms
-from neocrush.solo import levels
 from neocrush.solo.models import Level
+from neocrush.solo.services import levels
 from neocrush.tournaments.models import Tournament
 from tests.guards.conftest import filled, undone
 from tests.guards.routes import ROUTES

@@ -19,7 +19,7 @@ from crosshoc_site.foundation.accounts import tokens
 from crosshoc_site.foundation.files.spreadsheets import write_xlsx
 from tests.guards.conftest import undone
 from tests.guards.values import json_values, mutated
-from tests.neocrush.test_levels import LEVEL, ROWS
+from tests.neocrush.solo.test_levels import LEVEL, ROWS
 
 fuzzing = settings(max_examples=150, suppress_health_check=list(HealthCheck))
 

@@ -14,7 +14,7 @@ from crosshoc_site.foundation.notifications.models import OptOut, Subject
 from crosshoc_site.foundation.web.edits import OUTDATED, SEEN
 from deck.models import DefaultAccess
 from neocrush.chat.models import Silence
-from neocrush.hub.club_forms import FORMS
+from neocrush.clubs.forms import FORMS
 from neocrush.ranked.models import Season
 from tests.guards.conftest import admin_models, admin_pages, filled, undone
 from tests.guards.forms import Forms, edit_form
@@ -90,7 +90,7 @@ def test_no_old_form_of_the_admin_undoes_a_later_change(world):
 
 @pytest.mark.both_databases
 def test_no_form_on_any_other_page_undoes_a_later_change(world, pages, monkeypatch):
-    monkeypatch.setattr("neocrush.activities.mentoring.GAMES_TO_MENTOR", 1)
+    monkeypatch.setattr("neocrush.activities.services.mentoring.GAMES_TO_MENTOR", 1)
     OptOut.objects.create(user=world.member, subject=Subject.TURN)
     offer = f"{world.club.get_absolute_url()}/write/offer"
     edits, others = {offer: ("member", offer, ["text"])}, set()

@@ -4,7 +4,7 @@ from neocrush.matches.clock import advance_due_games
 from neocrush.matches.models import Match
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle_finished_games
-from neocrush.ranked.queue import pair_waiting
+from neocrush.ranked.services.queue import pair_waiting
 from neocrush.tournaments.director import advance_tournaments
 from tests import boards
 from tests.factories import Api

@@ -5,8 +5,9 @@ import pytest
 from django.utils import timezone
 
 from neocrush.achievements.services import review
-from neocrush.clubs import access, members, services
+from neocrush.clubs import access
 from neocrush.clubs.models import Role
+from neocrush.clubs.services import clubs, members
 from neocrush.matches import clock
 from neocrush.matches.models import Match, Seat
 from neocrush.matches.services import start_practice
@@ -21,7 +22,7 @@ pytestmark = pytest.mark.both_databases
 
 @pytest.fixture
 def club(member):
-    club = services.found(member, {"name": "Gem Club"})
+    club = clubs.found(member, {"name": "Gem Club"})
     for number in range(5):
         club.memberships.create(user=make_user(f"p{number}"), role=Role.MEMBER)
     return club

@@ -14,8 +14,8 @@ from neocrush.matches.models import Match, Seat
 from neocrush.matches.swaps import record_swap
 from neocrush.play.settle import settle_finished_games
 from neocrush.play.starting import Wish, join, rematch, start_game
-from neocrush.ranked import queue
 from neocrush.ranked.models import PlayerStats, RatedResult
+from neocrush.ranked.services import queue
 from neocrush.rewards.prizes import reward_tournaments
 from neocrush.tournaments import director
 from neocrush.tournaments import services as tournaments

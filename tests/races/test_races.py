@@ -23,7 +23,7 @@ from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle, settle_finished_games
 from neocrush.play.starting import Wish, join, start_game
 from neocrush.ranked.models import PlayerStats, Standing
-from neocrush.solo import daily
+from neocrush.solo.services import daily
 from tests.factories import make_game, make_user
 
 pytestmark = pytest.mark.both_databases

@@ -10,18 +10,18 @@ from crosshoc_site.foundation.accounts.authentication import MemberRequest
 from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
 from crosshoc_site.foundation.web.http import see_other
 from crosshoc_site.foundation.web.refusals import NotFound, WrongState
-from neocrush.activities import broadcasts, challenges, mentoring
-from neocrush.clubs import feed, guilds, members, nights, services
+from neocrush.activities.services import broadcasts, challenges, guilds, mentoring
 from neocrush.clubs.access import Access, changing, look_up
-from neocrush.hub.club_forms import FORMS, FoundingForm
-from neocrush.hub.pages import explaining_refusals, member_action, page
+from neocrush.clubs.forms import FORMS, FoundingForm
+from neocrush.clubs.services import clubs, feed, members, nights
+from neocrush.pages.shortcuts import explaining_refusals, member_action, page
 
 ACTIONS: dict[str, Callable[[Access], None]] = {
     "leave": members.leave,
     "wear-colours": members.wear_colours,
     "take-colours-off": members.take_colours_off,
-    "renew-links": services.renew_links,
-    "close": services.close,
+    "renew-links": clubs.renew_links,
+    "close": clubs.close,
     "leave-guild": guilds.leave,
     "stop-offering": mentoring.stop_offering,
     "end-broadcast": broadcasts.end,
@@ -97,6 +97,6 @@ def found(request: MemberRequest) -> HttpResponse:
     form = FoundingForm(posted(request))
     if form.is_valid():
         with refusals_shown_on(form):
-            return see_other(services.found(request.user, form.cleaned_data).get_absolute_url())
+            return see_other(clubs.found(request.user, form.cleaned_data).get_absolute_url())
     context = {"form": form, "title": "Found a club", "submit": "Found it"}
     return page(request, request.user, "form", context, 422 if form.errors else 200)

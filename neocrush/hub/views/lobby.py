@@ -9,13 +9,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from crosshoc_site.foundation.accounts.authentication import MemberRequest, member_or_none
 from crosshoc_site.foundation.web.http import PageRequest
-from neocrush.hub import lobby
-from neocrush.hub.forms import room_choices
-from neocrush.hub.pages import live_page, member_action
 from neocrush.matches import services
-from neocrush.ranked import queue
+from neocrush.pages.shortcuts import live_page, member_action
+from neocrush.play import lobby
+from neocrush.play.forms import room_choices
 from neocrush.ranked.models import Ticket
-from neocrush.ranked.stats import stats_of
+from neocrush.ranked.services import queue
+from neocrush.ranked.services.stats import stats_of
 
 
 @require_safe
@@ -59,7 +59,9 @@ def keep_seeking(request: MemberRequest) -> HttpResponse:
         return HttpResponseClientRedirect(game.get_absolute_url())
     if waiting["ticket"] and bool(waiting["offered_bot"]) == bool(request.GET.get("offered")):
         return HttpResponse(status=204)
-    return render(request, "neocrush/queue.html", waiting | {"stats": stats_of(request.user)})
+    return render(
+        request, "neocrush/ranked/queue.html", waiting | {"stats": stats_of(request.user)}
+    )
 
 
 @member_action

@@ -2,8 +2,8 @@ import pytest
 from django.contrib.messages import get_messages
 from django.test import Client
 
-from neocrush.clubs import services
 from neocrush.clubs.models import Role
+from neocrush.clubs.services import clubs
 from tests.factories import make_user
 
 
@@ -11,7 +11,7 @@ class Clubhouse:
     """A club, used through its pages."""
 
     def __init__(self, owner, name="Gem Club", is_open=True):
-        self.club = services.found(owner, {"name": name, "is_open": is_open})
+        self.club = clubs.found(owner, {"name": name, "is_open": is_open})
         self.url = self.club.get_absolute_url()
 
     def add(self, user, role=Role.MEMBER, **fields):

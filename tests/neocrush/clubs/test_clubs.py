@@ -7,9 +7,9 @@ from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from crosshoc_site.demo.removal import remove_demo
-from neocrush.activities.recognition import honour_last_week
+from neocrush.activities.jobs import honour_last_week
 from neocrush.clubs.models import Club, Guild, Role
-from neocrush.clubs.nights import advance_nights
+from neocrush.clubs.services.nights import advance_nights
 from neocrush.tournaments import services as tournaments
 from tests.factories import Api, make_user, picture_file
 from tests.neocrush.clubs.conftest import Clubhouse, client_of, told

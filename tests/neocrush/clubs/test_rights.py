@@ -8,8 +8,8 @@ from django.apps import apps
 from django.db import connection, transaction
 from django.utils import timezone
 
+from neocrush.clubs.forms import FORMS
 from neocrush.clubs.models import Role
-from neocrush.hub.club_forms import FORMS
 from neocrush.hub.views.club_actions import ACTIONS, ACTIONS_ON_A_ROW
 from neocrush.ranked.models import PlayerStats
 from tests.factories import Api, make_user

@@ -1,0 +1,65 @@
+"""A club's live channel. It shows a game as any visitor would see it, so with a contest's delay."""
+
+from django.db.models import Q
+
+from crosshoc_site.foundation.notifications.models import Subject
+from crosshoc_site.foundation.web.refusals import BadInput, WrongState
+from neocrush.activities.models import Broadcast
+from neocrush.clubs.access import Access
+from neocrush.clubs.models import Club
+from neocrush.clubs.services import feed
+from neocrush.matches.models import Match, Mode
+from neocrush.tournaments.models import Tournament
+
+OFFERED = 30
+
+
+def on_air(club: Club) -> Broadcast | None:
+    return club.broadcasts.filter(is_live=True).select_related("game", "tournament").first()
+
+
+def features_for(club: Club) -> dict[str, Match | Tournament]:
+    """By id: tournaments that the club's members may enter, and their public games, until over."""
+    coming = Tournament.objects.filter(Q(club=None) | Q(club=club), finished_at=None)
+    running = Match.objects.filter(due_at__isnull=False, private=False).exclude(mode=Mode.FREE)
+    theirs = running.filter(seats__user__in=club.members.values("user")).distinct().with_seats()
+    listed = [*coming.order_by("created_at")[:OFFERED], *theirs.order_by("-created_at")[:OFFERED]]
+    return {str(each.pk): each for each in listed}
+
+
+def feature(access: Access, title: str, feature_id: str) -> None:
+    """Go live, or if the channel is live already, cut to something else."""
+    organiser, club = access.organiser(), access.club
+    if not (chosen := features_for(club).get(feature_id)):
+        raise BadInput.in_field("feature", "That is over. Choose another.")
+    if not (broadcast := on_air(club)):
+        broadcast = Broadcast(club=club)
+        feed.report(club, organiser.pk, f"went live: {title}.", club.url_of("live"))
+        feed.tell_members(club, f"{title} is live.", club.url_of("live"), Subject.BROADCAST)
+    broadcast.title = title
+    broadcast.game = chosen if isinstance(chosen, Match) else None
+    broadcast.tournament = chosen if isinstance(chosen, Tournament) else None
+    broadcast.save()
+
+
+def comment(access: Access, text: str) -> None:
+    organiser = access.organiser()
+    if not (broadcast := on_air(access.club)):
+        raise WrongState("The channel is not live.")
+    broadcast.remarks.create(author=organiser, text=text)
+
+
+def end(access: Access) -> None:
+    access.organiser()
+    access.club.broadcasts.update(is_live=False)
+
+
+def game_shown(broadcast: Broadcast) -> Match | None:
+    """Of a tournament it is the top table's that is still in play, or else the latest round's."""
+    games = Match.objects.with_seats()
+    if not broadcast.tournament:
+        return games.filter(pk=broadcast.game_id).first() if broadcast.game_id else None
+    own = games.filter(pairing__tournament=broadcast.tournament).order_by(
+        "-round", "pairing__table"
+    )
+    return own.filter(due_at__isnull=False).first() or own.first()

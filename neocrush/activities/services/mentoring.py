@@ -1,0 +1,94 @@
+"""Mentors and newcomers. `Match.objects.visible_to` is what lets a mentor watch."""
+
+from collections.abc import Collection
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
+from neocrush.activities.models import Note
+from neocrush.chat.blocks import kept_apart_from
+from neocrush.clubs.access import Access, one
+from neocrush.clubs.models import Mentorship
+from neocrush.clubs.services.members import end_mentorship
+from neocrush.matches.models import Seat
+from neocrush.matches.replays import swaps_on_board
+from neocrush.ranked.models import PlayerStats
+
+GAMES_TO_MENTOR = 10
+
+
+def experienced(user_ids: Collection[int]) -> set[int]:
+    enough = PlayerStats.objects.filter(user__in=user_ids, total_games__gte=GAMES_TO_MENTOR)
+    return set(enough.values_list("user", flat=True))
+
+
+def offer(access: Access, text: str) -> None:
+    own = access.member()
+    if not experienced([own.user_id]):
+        raise WrongState(f"Finish {GAMES_TO_MENTOR} games before you offer to mentor.")
+    own.mentor_offer = text
+    own.save()
+
+
+def stop_offering(access: Access) -> None:
+    own = access.member()
+    own.mentor_offer = ""
+    own.save()
+
+
+def ask(access: Access, membership_id: int) -> None:
+    club, user = access.club, access.member().user
+    mentors = club.members.exclude(mentor_offer="").exclude(
+        user__in=[user.pk, *kept_apart_from(user)]
+    )
+    mentor = one(mentors, membership_id, "mentor").user
+    pair = {"club": club, "mentor": mentor}
+    if not Mentorship.objects.get_or_create(newcomer=user, defaults=pair)[1]:
+        raise WrongState("You have a mentor, or have asked one, already.")
+    notify([mentor.pk], Subject.CLUB, "asks you to be their mentor.", club.url_of("mentors"), user)
+
+
+def accept(access: Access, mentorship_id: int) -> None:
+    club, user = access.club, access.member().user
+    asked = one(club.mentorships.filter(mentor=user, is_accepted=False), mentorship_id, "request")
+    asked.is_accepted = True
+    asked.save()
+    notify([asked.newcomer_id], Subject.CLUB, "is now your mentor.", club.url_of("mentors"), user)
+
+
+def end(access: Access, mentorship_id: int) -> None:
+    """Either side may, before or after it is accepted."""
+    own = Mentorship.objects.of(access.member().user).filter(club=access.club)
+    end_mentorship(one(own, mentorship_id, "mentorship"), access.member().user)
+
+
+def may_annotate(user: User | None, seat: Seat) -> bool:
+    pupils = Mentorship.objects.filter(newcomer=seat.user_id or 0, is_accepted=True)
+    return bool(user and not user.is_banned and pupils.filter(mentor=user).exists())
+
+
+def notes_on(seat: Seat, reader: User | None) -> QuerySet[Note]:
+    """They are between the player and whoever wrote them."""
+    if not reader:
+        return seat.notes.none()
+    own = seat.notes.filter(Q(author=reader) | Q(seat__user=reader))
+    return own.exclude(author__in=kept_apart_from(reader)).select_related("author")
+
+
+def add_note(user: User, seat: Seat, move: int, text: str) -> None:
+    if not may_annotate(user, seat):
+        raise NotAllowed("Only this player's mentor can leave notes.")
+    if not 0 <= move <= swaps_on_board(seat):
+        raise BadInput.in_field("move", "This game has no such move.")
+    if not seat.notes.filter(author=user).exists():
+        url = reverse("neocrush:replay", args=[seat.game_id], query={"seat": seat.pk})
+        notify([seat.user_id], Subject.CLUB, "left notes on your game.", url, user)
+    seat.notes.create(author=user, move=move, text=text)
+
+
+def delete_note(user: User, note_id: int) -> None:
+    one(Note.objects.filter(Q(author=user) | Q(seat__user=user)), note_id, "note").delete()

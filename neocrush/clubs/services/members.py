@@ -1,0 +1,182 @@
+"""Joining and leaving a club, and its members' roles."""
+
+from collections.abc import Callable
+
+from django.db.models import F, Q
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare
+
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.web.refusals import NotAllowed, NotSignedIn, WrongState
+from neocrush.activities.services import guilds
+from neocrush.chat.blocks import kept_apart_from
+from neocrush.clubs.access import Access, one
+from neocrush.clubs.models import BELONGING, ORGANISING, Guild, Membership, Mentorship, Reply, Role
+from neocrush.clubs.services import feed
+
+_NEWS_OF_REMOVAL: dict[str, str] = {
+    Role.BANNED: "Your ban from {} is lifted.",
+    Role.APPLICANT: "Your request to join {} was turned down.",
+    **dict.fromkeys(BELONGING, "You are no longer a member of {}."),
+}
+
+ON_DEPARTURE: list[Callable[[Membership], None]] = []
+"""Features join this in `ready()`, to free what a member held in a club that they are out of."""
+
+
+def is_invited(access: Access, code: str) -> bool:
+    return constant_time_compare(code, access.club.invite_code)
+
+
+def join(access: Access, code: str = "") -> None:
+    """Without an invitation, a club that is not open is asked."""
+    if not (user := access.user):
+        raise NotSignedIn("Sign in to join a club.")
+    user.check_not_banned()
+    if access.role == Role.BANNED:
+        raise NotAllowed("This club's organisers have banned you.", code="banned")
+    if access.is_member:
+        return
+    club = access.club
+    own = access.membership or club.memberships.create(user=user, role=Role.APPLICANT)
+    if club.is_open or is_invited(access, code):
+        _admit(own)
+    elif not access.membership:
+        organisers = {*club.members.filter(role__in=ORGANISING).user_ids()} - kept_apart_from(user)
+        notify(organisers, Subject.CLUB, f"asks to join {club.name}.", club.url_of("members"), user)
+
+
+def _admit(membership: Membership) -> None:
+    membership.role, membership.joined_at = Role.MEMBER, timezone.now()
+    membership.save()
+    rooms.changed(rooms.own_room(membership.user_id))
+    feed.report(membership.club, membership.user_id, "joined the club.")
+
+
+def approve(access: Access, membership_id: int) -> None:
+    access.organiser()
+    club = access.club
+    asked = one(club.memberships.exclude(role=Role.BANNED), membership_id, "request")
+    if asked.role == Role.APPLICANT:
+        _admit(asked)
+        notify([asked.user_id], Subject.CLUB, f"Welcome to {club.name}.", club.get_absolute_url())
+
+
+def leave(access: Access) -> None:
+    own = access.membership
+    if own is None or own.role == Role.BANNED:
+        raise NotAllowed("You are not in this club.")
+    if own.role == Role.OWNER:
+        raise WrongState("Hand the club over, or close it, before you leave.")
+    _cut_ties(own)
+    own.delete()
+
+
+def _below(access: Access, membership_id: int) -> Membership:
+    access.organiser()
+    other = one(access.club.memberships.all(), membership_id, "member")
+    if other.role == Role.OWNER or (other.role == Role.ORGANISER and not access.is_owner):
+        raise NotAllowed("Only the owner can remove an organiser, and nobody the owner.")
+    return other
+
+
+def remove(access: Access, membership_id: int) -> None:
+    """This also turns an applicant down, and lifts a ban."""
+    _cut_ties(other := _below(access, membership_id))
+    other.delete()
+    _tell(other, _NEWS_OF_REMOVAL[other.role])
+
+
+def _tell(membership: Membership, news: str) -> None:
+    club = membership.club
+    notify([membership.user_id], Subject.CLUB, news.format(club.name), club.get_absolute_url())
+
+
+def ban(access: Access, membership_id: int) -> None:
+    _cut_ties(other := _below(access, membership_id))
+    if other.role != Role.BANNED:
+        _tell(other, "The organisers of {} have banned you.")
+    other.role, other.mentor_offer, other.wears_colours = Role.BANNED, "", False
+    other.save()
+
+
+def _cut_ties(membership: Membership) -> None:
+    guilds.drop(membership)
+    club, user = membership.club, membership.user
+    if membership.role in BELONGING:
+        club.past_memberships.create(user=user, joined_at=membership.joined_at)
+    user.guild_invitations.remove(*club.guilds.all())
+    for mentorship in Mentorship.objects.of(user).filter(club=club):
+        end_mentorship(mentorship, user)
+    Reply.objects.filter(night__club=club, user=user, occasion=F("night__next_at")).delete()
+    for release in ON_DEPARTURE:
+        release(membership)
+    rooms.changed(rooms.own_room(user.pk))
+    rooms.evict(user.pk)
+
+
+def part(one_id: int, other_id: int) -> None:
+    """A block ends a mentoring and a guild's invitation between the two, in any club."""
+    for first, second in [(one_id, other_id), (other_id, one_id)]:
+        for guild in Guild.objects.filter(captain=first, invitees=second):
+            guild.invitees.remove(second)
+            rooms.changed(guild.club.room)
+        for mentorship in Mentorship.objects.filter(mentor=first, newcomer=second):
+            _drop_mentorship(mentorship)
+
+
+def end_mentorship(mentorship: Mentorship, leaver: User) -> None:
+    other = {mentorship.mentor_id, mentorship.newcomer_id} - {leaver.pk}
+    what = "Your mentoring" if mentorship.is_accepted else "A request for a mentor"
+    club = mentorship.club
+    notify(other, Subject.CLUB, f"{what} in {club.name} has ended.", club.url_of("mentors"))
+    _drop_mentorship(mentorship)
+
+
+def _drop_mentorship(mentorship: Mentorship) -> None:
+    """The mentor may be watching a private game at this moment."""
+    mentorship.delete()
+    rooms.evict(mentorship.mentor_id)
+    rooms.changed(mentorship.club.room)
+
+
+def appoint(access: Access, membership_id: int) -> None:
+    _give_role(access, membership_id, Role.ORGANISER)
+
+
+def demote(access: Access, membership_id: int) -> None:
+    _give_role(access, membership_id, Role.MEMBER)
+
+
+def hand_over(access: Access, membership_id: int) -> None:
+    """The owner stays on as an organiser."""
+    _give_role(access, membership_id, Role.OWNER)
+
+
+def _give_role(access: Access, membership_id: int, role: Role) -> None:
+    access.owner()
+    club = access.club
+    other = one(club.members.exclude(role=Role.OWNER), membership_id, "member")
+    if other.role == role:
+        return
+    if role == Role.OWNER:
+        club.memberships.filter(role=Role.OWNER).update(role=Role.ORGANISER)
+        # In a real member's hands it is a real club, which `remove_demo` must leave alone.
+        club.is_sample &= other.user.is_sample
+        club.save(update_fields=["is_sample"])
+    other.role = role
+    other.save()
+    _tell(other, f"Your role in {{}} is now: {role}.")
+
+
+def wear_colours(access: Access) -> None:
+    """A member plays in one club's colours at most."""
+    own = access.member()
+    own.user.memberships.update(wears_colours=Q(pk=own.pk))
+
+
+def take_colours_off(access: Access) -> None:
+    Membership.objects.filter(pk=access.member().pk).update(wears_colours=False)

@@ -1,0 +1,159 @@
+"""What the results screen says about a finished game."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.charts import Chart, line_chart
+from crosshoc_site.foundation.web.http import absolute
+from neocrush.achievements import sharing
+from neocrush.chat.blocks import kept_apart_from
+from neocrush.home import figures
+from neocrush.matches.models import Ending, GameType, Match, Mode, Seat, Status
+from neocrush.matches.replays import score_curve
+from neocrush.matches.schemas import ranked, teams_of
+from neocrush.pages.templatetags.neocrush_tags import clock
+from neocrush.solo import content
+from neocrush.solo.models import DailyEntry, Level
+from neocrush.solo.services import daily, progress
+from neocrush.tournaments.models import Tournament
+
+LINES_CHARTED = 4
+_WON = {Mode.PUZZLE: "Solved!", Mode.BOSS: "Victory!", Mode.LESSON: "Well done!"}
+_ENDED = {Ending.TIME: "Time!", Ending.MOVES: "Out of moves", Ending.DECLARED: "Finished"}
+
+
+@dataclass(frozen=True)
+class DailyResult:
+    entry: DailyEntry
+    reached: str
+    is_met: bool
+    place: daily.Place | None
+    streak: int
+    link: str
+
+    @property
+    def summary(self) -> str:
+        seat = self.entry.seat
+        figures = dict.fromkeys([self.reached, f"{seat.score:,} points"])
+        streak = f" {self.streak} days in a row." if self.streak > 1 else ""
+        verdict = "goal met" if self.is_met else "goal missed"
+        return f"Neo Crush daily, {self.entry.daily_id}: {verdict}, {', '.join(figures)}.{streak}"
+
+
+def daily_result(entry: DailyEntry) -> DailyResult:
+    terms, tally = entry.seat.game.terms, entry.seat.reached
+    unit = daily.UNITS[terms.goal.kind] if terms.goal else ""
+    return DailyResult(
+        entry=entry,
+        reached=f"{tally:,} {unit.removesuffix('s') if tally == 1 else unit}",
+        is_met=terms.is_met(tally),
+        place=daily.place_of(entry),
+        streak=daily.streak_of(entry.user, entry.daily_id),
+        link=absolute(entry.get_absolute_url()),
+    )
+
+
+def origin_of(game: Match) -> dict[str, Any]:
+    """The puzzle, boss, lesson or level that a game is of, so that it can be played again."""
+    attempt = getattr(game, "attempt", None)
+    event_try = getattr(game, "event_try", None) if game.mode == Mode.LEVEL else None
+    source = attempt or (event_try and event_try.level)
+    return {
+        "game": game,
+        "event": event_try and event_try.level.event,
+        "challenge_id": source.challenge_id if source else "",
+        "challenge": attempt and content.by_key(attempt.key),
+        "tournament": game.is_contest and Tournament.objects.filter(pairings__game=game).first(),
+    }
+
+
+def result_of(game: Match, viewer: User | None) -> dict[str, Any]:
+    places, own = ranked(game), game.seat_of(viewer.pk if viewer else None)
+    seat, result = own or places[0][1], origin_of(game)
+    best = figures.best_before(game, viewer)
+    entry = own and daily.finished_entries().filter(seat=own).first()
+    return result | {
+        "seat": seat,
+        "own": own,
+        "places": places,
+        "teams": teams_of(game),
+        "share_url": own and not entry and absolute(sharing.score_url(own)),
+        "rematch": game.rematch and game.rematch.status != Status.CANCELLED and game.rematch,
+        "may_rematch": _may_rematch(game, viewer if own else None),
+        "is_tie": [rank for rank, each in places if each.ending != Ending.RESIGNED] == [1, 1],
+        "waits_for_staff": game.rated and any(each.is_held for _, each in places),
+        "has_won": not game.is_solo and (1, own) in places,
+        "verdict": _solo_verdict(game, seat, own) if game.is_solo else _verdict(places, own),
+        "stars": progress.stars_for(game, seat),
+        "has_stars": game.mode in (Mode.PUZZLE, Mode.BOSS) or game.terms.drill,
+        "is_best": own and own.ending != Ending.RESIGNED and 0 < best < own.score,
+        "chart": _chart(game, [seat, *(other for _, other in places if other != seat)]),
+        "following": result["challenge"] and content.following(result["challenge"]),
+        "daily": entry and daily_result(entry),
+        "level": _level(game, result["challenge_id"], viewer),
+    }
+
+
+def _may_rematch(game: Match, player: User | None) -> bool:
+    if not player or game.game_type != GameType.MULTIPLAYER:
+        return False
+    return kept_apart_from(player).isdisjoint(game.player_ids)
+
+
+def _level(game: Match, level_id: str, viewer: User | None) -> Level | None:
+    if game.mode != Mode.LEVEL or not level_id.isdecimal():
+        return None
+    return Level.objects.visible_to(viewer).filter(pk=level_id).first()
+
+
+def _solo_verdict(game: Match, seat: Seat, own: Seat | None) -> str:
+    if not own:
+        return f"{seat.name}: {game.name}"
+    if seat.ending == Ending.RESIGNED:
+        return "You resigned"
+    if game.terms.is_met(seat.reached):
+        return _WON.get(Mode(game.mode), "Goal met!")
+    return f"{game.title} wins" if game.terms.boss else _ENDED[Ending(seat.ending)]
+
+
+def _verdict(places: list[tuple[int, Seat]], own: Seat | None) -> str:
+    winners = [seat for rank, seat in places if rank == 1]
+    if own and own.ending == Ending.RESIGNED:
+        return _loss_by_default(own)
+    if all(seat.ending == Ending.RESIGNED for seat in winners):
+        return "Nobody played on"
+    if winners[0].team:
+        return _team_verdict(winners, own)
+    if own and own not in winners:
+        return f"You came {ordinal(next(rank for rank, seat in places if seat == own))}"
+    if len(winners) > 1:
+        return "A tie for first"
+    return "You win!" if own else f"{winners[0].name} wins"
+
+
+def _loss_by_default(own: Seat) -> str:
+    if own.game.is_contest and not own.seq:
+        return "You made no move"
+    return "You forfeited" if own.game.turn else "You resigned"
+
+
+def _team_verdict(winners: list[Seat], own: Seat | None) -> str:
+    if len({seat.team for seat in winners}) > 1:
+        return "The teams tie"
+    return (
+        "Your team wins!"
+        if own in winners
+        else f"{winners[0].game.teams[winners[0].team or 1]} wins"
+    )
+
+
+def _chart(game: Match, seats: list[Seat]) -> Chart | None:
+    if max(seat.legal_moves for seat in seats) < 2:
+        return None
+    series = [(seat.name, score_curve(seat)) for seat in seats[:LINES_CHARTED]]
+    end = max(points[-1][0] for _, points in series)
+    labels = [clock(0), clock(end)] if game.time_limit else ["Start", f"Move {end:,.0f}"]
+    return line_chart(f"The score rose to {seats[0].score:,} by {labels[1]}.", series, labels)

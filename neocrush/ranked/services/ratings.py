@@ -1,0 +1,69 @@
+"""What a rated game does to ratings and seasons. Hold the lock on both players' stats."""
+
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from neocrush.matches.models import Match, Seat
+from neocrush.matches.schemas import ranked
+from neocrush.ranked.models import PlayerStats, RatedResult, SeasonEntry
+from neocrush.ranked.services import leaderboards, seasons
+from neocrush.ranked.skill import Skill, after_game
+
+WINS_THAT_COUNT, REPEATS_WITHIN = 3, timedelta(days=1)
+WIN, TIE, LOSS = 3, 1, 0
+
+
+def rate(game: Match, players: dict[int, PlayerStats]) -> None:
+    """While either result is held for its pace, both ratings wait."""
+    if not game.rated or len(players) != 2 or any(seat.is_held for seat in game.seats.all()):
+        return
+    (_, first), (second_rank, second) = ranked(game)
+    ahead, behind = (players[seat.user_id or 0] for seat in (first, second))
+    is_tie = second_rank == 1
+    if not is_tie and _has_won_too_often(ahead.pk, behind.pk):
+        return
+    skills = after_game([Skill(each.mu, each.sigma) for each in (ahead, behind)], [1, second_rank])
+    _apply(first, ahead, skills[0], TIE if is_tie else WIN, behind.pk)
+    _apply(second, behind, skills[1], TIE if is_tie else LOSS, ahead.pk)
+
+
+def _has_won_too_often(winner_id: int, loser_id: int) -> bool:
+    wins = RatedResult.objects.filter(entry__user=winner_id, opponent=loser_id, points=WIN)
+    return wins.filter(rated_at__gt=timezone.now() - REPEATS_WITHIN).count() >= WINS_THAT_COUNT
+
+
+def _apply(seat: Seat, stats: PlayerStats, skill: Skill, points: int, opponent_id: int) -> None:
+    seat.rating, seat.rating_change = stats.rating, skill.rating - stats.rating
+    seat.save(update_fields=["rating", "rating_change"])
+    entry = seasons.entry_for(stats)
+    RatedResult.objects.create(
+        seat=seat,
+        entry=entry,
+        opponent_id=opponent_id,
+        points=points,
+        mu_change=skill.mu - stats.mu,
+    )
+    _move(stats, skill, entry, points, games=1)
+
+
+def undo(game: Match, players: dict[int, PlayerStats]) -> None:
+    """Later games are not rated again, and a season that has closed stays as it was."""
+    results = RatedResult.objects.filter(seat__game=game)
+    for result in results.select_related("entry"):
+        stats = players[result.entry.user_id]
+        skill = Skill(stats.mu - result.mu_change, stats.sigma)
+        _move(stats, skill, result.entry, -result.points, games=-1)
+    results.delete()
+    game.seats.update(rating_change=None)
+
+
+def _move(stats: PlayerStats, skill: Skill, entry: SeasonEntry, points: int, games: int) -> None:
+    stats.mu, stats.sigma, stats.rating = skill.mu, skill.sigma, skill.rating
+    stats.rated_games += games
+    stats.save()
+    SeasonEntry.objects.filter(pk=entry.pk, place=None).update(
+        points=F("points") + points, games=F("games") + games, rating=stats.rating
+    )
+    leaderboards.enter_rating(stats.pk, stats.rating)
