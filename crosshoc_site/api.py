@@ -21,11 +21,14 @@ from crosshoc_site.pages.errors import answer_fault, as_json
 from deck.api import router as deck_router
 from neocrush.achievements.api import router as achievements_router
 from neocrush.activities.api import router as notes_router
-from neocrush.chat.api import router as chat_router
+from neocrush.chat.api import router as blocks_router
+from neocrush.chat.api import router_for_rooms
+from neocrush.clubs.api import router as clubs_router
 from neocrush.matches.api import router as replay_router
 from neocrush.play.api.games import router as play_router
 from neocrush.play.api.lobby import router as lobby_router
-from neocrush.ranked.api import router as figures_router
+from neocrush.ranked.api import router as ranked_router
+from neocrush.rooms import ROOM_KINDS
 from neocrush.solo.api import router as solo_router
 from neocrush.tournaments.api import router as tournament_router
 from reviews.api import router as reviews_router
@@ -61,12 +64,14 @@ api.add_router("/auth", accounts_router)
 api.add_router("", catalog_router)
 api.add_router("", deck_router)
 api.add_router("", reviews_router)
-api.add_router("/neo-crush", figures_router)
+api.add_router("/neo-crush", ranked_router)
+api.add_router("/neo-crush", clubs_router)
 api.add_router("/neo-crush", play_router)
 api.add_router("/neo-crush", replay_router)
 api.add_router("/neo-crush", solo_router)
 api.add_router("/neo-crush", lobby_router)
-api.add_router("/neo-crush", chat_router)
+api.add_router("/neo-crush", router_for_rooms(ROOM_KINDS))
+api.add_router("/neo-crush", blocks_router)
 api.add_router("/neo-crush", notes_router)
 api.add_router("/neo-crush", achievements_router)
 api.add_router("/neo-crush", tournament_router)

@@ -16,15 +16,16 @@ from crosshoc_site.foundation.realtime import outages, presence, revocations, sc
 from crosshoc_site.foundation.web import gone
 from deck import mail as billing_mail
 from deck import reconciling
-from neocrush.activities import jobs
-from neocrush.clubs.services import nights
-from neocrush.events import services as events
+from neocrush.activities import jobs as activities
+from neocrush.clubs import jobs as clubs
+from neocrush.events import jobs as events
 from neocrush.matches import clock, computer
 from neocrush.matches import jobs as matches
 from neocrush.play import audience, settle
-from neocrush.ranked.services import queue, seasons
-from neocrush.rewards import prizes
-from neocrush.tournaments import director, jobs
+from neocrush.ranked import jobs as ranked
+from neocrush.ranked.services import queue
+from neocrush.tournaments import director
+from neocrush.tournaments import jobs as tournaments
 
 # Alone on a thread, so that nothing can make a game start or end late.
 GAME_CLOCKS = [Job("Start and end games", clock.advance_due_games, 0.1)]
@@ -47,9 +48,9 @@ LIVE_PLAY = [
 
 UPKEEP = [
     Job("Take the catalog's census", keeping.keep_current, keeping.CHECKED_EVERY_SECONDS),
-    Job("Remind of tournaments' check-ins", jobs.remind_of_check_ins, 5),
-    Job("Give tournaments' prizes", prizes.reward_tournaments, 5),
-    Job("Give seasons' prizes", prizes.reward_seasons, 5),
+    Job("Remind of tournaments' check-ins", tournaments.remind_of_check_ins, 5),
+    Job("Give tournaments' prizes", tournaments.reward_tournaments, 5),
+    Job("Give seasons' prizes", ranked.reward_seasons, 5),
     Job("Record how jobs went", scheduler.save_outcomes, 10),
     Job("Ask Stripe about waiting orders", reconciling.sync_due_orders, 45),
     Job("Go through Stripe's events, once a day", reconciling.walk_events_daily, 45),
@@ -58,9 +59,9 @@ UPKEEP = [
     Job("Reprice games in a new year", catalog.reprice_for_new_year, MINUTE),
     Job("Tidy imports", imports.tidy_jobs, MINUTE),
     Job("Tidy the task queue", task_upkeep.tidy_tasks, MINUTE),
-    Job("Advance game nights", nights.advance_nights, MINUTE),
-    Job("Name members of the week", jobs.honour_last_week, MINUTE),
-    Job("Close ended seasons", seasons.close_ended_seasons, MINUTE),
+    Job("Advance game nights", clubs.advance_nights, MINUTE),
+    Job("Name members of the week", activities.honour_last_week, MINUTE),
+    Job("Close ended seasons", ranked.close_ended_seasons, MINUTE),
     Job("Give events' prizes", events.reward_ended_events, MINUTE),
     # The server collects so seldom that ended games and closed sockets would stay for hours.
     Job("Free unused memory", gc.collect, MINUTE),

@@ -67,7 +67,7 @@ INSTALLED_APPS = [
     "neocrush.events",
     "neocrush.achievements",
     "neocrush.play",
-    "neocrush.hub",
+    "neocrush.pages",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -126,6 +126,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "crosshoc_site.pages.shell.shell",
+                "neocrush.home.context_processors.page_frame",
             ],
         },
     }

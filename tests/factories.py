@@ -12,6 +12,8 @@ from crosshoc_site.foundation.accounts import tokens
 from crosshoc_site.foundation.accounts.models import User
 from deck import checkout, settlement
 from deck.gateways import trial
+from neocrush.matches.models import Match, Mode
+from neocrush.matches.services import start_solo
 from reviews.models import Review
 from reviews.services import recount_reviews
 from tests import PASSWORD
@@ -77,3 +79,7 @@ class Api:
         if status == 204:
             return None
         return response.json()["error"] if status >= 400 else response.json()
+
+
+def start_practice(user, time_limit):
+    return start_solo(user, Match(mode=Mode.PRACTICE, time_limit=time_limit))

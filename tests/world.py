@@ -25,6 +25,7 @@ from neocrush.matches.clock import advance_due_games
 from neocrush.matches.models import Seat
 from neocrush.play.settle import settle_finished_games
 from neocrush.solo.models import DailyEntry
+from neocrush.tournaments.models import Tournament
 from reviews import services as reviews
 from tests.factories import Api, buy, make_game, make_user, picture_file
 from tests.neocrush.clubs.conftest import Clubhouse
@@ -80,16 +81,17 @@ def _club(w):
     now, house = timezone.now(), Clubhouse(w.owner, MARKUP, is_open=False)
     w.club, period = house.club, {"starts_at": now, "ends_at": now + timedelta(days=9)}
     house.add(w.member, Role.ORGANISER, mentor_offer=MARKUP)
-    house.add(w.friend)
+    w.friends_membership = house.add(w.friend)
+    w.owners_membership = w.club.memberships.get(user=w.owner)
     w.guild = house.guild(MARKUP, w.member, w.friend)
-    w.club.posts.create(user=w.member, text=MARKUP, kind="announcement")
-    w.club.nights.create(title=MARKUP, next_at=now + timedelta(days=1))
-    w.club.hunts.create(title=MARKUP, targets={"games": 1}, **period)
-    w.club.goals.create(title=MARKUP, measure="gems", target=9000, **period)
-    w.club.mentorships.create(mentor=w.member, newcomer=w.friend, is_accepted=True)
+    w.post = w.club.posts.create(user=w.member, text=MARKUP, kind="announcement")
+    w.night = w.club.nights.create(title=MARKUP, next_at=now + timedelta(days=1))
+    w.hunt = w.club.hunts.create(title=MARKUP, targets={"games": 1}, **period)
+    w.goal = w.club.goals.create(title=MARKUP, measure="gems", target=9000, **period)
+    w.mentorship = w.club.mentorships.create(mentor=w.member, newcomer=w.friend, is_accepted=True)
     w.event = Event.objects.create(title=MARKUP, description=MARKUP, **period)
     w.message = chat.say("lobby", w.friend, MARKUP)
-    chat.report(chat.say("lobby", w.member, MARKUP).pk, w.friend)
+    chat.report(chat.say("lobby", w.member, MARKUP), w.friend)
     notify([w.member.pk], Subject.CLUB, MARKUP, "/")
 
 
@@ -138,6 +140,9 @@ def _open_games(w):
     cup = {"name": MARKUP, "description": MARKUP, "prize": MARKUP, "maxPlayers": 8}
     w.cup_id = Api(w.staff).post("/neo-crush/tournaments", cup, 201)["id"]
     Api(w.member).post(f"/neo-crush/tournaments/{w.cup_id}/join")
+    w.ready_cup = Tournament.objects.create(name=MARKUP)
+    for entrant in (w.owner, w.stranger):
+        w.ready_cup.entrants.create(user=entrant, is_checked_in=True)
     w.club.broadcasts.create(title=MARKUP, tournament_id=w.cup_id)
     w.challenge = new_table(w, w.friend, "multiplayer", opponentId=w.member.pk)
     w.room = new_table(w, w.member, "multiplayer", bots=["easy"])

@@ -7,6 +7,7 @@ from django.urls import path, re_path
 
 from crosshoc_site.foundation.notifications.consumer import PageConsumer
 from neocrush.play.consumer import GameConsumer
+from neocrush.rooms import ROOM_KINDS
 
 
 class NoSuchSocket(AsyncWebsocketConsumer):
@@ -16,7 +17,7 @@ class NoSuchSocket(AsyncWebsocketConsumer):
 
 # Typed loosely, because Django's path() is declared for views alone.
 game: Any = GameConsumer.as_asgi()
-live: Any = PageConsumer.as_asgi()
+live: Any = PageConsumer.as_asgi(room_kinds=ROOM_KINDS)
 nothing: Any = NoSuchSocket.as_asgi()
 routes: list[Any] = [
     path("ws/neo-crush/games/<uuid:game_id>", game),

@@ -50,7 +50,7 @@ def _unlock(user: User, earned: Progress) -> Progress:
         name, url = earned.achievement.name, unlock.get_absolute_url()
         notify([user.pk], Subject.UNLOCK, f"Achievement unlocked: {name}", url)
         for membership in clubs_of(user):
-            feed.report(membership.club, user.pk, f"unlocked {name}.", url)
+            feed.post_news(membership.club, user.pk, f"unlocked {name}.", url)
     return Progress(earned.achievement, earned.reached, unlock)
 
 

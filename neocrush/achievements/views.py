@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
@@ -10,7 +11,7 @@ from crosshoc_site.foundation.web.http import absolute
 from crosshoc_site.foundation.web.previews import Preview
 from neocrush.achievements import services, share_picture
 from neocrush.achievements.sharing import Boast
-from neocrush.pages.shortcuts import explaining_refusals, page
+from neocrush.pages.shortcuts import page_view
 
 ONE_DAY = 24 * 60 * 60
 
@@ -20,11 +21,10 @@ def achievements_page(request: HttpRequest) -> HttpResponse:
     player = player_or_none(request)
     listed = services.review(player) if player else services.progress_of(None)
     context = {"listed": listed, "unlocked": sum(bool(each.unlock) for each in listed)}
-    return page(request, player, "achievements", context)
+    return render(request, "neocrush/achievements/list.html", context)
 
 
-@require_safe
-@explaining_refusals
+@page_view
 def shared(request: HttpRequest, find: Callable[[Any], Boast], token: Any) -> HttpResponse:
     boast = find(token)
     preview = Preview(
@@ -34,11 +34,12 @@ def shared(request: HttpRequest, find: Callable[[Any], Boast], token: Any) -> Ht
         image=absolute(f"{boast.url}/picture.jpg"),
         is_indexed=False,
     )
-    return page(request, player_or_none(request), "shared", {"boast": boast, "preview": preview})
+    return render(
+        request, "neocrush/achievements/shared.html", {"boast": boast, "preview": preview}
+    )
 
 
-@require_safe
-@explaining_refusals
+@page_view
 @cache_control(public=True, max_age=ONE_DAY)
 def picture(request: HttpRequest, find: Callable[[Any], Boast], token: Any) -> HttpResponse:
     boast = find(token)

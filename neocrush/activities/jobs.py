@@ -29,7 +29,7 @@ def _honour(club: Club, monday: date) -> None:
     if unclaimed.update(honoured_week=monday, member_of_the_week=user_id) and user_id:
         title, url = f"Member of the week in {club.name}", club.get_absolute_url()
         award(Trophy(user_id=user_id, key=f"week.{club.pk}.{monday}", title=title, url=url))
-        feed.report(club, user_id, f"is member of the week, with {points:,} points.")
+        feed.post_news(club, user_id, f"is member of the week, with {points:,} points.")
 
 
 def _best_of_week(club: Club, monday: date) -> tuple[int | None, int]:

@@ -95,6 +95,11 @@ class Note(models.Model):
         return self.text[:60]
 
 
+class BroadcastQuerySet(models.QuerySet["Broadcast"]):
+    def on_air(self) -> "Broadcast | None":
+        return self.filter(is_live=True).select_related("game", "tournament").first()
+
+
 class Broadcast(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="broadcasts")
     title = models.CharField(max_length=80)
@@ -102,6 +107,8 @@ class Broadcast(models.Model):
     tournament = models.ForeignKey(Tournament, models.SET_NULL, "+", null=True)
     began_at = models.DateTimeField(default=timezone.now)
     is_live = models.BooleanField(default=True)
+
+    objects = BroadcastQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -4,7 +4,7 @@
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 
 from django.db import transaction
 from django.db.models import Q
@@ -13,9 +13,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound
 from neocrush.chat.models import Mute
-
-ON_BLOCK: list[Callable[[int, int], None]] = []
-"""Features join this in `ready()`, to end what ties the two members together."""
+from neocrush.chat.signals import member_blocked
 
 
 @transaction.atomic
@@ -30,8 +28,7 @@ def mute(user: User, other_id: int, *, block: bool) -> None:
         rooms.changed(rooms.own_room(user.pk))
         for reader, author in [(user.pk, other_id), (other_id, user.pk)]:
             rooms.tell(rooms.own_room(reader), {"type": "muted", "userId": author})
-        for part in ON_BLOCK:
-            part(user.pk, other_id)
+        member_blocked.send(Mute, user_id=user.pk, other_id=other_id)
 
 
 def unmute(user: User, other_id: int) -> None:

@@ -1,4 +1,4 @@
-"""Writing, reading and moderating messages. Who is in a room is decided by `live.rooms`."""
+"""Writing, reading and moderating messages. `api.py` checks who may enter a room."""
 
 from datetime import timedelta
 
@@ -10,7 +10,7 @@ from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.web import limits
-from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, TooMany
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, TooMany
 from crosshoc_site.foundation.web.schemas import Output, Time, is_blank
 from neocrush.chat.blocks import kept_apart_from, unheard_by
 from neocrush.chat.models import MAX_LENGTH, Message, Silence
@@ -43,13 +43,7 @@ def message_out(message: Message) -> MessageOut:
     )
 
 
-def _enter(room: str, user: User | None) -> None:
-    if not rooms.enter(room, user).has_chat:
-        raise NotFound("This room has no chat.")
-
-
 def recent(room: str, reader: User | None) -> list[Message]:
-    _enter(room, reader)
     messages = Message.objects.filter(room=room, is_hidden=False).select_related("author")
     if reader:
         messages = messages.exclude(author__in=unheard_by(reader))
@@ -58,7 +52,6 @@ def recent(room: str, reader: User | None) -> list[Message]:
 
 @transaction.atomic
 def say(room: str, author: User, text: str) -> Message:
-    _enter(room, author)
     if is_blank(text := " ".join(text.split())) or len(text) > MAX_LENGTH:
         raise BadInput.in_field("text", f"A message has 1 to {MAX_LENGTH} characters.")
     _check_may_write(User.objects.select_for_update(no_key=True).get(pk=author.pk))
@@ -82,13 +75,10 @@ def _check_may_write(author: User) -> None:
 
 
 @transaction.atomic
-def report(message_id: int, user: User) -> None:
-    if not (message := Message.objects.filter(pk=message_id, is_hidden=False).first()):
-        raise NotFound("There is no such message.")
-    _enter(message.room, user)
+def report(message: Message, user: User) -> None:
     limits.REPORTS.take(user.pk)
     if message.reports.get_or_create(user=user)[1]:
-        Message.objects.filter(pk=message_id).update(is_reported=True)
+        Message.objects.filter(pk=message.pk).update(is_reported=True)
 
 
 @transaction.atomic

@@ -1,26 +1,17 @@
 """What one person may see and do in one club. Every club service begins with one of its checks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 from django.db import transaction
-from django.db.models import Model, QuerySet
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import rooms
-from crosshoc_site.foundation.web.refusals import NotAllowed, NotFound
+from crosshoc_site.foundation.realtime.audience import VISITOR, Audience
+from crosshoc_site.foundation.web.refusals import NotAllowed, NotFound, get_or_refuse
 from crosshoc_site.foundation.web.schemas import MAX_ID
-from neocrush.clubs.models import BELONGING, ORGANISING, Club, Membership, Mentorship, Role
-
-M = TypeVar("M", bound=Model)
-
-
-def one(rows: QuerySet[M], key: int, what: str) -> M:
-    if not (key <= MAX_ID and (row := rows.filter(pk=key).first())):
-        raise NotFound(f"There is no such {what}.")
-    return row
+from neocrush.clubs.models import BELONGING, ORGANISING, Club, Membership, Role
 
 
 def oversees_clubs(user: User | None) -> bool:
@@ -58,17 +49,17 @@ class Access:
     def can_see(self) -> bool:
         return self.club.is_open or self.is_insider
 
-    def member(self) -> Membership:
+    def require_member(self) -> Membership:
         if not (self.membership and self.is_member):
             raise NotAllowed("That is for the club's members.")
         return self.membership
 
-    def organiser(self) -> User:
+    def require_organiser(self) -> User:
         if not (self.user and self.is_organiser):
             raise NotAllowed("That is for the club's organisers.")
         return self.user
 
-    def owner(self) -> User:
+    def require_owner(self) -> User:
         if not (self.user and self.is_owner):
             raise NotAllowed("That is for the club's owner.")
         return self.user
@@ -84,14 +75,14 @@ def access_to(club: Club, user: User | None) -> Access:
 
 
 def look_up(club_id: int, user: User | None) -> Access:
-    return access_to(one(Club.objects.all(), club_id, "club"), user)
+    return access_to(get_or_refuse(Club.objects.all(), club_id, "club"), user)
 
 
 @contextmanager
 def changing(club_id: int, user: User) -> Iterator[Access]:
     """Rights are read under the club's lock, so none is used after it has been taken away."""
     with transaction.atomic():
-        club = one(Club.objects.select_for_update(no_key=True), club_id, "club")
+        club = get_or_refuse(Club.objects.select_for_update(no_key=True), club_id, "club")
         room = club.room
         yield access_to(club, user)
         rooms.changed(room)
@@ -103,23 +94,18 @@ def clubs_of(user: User) -> list[Membership]:
     return list(own.order_by("-wears_colours", "id"))
 
 
-def _in_guild(user: User | None, guild_id: str) -> bool:
-    return bool(
-        user and Membership.objects.active().filter(user=user, guild=int(guild_id)).exists()
-    )
+class Readers:
+    """The ids of those who are looking at a live region, by their rights in a club."""
 
+    def __init__(self, club: Club, audience: Audience) -> None:
+        own = {each.user_id: each for each in club.memberships.filter(user__id__among=audience.ids)}
+        self.accesses = {VISITOR: Access(club, None, None)} | {
+            user.pk: Access(club, user, own.get(user.pk)) for user in audience.members
+        }
+        self.inside = self.where(lambda access: access.can_see)
+        self.members = self.where(lambda access: access.is_member)
+        self.organisers = self.where(lambda access: access.is_organiser)
+        self.owners = self.where(lambda access: access.is_owner)
 
-def _in_mentorship(user: User | None, key: str) -> bool:
-    return bool(user and Mentorship.objects.of(user).filter(pk=key, is_accepted=True).exists())
-
-
-ROOM_KINDS = [
-    rooms.Kind(f"club[.]({rooms.NUMBER})", lambda user, key: look_up(int(key), user).can_see),
-    rooms.Kind(
-        f"clubhouse[.]({rooms.NUMBER})",
-        lambda user, key: look_up(int(key), user).is_insider,
-        has_chat=True,
-    ),
-    rooms.Kind(f"guild[.]({rooms.NUMBER})", _in_guild, has_chat=True),
-    rooms.Kind(f"mentoring[.]({rooms.NUMBER})", _in_mentorship, has_chat=True),
-]
+    def where(self, holds: Callable[[Access], object]) -> set[int]:
+        return {reader for reader, access in self.accesses.items() if holds(access)}

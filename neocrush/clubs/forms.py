@@ -1,31 +1,24 @@
-"""A club's forms. Each names the right that it needs, and the service that it calls."""
+"""A club's forms. Tournaments and activities derive theirs from `ClubForm` too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, ClassVar
 
 from django import forms
-from django.utils import timezone
 
 from crosshoc_site.foundation.files.images import PictureField
 from crosshoc_site.foundation.web import edits
 from crosshoc_site.foundation.web.forms import NameField, ShownTextField
 from crosshoc_site.foundation.web.zones import LocalTimeField, ZonedForm
-from neocrush.activities.models import Goal, Hunt
-from neocrush.activities.services import broadcasts, challenges, guild_matches, guilds, mentoring
 from neocrush.clubs.access import Access
 from neocrush.clubs.services import clubs, feed, nights
-from neocrush.engine.board import COLOUR_NAMES
-from neocrush.rewards.tallies import Measure
-from neocrush.tournaments import services as tournaments
-from neocrush.tournaments.forms import TournamentForm
-
-MAX_TARGET = 10**9
 
 
 class ClubForm(forms.Form):
+    """A form for `views.club_form`, which checks `needs`, then locks the club and saves."""
+
     heading: ClassVar[str]
     submit: ClassVar[str] = "Save"
-    needs: ClassVar[Callable[[Access], object]] = Access.organiser
+    needs: ClassVar[Callable[[Access], object]] = Access.require_organiser
     # It replaces what is stored, and so has to `check_unchanged`.
     is_edit: ClassVar[bool] = False
 
@@ -40,6 +33,10 @@ class ClubForm(forms.Form):
     def save(self) -> str:
         """Return the address to go on to."""
         raise NotImplementedError
+
+    def set_choices(self, name: str, choices: Iterable[tuple[object, str]]) -> None:
+        field: Any = self.fields[name]
+        field.choices = list(choices)
 
     def check_unchanged(self) -> None:
         type(self).needs(self.access)
@@ -103,16 +100,11 @@ class PraiseForm(ClubForm):
 
     def prepare(self) -> None:
         members = self.club.members.order_by("user__username")
-        _offer(self, "member", members.values_list("user", "user__username"))
+        self.set_choices("member", members.values_list("user", "user__username"))
 
     def save(self) -> str:
         feed.praise(self.access, self.cleaned_data["member"], self.cleaned_data["text"])
         return self.club.get_absolute_url()
-
-
-def _offer(form: forms.Form, name: str, choices: Any) -> None:
-    field: Any = form.fields[name]
-    field.choices = list(choices)
 
 
 class NightForm(ClubForm, ZonedForm):
@@ -129,167 +121,3 @@ class NightForm(ClubForm, ZonedForm):
         given = self.cleaned_data
         nights.schedule(self.access, given["title"], given["starts_at"], given["every_weeks"])
         return self.club.get_absolute_url()
-
-
-class ChampionshipForm(ClubForm, TournamentForm):
-    heading, submit = "New club championship", "Open sign-up"
-
-    def prepare(self) -> None:
-        self.fit_to(self.access.organiser())
-
-    def save(self) -> str:
-        championship = self.tournament()
-        championship.club = self.club
-        return tournaments.create(self.access.organiser(), championship).get_absolute_url()
-
-
-class ChallengeForm(ClubForm, ZonedForm):
-    submit = "Set it up"
-    title = ShownTextField(max_length=80)
-    starts_at = LocalTimeField(required=False, help_text="In your own time zone. Left empty, now.")
-    ends_at = LocalTimeField()
-    reward = forms.CharField(
-        max_length=200, required=False, help_text="In words. There is a trophy in any case."
-    )
-
-    def set_up(self, challenge: Hunt | Goal) -> str:
-        given = self.cleaned_data
-        challenge.title, challenge.reward = given["title"], given["reward"]
-        challenge.starts_at, challenge.ends_at = (
-            given["starts_at"] or timezone.now(),
-            given["ends_at"],
-        )
-        challenges.set_up(self.access, challenge)
-        return self.club.url_of("challenges")
-
-
-class HuntForm(ChallengeForm):
-    heading = "New achievement hunt"
-
-    def prepare(self) -> None:
-        for name, label in Measure.choices:
-            self.fields[name] = forms.IntegerField(
-                label=label, min_value=1, max_value=MAX_TARGET, required=False
-            )
-        self.fields[Measure.GAMES].help_text = "Fill in any of these. A hunter must reach them all."
-
-    def clean(self) -> None:
-        if not (self.errors or self._targets()):
-            raise forms.ValidationError("Give the hunt at least one target.")
-
-    def _targets(self) -> dict[str, int]:
-        return {name: target for name in Measure.values if (target := self.cleaned_data.get(name))}
-
-    def save(self) -> str:
-        return self.set_up(Hunt(targets=self._targets()))
-
-
-class GoalForm(ChallengeForm):
-    heading = "New community goal"
-    target = forms.IntegerField(label="How many, all together", min_value=1, max_value=MAX_TARGET)
-    measure = forms.ChoiceField(label="Of what", choices=Measure)
-
-    def save(self) -> str:
-        return self.set_up(
-            Goal(measure=self.cleaned_data["measure"], target=self.cleaned_data["target"])
-        )
-
-
-class GuildForm(ClubForm):
-    heading, submit, needs = "Found a guild", "Found it", Access.member
-    name = NameField(max_length=30)
-    emblem = forms.ChoiceField(choices=[(gem, name.title()) for gem, name in COLOUR_NAMES.items()])
-
-    def save(self) -> str:
-        return guilds.found(self.access, **self.cleaned_data).get_absolute_url()
-
-
-class GuildMatchForm(ClubForm):
-    heading, submit, needs = "Challenge another guild", "Open the room", guilds.captained
-    rival = forms.TypedChoiceField(coerce=int)
-    size = forms.TypedChoiceField(
-        coerce=int,
-        choices=[(size, f"{size} against {size}") for size in (2, 3, 4)],
-        help_text="Both guilds are told, and have ten minutes to take the seats.",
-    )
-
-    def prepare(self) -> None:
-        _offer(
-            self,
-            "rival",
-            self.club.guilds.exclude(captain=self.access.user).values_list("pk", "name"),
-        )
-
-    def save(self) -> str:
-        given = self.cleaned_data
-        return guild_matches.challenge(
-            self.access, given["rival"], given["size"]
-        ).get_absolute_url()
-
-
-class MentorForm(ClubForm):
-    heading, submit, needs = "Offer to mentor", "Offer", Access.member
-    is_edit = True
-    text = ShownTextField(label="What you can help with", max_length=200)
-
-    def prepare(self) -> None:
-        self.initial = {"text": self.access.member().mentor_offer}
-
-    def save(self) -> str:
-        self.check_unchanged()
-        mentoring.offer(self.access, self.cleaned_data["text"])
-        return self.club.url_of("mentors")
-
-
-class BroadcastForm(ClubForm):
-    heading, submit, is_edit = "Feature a game or tournament", "Go live", True
-    title = ShownTextField(max_length=80)
-    feature = forms.ChoiceField(
-        help_text="Coming tournaments are listed, and public games that members are in right now.",
-        error_messages={"invalid_choice": "That is over. Choose another."},
-    )
-
-    def prepare(self) -> None:
-        _offer(
-            self,
-            "feature",
-            ((key, _named(each)) for key, each in broadcasts.features_for(self.club).items()),
-        )
-        if live := broadcasts.on_air(self.club):
-            self.initial = {"title": live.title}
-
-    def save(self) -> str:
-        self.check_unchanged()
-        broadcasts.feature(self.access, self.cleaned_data["title"], self.cleaned_data["feature"])
-        return self.club.url_of("live")
-
-
-def _named(feature: Any) -> str:
-    seats = feature.seats.all() if hasattr(feature, "seats") else []
-    return f"{feature.name}: {', '.join(seat.name for seat in seats) or 'tournament'}"
-
-
-class CommentaryForm(ClubForm):
-    heading, submit = "Commentary", "Say it"
-    text = ShownTextField(max_length=280)
-
-    def save(self) -> str:
-        broadcasts.comment(self.access, self.cleaned_data["text"])
-        # The fragment puts the cursor back in the field, for the next line.
-        return self.club.url_of("live") + "#comment"
-
-
-FORMS: dict[str, type[ClubForm]] = {
-    "details": DetailsForm,
-    "announcement": AnnouncementForm,
-    "thanks": PraiseForm,
-    "night": NightForm,
-    "championship": ChampionshipForm,
-    "hunt": HuntForm,
-    "goal": GoalForm,
-    "guild": GuildForm,
-    "guild-match": GuildMatchForm,
-    "offer": MentorForm,
-    "broadcast": BroadcastForm,
-    "commentary": CommentaryForm,
-}

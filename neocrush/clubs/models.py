@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.http import absolute
 
 NIGHT_LASTS = timedelta(hours=2)
 
@@ -58,6 +59,18 @@ class Club(models.Model):
     @property
     def members(self) -> "MembershipQuerySet":
         return Membership.objects.active().filter(club=self)
+
+    @property
+    def overlay_url(self) -> str:
+        return absolute(reverse("neocrush:club_overlay", args=[self.pk, self.overlay_code]))
+
+    @property
+    def look(self) -> str:
+        """CSS for a `style` attribute. No text or gem takes these colours, so all stay legible."""
+        colours = f"{self.colour}, {self.second_colour}"
+        gradient = f"linear-gradient(110deg, {colours})"
+        backdrop = f"url({self.backdrop.url})" if self.backdrop else gradient
+        return f"--colours: {colours}; --backdrop: {backdrop}"
 
 
 class Guild(models.Model):

@@ -1,5 +1,6 @@
 from django.core.validators import MaxValueValidator
 from django.db import models
+from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.functional import cached_property
 
@@ -44,8 +45,9 @@ class Event(Period):
         return reverse("neocrush:event", args=[self.pk])
 
     @property
-    def picture(self) -> str:
-        return f"img/scenes/{self.scene}.webp"
+    def look(self) -> str:
+        """CSS for a `style` attribute."""
+        return f"--backdrop: url({static(f'img/scenes/{self.scene}.webp')})"
 
 
 class EventLevel(models.Model):

@@ -2,15 +2,11 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import timedelta
 
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db import transaction
 from django.db.models import Max, QuerySet
-from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.web.refusals import BadInput, NotSignedIn, WrongState
 from neocrush.events.models import CHALLENGE_PREFIX, Event, EventLevel, EventTry
@@ -18,10 +14,7 @@ from neocrush.matches import services as matches
 from neocrush.matches.models import OVER, SEAT_SCORE, Ending, Match, Mode, Seat, Status
 from neocrush.ranked.services import leaderboards
 from neocrush.rewards.models import Trophy
-from neocrush.rewards.prizes import PODIUM, award
-
-# Time for a game that ended at the last moment to have been committed.
-REWARDED_AFTER = timedelta(minutes=1)
+from neocrush.rewards.prizes import award
 
 
 @transaction.atomic
@@ -105,25 +98,3 @@ def uncount_game(game: Match) -> None:
     event = Event.objects.filter(levels__tries=game.pk).first()
     if event and len(bests_of(event, game.host)) < event.levels.count():
         Trophy.objects.filter(user=game.host_id, key=f"event.{event.pk}.levels").delete()
-
-
-def reward_ended_events() -> None:
-    ended = Event.objects.filter(is_rewarded=False, ends_at__lte=timezone.now() - REWARDED_AFTER)
-    jobs.for_each(ended, _reward)
-
-
-@transaction.atomic
-def _reward(event: Event) -> None:
-    """Those who share first place share the credit."""
-    if not Event.objects.filter(pk=event.pk, is_rewarded=False).update(is_rewarded=True):
-        return
-    podium = [place for place in leaders(event) if place.rank <= PODIUM]
-    winners = sum(place.rank == 1 for place in podium)
-    for place in sorted(podium, key=lambda place: place.user.pk):
-        trophy = Trophy(user=place.user, key=f"event.{event.pk}", place=place.rank)
-        trophy.title, trophy.url = (
-            f"{ordinal(place.rank)} in {event.title}",
-            event.get_absolute_url(),
-        )
-        trophy.credit_cents = event.prize_cents // winners if place.rank == 1 else 0
-        award(trophy)

@@ -1,11 +1,17 @@
-"""Neo Crush's own navigation: a row of groups, and a row of the current group's pages."""
+"""What surrounds every Neo Crush page: navigation, the player's settings, and waiting games."""
 
 from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
 
+from django.http import HttpRequest
 from django.urls import reverse
 
+from crosshoc_site.foundation.accounts.authentication import player_or_none
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.clubs.access import clubs_of
+from neocrush.play.views import calls_region
+from neocrush.solo.services.preferences import preferences_of
 
 
 @dataclass(frozen=True)
@@ -38,8 +44,21 @@ GROUPS = {
 }
 
 
+def page_frame(request: HttpRequest) -> dict[str, Any]:
+    """A template pays for the queries of only those values that it uses."""
+    if not (request.resolver_match and request.resolver_match.namespace == "neocrush"):
+        return {}
+    player = player_or_none(request)
+    return {
+        "player": player,
+        "preferences": cache(partial(preferences_of, player)),
+        "sections": partial(navigation, request.path, player),
+        "calls": request.user.pk and partial(calls_region.show, request, user_id=request.user.pk),
+    }
+
+
 def navigation(path: str, player: User | None) -> dict[str, list[Link]]:
-    """The current page is the one with the longest address that the path begins with."""
+    """Two rows of links. The current page has the longest address that the path begins with."""
     groups = {
         group: {label: url for name, label in pages.items() if (url := _address(name, player))}
         for group, pages in GROUPS.items()

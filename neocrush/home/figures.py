@@ -1,26 +1,17 @@
 """One player's statistics and games, for the pages and the API."""
 
-from collections.abc import Iterable
 from statistics import mean
 from typing import Any
 
-from django.db.models import Max
-
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.charts import Chart, line_chart
-from neocrush.clubs.models import Club
 from neocrush.matches.models import (
-    OVER,
-    SEAT_SCORE,
     SET_MODES,
     Ending,
     Match,
-    MatchQuerySet,
-    Mode,
     Status,
 )
-from neocrush.matches.schemas import ranked
-from neocrush.ranked.services import leaderboards
+from neocrush.matches.schemas import results_in
 from neocrush.ranked.services.stats import stats_of
 
 GAMES_CHARTED = 100
@@ -28,58 +19,13 @@ AVERAGED_OVER = 5
 GAMES_SHOWN = 6
 
 
-def history_of(player: User, viewer: User | None) -> MatchQuerySet:
-    games = Match.objects.visible_to(viewer).filter(seats__user=player, status=Status.COMPLETED)
-    return games.with_seats().select_related("event_try").order_by("-finished_at", "id")
-
-
-def unfinished_games_of(player: User) -> MatchQuerySet:
-    games = Match.objects.filter(seats__user=player, seats__ending="").exclude(status__in=OVER)
-    return games.order_by("-created_at")
-
-
-def free_game_of(player: User) -> Match | None:
-    return unfinished_games_of(player).filter(mode=Mode.FREE).first()
-
-
-def results_in(games: Iterable[Match], player: User) -> list[dict[str, Any]]:
-    return [
-        {"game": game, "seat": seat, "rank": rank}
-        for game in games
-        for rank, seat in ranked(game)
-        if seat.user_id == player.pk
-    ]
-
-
 def own_figures(user: User) -> dict[str, Any]:
     return {
         "player": user,
         "stats": stats_of(user),
-        "unfinished": unfinished_games_of(user)[:GAMES_SHOWN],
-        "history": results_in(history_of(user, user)[:GAMES_SHOWN], user),
+        "unfinished": Match.objects.unfinished_by(user)[:GAMES_SHOWN],
+        "history": results_in(Match.objects.finished_by(user)[:GAMES_SHOWN], user),
     }
-
-
-def best_before(game: Match, player: User | None) -> int:
-    """The player's best in earlier games of this kind: the same challenge, or the same clock."""
-    if player is None:
-        return 0
-    seats = player.seats.filter(
-        game__status=Status.COMPLETED,
-        game__created_at__lt=game.created_at,
-        game__time_limit=game.time_limit,
-    ).exclude(ending=Ending.RESIGNED)
-    if attempt := getattr(game, "attempt", None):
-        seats = seats.filter(game__attempt__key=attempt.key)
-    else:
-        seats = seats.exclude(game__mode__in=SET_MODES)
-    return seats.aggregate(best=Max(SEAT_SCORE))["best"] or 0
-
-
-def record_for(game: Match, club: Club | None = None) -> leaderboards.LeaderboardRow | None:
-    if game.time_limit is None or game.mode in SET_MODES:
-        return None
-    return leaderboards.record(game.time_limit, club)
 
 
 def improvement_of(player: User, viewer: User | None) -> Chart | None:

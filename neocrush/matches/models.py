@@ -95,6 +95,15 @@ class MatchQuerySet(models.QuerySet["Match"]):
     def with_seats(self) -> Self:
         return self.prefetch_related(models.Prefetch("seats", Seat.objects.select_related("user")))
 
+    def finished_by(self, player: User) -> Self:
+        """The latest comes first. They are loaded for `matches/history.html`."""
+        games = self.filter(seats__user=player, status=Status.COMPLETED)
+        return games.with_seats().select_related("event_try").order_by("-finished_at", "id")
+
+    def unfinished_by(self, player: User) -> Self:
+        games = self.filter(seats__user=player, seats__ending="").exclude(status__in=OVER)
+        return games.order_by("-created_at")
+
     def visible_to(self, user: User | None) -> Self:
         if user is None:
             return self.filter(private=False)

@@ -1,5 +1,6 @@
 """A game as the API and the socket show it. Load it `with_seats()`."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
@@ -7,6 +8,7 @@ from uuid import UUID
 from django.utils import timezone
 from pydantic import Field, SkipValidation
 
+from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.engine import results
 from neocrush.engine.board import format_board, parse_board, position
@@ -166,6 +168,16 @@ def ranked(game: Match) -> list[tuple[int, Seat]]:
     return sorted(
         zip(ranks, seats, strict=True), key=lambda pair: (pair[0], pair[1].team, -pair[1].score)
     )
+
+
+def results_in(games: Iterable[Match], player: User) -> list[dict[str, Any]]:
+    """The player's seat and rank in each game, as `matches/history.html` lists them."""
+    return [
+        {"game": game, "seat": seat, "rank": rank}
+        for game in games
+        for rank, seat in ranked(game)
+        if seat.user_id == player.pk
+    ]
 
 
 def _result_of(side: list[Seat]) -> tuple[bool, int]:

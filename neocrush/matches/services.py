@@ -59,18 +59,6 @@ def start_solo(user: User, game: Match, *, countdown: bool = False) -> Match:
     return game
 
 
-def start_practice(
-    user: User,
-    *,
-    time_limit: int,
-    private: bool = False,
-    hints: bool = False,
-    countdown: bool = False,
-) -> Match:
-    game = Match(mode=Mode.PRACTICE, time_limit=time_limit, private=private, hints=hints)
-    return start_solo(user, game, countdown=countdown)
-
-
 def save_new(game: Match, lasting: timedelta = clock.ROOM_LASTS) -> None:
     game.due_at = game.starts_at or timezone.now() + lasting
     seal(game)

@@ -1,4 +1,4 @@
-"""A long table as a live region shows it: one page for all, and to each their own neighbours."""
+"""A long table in a live region: everybody gets one page of it, and the rows around their own."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ NEIGHBOURS = 2
 class Excerpt(Generic[T]):
     page: Page[T]
     rows: list[tuple[int, T, set[int]]]
-    """Each with its number from 1, and who sees it."""
+    """Each row comes after its number, from 1, and before the ids of the readers who see it."""
 
 
 def excerpt(

@@ -1,57 +1,46 @@
-"""What all of Neo Crush's pages share."""
+"""Decorators and shortcuts that the views of every Neo Crush feature use."""
 
 from collections.abc import Callable, Iterable
-from functools import partial, wraps
+from functools import wraps
 from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.forms import BaseForm
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
-from crosshoc_site.foundation.accounts.authentication import member_or_none, player_or_none
-from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.realtime.regions import Shown
 from crosshoc_site.foundation.web.http import PageRequest, local_address, see_other, sign_in_first
 from crosshoc_site.foundation.web.refusals import NotAllowed, NotFound, Refusal
-from neocrush.home.context_processors import navigation
-from neocrush.play.lobby import calls
-from neocrush.solo.services.preferences import preferences_of
 
 T = TypeVar("T")
 View = Callable[..., HttpResponseBase]
 
 
-def page(
-    request: HttpRequest, player: User | None, name: str, context: dict[str, Any], status: int = 200
+def render_form(
+    request: HttpRequest, form: BaseForm, title: str, submit: str, lead: str = ""
 ) -> HttpResponse:
-    shared = {
-        "player": player,
-        "preferences": preferences_of(player),
-        "sections": partial(navigation, request.path, player),
-        "calls": request.user.pk and partial(calls.show, request, user_id=request.user.pk),
-    }
-    return render(request, f"neocrush/{name}.html", shared | context, status=status)
+    context = {"form": form, "title": title, "submit": submit, "lead": lead}
+    return render(request, "neocrush/pages/form.html", context, status=422 if form.errors else 200)
 
 
-def live_page(
-    request: HttpRequest, name: str, live: Shown, context: dict[str, Any] | None = None
-) -> HttpResponse:
-    """A page with a `<live-region>`, whose context it shares."""
-    whole = live.context | {"live": live} | (context or {})
-    return page(request, player_or_none(request), name, whole)
+def render_live(request: HttpRequest, template: str, live: Shown, **context: Any) -> HttpResponse:
+    """Render a page that holds a `<live-region>`. The page gets the region's context too."""
+    return render(request, template, live.context | {"live": live} | context)
 
 
 def explaining_refusals(view: View) -> View:
     """Turn a refusal into a 404, a 403, or a message on the page that the form names as `back`."""
 
     @wraps(view)
-    def explained(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+    def explained(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         try:
-            return view(request, **arguments)
+            return view(request, *args, **kwargs)
         except NotFound as error:
             raise Http404 from error
         except Refusal as refusal:
@@ -63,12 +52,17 @@ def explaining_refusals(view: View) -> View:
     return explained
 
 
+def page_view(view: View) -> View:
+    """For a page that is only read."""
+    return require_safe(explaining_refusals(view))
+
+
 def way_back(request: HttpRequest) -> str:
     return local_address(request.POST.get("back"), reverse("neocrush:home"))
 
 
 def member_action(action: Callable[..., str | None]) -> View:
-    """Make a view of what a member's button does. It returns where to go, or None to go back."""
+    """For the view of a members' button. It returns the address to go to, or None to go back."""
 
     @require_POST
     @explaining_refusals
@@ -81,7 +75,7 @@ def member_action(action: Callable[..., str | None]) -> View:
     return view
 
 
-def chosen(query: QueryDict, name: str, options: Iterable[T]) -> T:
+def chosen_option(query: QueryDict, name: str, options: Iterable[T]) -> T:
     """The option that the address names, or else the first."""
     listed, asked = list(options), query.get(name, "").lower()
     return next((option for option in listed if str(option) == asked), listed[0])

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from uuid import UUID
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.realtime import presence, rooms
+from crosshoc_site.foundation.realtime import presence
 from crosshoc_site.foundation.realtime.broadcast import hub
 from neocrush.clubs.models import Mentorship
 from neocrush.matches import announcements, delay
-from neocrush.matches.models import HINTED_MODES, Match, Seat, Status
+from neocrush.matches.models import HINTED_MODES, Match, Seat
 
 _WATCHING, _WATCHING_LATE = "watching", "watching late"
 
@@ -34,7 +34,6 @@ def announce_counts(changed_places: set[str]) -> None:
         for place, game_id in watched.items():
             message = {"type": "watchers", "watchers": counts[place]}
             hub.publish(announcements.topic_of(game_id), {"message": message})
-    rooms.changed(announcements.LOBBY)
 
 
 def feed_late_watchers() -> None:
@@ -52,27 +51,3 @@ def chat_room(game: Match, viewer: User | None) -> str:
         return "" if game.private else f"watchers.{game.pk}"
     has_company = not game.is_full or any(not s.bot for s in game.seats.all() if s != seat)
     return f"players.{game.pk}" if has_company and not seat.as_guest else ""
-
-
-def _is_player(user: User | None, game_id: str) -> bool:
-    return bool(user and user.seats.filter(game=UUID(game_id)).exists())
-
-
-def _is_watcher(user: User | None, game_id: str) -> bool:
-    return Match.objects.filter(pk=game_id, private=False).exists() and not _is_player(
-        user, game_id
-    )
-
-
-def _is_on_team(user: User | None, game_id: str, team: str) -> bool:
-    """Only once the game has begun, since until then a player could listen and cross over."""
-    begun = Seat.objects.filter(game=UUID(game_id), team=team).exclude(game__status=Status.WAITING)
-    return bool(user and begun.filter(user=user).exists())
-
-
-ROOM_KINDS = [
-    rooms.Kind(announcements.LOBBY, rooms.anyone, has_chat=True),
-    rooms.Kind(f"players[.]({rooms.UUID})", _is_player, has_chat=True),
-    rooms.Kind(f"watchers[.]({rooms.UUID})", _is_watcher, has_chat=True),
-    rooms.Kind(f"team[.]({rooms.UUID})[.]([12])", _is_on_team, has_chat=True),
-]

@@ -8,12 +8,10 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import presence
-from crosshoc_site.foundation.realtime.audience import Audience
-from crosshoc_site.foundation.realtime.regions import region
 from neocrush.chat import blocks
 from neocrush.matches import hosting
-from neocrush.matches.announcements import LOBBY, players_place
-from neocrush.matches.models import IS_CONTEST, GameType, Match, MatchQuerySet, Mode, Status
+from neocrush.matches.announcements import players_place
+from neocrush.matches.models import GameType, Match, MatchQuerySet, Mode, Status
 
 LISTED = 20
 MEMBERS_LISTED = 40
@@ -61,26 +59,6 @@ def overview(readers: set[int]) -> dict[str, Any]:
         "games": [with_readers(game) for game in games],
         "online": [(member, readers - apart[member.pk]) for member in members],
         "online_count": online.count(),
-    }
-
-
-@region("neocrush/play/lobby_live.html", LOBBY)
-def lobby(audience: Audience) -> dict[str, Any]:
-    seen = overview(audience.ids)
-    return seen | {
-        f"have_{name}": set().union(*(readers for _, readers in seen[name]))
-        for name in ("rooms", "games")
-    }
-
-
-@region("neocrush/play/calls_live.html", "user.{user_id}", every=120)
-def calls(audience: Audience, user_id: int) -> dict[str, Any]:
-    """What is waiting for this member now: challenges, and games with something at stake."""
-    audience.admit([user_id])
-    own = Match.objects.filter(seats__user=user_id, seats__ending="", due_at__isnull=False)
-    return {
-        "invitations": invitations_of(User(pk=user_id)),
-        "contests": own.filter(IS_CONTEST).exclude(starts_at=None).order_by("starts_at", "pk"),
     }
 
 

@@ -1,59 +1,39 @@
 """What the results screen says about a finished game."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db.models import Max
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.charts import Chart, line_chart
 from crosshoc_site.foundation.web.http import absolute
 from neocrush.achievements import sharing
 from neocrush.chat.blocks import kept_apart_from
-from neocrush.home import figures
-from neocrush.matches.models import Ending, GameType, Match, Mode, Seat, Status
+from neocrush.clubs.models import Club
+from neocrush.matches.models import (
+    SEAT_SCORE,
+    SET_MODES,
+    Ending,
+    GameType,
+    Match,
+    Mode,
+    Seat,
+    Status,
+)
 from neocrush.matches.replays import score_curve
 from neocrush.matches.schemas import ranked, teams_of
 from neocrush.pages.templatetags.neocrush_tags import clock
+from neocrush.ranked.services import leaderboards
 from neocrush.solo import content
-from neocrush.solo.models import DailyEntry, Level
+from neocrush.solo.models import Level
 from neocrush.solo.services import daily, progress
+from neocrush.solo.views.daily import daily_result
 from neocrush.tournaments.models import Tournament
 
 LINES_CHARTED = 4
 _WON = {Mode.PUZZLE: "Solved!", Mode.BOSS: "Victory!", Mode.LESSON: "Well done!"}
 _ENDED = {Ending.TIME: "Time!", Ending.MOVES: "Out of moves", Ending.DECLARED: "Finished"}
-
-
-@dataclass(frozen=True)
-class DailyResult:
-    entry: DailyEntry
-    reached: str
-    is_met: bool
-    place: daily.Place | None
-    streak: int
-    link: str
-
-    @property
-    def summary(self) -> str:
-        seat = self.entry.seat
-        figures = dict.fromkeys([self.reached, f"{seat.score:,} points"])
-        streak = f" {self.streak} days in a row." if self.streak > 1 else ""
-        verdict = "goal met" if self.is_met else "goal missed"
-        return f"Neo Crush daily, {self.entry.daily_id}: {verdict}, {', '.join(figures)}.{streak}"
-
-
-def daily_result(entry: DailyEntry) -> DailyResult:
-    terms, tally = entry.seat.game.terms, entry.seat.reached
-    unit = daily.UNITS[terms.goal.kind] if terms.goal else ""
-    return DailyResult(
-        entry=entry,
-        reached=f"{tally:,} {unit.removesuffix('s') if tally == 1 else unit}",
-        is_met=terms.is_met(tally),
-        place=daily.place_of(entry),
-        streak=daily.streak_of(entry.user, entry.daily_id),
-        link=absolute(entry.get_absolute_url()),
-    )
 
 
 def origin_of(game: Match) -> dict[str, Any]:
@@ -73,7 +53,7 @@ def origin_of(game: Match) -> dict[str, Any]:
 def result_of(game: Match, viewer: User | None) -> dict[str, Any]:
     places, own = ranked(game), game.seat_of(viewer.pk if viewer else None)
     seat, result = own or places[0][1], origin_of(game)
-    best = figures.best_before(game, viewer)
+    best = best_before(game, viewer)
     entry = own and daily.finished_entries().filter(seat=own).first()
     return result | {
         "seat": seat,
@@ -157,3 +137,25 @@ def _chart(game: Match, seats: list[Seat]) -> Chart | None:
     end = max(points[-1][0] for _, points in series)
     labels = [clock(0), clock(end)] if game.time_limit else ["Start", f"Move {end:,.0f}"]
     return line_chart(f"The score rose to {seats[0].score:,} by {labels[1]}.", series, labels)
+
+
+def best_before(game: Match, player: User | None) -> int:
+    """The player's best in earlier games of this kind: the same challenge, or the same clock."""
+    if player is None:
+        return 0
+    seats = player.seats.filter(
+        game__status=Status.COMPLETED,
+        game__created_at__lt=game.created_at,
+        game__time_limit=game.time_limit,
+    ).exclude(ending=Ending.RESIGNED)
+    if attempt := getattr(game, "attempt", None):
+        seats = seats.filter(game__attempt__key=attempt.key)
+    else:
+        seats = seats.exclude(game__mode__in=SET_MODES)
+    return seats.aggregate(best=Max(SEAT_SCORE))["best"] or 0
+
+
+def record_for(game: Match, club: Club | None = None) -> leaderboards.LeaderboardRow | None:
+    if game.time_limit is None or game.mode in SET_MODES:
+        return None
+    return leaderboards.record(game.time_limit, club)

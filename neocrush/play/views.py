@@ -2,16 +2,19 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from crosshoc_site.foundation.accounts.authentication import (
+    MemberRequest,
     member_or_none,
     player_for,
     player_or_none,
 )
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime.audience import Audience
+from crosshoc_site.foundation.realtime.regions import region
 from crosshoc_site.foundation.web.forms import problems_of
 from crosshoc_site.foundation.web.gone import Gone
 from crosshoc_site.foundation.web.http import PageRequest, see_other, sign_in_first
@@ -19,18 +22,25 @@ from crosshoc_site.foundation.web.refusals import BadInput, NotFound
 from neocrush.activities.services import mentoring
 from neocrush.clubs.access import clubs_of
 from neocrush.events.models import Event
-from neocrush.home import figures
-from neocrush.hub.themes import club_look, event_look
 from neocrush.matches import replays, services
+from neocrush.matches.announcements import LOBBY
 from neocrush.matches.delay import game_as_seen
 from neocrush.matches.jobs import called_off
-from neocrush.matches.models import Bot, Cancellation, Match, Status
+from neocrush.matches.models import IS_CONTEST, Bot, Cancellation, Match, Status
 from neocrush.matches.verification import discrepancies
-from neocrush.pages.shortcuts import explaining_refusals, page, way_back
-from neocrush.play import audience, results, starting
-from neocrush.play.forms import NewGameForm
+from neocrush.pages.shortcuts import (
+    explaining_refusals,
+    member_action,
+    page_view,
+    render_live,
+    way_back,
+)
+from neocrush.play import audience, lobby, results, starting
+from neocrush.play.forms import NewGameForm, room_choices
 from neocrush.play.settle import settled
 from neocrush.play.starting import Wish, start_game
+from neocrush.ranked.services import queue
+from neocrush.ranked.views import queue_context
 from neocrush.solo.services.preferences import preferences_of
 
 
@@ -61,7 +71,7 @@ def game_page(request: HttpRequest, game_id: UUID) -> HttpResponse:
     except NotFound:
         return _invitation(request, player, game_id)
     context = results.origin_of(game)
-    user_id, best = player.pk if player else None, figures.best_before(game, player)
+    user_id, best = player.pk if player else None, results.best_before(game, player)
     start = {
         "game": game_as_seen(game, user_id).as_json(),
         "userId": user_id,
@@ -74,13 +84,15 @@ def game_page(request: HttpRequest, game_id: UUID) -> HttpResponse:
     }
     context |= {
         "start": start,
-        "record": figures.record_for(game),
+        "record": results.record_for(game),
         "strengths": Bot.choices,
         "seat": game.seat_of(user_id),
         "chat_room": audience.chat_room(game, player),
         "invitees": game.invitees.exclude(seats__game=game),
     }
-    return page(request, player, "game", context | _club_and_look(game, player, context["event"]))
+    return render(
+        request, "neocrush/play/game.html", context | _club_and_look(game, player, context["event"])
+    )
 
 
 def _club_and_look(game: Match, player: User | None, event: Event | None) -> dict[str, Any]:
@@ -88,9 +100,9 @@ def _club_and_look(game: Match, player: User | None, event: Event | None) -> dic
     worn = home.club if home and home.wears_colours else None
     return {
         "club": home and home.club,
-        "club_record": home and figures.record_for(game, home.club),
+        "club_record": home and results.record_for(game, home.club),
         "worn_club": worn,
-        "look": event_look(event) if event else worn and club_look(worn),
+        "look": event.look if event else worn and worn.look,
     }
 
 
@@ -101,7 +113,7 @@ def _invitation(request: HttpRequest, player: User | None, game_id: UUID) -> Htt
         raise called_off(game)
     is_open = game.status == Status.WAITING and not game.is_solo
     context = {"game": game if is_open else None}
-    return page(request, player, "invitation", context, status=200 if is_open else 404)
+    return render(request, "neocrush/play/invitation.html", context, status=200 if is_open else 404)
 
 
 def _was_asked(player: User | None, game: Match) -> bool:
@@ -122,6 +134,11 @@ def join(request: PageRequest, game_id: UUID) -> HttpResponse:
     return see_other(url)
 
 
+@member_action
+def decline(request: MemberRequest, game_id: UUID) -> None:
+    services.decline(game_id, request.user)
+
+
 @require_POST
 @explaining_refusals
 def rematch(request: PageRequest, game_id: UUID) -> HttpResponse:
@@ -139,16 +156,16 @@ def _completed(game_id: UUID, player: User | None) -> Match:
     return settled(game)
 
 
-@require_safe
-@explaining_refusals
+@page_view
 def result(request: HttpRequest, game_id: UUID) -> HttpResponse:
     """The results screen, which the game's page fetches and lays over the board."""
     player = player_or_none(request)
-    return page(request, player, "result", results.result_of(_completed(game_id, player), player))
+    return render(
+        request, "neocrush/play/result.html", results.result_of(_completed(game_id, player), player)
+    )
 
 
-@require_safe
-@explaining_refusals
+@page_view
 def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
     player, asked = player_or_none(request), request.GET.get("seat", "")
     game = _completed(game_id, player)
@@ -161,4 +178,32 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
         context["swaps"] = replays.swaps_on_board(seat)
         context["may_annotate"] = mentoring.may_annotate(player, seat)
         context["has_notes"] = mentoring.notes_on(seat, player).exists()
-    return page(request, player, "replay", context)
+    return render(request, "neocrush/play/replay.html", context)
+
+
+@region("neocrush/play/lobby_live.html", LOBBY)
+def lobby_region(audience: Audience) -> dict[str, Any]:
+    seen = lobby.overview(audience.ids)
+    return seen | {
+        f"have_{name}": set().union(*(readers for _, readers in seen[name]))
+        for name in ("rooms", "games")
+    }
+
+
+@region("neocrush/play/calls_live.html", "user.{user_id}", every=120)
+def calls_region(audience: Audience, user_id: int) -> dict[str, Any]:
+    """What is waiting for this member now: challenges, and games with something at stake."""
+    audience.admit([user_id])
+    own = Match.objects.filter(seats__user=user_id, seats__ending="", due_at__isnull=False)
+    return {
+        "invitations": lobby.invitations_of(User(pk=user_id)),
+        "contests": own.filter(IS_CONTEST).exclude(starts_at=None).order_by("starts_at", "pk"),
+    }
+
+
+@require_safe
+def lobby_page(request: PageRequest) -> HttpResponse:
+    context = room_choices(request.GET)
+    if member := member_or_none(request):
+        context |= queue_context(member, queue.ticket_of(member))
+    return render_live(request, "neocrush/play/lobby.html", lobby_region.show(request), **context)

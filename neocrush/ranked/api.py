@@ -1,4 +1,6 @@
+from datetime import date
 from typing import Annotated
+from uuid import UUID
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -9,16 +11,14 @@ from crosshoc_site.foundation.accounts.authentication import (
     MEMBER,
     MemberRequest,
     member_or_none,
-    player_or_none,
 )
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import NotAllowed
 from crosshoc_site.foundation.web.schemas import Output, Time
-from neocrush.clubs.access import clubs_of, look_up
-from neocrush.home import figures
+from neocrush.clubs.access import look_up
 from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
-from neocrush.matches.schemas import GameOut, game_out
-from neocrush.ranked.services import leaderboards
+from neocrush.ranked.models import Division
+from neocrush.ranked.services import leaderboards, queue, seasons
 from neocrush.ranked.services.stats import stats_of
 
 router = Router(tags=["neo crush"], by_alias=True, auth=ANYONE)
@@ -37,16 +37,6 @@ class LeaderboardOut(Output):
     you: EntryOut | None
 
 
-class ClubOut(Output):
-    id: int
-    name: str
-    role: str
-
-
-class ClubsOut(Output):
-    clubs: list[ClubOut]
-
-
 class StatsOut(Output):
     total_games: int
     total_score: int
@@ -60,10 +50,6 @@ class StatsOut(Output):
     provisional: bool
     division: int
     last_played: Time | None
-
-
-class HistoryOut(Output):
-    games: list[GameOut]
 
 
 @router.get("/leaderboard", response=LeaderboardOut)
@@ -105,21 +91,65 @@ def _entry_out(entry: leaderboards.LeaderboardRow) -> EntryOut:
     )
 
 
-@router.get("/clubs/mine", auth=MEMBER, response=ClubsOut)
-def get_own_clubs(request: MemberRequest) -> ClubsOut:
-    own = clubs_of(request.user)
-    return ClubsOut(clubs=[ClubOut(id=m.club_id, name=m.club.name, role=m.role) for m in own])
-
-
 @router.get("/stats/{user_id}", response=StatsOut)
 def get_stats(request: HttpRequest, user_id: int) -> StatsOut:
     return StatsOut.model_validate(stats_of(get_object_or_404(User, pk=user_id)))
 
 
-@router.get("/games/history/{user_id}", response=HistoryOut)
-def get_history(
-    request: HttpRequest, user_id: int, limit: Annotated[int, Query(ge=1, le=100)] = 20
-) -> HistoryOut:
-    viewer = player_or_none(request)
-    games = figures.history_of(get_object_or_404(User, pk=user_id), viewer)[:limit]
-    return HistoryOut(games=[game_out(game, viewer.pk if viewer else None) for game in games])
+class QueueOut(Output):
+    waiting_since: Time | None
+    offered_bot: str | None
+    game_id: UUID | None
+
+
+class SeasonEntryOut(Output):
+    user_id: int
+    name: str
+    division: int
+    place: int | None
+    points: int
+    games: int
+    rating: int
+    movement: int
+
+
+class SeasonOut(Output):
+    month: date
+    closed: bool
+    entries: list[SeasonEntryOut]
+
+
+def _queue_out(user: User) -> QueueOut:
+    ticket, game = queue.ticket_of(user), queue.rated_game_of(user)
+    return QueueOut(
+        waiting_since=ticket.joined_at if ticket else None,
+        offered_bot=queue.offered_bot(ticket) if ticket else None,
+        game_id=game.pk if game else None,
+    )
+
+
+@router.post("/queue", auth=MEMBER, response=QueueOut)
+def seek_game(request: MemberRequest) -> QueueOut:
+    """Ask every few seconds until there is a `gameId`. A place lapses after ten."""
+    if not queue.rated_game_of(request.user):
+        queue.join(request.user)
+    return _queue_out(request.user)
+
+
+@router.delete("/queue", auth=MEMBER, response=QueueOut)
+def leave_queue(request: MemberRequest) -> QueueOut:
+    queue.leave(request.user)
+    return _queue_out(request.user)
+
+
+@router.get("/season", response=SeasonOut)
+def get_season(
+    request: HttpRequest, month: Annotated[str, Query(pattern=r"^(\d{4}-\d\d)?$")] = ""
+) -> SeasonOut:
+    season = seasons.named(month)
+    entries = [
+        SeasonEntryOut.from_object(entry, name=entry.user.name)
+        for division in reversed(Division)
+        for entry in seasons.table(season, division)
+    ]
+    return SeasonOut(month=season.month, closed=bool(season.closed_at), entries=entries)

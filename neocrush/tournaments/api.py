@@ -15,6 +15,7 @@ from neocrush.tournaments.schemas import TournamentOut, TournamentSummary, tourn
 router = Router(tags=["tournaments"], by_alias=True)
 
 LISTED = 50
+ACTIONS = {f.__name__: f for f in (services.join, services.leave, services.start, services.cancel)}
 
 
 class TournamentIn(Input):
@@ -55,5 +56,5 @@ def get_tournament(request: HttpRequest, tournament_id: UUID) -> TournamentOut:
 def act_in_tournament(
     request: MemberRequest, tournament_id: UUID, action: Literal["join", "leave", "start", "cancel"]
 ) -> TournamentOut:
-    services.ACTIONS[action](tournament_id, request.user)
+    ACTIONS[action](tournament_id, request.user)
     return tournament_out(services.visible(tournament_id, request.user))

@@ -16,7 +16,7 @@ from crosshoc_site.foundation.database.bulk import update_objects
 from crosshoc_site.foundation.notifications.bell import notify, notify_each
 from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms as live
-from crosshoc_site.foundation.web.refusals import NotFound
+from crosshoc_site.foundation.web.refusals import get_or_refuse
 from neocrush.matches import contests, hosting
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import OVER, Cancellation, Ending, GameType, Match, Seat
@@ -25,7 +25,6 @@ from neocrush.tournaments import formats
 from neocrush.tournaments.models import Entrant, Pairing, Status, Tournament
 
 COUNTDOWN = timedelta(seconds=20)
-NO_SUCH_TOURNAMENT = "There is no such tournament."
 UNRATED = 1000
 
 
@@ -34,8 +33,7 @@ def changing(tournament_id: UUID) -> Iterator[Tournament]:
     """This lock comes before those of the tournament's games."""
     with transaction.atomic():
         locked = Tournament.objects.select_for_update(no_key=True)
-        if not (tournament := locked.filter(pk=tournament_id).first()):
-            raise NotFound(NO_SUCH_TOURNAMENT)
+        tournament = get_or_refuse(locked, tournament_id, "tournament")
         yield tournament
         tournament.save()
         live.changed(tournament.room)

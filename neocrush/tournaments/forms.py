@@ -2,7 +2,9 @@ from django import forms
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.zones import LocalTimeField, ZonedForm
+from neocrush.clubs.forms import ClubForm
 from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
+from neocrush.tournaments import services
 from neocrush.tournaments.models import (
     MAX_ENTRANTS,
     MAX_PRIZE_CENTS,
@@ -10,7 +12,6 @@ from neocrush.tournaments.models import (
     Format,
     Tournament,
 )
-from neocrush.tournaments.services import may_put_up_credit
 
 
 class TournamentForm(ZonedForm):
@@ -47,9 +48,21 @@ class TournamentForm(ZonedForm):
     )
 
     def fit_to(self, organiser: User) -> None:
-        if not may_put_up_credit(organiser):
+        if not services.may_put_up_credit(organiser):
             del self.fields["prize_cents"]
 
     def tournament(self) -> Tournament:
         given = {name: value for name, value in self.cleaned_data.items() if name != "zone"}
         return Tournament(**given | {"prize_cents": int(100 * (given.get("prize_cents") or 0))})
+
+
+class ChampionshipForm(ClubForm, TournamentForm):
+    heading, submit = "New club championship", "Open sign-up"
+
+    def prepare(self) -> None:
+        self.fit_to(self.access.require_organiser())
+
+    def save(self) -> str:
+        championship = self.tournament()
+        championship.club = self.club
+        return services.create(self.access.require_organiser(), championship).get_absolute_url()

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.tournaments.models import Tournament
-from neocrush.tournaments.scoreboard import Row, Side, Standing, Table
+from neocrush.tournaments.scoreboard import Row, Scoreboard, Side, Table
 
 
 class EntrantOut(Output):
@@ -63,12 +63,12 @@ class TournamentOut(TournamentSummary):
 
 
 def tournament_out(tournament: Tournament) -> TournamentOut:
-    standing = Standing(tournament)
-    tables = [table for n in range(tournament.round) for table in standing.tables(n + 1)]
+    scoreboard = Scoreboard(tournament)
+    tables = [table for n in range(tournament.round) for table in scoreboard.tables(n + 1)]
     return TournamentOut(
         **dict(TournamentSummary.model_validate(tournament)),
         url=tournament.get_absolute_url(),
-        players=[_entrant_out(row) for row in standing.rows()],
+        players=[_entrant_out(row) for row in scoreboard.rows()],
         pairings=[_pairing_out(table) for table in tables],
     )
 

@@ -39,7 +39,7 @@ class Table:
         return [side.entrant.user_id for side in self.sides if side]
 
 
-class Standing:
+class Scoreboard:
     """While a game runs, its scores are the live ones."""
 
     def __init__(self, tournament: Tournament) -> None:

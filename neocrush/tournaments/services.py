@@ -8,7 +8,12 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import rooms as live
-from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, WrongState
+from crosshoc_site.foundation.web.refusals import (
+    BadInput,
+    NotAllowed,
+    WrongState,
+    get_or_refuse,
+)
 from crosshoc_site.foundation.web.schemas import is_blank
 from crosshoc_site.foundation.web.zones import LAST_YEAR
 from neocrush.clubs.access import access_to, clubs_of, look_up, oversees_clubs
@@ -30,13 +35,7 @@ def visible_to(user: User | None) -> QuerySet[Tournament]:
 
 
 def visible(tournament_id: UUID, user: User | None) -> Tournament:
-    if tournament := visible_to(user).filter(pk=tournament_id).first():
-        return tournament
-    raise NotFound(director.NO_SUCH_TOURNAMENT)
-
-
-def admits(user: User | None, tournament_id: str) -> bool:
-    return visible_to(user).filter(pk=tournament_id).exists()
+    return get_or_refuse(visible_to(user), tournament_id, "tournament")
 
 
 def may_organise(user: User | None, tournament: Tournament) -> bool:
@@ -77,8 +76,8 @@ def create(user: User, tournament: Tournament) -> Tournament:
     live.changed(LOBBY)
     if club := tournament.club:
         url = tournament.get_absolute_url()
-        feed.report(club, user.pk, f"opened sign-up for {tournament.name}.", url)
-        feed.tell_members(club, f"Sign-up for {tournament.name} is open.", url)
+        feed.post_news(club, user.pk, f"opened sign-up for {tournament.name}.", url)
+        feed.notify_members(club, f"Sign-up for {tournament.name} is open.", url)
     return tournament
 
 
@@ -86,7 +85,7 @@ def join(tournament_id: UUID, user: User) -> None:
     """Sign up. Once check-in is open, this checks in too."""
     user.check_not_banned()
     if club := visible(tournament_id, user).club:
-        access_to(club, user).member()
+        access_to(club, user).require_member()
     with changing(tournament_id) as tournament:
         if tournament.status != Status.WAITING:
             raise WrongState("This tournament takes no more players.", code="already_started")
@@ -132,29 +131,10 @@ def cancel(tournament_id: UUID, user: User) -> None:
         _check_organiser(user, tournament)
         if tournament.is_over:
             raise WrongState("This tournament is over.")
-        _call_off(tournament)
+        call_off(tournament)
 
 
-def _call_off(tournament: Tournament) -> None:
+def call_off(tournament: Tournament) -> None:
     director.call_off(tournament)
     for game in running_games(tournament).order_by("id"):
         matches.discard(game.pk)
-
-
-def _unfinished(club: Club) -> QuerySet[Tournament]:
-    return club.tournaments.filter(finished_at=None).order_by("pk")
-
-
-def call_off_championships(club: Club) -> None:
-    for championship in _unfinished(club):
-        with changing(championship.pk) as locked:
-            _call_off(locked)
-
-
-def withdraw_from_championships(membership: Membership) -> None:
-    for championship in _unfinished(membership.club).filter(entrants__user=membership.user):
-        with suppress(WrongState):
-            leave(championship.pk, membership.user)
-
-
-ACTIONS = {action.__name__: action for action in (join, leave, start, cancel)}

@@ -5,7 +5,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Count, F, QuerySet
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -14,16 +14,21 @@ from crosshoc_site.foundation.realtime.audience import Audience
 from crosshoc_site.foundation.realtime.regions import region
 from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
 from crosshoc_site.foundation.web.http import PageRequest, see_other
-from crosshoc_site.foundation.web.refusals import NotFound
-from neocrush.hub.readers import Readers
+from crosshoc_site.foundation.web.refusals import get_or_refuse
+from neocrush.clubs.access import Readers
+from neocrush.clubs.models import Club
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import Seat
-from neocrush.pages.shortcuts import explaining_refusals, live_page, member_action, page
+from neocrush.pages.shortcuts import (
+    member_action,
+    page_view,
+    render_form,
+    render_live,
+)
 from neocrush.tournaments import services
-from neocrush.tournaments.director import NO_SUCH_TOURNAMENT
 from neocrush.tournaments.forms import TournamentForm
 from neocrush.tournaments.models import Status, Tournament
-from neocrush.tournaments.scoreboard import Standing
+from neocrush.tournaments.scoreboard import Scoreboard
 from neocrush.tournaments.tables import tables_of
 
 A_PAGE = 10
@@ -33,8 +38,13 @@ def _listed(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
     return tournaments.annotate(entrant_count=Count("entrants"))
 
 
+def championships_of(club: Club) -> QuerySet[Tournament]:
+    """The unfinished ones, for the club's overview."""
+    return _listed(club.tournaments.filter(finished_at=None)).order_by("created_at")
+
+
 @region("neocrush/tournaments/list_live.html", LOBBY)
-def coming(audience: Audience) -> dict[str, Any]:
+def coming_region(audience: Audience) -> dict[str, Any]:
     unfinished = _listed(Tournament.objects.filter(finished_at=None)).select_related("club")
     in_order = unfinished.order_by("status", F("starts_at").asc(nulls_first=True), "created_at")
     closed = {each.club for each in in_order if each.club and not each.club.is_open}
@@ -44,18 +54,18 @@ def coming(audience: Audience) -> dict[str, Any]:
 
 
 @require_safe
-def listing(request: PageRequest) -> HttpResponse:
+def tournament_list(request: PageRequest) -> HttpResponse:
     member = member_or_none(request)
     past = _listed(services.visible_to(member)).filter(status=Status.COMPLETED)
-    context = {
-        "page": Paginator(past.order_by("-finished_at"), A_PAGE).get_page(request.GET.get("page")),
-        "may_create": services.may_organise(member, Tournament()),
-    }
-    return live_page(request, "tournaments", coming.show(request), context)
+    page = Paginator(past.order_by("-finished_at"), A_PAGE).get_page(request.GET.get("page"))
+    context = {"page": page, "may_create": services.may_organise(member, Tournament())}
+    return render_live(
+        request, "neocrush/tournaments/list.html", coming_region.show(request), **context
+    )
 
 
 @login_required
-def create(request: MemberRequest) -> HttpResponse:
+def new_tournament(request: MemberRequest) -> HttpResponse:
     if not services.may_organise(request.user, Tournament()):
         raise PermissionDenied
     form = TournamentForm(posted(request))
@@ -63,14 +73,12 @@ def create(request: MemberRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             return see_other(services.create(request.user, form.tournament()).get_absolute_url())
-    context = {"form": form, "title": "New tournament", "submit": "Open sign-up"}
-    return page(request, request.user, "form", context, 422 if form.errors else 200)
+    return render_form(request, form, "New tournament", "Open sign-up")
 
 
 @region("neocrush/tournaments/tournament_live.html", "tournament.{tournament_id}", every=4)
 def tournament_region(audience: Audience, tournament_id: UUID) -> dict[str, Any]:
-    if not (tournament := Tournament.objects.filter(pk=tournament_id).first()):
-        raise NotFound(NO_SUCH_TOURNAMENT)
+    tournament = get_or_refuse(Tournament.objects.all(), tournament_id, "tournament")
     if tournament.club:
         readers = Readers(tournament.club, audience)
         audience.admit(readers.inside)
@@ -79,12 +87,12 @@ def tournament_region(audience: Audience, tournament_id: UUID) -> dict[str, Any]
         organisers = {
             each.pk for each in audience.members if services.may_organise(each, tournament)
         }
-    standing = Standing(tournament)
-    return tables_of(standing, audience) | _own_parts(standing) | {"organisers": organisers}
+    scoreboard = Scoreboard(tournament)
+    return tables_of(scoreboard, audience) | _own_parts(scoreboard) | {"organisers": organisers}
 
 
-def _own_parts(standing: Standing) -> dict[str, Any]:
-    entrants, running = standing.entrants, services.running_games(standing.tournament)
+def _own_parts(scoreboard: Scoreboard) -> dict[str, Any]:
+    entrants, running = scoreboard.entrants, services.running_games(scoreboard.tournament)
     seats = Seat.objects.filter(game__in=running, ending="")
     return {
         "entered": {each.user_id for each in entrants},
@@ -96,15 +104,27 @@ def _own_parts(standing: Standing) -> dict[str, Any]:
 
 
 @never_cache
-@require_safe
-@explaining_refusals
+@page_view
 def tournament_page(request: PageRequest, tournament_id: UUID) -> HttpResponse:
     live = tournament_region.show(request, tournament_id=tournament_id)
-    return live_page(request, "tournament", live)
+    return render_live(request, "neocrush/tournaments/tournament.html", live)
 
 
 @member_action
-def act(request: MemberRequest, tournament_id: UUID) -> None:
-    if not (action := services.ACTIONS.get(request.POST.get("action", ""))):
-        raise Http404
-    action(tournament_id, request.user)
+def join(request: MemberRequest, tournament_id: UUID) -> None:
+    services.join(tournament_id, request.user)
+
+
+@member_action
+def leave(request: MemberRequest, tournament_id: UUID) -> None:
+    services.leave(tournament_id, request.user)
+
+
+@member_action
+def start(request: MemberRequest, tournament_id: UUID) -> None:
+    services.start(tournament_id, request.user)
+
+
+@member_action
+def cancel(request: MemberRequest, tournament_id: UUID) -> None:
+    services.cancel(tournament_id, request.user)

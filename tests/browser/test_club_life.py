@@ -200,7 +200,7 @@ def test_a_captains_choice_of_whom_to_invite_outlasts_a_live_change(person, foun
     found_club(captain)
     names = [f"{captain.name}{letter}" for letter in "abc"]
     server.site.shell.run(RECRUITING.format(captain=captain.name, names=names))
-    send_form(captain, f"{captain.url}/write/guild", name="Reds", emblem="R")
+    send_form(captain, f"{captain.url}/guilds/new", name="Reds", emblem="R")
     club = captain.url
     click(captain, "Guilds")
     captain.get_by_role("link", name="Reds").first.click()
@@ -208,6 +208,6 @@ def test_a_captains_choice_of_whom_to_invite_outlasts_a_live_change(person, foun
     first = choice.input_value()
     (chosen,) = choice.select_option(label=names[2])
     token = captain.locator("[name=csrfmiddlewaretoken]").first.input_value()
-    captain.request.post(f"{club}/do/remove", form={"key": first, "csrfmiddlewaretoken": token})
+    captain.request.post(f"{club}/members/{first}/remove", form={"csrfmiddlewaretoken": token})
     expect(choice.locator("option")).to_have_count(2)
     expect(choice).to_have_value(chosen)

@@ -1,7 +1,7 @@
 """Every address of the site, and who gets through. The rows are `tests/world.py`'s.
 
 The member owns the rows and organises the club. The guest and the stranger have nothing to do
-with them. A club's own buttons and forms have a table of their own, in `clubs/test_rights.py`.
+with them. A club's own buttons and forms are tried by role too, in `clubs/test_rights.py`.
 """
 
 ROLES = ["visitor", "guest", "member", "stranger", "curator", "staff"]
@@ -21,6 +21,7 @@ BATTLE, SECRET = NEO + "/games/{w.battle.id}", NEO + "/games/{w.secret.id}"
 CHALLENGE = NEO + "/games/{w.challenge.id}"
 CUP, DRAFT = NEO + "/tournaments/{w.cup_id}", NEO + "/levels/{w.draft_id}"
 LEVEL, FRIEND = NEO + "/levels/{w.friends_level_id}", NEO + "/players/{w.friend.pk}"
+FELLOW = CLUB + "/members/{w.friends_membership.pk}"
 REVIEW = "/reviews/{w.friends_review.pk}"
 NOTES = BATTLE + "/seats/{w.friends_seat.pk}/notes"
 
@@ -93,20 +94,39 @@ NEO_CRUSH = {
     f"POST {ROOM}/join": MEMBERS,
     f"POST {BATTLE}/rematch": OWN,
     f"POST {CHALLENGE}/decline": OWN,
-    f"POST {CUP}/act action=join": MEMBERS,
-    f"POST {CUP}/act action=cancel": CURATORS,
-    f"POST {DRAFT}/delete": OWN,
-    f"POST {LEVEL}/like": MEMBERS,
-    f"POST {FRIEND}/distance distance=mute": MEMBERS,
+    f"POST {CUP}/join": MEMBERS,
+    f"POST {CUP}/leave": OWN,
+    f"POST {CUP}/cancel": CURATORS,
+    f"POST {NEO}/tournaments/{{w.ready_cup.pk}}/start": CURATORS,
+    **each("POST", DRAFT, "/publish /withdraw /delete", OWN),
+    **each("POST", LEVEL, "/like /unlike", MEMBERS),
+    f"POST {LEVEL}/report reason=Rude": MEMBERS,
+    **each("POST", FRIEND, "/mute /block /unmute", MEMBERS),
     # Whoever may not look inside is shown the club's door.
     **each("GET", CLUB, "_ /members /guilds /guilds/{w.guild.pk} /challenges", ANYONE),
     **each("GET", CLUB, "/mentors /live /invitation/{w.club.invite_code}", ANYONE),
     f"GET {CLUB}/overlay/{{w.club.overlay_code}}": ANYONE,
     f"GET {CLUB}/overlay/guessed": NOBODY,
     f"GET {CLUB}/analytics": OVERSEEN,
-    f"POST {CLUB}/do/renew-links": OVERSEEN,
-    **each("GET", CLUB + "/write/", "details announcement thanks night championship", OVERSEEN),
-    **each("GET", CLUB + "/write/", "hunt goal broadcast commentary", OVERSEEN),
+    **each("GET", CLUB, "/edit /announce /thank /nights/new /championships/new", OVERSEEN),
+    **each("GET", CLUB, "/hunts/new /goals/new /live/feature /live/comment", OVERSEEN),
+    **each("GET", CLUB, "/guilds/new /matches/new /mentors/offer", OWN),
+    f"POST {CLUB}/join": MEMBERS,
+    f"POST {CLUB}/close": STAFF,
+    **each("POST", CLUB, "/leave /colours/wear /colours/take-off /guilds/leave", OWN),
+    **each("POST", CLUB, "/renew-links /live/end /guilds/{w.guild.pk}/disband", OVERSEEN),
+    **each("POST", CLUB, "/posts/{w.post.pk}/delete /nights/{w.night.pk}/call-off", OVERSEEN),
+    **each("POST", CLUB, "/hunts/{w.hunt.pk}/delete /goals/{w.goal.pk}/delete", OVERSEEN),
+    **each("POST", CLUB + "/nights/{w.night.pk}", "/come /skip", OWN),
+    **each("POST", FELLOW, "/approve /remove /ban", OVERSEEN),
+    **each("POST", FELLOW, "/appoint /demote /make-owner", STAFF),
+    **each("POST", FELLOW, "/expel /make-captain", OWN),
+    f"POST {CLUB}/guilds/invite membership={{w.owners_membership.pk}}": OWN,
+    **each("POST", CLUB, "/mentors/stop-offering /mentorships/{w.mentorship.pk}/end", OWN),
+    # Here nobody has an invitation, an offer or a request to take up.
+    **each("POST", CLUB + "/guilds/{w.guild.pk}", "/accept /decline", NOBODY),
+    f"POST {FELLOW}/ask-to-mentor": NOBODY,
+    f"POST {CLUB}/mentorships/{{w.mentorship.pk}}/accept": NOBODY,
 }
 API = {
     **each("GET", "", "/ /docs /openapi.json /games", ANYONE),

@@ -177,7 +177,7 @@ def asking_them_to_mentor(one, other):
     house = club_of(one, other)
     yield
     is_offered = f"Ask {other}" in house.get(one, "mentors").text
-    house.do(one, "ask-mentor", house.id_of(other))
+    house.do(one, "ask_mentor", house.id_of(other))
     yield is_offered or Mentorship.objects.exists()
 
 
@@ -185,7 +185,7 @@ def asking_them_to_mentor(one, other):
 def accepting_them_as_a_newcomer(one, other):
     house, asked = mentoring(one, other, is_accepted=False)
     yield
-    house.do(one, "accept-newcomer", asked.pk)
+    house.do(one, "accept_newcomer", asked.pk)
     yield other.notifications.exists()
 
 
@@ -219,7 +219,7 @@ def inviting_them_to_a_guild(one, other):
     guild = house.guild("Reds", one)
     yield
     is_offered = f">{other}</option>" in client_of(one).get(guild.get_absolute_url()).text
-    house.do(one, "invite", house.id_of(other))
+    house.do(one, "invite_to_guild", house.id_of(other))
     yield is_offered or other.notifications.exists()
 
 
@@ -236,7 +236,7 @@ def challenging_their_guild(one, other):
     house.guild("Reds", one, red)
     rival = house.guild("Blues", blue, other)
     yield
-    house.write(one, "guild-match", rival=rival.pk, size=2)
+    house.write(one, "new_guild_match", rival=rival.pk, size=2)
     assert blue.notifications.exists()
     yield other.notifications.exists()
 
@@ -246,7 +246,7 @@ def thanking_them_as_an_organiser(one, other):
     house = club_of(other)
     house.add(one, Role.ORGANISER)
     yield
-    house.write(one, "thanks", member=other.pk, text="For nothing")
+    house.write(one, "thank_member", member=other.pk, text="For nothing")
     yield other.notifications.exists()
 
 
@@ -254,7 +254,7 @@ def thanking_them_as_an_organiser(one, other):
 def asking_to_join_their_club(one, other):
     house = Clubhouse(other, is_open=False)
     yield
-    house.do(one, "join")
+    house.do(one, "join_club")
     yield other.notifications.exists()
 
 

@@ -43,15 +43,15 @@ def test_every_page_of_a_closed_club_and_a_disbanded_guild(world):
     assert len(pages) > 15
     with undone():
         Club.objects.update(is_open=True)
-        owner.post(f"{club}/do/close")
+        owner.post(f"{club}/close")
         assert said(None, club) == "This club has closed."
     with undone():
         for each in (w.member, w.friend):
-            client_of(each).post(f"{club}/do/leave-guild")
+            client_of(each).post(f"{club}/guilds/leave")
         assert said(w.owner, guild) == "This guild closed when its last member left."
-    owner.post(f"{club}/do/disband", {"key": w.guild.pk})
+    owner.post(f"{guild}/disband")
     assert said(w.friend, guild) == "This guild was disbanded."
-    owner.post(f"{club}/do/close")
+    owner.post(f"{club}/close")
     assert {said(w.friend, page) for page in pages} == {"This club has closed."}
     assert "its club, which has closed" in said(w.friend, cup)
     assert {said(w.stranger, page) for page in (club, guild, cup)} == {BARE}

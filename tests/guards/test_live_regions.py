@@ -74,9 +74,7 @@ def test_a_region_is_drawn_once_and_shows_each_only_their_own(world, seen, setti
 
     templates = Path(settings.ASSETS_DIR, "templates")
     written = {str(each.relative_to(templates)) for each in templates.rglob("*_live.html")}
-    assert {regions.find(name)[0].template for name in seen} == written | {
-        "neocrush/play/calls_live.html"
-    }
+    assert {regions.find(name)[0].template for name in seen} == written
 
 
 def test_no_page_keeps_asking_for_a_part_of_itself(settings):

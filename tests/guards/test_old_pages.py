@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from django.contrib import admin
 from django.test import Client
-from django.urls import resolve
+from django.urls import resolve, reverse
 from django.utils import timezone
 
 from crosshoc_site.foundation.admin.edits import EditingAdmin
@@ -14,24 +14,26 @@ from crosshoc_site.foundation.notifications.models import OptOut, Subject
 from crosshoc_site.foundation.web.edits import OUTDATED, SEEN
 from deck.models import DefaultAccess
 from neocrush.chat.models import Silence
-from neocrush.clubs.forms import FORMS
 from neocrush.ranked.models import Season
 from tests.guards.conftest import admin_models, admin_pages, filled, undone
 from tests.guards.forms import Forms, edit_form
 from tests.guards.routes import ROUTES
 from tests.neocrush.clubs.conftest import client_of
+from tests.neocrush.clubs.test_rights import FILLED
 
 # They have no field to edit, but for a problem's answer, which closes it and is given only once.
 ADMINS_WITHOUT_EDITS = {"catalog.importjob", "catalog.possibleduplicate", "deck.orderproblem"}
 # The others add something, and replace nothing.
-CLUB_FORMS_THAT_ADD = {"announcement", "thanks", "night", "championship", "hunt", "goal"}
-CLUB_FORMS_THAT_ADD |= {"guild", "guild-match", "commentary"}
+CLUB_FORMS_THAT_ADD = {"announce", "thank_member", "add_commentary", "new_night", "new_hunt"}
+CLUB_FORMS_THAT_ADD |= {"new_goal", "new_championship", "new_guild", "new_guild_match"}
 # Any other form with a field carries `seen`, unless it replaces nothing that its page showed.
 NO_EDITS = {"account_login", "account_signup", "account_reauthenticate", "mfa_reauthenticate"}
 NO_EDITS |= {"account_email", "account_change_password", "account_reset_password", "export_account"}
 NO_EDITS |= {"delete_account", "feedback", "lease", "receipt", "report_review"}
 NO_EDITS |= {f"neocrush:new_{each}" for each in ("game", "level", "tournament", "club")}
-NO_EDITS |= {"neocrush:level_action", "neocrush:club_action", "neocrush:club_form"}
+NO_EDITS |= {
+    f"neocrush:{each}" for each in ("report_level", "invite_to_guild", *CLUB_FORMS_THAT_ADD)
+}
 MEMBERS_CHANGES = {"title": "Later", "description": "Later", "comment": "Later", "text": "Later"}
 MEMBERS_CHANGES |= {"username": "later", "volume": "15", "turn": "on"}
 # In the admin, the first of these that a form has is changed, and else a box is ticked.
@@ -62,7 +64,10 @@ def test_every_admin_that_edits_is_guarded():
         if not isinstance(admin.site.get_model_admin(model), EditingAdmin | ReadOnly)
     }
     assert unguarded == ADMINS_WITHOUT_EDITS
-    assert {name for name, form in FORMS.items() if not form.is_edit} == CLUB_FORMS_THAT_ADD
+    forms = {name: resolve(reverse(f"neocrush:{name}", args=[1])).kwargs for name in FILLED}
+    assert {
+        name for name, each in forms.items() if not each["form_class"].is_edit
+    } == CLUB_FORMS_THAT_ADD
 
 
 @pytest.mark.both_databases
@@ -92,7 +97,7 @@ def test_no_old_form_of_the_admin_undoes_a_later_change(world):
 def test_no_form_on_any_other_page_undoes_a_later_change(world, pages, monkeypatch):
     monkeypatch.setattr("neocrush.activities.services.mentoring.GAMES_TO_MENTOR", 1)
     OptOut.objects.create(user=world.member, subject=Subject.TURN)
-    offer = f"{world.club.get_absolute_url()}/write/offer"
+    offer = f"{world.club.get_absolute_url()}/mentors/offer"
     edits, others = {offer: ("member", offer, ["text"])}, set()
     for role, address, page in pages:
         for action, fields in Forms(address, page.text).posted_with_input():

@@ -8,6 +8,7 @@ from django.db import connection
 from django.middleware.csrf import get_token
 from django.test import Client, RequestFactory
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from neocrush.matches.models import Match
 from tests.guards.conftest import filled, undone
@@ -30,7 +31,8 @@ def on_a_page(client):
 def test_the_second_sending_writes_nothing_and_leads_to_the_same_place(world, send):
     forms = {line: who for line, who in ROUTES.items() if re.match("POST /(?!api/)", line) and who}
     for name, (_, fields) in FILLED.items():
-        forms[f"POST {world.club.get_absolute_url()}/write/{name} {urlencode(fields)}"] = {"member"}
+        address = reverse(f"neocrush:{name}", args=[world.club.pk])
+        forms[f"POST {address} {urlencode(fields)}"] = {"member"}
     done = 0
     for line, who in forms.items():
         _, address, body = filled(line, world)

@@ -7,7 +7,8 @@ from neocrush.play.settle import settle_finished_games
 from neocrush.ranked.services.queue import pair_waiting
 from neocrush.tournaments.director import advance_tournaments
 from tests import boards
-from tests.factories import Api
+from tests.factories import Api, make_user
+from tests.neocrush.clubs.conftest import Clubhouse
 
 GAMES = "/neo-crush/games"
 
@@ -134,3 +135,15 @@ def win_ranked(new_ranked, wait):
         return winner
 
     return win_ranked
+
+
+@pytest.fixture
+def owner(db):
+    return make_user("owner")
+
+
+@pytest.fixture
+def house(clock, owner, member):
+    house = Clubhouse(owner)
+    house.add(member)
+    return house

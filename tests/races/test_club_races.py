@@ -10,11 +10,10 @@ from neocrush.clubs.models import Role
 from neocrush.clubs.services import clubs, members
 from neocrush.matches import clock
 from neocrush.matches.models import Match, Seat
-from neocrush.matches.services import start_practice
 from neocrush.matches.swaps import record_swap
 from neocrush.play.settle import settle
 from neocrush.rewards.models import Trophy
-from tests.factories import make_user
+from tests.factories import make_user, start_practice
 from tests.races.test_races import first_swap, together
 
 pytestmark = pytest.mark.both_databases

@@ -16,9 +16,9 @@ from neocrush.play.settle import settle_finished_games
 from neocrush.play.starting import Wish, join, rematch, start_game
 from neocrush.ranked.models import PlayerStats, RatedResult
 from neocrush.ranked.services import queue
-from neocrush.rewards.prizes import reward_tournaments
 from neocrush.tournaments import director
 from neocrush.tournaments import services as tournaments
+from neocrush.tournaments.jobs import reward_tournaments
 from neocrush.tournaments.models import Pairing, Tournament
 from tests.factories import make_user
 from tests.races.test_races import first_swap, together

@@ -16,7 +16,7 @@ from deck.gateways import trial
 from deck.models import Lease, Order, OrderLine, Payment
 from neocrush.engine.board import parse_board
 from neocrush.engine.runs import legal_swaps
-from neocrush.matches import clock, computer, services
+from neocrush.matches import clock, computer
 from neocrush.matches.models import Match, Move, Seat
 from neocrush.matches.swaps import SwapRequest, record_swap
 from neocrush.matches.verification import discrepancies
@@ -24,7 +24,7 @@ from neocrush.play.settle import settle, settle_finished_games
 from neocrush.play.starting import Wish, join, start_game
 from neocrush.ranked.models import PlayerStats, Standing
 from neocrush.solo.services import daily
-from tests.factories import make_game, make_user
+from tests.factories import make_game, make_user, start_practice
 
 pytestmark = pytest.mark.both_databases
 
@@ -67,7 +67,7 @@ def test_many_join_the_last_seat_and_one_gets_it(member):
 
 
 def test_one_swap_from_many_tabs_is_applied_once_and_answered_alike(member):
-    request = first_swap(services.start_practice(member, time_limit=60), member)
+    request = first_swap(start_practice(member, time_limit=60), member)
     answers = together(*[partial(record_swap, request)] * 6)
     assert len({answer.model_dump_json() for answer in answers}) == Move.objects.count() == 1
 
@@ -79,7 +79,7 @@ def test_an_acknowledged_swap_is_always_in_the_result(member):
 
     acknowledged = 0
     for _ in range(15):
-        game = services.start_practice(member, time_limit=60)
+        game = start_practice(member, time_limit=60)
         Match.objects.filter(pk=game.pk).update(due_at=timezone.now() - timedelta(seconds=1))
         answer, *_ = together(
             partial(record_swap, first_swap(game, member)), end_and_settle, end_and_settle
@@ -95,7 +95,7 @@ def test_one_players_games_settle_together_without_losing_a_point(member, settin
     settings.RATE_LIMITS = False
     # Inserting the first row would itself make the others wait.
     PlayerStats.objects.create(user=member)
-    games = [services.start_practice(member, time_limit=60) for _ in range(4)]
+    games = [start_practice(member, time_limit=60) for _ in range(4)]
     total = sum(record_swap(first_swap(game, member)).score for game in games)
     Match.objects.update(due_at=timezone.now())
     clock.advance_due_games()

@@ -16,11 +16,10 @@ from deck.models import Order
 from neocrush.clubs.models import Club
 from neocrush.events.models import Event
 from neocrush.matches.models import Match as Match
-from neocrush.matches.services import start_practice
 from neocrush.matches.verification import discrepancies
 from reviews.models import Review
 from tests import WEDNESDAY_NOON
-from tests.factories import Api, add_reviews, buy, make_game, make_user
+from tests.factories import Api, add_reviews, buy, make_game, make_user, start_practice
 
 pytestmark = pytest.mark.usefixtures("db", "clock")
 

@@ -5,17 +5,14 @@ signed in. Only the session knows it, and to the store it is still a visitor.
 """
 
 import secrets
-from collections.abc import Callable
 
 from django.contrib.sessions.backends.base import SessionBase
 from django.db import transaction
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.accounts.signals import guest_signed_in
 
 SESSION_KEY = "guest_id"
-
-HANDOVERS: list[Callable[[User, User], None]] = []
-"""Features join this in `ready()`, to move what a guest has to the account that they become."""
 
 
 def guest_of(session: SessionBase) -> User | None:
@@ -34,6 +31,5 @@ def admit(session: SessionBase) -> User:
 def hand_over(guest_id: int, member: User) -> None:
     guests = User.objects.select_for_update(no_key=True).filter(pk=guest_id, is_guest=True)
     if guest := guests.first():
-        for handover in HANDOVERS:
-            handover(guest, member)
+        guest_signed_in.send(User, guest=guest, member=member)
         guest.delete()

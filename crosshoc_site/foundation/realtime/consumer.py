@@ -1,5 +1,6 @@
 import asyncio
 import logging
+from collections.abc import Collection
 from contextlib import ExitStack
 from typing import Annotated, Any, Literal
 
@@ -42,8 +43,9 @@ _MESSAGE: TypeAdapter[Follow | Show | Ping] = TypeAdapter(
 class LiveConsumer(AttendedConsumer):
     """A page's one socket for all that is not a game's moves."""
 
-    def __init__(self) -> None:
+    def __init__(self, room_kinds: Collection[rooms.Kind]) -> None:
         super().__init__()
+        self._room_kinds = room_kinds
         self._regions: dict[str, ExitStack] = {}
 
     async def greeting(self) -> dict[str, str]:
@@ -74,7 +76,7 @@ class LiveConsumer(AttendedConsumer):
         if len(self._topics - {rooms.topic_of(room)}) >= MAX_ROOMS + bool(self.user):
             raise TooMany(f"A socket follows {MAX_ROOMS} rooms at most.")
         try:
-            await database_sync_to_async(rooms.enter)(room, self.user)
+            await database_sync_to_async(rooms.enter)(room, self.user, self._room_kinds)
         except NotFound as refusal:
             self.queue(refusal.as_message() | {"room": room})
             return

@@ -5,7 +5,7 @@ beating takes its rows with it.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from uuid import uuid4
@@ -15,15 +15,12 @@ from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.realtime import outages
+from crosshoc_site.foundation.realtime import outages, signals
 from crosshoc_site.foundation.realtime.models import Attendance, Process
 
 BEAT_SECONDS = 1.0
 DEAD_AFTER = timedelta(seconds=15)
 
-ON_CHANGE: list[Callable[[set[str]], None]] = []
-"""Features join this in `ready()`, to hear at which places somebody came or went."""
-AFTER_OUTAGE: list[Callable[[], None]] = []
 
 _PROCESS = uuid4()
 _sockets: Counter[tuple[str, int]] = Counter()
@@ -60,10 +57,10 @@ def beat() -> None:
         Process.objects.filter(seen_at__lt=now - DEAD_AFTER).delete()
     _written.clear()
     _written.update(sockets)
-    for listener in ON_CHANGE if changed else ():
-        listener(changed)
-    for recover in AFTER_OUTAGE if was_out else ():
-        recover()
+    if changed:
+        signals.attendance_changed.send(Attendance, places=changed)
+    if was_out:
+        signals.outage_ended.send(Process)
 
 
 def _rewrite(places: set[str], sockets: dict[tuple[str, int], int]) -> None:

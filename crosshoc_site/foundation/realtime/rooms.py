@@ -28,12 +28,12 @@ def anyone(user: User | None) -> bool:
     return True
 
 
-KINDS = [Kind(f"user[.]({NUMBER})", lambda user, key: user and user.pk == int(key))]
-"""Features join this in `ready()`."""
+_OWN = Kind(f"user[.]({NUMBER})", lambda user, key: user and user.pk == int(key))
 
 
-def enter(room: str, user: User | None) -> Kind:
-    for kind in KINDS:
+def enter(room: str, user: User | None, kinds: Collection[Kind]) -> Kind:
+    """Refuse a room that is neither the member's own nor of one of `kinds` that admits them."""
+    for kind in (_OWN, *kinds):
         if (found := re.fullmatch(kind.pattern, room)) and kind.admits(user, *found.groups()):
             return kind
     raise NotFound("There is no such room, or it is not yours.")

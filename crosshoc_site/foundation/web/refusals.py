@@ -3,7 +3,11 @@
 Pages show the message, and the API and the socket send the code with it.
 """
 
-from typing import Any, Self
+from typing import Any, Self, TypeVar
+
+from django.db.models import Model, QuerySet
+
+M = TypeVar("M", bound=Model)
 
 
 class Refusal(Exception):
@@ -94,3 +98,10 @@ class Unavailable(Refusal):
 def number_too_large(error: OverflowError) -> Refusal | None:
     """PostgreSQL finds no row for an id of forty digits, but SQLite raises on being sent one."""
     return BadInput("That number is too large.") if "SQLite INTEGER" in str(error) else None
+
+
+def get_or_refuse(rows: QuerySet[M], pk: object, what: str) -> M:
+    """Like `get_object_or_404`, for a service. `what` completes "There is no such …"."""
+    if row := rows.filter(pk=pk).first():
+        return row
+    raise NotFound(f"There is no such {what}.")

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from datetime import UTC, datetime
 from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer
 from pydantic.alias_generators import to_camel
@@ -49,6 +49,11 @@ class Output(BaseModel):
         serialize_by_alias=True,
         from_attributes=True,
     )
+
+    @classmethod
+    def from_object(cls, source: object, /, **given: Any) -> Self:
+        """Fields that are not given are copied from the attributes of `source`."""
+        return cls(**{n: getattr(source, n) for n in cls.model_fields if n not in given}, **given)
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")

@@ -14,10 +14,6 @@ from neocrush.tournaments.models import Tournament
 OFFERED = 30
 
 
-def on_air(club: Club) -> Broadcast | None:
-    return club.broadcasts.filter(is_live=True).select_related("game", "tournament").first()
-
-
 def features_for(club: Club) -> dict[str, Match | Tournament]:
     """By id: tournaments that the club's members may enter, and their public games, until over."""
     coming = Tournament.objects.filter(Q(club=None) | Q(club=club), finished_at=None)
@@ -29,13 +25,13 @@ def features_for(club: Club) -> dict[str, Match | Tournament]:
 
 def feature(access: Access, title: str, feature_id: str) -> None:
     """Go live, or if the channel is live already, cut to something else."""
-    organiser, club = access.organiser(), access.club
+    organiser, club = access.require_organiser(), access.club
     if not (chosen := features_for(club).get(feature_id)):
         raise BadInput.in_field("feature", "That is over. Choose another.")
-    if not (broadcast := on_air(club)):
+    if not (broadcast := club.broadcasts.on_air()):
         broadcast = Broadcast(club=club)
-        feed.report(club, organiser.pk, f"went live: {title}.", club.url_of("live"))
-        feed.tell_members(club, f"{title} is live.", club.url_of("live"), Subject.BROADCAST)
+        feed.post_news(club, organiser.pk, f"went live: {title}.", club.url_of("live"))
+        feed.notify_members(club, f"{title} is live.", club.url_of("live"), Subject.BROADCAST)
     broadcast.title = title
     broadcast.game = chosen if isinstance(chosen, Match) else None
     broadcast.tournament = chosen if isinstance(chosen, Tournament) else None
@@ -43,14 +39,14 @@ def feature(access: Access, title: str, feature_id: str) -> None:
 
 
 def comment(access: Access, text: str) -> None:
-    organiser = access.organiser()
-    if not (broadcast := on_air(access.club)):
+    organiser = access.require_organiser()
+    if not (broadcast := access.club.broadcasts.on_air()):
         raise WrongState("The channel is not live.")
     broadcast.remarks.create(author=organiser, text=text)
 
 
 def end(access: Access) -> None:
-    access.organiser()
+    access.require_organiser()
     access.club.broadcasts.update(is_live=False)
 
 

@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.periods import open_at
-from crosshoc_site.foundation.web.refusals import BadInput
+from crosshoc_site.foundation.web.refusals import BadInput, get_or_refuse
 from neocrush.activities.models import Contribution, Goal, Hunt
-from neocrush.clubs.access import Access, one
+from neocrush.clubs.access import Access
 from neocrush.clubs.models import Membership
 from neocrush.clubs.services import feed
 from neocrush.matches.models import Seat, Status
@@ -21,23 +21,23 @@ from neocrush.rewards.tallies import counted_seats, tally
 
 def set_up(access: Access, challenge: Hunt | Goal) -> None:
     """Only play from now on counts, so a start that has passed becomes now."""
-    organiser, club = access.organiser(), access.club
+    organiser, club = access.require_organiser(), access.club
     challenge.club, challenge.starts_at = club, max(challenge.starts_at, timezone.now())
     if challenge.ends_at <= challenge.starts_at:
         raise BadInput.in_field("endsAt", "It must end after it starts, and in the future.")
     challenge.save()
-    feed.report(club, organiser.pk, f"set up {challenge.title}.", club.url_of("challenges"))
-    feed.tell_members(club, f"A new challenge, {challenge.title}.", club.url_of("challenges"))
+    feed.post_news(club, organiser.pk, f"set up {challenge.title}.", club.url_of("challenges"))
+    feed.notify_members(club, f"A new challenge, {challenge.title}.", club.url_of("challenges"))
 
 
 def delete_hunt(access: Access, hunt_id: int) -> None:
-    access.organiser()
-    one(access.club.hunts.all(), hunt_id, "hunt").delete()
+    access.require_organiser()
+    get_or_refuse(access.club.hunts.all(), hunt_id, "hunt").delete()
 
 
 def delete_goal(access: Access, goal_id: int) -> None:
-    access.organiser()
-    one(access.club.goals.all(), goal_id, "goal").delete()
+    access.require_organiser()
+    get_or_refuse(access.club.goals.all(), goal_id, "goal").delete()
 
 
 def count_for_hunts(membership: Membership, ended_at: datetime) -> None:
@@ -57,7 +57,7 @@ def count_for_hunts(membership: Membership, ended_at: datetime) -> None:
         news = f"finished the hunt {hunt.title}."
         if is_done:
             award(Trophy(user=user, key=key, title=f"Finished {hunt.title}", url=url))
-            feed.report(club, user.pk, news, url)
+            feed.post_news(club, user.pk, news, url)
         else:
             user.trophies.filter(key=key).delete()
             feed.retract(club=club, user=user, text=news)
@@ -77,7 +77,7 @@ def count_for_goal(goal: Goal, seats: list[Seat]) -> None:
     if progress_of(goal) >= goal.target:
         goal.reached_at = timezone.now()
         goal.save()
-        feed.report(goal.club, None, _news_of(goal), goal.club.url_of("challenges"))
+        feed.post_news(goal.club, None, _news_of(goal), goal.club.url_of("challenges"))
         _reward_helpers(goal)
 
 

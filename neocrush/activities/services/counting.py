@@ -59,6 +59,6 @@ def _report(club: Club, game: Match, seats: list[Seat]) -> None:
     record = leaderboards.record(game.time_limit, club) if game.time_limit else None
     for seat in seats:
         if record and (record.user.pk, record.score) == (seat.user_id, seat.score):
-            feed.report(club, seat.user_id, _news_of_record(game, seat), url)
+            feed.post_news(club, seat.user_id, _news_of_record(game, seat), url)
         elif seat.beat == PEOPLE and url and not seat.team:
-            feed.report(club, seat.user_id, f"won with {seat.score:,} points: {game.name}.", url)
+            feed.post_news(club, seat.user_id, f"won with {seat.score:,} points: {game.name}.", url)

@@ -6,11 +6,11 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState, get_or_refuse
 from neocrush.activities.models import GuildMatch
 from neocrush.activities.services import guilds
 from neocrush.chat.blocks import kept_apart_from
-from neocrush.clubs.access import Access, one
+from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club, Guild, Membership
 from neocrush.clubs.services import feed
 from neocrush.matches import hosting
@@ -22,7 +22,7 @@ from neocrush.ranked.services import leaderboards
 def challenge(access: Access, rival_id: int, size: int) -> Match:
     """Both guilds' members are invited, and the first to come take the seats."""
     home = guilds.captained(access)
-    away = one(access.club.guilds.exclude(pk=home.pk), rival_id, "guild")
+    away = get_or_refuse(access.club.guilds.exclude(pk=home.pk), rival_id, "guild")
     if min(home.members.count(), away.members.count()) < size:
         raise BadInput.in_field("size", f"Both guilds need {size} members for that.")
     if matches_of(home).filter(game__status=Status.WAITING).exists():
@@ -30,7 +30,9 @@ def challenge(access: Access, rival_id: int, size: int) -> Match:
     game = Match(mode=Mode.TEAMS, max_players=2 * size, time_limit=DEFAULT_SECONDS)
     game.title, game.team_names = f"{home.name} v {away.name}", [home.name, away.name]
     both = access.club.members.filter(guild__in=[home, away]).select_related("user")
-    invited = [each.user for each in both.exclude(user__in=kept_apart_from(access.member().user))]
+    invited = [
+        each.user for each in both.exclude(user__in=kept_apart_from(access.require_member().user))
+    ]
     game = hosting.open_room(game, [Seat(user=access.user, team=1)], invited)
     GuildMatch.objects.create(club=access.club, game=game, home=home, away=away)
     return game
@@ -67,7 +69,7 @@ def count_game(game: Match) -> None:
     match.winning_team = next((seat.team for seat in game.seats.all() if seat.beat), None)
     match.save()
     outcome = f"{match.winner_name} won" if match.winning_team else "a tie"
-    feed.report(match.club, None, f"{game.title}: {outcome}.", game.get_absolute_url())
+    feed.post_news(match.club, None, f"{game.title}: {outcome}.", game.get_absolute_url())
 
 
 def matches_of(guild: Guild) -> QuerySet[GuildMatch]:

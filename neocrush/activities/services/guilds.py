@@ -5,9 +5,9 @@ from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.web.gone import Gone, remember
-from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
+from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState, get_or_refuse
 from neocrush.chat.blocks import check_not_blocked
-from neocrush.clubs.access import Access, one
+from neocrush.clubs.access import Access
 from neocrush.clubs.models import Guild, Membership
 from neocrush.clubs.services import feed
 from neocrush.clubs.services.clubs import name_must_be_free, readers_of
@@ -16,13 +16,13 @@ MAX_MEMBERS = 20
 
 
 def _guildless(access: Access) -> Membership:
-    if (own := access.member()).guild_id:
+    if (own := access.require_member()).guild_id:
         raise WrongState("Leave your guild first.")
     return own
 
 
 def captained(access: Access) -> Guild:
-    own = access.member()
+    own = access.require_member()
     if not (own.guild and own.guild.captain_id == own.user_id):
         raise NotAllowed("That is for a guild's captain.")
     return own.guild
@@ -33,7 +33,7 @@ def found(access: Access, name: str, emblem: str) -> Guild:
     with name_must_be_free():
         own.guild = access.club.guilds.create(name=name, emblem=emblem, captain=own.user)
     own.save()
-    feed.report(
+    feed.post_news(
         access.club, own.user_id, f"founded the guild {name}.", own.guild.get_absolute_url()
     )
     return own.guild
@@ -41,8 +41,12 @@ def found(access: Access, name: str, emblem: str) -> Guild:
 
 def invite(access: Access, membership_id: int) -> None:
     guild = captained(access)
-    other = one(access.club.members.filter(guild=None), membership_id, "member without a guild")
-    check_not_blocked(access.member().user, [other.user_id], "You cannot invite that member.")
+    other = get_or_refuse(
+        access.club.members.filter(guild=None), membership_id, "member without a guild"
+    )
+    check_not_blocked(
+        access.require_member().user, [other.user_id], "You cannot invite that member."
+    )
     if not guild.invitees.filter(pk=other.user_id).exists():
         guild.invitees.add(other.user)
         news = f"You are invited to the guild {guild.name}."
@@ -50,7 +54,7 @@ def invite(access: Access, membership_id: int) -> None:
 
 
 def _take_invitation(own: Membership, guild_id: int) -> Guild:
-    guild = one(own.user.guild_invitations.filter(club=own.club), guild_id, "invitation")
+    guild = get_or_refuse(own.user.guild_invitations.filter(club=own.club), guild_id, "invitation")
     guild.invitees.remove(own.user)
     return guild
 
@@ -61,22 +65,22 @@ def accept(access: Access, guild_id: int) -> None:
     if guild.members.count() >= MAX_MEMBERS:
         raise WrongState(f"A guild has {MAX_MEMBERS} members at most.")
     own.save()
-    feed.report(
+    feed.post_news(
         access.club, own.user_id, f"joined the guild {guild.name}.", guild.get_absolute_url()
     )
 
 
 def decline(access: Access, guild_id: int) -> None:
-    _take_invitation(access.member(), guild_id)
+    _take_invitation(access.require_member(), guild_id)
 
 
 def leave(access: Access) -> None:
-    drop(access.member())
+    drop(access.require_member())
 
 
 def expel(access: Access, membership_id: int) -> None:
     guild = captained(access)
-    drop(other := one(guild.memberships.all(), membership_id, "guild member"))
+    drop(other := get_or_refuse(guild.memberships.all(), membership_id, "guild member"))
     _tell([other.user_id], guild, f"You are no longer in the guild {guild.name}.")
 
 
@@ -92,12 +96,12 @@ def _make_captain(guild: Guild, user: User) -> None:
 
 def pass_captaincy(access: Access, membership_id: int) -> None:
     guild = captained(access)
-    _make_captain(guild, one(guild.members, membership_id, "guild member").user)
+    _make_captain(guild, get_or_refuse(guild.members, membership_id, "guild member").user)
 
 
 def disband(access: Access, guild_id: int) -> None:
-    access.organiser()
-    guild = one(access.club.guilds.all(), guild_id, "guild")
+    access.require_organiser()
+    guild = get_or_refuse(access.club.guilds.all(), guild_id, "guild")
     _tell(guild.members.user_ids(), guild, f"The guild {guild.name} was disbanded.")
     _close(guild, "This guild was disbanded.")
 

@@ -8,12 +8,12 @@ from django.urls import reverse
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
-from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState, get_or_refuse
 from neocrush.activities.models import Note
 from neocrush.chat.blocks import kept_apart_from
-from neocrush.clubs.access import Access, one
+from neocrush.clubs.access import Access
 from neocrush.clubs.models import Mentorship
-from neocrush.clubs.services.members import end_mentorship
 from neocrush.matches.models import Seat
 from neocrush.matches.replays import swaps_on_board
 from neocrush.ranked.models import PlayerStats
@@ -27,7 +27,7 @@ def experienced(user_ids: Collection[int]) -> set[int]:
 
 
 def offer(access: Access, text: str) -> None:
-    own = access.member()
+    own = access.require_member()
     if not experienced([own.user_id]):
         raise WrongState(f"Finish {GAMES_TO_MENTOR} games before you offer to mentor.")
     own.mentor_offer = text
@@ -35,17 +35,17 @@ def offer(access: Access, text: str) -> None:
 
 
 def stop_offering(access: Access) -> None:
-    own = access.member()
+    own = access.require_member()
     own.mentor_offer = ""
     own.save()
 
 
 def ask(access: Access, membership_id: int) -> None:
-    club, user = access.club, access.member().user
+    club, user = access.club, access.require_member().user
     mentors = club.members.exclude(mentor_offer="").exclude(
         user__in=[user.pk, *kept_apart_from(user)]
     )
-    mentor = one(mentors, membership_id, "mentor").user
+    mentor = get_or_refuse(mentors, membership_id, "mentor").user
     pair = {"club": club, "mentor": mentor}
     if not Mentorship.objects.get_or_create(newcomer=user, defaults=pair)[1]:
         raise WrongState("You have a mentor, or have asked one, already.")
@@ -53,8 +53,10 @@ def ask(access: Access, membership_id: int) -> None:
 
 
 def accept(access: Access, mentorship_id: int) -> None:
-    club, user = access.club, access.member().user
-    asked = one(club.mentorships.filter(mentor=user, is_accepted=False), mentorship_id, "request")
+    club, user = access.club, access.require_member().user
+    asked = get_or_refuse(
+        club.mentorships.filter(mentor=user, is_accepted=False), mentorship_id, "request"
+    )
     asked.is_accepted = True
     asked.save()
     notify([asked.newcomer_id], Subject.CLUB, "is now your mentor.", club.url_of("mentors"), user)
@@ -62,8 +64,8 @@ def accept(access: Access, mentorship_id: int) -> None:
 
 def end(access: Access, mentorship_id: int) -> None:
     """Either side may, before or after it is accepted."""
-    own = Mentorship.objects.of(access.member().user).filter(club=access.club)
-    end_mentorship(one(own, mentorship_id, "mentorship"), access.member().user)
+    own = Mentorship.objects.of(access.require_member().user).filter(club=access.club)
+    end_mentorship(get_or_refuse(own, mentorship_id, "mentorship"), access.require_member().user)
 
 
 def may_annotate(user: User | None, seat: Seat) -> bool:
@@ -91,4 +93,21 @@ def add_note(user: User, seat: Seat, move: int, text: str) -> None:
 
 
 def delete_note(user: User, note_id: int) -> None:
-    one(Note.objects.filter(Q(author=user) | Q(seat__user=user)), note_id, "note").delete()
+    get_or_refuse(
+        Note.objects.filter(Q(author=user) | Q(seat__user=user)), note_id, "note"
+    ).delete()
+
+
+def end_mentorship(mentorship: Mentorship, leaver: User) -> None:
+    other = {mentorship.mentor_id, mentorship.newcomer_id} - {leaver.pk}
+    what = "Your mentoring" if mentorship.is_accepted else "A request for a mentor"
+    club = mentorship.club
+    notify(other, Subject.CLUB, f"{what} in {club.name} has ended.", club.url_of("mentors"))
+    drop(mentorship)
+
+
+def drop(mentorship: Mentorship) -> None:
+    """The mentor is disconnected, since they may be watching a private game at this moment."""
+    mentorship.delete()
+    rooms.evict(mentorship.mentor_id)
+    rooms.changed(mentorship.club.room)

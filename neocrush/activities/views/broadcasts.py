@@ -6,32 +6,27 @@ from csp.constants import SELF, UNSAFE_INLINE
 from csp.decorators import csp_replace
 from django.http import Http404, HttpResponse
 from django.http.response import HttpResponseBase
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
 
-from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.realtime.audience import Audience
 from crosshoc_site.foundation.realtime.regions import region
-from crosshoc_site.foundation.web.http import PageRequest, absolute
+from crosshoc_site.foundation.web.http import PageRequest
 from neocrush.activities.services import broadcasts
-from neocrush.clubs.access import look_up
+from neocrush.clubs.access import Readers, look_up
 from neocrush.clubs.models import Club
-from neocrush.clubs.views import door, frame_of
-from neocrush.home.views.club import club_region
-from neocrush.hub.readers import Readers
+from neocrush.clubs.views import club_page, club_region
 from neocrush.matches.delay import game_as_seen
-from neocrush.pages.shortcuts import explaining_refusals, live_page
-from neocrush.tournaments.scoreboard import Standing
+from neocrush.pages.shortcuts import page_view, render_live
+from neocrush.tournaments.scoreboard import Scoreboard
 from neocrush.tournaments.tables import tables_of
 
 REMARKS_SHOWN = 20
 
 
 def _on_screen(club: Club) -> dict[str, Any]:
-    if not (broadcast := broadcasts.on_air(club)):
+    if not (broadcast := club.broadcasts.on_air()):
         return {}
     remarks = broadcast.remarks.select_related("author").order_by("-id")[:REMARKS_SHOWN]
     screen: dict[str, Any] = {"broadcast": broadcast, "remarks": list(remarks)}
@@ -49,29 +44,19 @@ def _on_screen(club: Club) -> dict[str, Any]:
     return screen
 
 
-@club_region("live", every=1)
-def channel(audience: Audience, club: Club, readers: Readers) -> dict[str, Any]:
+@club_region("neocrush/activities/channel_live.html", every=1)
+def channel_region(audience: Audience, club: Club, readers: Readers) -> dict[str, Any]:
     screen = _on_screen(club)
     tournament = screen and screen["broadcast"].tournament
-    return screen | (tables_of(Standing(tournament), audience) if tournament else {})
+    return screen | (tables_of(Scoreboard(tournament), audience) if tournament else {})
 
 
-@require_safe
-@explaining_refusals
 def channel_page(request: PageRequest, club_id: int) -> HttpResponseBase:
-    access = look_up(club_id, member_or_none(request))
-    if not access.can_see:
-        return door(request, club_id=club_id)
-    address = reverse("neocrush:club_overlay", args=[club_id, access.club.overlay_code])
-    context = frame_of(access) | {
-        "part": "live",
-        "overlay_url": access.is_organiser and absolute(address),
-    }
-    return live_page(request, "clubs/live", channel.show(request, club_id=club_id), context)
+    return club_page(request, club_id, "neocrush/activities/channel.html", channel_region)
 
 
 @region("neocrush/activities/overlay_live.html", "club.{club_id}", every=1)
-def on_stream(audience: Audience, club_id: int, code: str) -> dict[str, Any]:
+def overlay_region(audience: Audience, club_id: int, code: str) -> dict[str, Any]:
     """Once its address is revoked it is blank, since an error page would go out on the stream."""
     club = Club.objects.filter(pk=club_id).first()
     if club and constant_time_compare(code, club.overlay_code):
@@ -82,11 +67,11 @@ def on_stream(audience: Audience, club_id: int, code: str) -> dict[str, Any]:
 # OBS adds a streamer's custom CSS as a <style> element, which often imports a web font.
 @csp_replace({"style-src": [SELF, UNSAFE_INLINE, "https:"], "font-src": [SELF, "https:", "data:"]})
 @never_cache
-@require_safe
-@explaining_refusals
+@page_view
 def overlay(request: PageRequest, club_id: int, code: str) -> HttpResponse:
     """OBS cannot sign in, so the address itself is the key."""
     club = look_up(club_id, None).club
     if not constant_time_compare(code, club.overlay_code):
         raise Http404
-    return live_page(request, "clubs/overlay", on_stream.show(request, club_id=club_id, code=code))
+    live = overlay_region.show(request, club_id=club_id, code=code)
+    return render_live(request, "neocrush/activities/overlay.html", live)

@@ -1,6 +1,6 @@
 """Founding, describing and closing a club."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -17,11 +17,9 @@ from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club, Role, new_code
 from neocrush.clubs.services import feed
+from neocrush.clubs.signals import club_closing
 
 MAX_CLUBS_OWNED = 5
-
-BEFORE_CLOSING: list[Callable[[Club], None]] = []
-"""Features join this in `ready()`, to stop what is going on in a club."""
 
 
 @contextmanager
@@ -41,12 +39,12 @@ def found(user: User, details: Mapping[str, Any]) -> Club:
     with name_must_be_free():
         club = Club.objects.create(**details)
     club.memberships.create(user=user, role=Role.OWNER)
-    feed.report(club, user.pk, "founded the club.")
+    feed.post_news(club, user.pk, "founded the club.")
     return club
 
 
 def describe(access: Access, details: Mapping[str, Any]) -> None:
-    access.organiser()
+    access.require_organiser()
     club, before = access.club, _pictures(access.club)
     for name, value in details.items():
         setattr(club, name, value)
@@ -57,38 +55,29 @@ def describe(access: Access, details: Mapping[str, Any]) -> None:
 
 def renew_links(access: Access) -> None:
     """The old invitation and the old overlay address stop working."""
-    access.organiser()
+    access.require_organiser()
     access.club.invite_code, access.club.overlay_code = new_code(), new_code()
     access.club.save()
 
 
 def close(access: Access) -> None:
-    access.owner()
+    access.require_owner()
     delete(access.club)
 
 
 def delete(club: Club) -> None:
-    for stop in BEFORE_CLOSING:
-        stop(club)
+    club_closing.send(Club, club=club)
     told = club.memberships.exclude(role=Role.BANNED).user_ids()
     notify(told, Subject.CLUB, f"{club.name} has closed.", reverse("neocrush:clubs"))
     _delete_on_commit(_pictures(club))
-    _say_farewell(club)
+    gone = Gone("This club has closed.", reverse("neocrush:clubs"), "Find another club")
+    remember(club.get_absolute_url(), gone, readers_of(club))
     club.delete()
 
 
 def readers_of(club: Club) -> Iterable[int | None]:
     """Who may see inside it."""
     return ANYONE if club.is_open else list(club.members.user_ids())
-
-
-def _say_farewell(club: Club) -> None:
-    readers, onward = readers_of(club), (reverse("neocrush:clubs"), "Find another club")
-    remember(club.get_absolute_url(), Gone("This club has closed.", *onward), readers)
-    onward = reverse("neocrush:tournaments"), "See other tournaments"
-    for tournament in club.tournaments.all():
-        gone = Gone("This tournament went with its club, which has closed.", *onward)
-        remember(tournament.get_absolute_url(), gone, readers)
 
 
 def _pictures(club: Club) -> set[str]:

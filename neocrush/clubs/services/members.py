@@ -1,30 +1,24 @@
 """Joining and leaving a club, and its members' roles."""
 
-from collections.abc import Callable
-
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms
-from crosshoc_site.foundation.web.refusals import NotAllowed, NotSignedIn, WrongState
-from neocrush.activities.services import guilds
+from crosshoc_site.foundation.web.refusals import NotAllowed, NotSignedIn, WrongState, get_or_refuse
 from neocrush.chat.blocks import kept_apart_from
-from neocrush.clubs.access import Access, one
-from neocrush.clubs.models import BELONGING, ORGANISING, Guild, Membership, Mentorship, Reply, Role
+from neocrush.clubs.access import Access
+from neocrush.clubs.models import BELONGING, ORGANISING, Membership, Reply, Role
 from neocrush.clubs.services import feed
+from neocrush.clubs.signals import member_leaving
 
 _NEWS_OF_REMOVAL: dict[str, str] = {
     Role.BANNED: "Your ban from {} is lifted.",
     Role.APPLICANT: "Your request to join {} was turned down.",
     **dict.fromkeys(BELONGING, "You are no longer a member of {}."),
 }
-
-ON_DEPARTURE: list[Callable[[Membership], None]] = []
-"""Features join this in `ready()`, to free what a member held in a club that they are out of."""
 
 
 def is_invited(access: Access, code: str) -> bool:
@@ -53,13 +47,13 @@ def _admit(membership: Membership) -> None:
     membership.role, membership.joined_at = Role.MEMBER, timezone.now()
     membership.save()
     rooms.changed(rooms.own_room(membership.user_id))
-    feed.report(membership.club, membership.user_id, "joined the club.")
+    feed.post_news(membership.club, membership.user_id, "joined the club.")
 
 
 def approve(access: Access, membership_id: int) -> None:
-    access.organiser()
+    access.require_organiser()
     club = access.club
-    asked = one(club.memberships.exclude(role=Role.BANNED), membership_id, "request")
+    asked = get_or_refuse(club.memberships.exclude(role=Role.BANNED), membership_id, "request")
     if asked.role == Role.APPLICANT:
         _admit(asked)
         notify([asked.user_id], Subject.CLUB, f"Welcome to {club.name}.", club.get_absolute_url())
@@ -71,13 +65,13 @@ def leave(access: Access) -> None:
         raise NotAllowed("You are not in this club.")
     if own.role == Role.OWNER:
         raise WrongState("Hand the club over, or close it, before you leave.")
-    _cut_ties(own)
+    _depart(own)
     own.delete()
 
 
-def _below(access: Access, membership_id: int) -> Membership:
-    access.organiser()
-    other = one(access.club.memberships.all(), membership_id, "member")
+def _removable(access: Access, membership_id: int) -> Membership:
+    access.require_organiser()
+    other = get_or_refuse(access.club.memberships.all(), membership_id, "member")
     if other.role == Role.OWNER or (other.role == Role.ORGANISER and not access.is_owner):
         raise NotAllowed("Only the owner can remove an organiser, and nobody the owner.")
     return other
@@ -85,7 +79,7 @@ def _below(access: Access, membership_id: int) -> Membership:
 
 def remove(access: Access, membership_id: int) -> None:
     """This also turns an applicant down, and lifts a ban."""
-    _cut_ties(other := _below(access, membership_id))
+    _depart(other := _removable(access, membership_id))
     other.delete()
     _tell(other, _NEWS_OF_REMOVAL[other.role])
 
@@ -96,51 +90,21 @@ def _tell(membership: Membership, news: str) -> None:
 
 
 def ban(access: Access, membership_id: int) -> None:
-    _cut_ties(other := _below(access, membership_id))
+    _depart(other := _removable(access, membership_id))
     if other.role != Role.BANNED:
         _tell(other, "The organisers of {} have banned you.")
     other.role, other.mentor_offer, other.wears_colours = Role.BANNED, "", False
     other.save()
 
 
-def _cut_ties(membership: Membership) -> None:
-    guilds.drop(membership)
+def _depart(membership: Membership) -> None:
     club, user = membership.club, membership.user
     if membership.role in BELONGING:
         club.past_memberships.create(user=user, joined_at=membership.joined_at)
-    user.guild_invitations.remove(*club.guilds.all())
-    for mentorship in Mentorship.objects.of(user).filter(club=club):
-        end_mentorship(mentorship, user)
     Reply.objects.filter(night__club=club, user=user, occasion=F("night__next_at")).delete()
-    for release in ON_DEPARTURE:
-        release(membership)
+    member_leaving.send(Membership, membership=membership)
     rooms.changed(rooms.own_room(user.pk))
     rooms.evict(user.pk)
-
-
-def part(one_id: int, other_id: int) -> None:
-    """A block ends a mentoring and a guild's invitation between the two, in any club."""
-    for first, second in [(one_id, other_id), (other_id, one_id)]:
-        for guild in Guild.objects.filter(captain=first, invitees=second):
-            guild.invitees.remove(second)
-            rooms.changed(guild.club.room)
-        for mentorship in Mentorship.objects.filter(mentor=first, newcomer=second):
-            _drop_mentorship(mentorship)
-
-
-def end_mentorship(mentorship: Mentorship, leaver: User) -> None:
-    other = {mentorship.mentor_id, mentorship.newcomer_id} - {leaver.pk}
-    what = "Your mentoring" if mentorship.is_accepted else "A request for a mentor"
-    club = mentorship.club
-    notify(other, Subject.CLUB, f"{what} in {club.name} has ended.", club.url_of("mentors"))
-    _drop_mentorship(mentorship)
-
-
-def _drop_mentorship(mentorship: Mentorship) -> None:
-    """The mentor may be watching a private game at this moment."""
-    mentorship.delete()
-    rooms.evict(mentorship.mentor_id)
-    rooms.changed(mentorship.club.room)
 
 
 def appoint(access: Access, membership_id: int) -> None:
@@ -157,9 +121,9 @@ def hand_over(access: Access, membership_id: int) -> None:
 
 
 def _give_role(access: Access, membership_id: int, role: Role) -> None:
-    access.owner()
+    access.require_owner()
     club = access.club
-    other = one(club.members.exclude(role=Role.OWNER), membership_id, "member")
+    other = get_or_refuse(club.members.exclude(role=Role.OWNER), membership_id, "member")
     if other.role == role:
         return
     if role == Role.OWNER:
@@ -174,9 +138,9 @@ def _give_role(access: Access, membership_id: int, role: Role) -> None:
 
 def wear_colours(access: Access) -> None:
     """A member plays in one club's colours at most."""
-    own = access.member()
+    own = access.require_member()
     own.user.memberships.update(wears_colours=Q(pk=own.pk))
 
 
 def take_colours_off(access: Access) -> None:
-    Membership.objects.filter(pk=access.member().pk).update(wears_colours=False)
+    Membership.objects.filter(pk=access.require_member().pk).update(wears_colours=False)

@@ -8,10 +8,10 @@ from crosshoc_site.foundation.accounts.authentication import player_or_none
 from crosshoc_site.foundation.web.periods import open_at
 from neocrush.events.models import Event
 from neocrush.home import figures
-from neocrush.matches.models import Bot
-from neocrush.pages.shortcuts import live_page
+from neocrush.matches.models import Bot, Match, Mode
+from neocrush.pages.shortcuts import render_live
 from neocrush.play.forms import room_choices
-from neocrush.ranked.views import top
+from neocrush.ranked.views import leaderboard_region
 from neocrush.solo.services.progress import courses_of
 from neocrush.solo.views.daily import todays
 
@@ -19,7 +19,7 @@ LEADERS_SHOWN = 10
 
 
 @require_safe
-def home(request: HttpRequest) -> HttpResponse:
+def landing_page(request: HttpRequest) -> HttpResponse:
     player = player_or_none(request)
     context: dict[str, Any] = {
         **room_choices(request.GET),
@@ -29,5 +29,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "events": Event.objects.filter(open_at(timezone.now())).order_by("ends_at"),
     }
     if player:
-        context |= figures.own_figures(player) | {"free_game": figures.free_game_of(player)}
-    return live_page(request, "home", top.show(request, limit=LEADERS_SHOWN), context)
+        context |= figures.own_figures(player)
+        context["free_game"] = Match.objects.unfinished_by(player).filter(mode=Mode.FREE).first()
+    live = leaderboard_region.show(request, limit=LEADERS_SHOWN)
+    return render_live(request, "neocrush/home/landing.html", live, **context)

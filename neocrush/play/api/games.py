@@ -1,10 +1,11 @@
 from collections.abc import Callable
-from typing import Literal
+from typing import Annotated, Literal
 from uuid import UUID
 
 from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
-from ninja import Router, Status
+from ninja import Query, Router, Status
 from pydantic import Field
 
 from crosshoc_site.foundation.accounts.authentication import (
@@ -17,11 +18,11 @@ from crosshoc_site.foundation.accounts.authentication import (
 )
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import BadInput
-from crosshoc_site.foundation.web.schemas import MAX_ID, Input, Text
+from crosshoc_site.foundation.web.schemas import MAX_ID, Input, Output, Text
 from neocrush.matches import computer, models, services, swaps
 from neocrush.matches.delay import game_as_seen
 from neocrush.matches.models import Match
-from neocrush.matches.schemas import GameOut, MoveOut
+from neocrush.matches.schemas import GameOut, MoveOut, game_out
 from neocrush.play.protocol import SwapIn
 from neocrush.play.settle import settled
 from neocrush.play.starting import Wish, join, rematch, start_game
@@ -151,3 +152,16 @@ def make_move(request: MemberRequest, game_id: UUID, body: SwapIn) -> MoveOut:
 def declare_score(request: MemberRequest, game_id: UUID, body: ScoreIn) -> GameOut:
     game = services.declare_score(game_id, request.user, services.Figures(**dict(body)))
     return _shown(game, request.user)
+
+
+class HistoryOut(Output):
+    games: list[GameOut]
+
+
+@router.get("/games/history/{user_id}", auth=ANYONE, response=HistoryOut)
+def get_history(
+    request: HttpRequest, user_id: int, limit: Annotated[int, Query(ge=1, le=100)] = 20
+) -> HistoryOut:
+    viewer = player_or_none(request)
+    games = Match.objects.visible_to(viewer).finished_by(get_object_or_404(User, pk=user_id))
+    return HistoryOut(games=[game_out(g, viewer.pk if viewer else None) for g in games[:limit]])

@@ -3,18 +3,14 @@
 import math
 from datetime import UTC, date, datetime, time, timedelta
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.web.refusals import NotFound
 from neocrush.ranked.models import Division, PlayerStats, Season, SeasonEntry
 
 GAMES_TO_RISE = 5
 MOVING_SHARE = 0.2
-# Time for a game that was rated just before midnight to have been committed.
-CLOSES_AFTER = timedelta(minutes=1)
 
 
 def month_of(moment: datetime) -> date:
@@ -61,21 +57,3 @@ def table(season: Season, division: int) -> list[SeasonEntry]:
         rises = place <= rising and entry.games >= GAMES_TO_RISE
         entry.place, entry.movement = place, rises - (place > len(listed) - falling)
     return listed
-
-
-def close_ended_seasons() -> None:
-    ended = Season.objects.filter(closed_at=None, month__lt=month_of(timezone.now() - CLOSES_AFTER))
-    jobs.for_each(ended.order_by("month"), _close)
-
-
-@transaction.atomic
-def _close(season: Season) -> None:
-    if not Season.objects.filter(pk=season.pk, closed_at=None).update(closed_at=timezone.now()):
-        return
-    entries = [entry for division in Division for entry in table(season, division)]
-    SeasonEntry.objects.bulk_update(entries, ["place", "movement"], batch_size=500)
-    for entry in sorted(entries, key=lambda entry: entry.user_id):
-        if entry.movement:
-            moved = {"division": entry.division + entry.movement}
-            PlayerStats.objects.filter(pk=entry.user_id).update(**moved)
-            SeasonEntry.objects.filter(user=entry.user_id, season__gt=season.pk).update(**moved)

@@ -9,8 +9,12 @@ from pydantic.alias_generators import to_camel
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web import limits
 from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
-from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, WrongState
-from crosshoc_site.foundation.web.schemas import MAX_ID
+from crosshoc_site.foundation.web.refusals import (
+    BadInput,
+    NotAllowed,
+    WrongState,
+    get_or_refuse,
+)
 from neocrush.engine.levels import BadLevel
 from neocrush.matches.models import Ending, Match, Seat, store_terms
 from neocrush.matches.services import new_seed
@@ -25,25 +29,21 @@ def browse(order: str) -> LevelQuerySet:
     return Level.objects.published().select_related("author").order_by(ORDERS[order], "-id")
 
 
-def _one(levels: LevelQuerySet, level_id: int) -> Level:
-    if level_id <= MAX_ID and (level := levels.filter(pk=level_id).first()):
-        return level
-    raise NotFound("There is no such level.")
-
-
 def visible_level(level_id: int, user: User | None) -> Level:
-    return _one(Level.objects.visible_to(user).select_related("author"), level_id)
+    return get_or_refuse(Level.objects.visible_to(user).select_related("author"), level_id, "level")
 
 
 def _own(level_id: int, author: User) -> Level:
-    level = _one(Level.objects.filter(author=author).select_for_update(), level_id)
+    level = get_or_refuse(
+        Level.objects.filter(author=author).select_for_update(), level_id, "level"
+    )
     if level.status == LevelStatus.HIDDEN:
         raise WrongState("Staff have hidden this level, so it cannot be changed.")
     return level
 
 
 def _public(level_id: int, user: User, verb: str) -> Level:
-    level = _one(Level.objects.published().select_for_update(), level_id)
+    level = get_or_refuse(Level.objects.published().select_for_update(), level_id, "level")
     if level.author_id == user.pk:
         raise NotAllowed(f"You cannot {verb} your own level.")
     return level

@@ -1,17 +1,18 @@
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from crosshoc_site.foundation.accounts.authentication import player_or_none
 from neocrush.matches.notation import write_swap
-from neocrush.pages.shortcuts import page
 from neocrush.solo import content
 from neocrush.solo.services.progress import courses_of
 
 
 @require_safe
 def course(request: HttpRequest, mode: str) -> HttpResponse:
-    player = player_or_none(request)
-    return page(request, player, content.FILES[mode], {"course": courses_of(player)[mode]})
+    """The list of puzzles, of bosses or of lessons."""
+    context = {"course": courses_of(player_or_none(request))[mode]}
+    return render(request, f"neocrush/solo/{content.FILES[mode]}.html", context)
 
 
 @require_safe
@@ -20,4 +21,4 @@ def guide(request: HttpRequest) -> HttpResponse:
         (example, ",".join(write_swap(swap) for swap in example.terms.solution))
         for example in content.challenges("guide").values()
     ]
-    return page(request, player_or_none(request), "guide", {"examples": examples})
+    return render(request, "neocrush/solo/guide.html", {"examples": examples})

@@ -1,9 +1,10 @@
+from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, render
 from django.templatetags.static import static
 from django.views.decorators.http import require_safe
 
@@ -11,8 +12,7 @@ from crosshoc_site.foundation.accounts.authentication import player_or_none
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.http import absolute
 from crosshoc_site.foundation.web.previews import Preview
-from neocrush.pages.shortcuts import page
-from neocrush.play.results import daily_result
+from neocrush.solo.models import DailyEntry
 from neocrush.solo.services import daily
 
 LEADERS_SHOWN = 50
@@ -43,7 +43,7 @@ def daily_page(request: HttpRequest) -> HttpResponse:
         "places": daily.leaders(today["day"], LEADERS_SHOWN),
         "yesterdays_best": daily.leaders(yesterday, limit=1),
     }
-    return page(request, player, "daily", context)
+    return render(request, "neocrush/solo/daily.html", context)
 
 
 @require_safe
@@ -58,6 +58,37 @@ def shared_result(request: HttpRequest, entry_id: UUID) -> HttpResponse:
         image=absolute(static("img/scenes/arena.webp")),
         is_indexed=False,
     )
-    return page(
-        request, player_or_none(request), "daily_result", {"result": result, "preview": preview}
+    return render(
+        request, "neocrush/solo/daily_result.html", {"result": result, "preview": preview}
+    )
+
+
+@dataclass(frozen=True)
+class DailyResult:
+    entry: DailyEntry
+    reached: str
+    is_met: bool
+    place: daily.Place | None
+    streak: int
+    link: str
+
+    @property
+    def summary(self) -> str:
+        seat = self.entry.seat
+        figures = dict.fromkeys([self.reached, f"{seat.score:,} points"])
+        streak = f" {self.streak} days in a row." if self.streak > 1 else ""
+        verdict = "goal met" if self.is_met else "goal missed"
+        return f"Neo Crush daily, {self.entry.daily_id}: {verdict}, {', '.join(figures)}.{streak}"
+
+
+def daily_result(entry: DailyEntry) -> DailyResult:
+    terms, tally = entry.seat.game.terms, entry.seat.reached
+    unit = daily.UNITS[terms.goal.kind] if terms.goal else ""
+    return DailyResult(
+        entry=entry,
+        reached=f"{tally:,} {unit.removesuffix('s') if tally == 1 else unit}",
+        is_met=terms.is_met(tally),
+        place=daily.place_of(entry),
+        streak=daily.streak_of(entry.user, entry.daily_id),
+        link=absolute(entry.get_absolute_url()),
     )

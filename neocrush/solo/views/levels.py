@@ -1,13 +1,12 @@
-from collections.abc import Callable
-
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from crosshoc_site.foundation.accounts.authentication import (
     MemberRequest,
@@ -17,13 +16,13 @@ from crosshoc_site.foundation.accounts.authentication import (
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.edits import check_unchanged
 from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
-from crosshoc_site.foundation.web.http import PageRequest, absolute, see_other, sign_in_first
+from crosshoc_site.foundation.web.http import absolute, see_other
 from crosshoc_site.foundation.web.previews import Preview
 from crosshoc_site.foundation.web.refusals import BadInput, NotFound
 from neocrush.engine.board import COLOUR_NAMES
 from neocrush.matches.services import random_board
-from neocrush.pages.shortcuts import explaining_refusals, page
-from neocrush.play.forms import LevelForm, ReportForm
+from neocrush.pages.shortcuts import explaining_refusals, member_action, page_view
+from neocrush.solo.forms import LevelForm, ReportForm
 from neocrush.solo.models import Level
 from neocrush.solo.services import levels
 
@@ -50,7 +49,7 @@ def browse(request: HttpRequest) -> HttpResponse:
     )
     shown = Paginator(listed, LEVELS_A_PAGE).get_page(request.GET.get("page"))
     context = {"page": shown, "orders": orders.items(), "order": order}
-    return page(request, player_or_none(request), "levels", context)
+    return render(request, "neocrush/solo/levels.html", context)
 
 
 def _visible(level_id: int, player: User | None) -> Level:
@@ -62,8 +61,7 @@ def _visible(level_id: int, player: User | None) -> Level:
         raise
 
 
-@require_safe
-@explaining_refusals
+@page_view
 def level_page(request: HttpRequest, level_id: int) -> HttpResponse:
     player = player_or_none(request)
     level = _visible(level_id, player)
@@ -81,7 +79,7 @@ def level_page(request: HttpRequest, level_id: int) -> HttpResponse:
             is_indexed=level.is_published,
         ),
     }
-    return page(request, player, "level", context)
+    return render(request, "neocrush/solo/level.html", context)
 
 
 @login_required
@@ -101,36 +99,44 @@ def edit(request: MemberRequest, level_id: int | None = None) -> HttpResponse:
             messages.success(request, "Your level is saved.")
             return see_other(saved.get_absolute_url())
     brushes = {"colours": COLOUR_NAMES.items(), "powers": POWERS.items()}
-    return page(request, request.user, "level_editor", {"form": form, "level": level} | brushes)
-
-
-@require_POST
-@explaining_refusals
-def act(request: PageRequest, level_id: int, action: str) -> HttpResponse:
-    url = reverse("neocrush:level", args=[level_id])
-    if not (member := member_or_none(request)):
-        return sign_in_first(request, then=url)
-    actions: dict[str, tuple[Callable[[], object], str]] = {
-        "publish": (lambda: levels.publish(level_id, member), "Your level is published."),
-        "withdraw": (lambda: levels.withdraw(level_id, member), "Your level is a draft again."),
-        "delete": (lambda: levels.delete(level_id, member), "Your level is deleted."),
-        "like": (lambda: levels.set_like(level_id, member, liked=True), ""),
-        "unlike": (lambda: levels.set_like(level_id, member, liked=False), ""),
-        "report": (lambda: _report(request, level_id, member), "Thank you. Staff will look at it."),
-    }
-    if action not in actions:
-        raise Http404
-    perform, confirmation = actions[action]
-    perform()
-    if confirmation:
-        messages.success(request, confirmation)
-    return see_other(
-        reverse("neocrush:levels", query={"sort": "mine"}) if action == "delete" else url
+    return render(
+        request, "neocrush/solo/level_editor.html", {"form": form, "level": level} | brushes
     )
 
 
-def _report(request: HttpRequest, level_id: int, member: User) -> None:
-    form = ReportForm(request.POST)
-    if not form.is_valid():
+@member_action
+def publish(request: MemberRequest, level_id: int) -> str:
+    levels.publish(level_id, request.user)
+    messages.success(request, "Your level is published.")
+    return reverse("neocrush:level", args=[level_id])
+
+
+@member_action
+def withdraw(request: MemberRequest, level_id: int) -> None:
+    levels.withdraw(level_id, request.user)
+    messages.success(request, "Your level is a draft again.")
+
+
+@member_action
+def delete(request: MemberRequest, level_id: int) -> str:
+    levels.delete(level_id, request.user)
+    messages.success(request, "Your level is deleted.")
+    return reverse("neocrush:levels", query={"sort": "mine"})
+
+
+@member_action
+def like(request: MemberRequest, level_id: int) -> None:
+    levels.set_like(level_id, request.user, liked=True)
+
+
+@member_action
+def unlike(request: MemberRequest, level_id: int) -> None:
+    levels.set_like(level_id, request.user, liked=False)
+
+
+@member_action
+def report(request: MemberRequest, level_id: int) -> None:
+    if not (form := ReportForm(request.POST)).is_valid():
         raise BadInput("Say in up to 300 characters what is wrong with the level.")
-    levels.report(level_id, member, form.cleaned_data["reason"])
+    levels.report(level_id, request.user, form.cleaned_data["reason"])
+    messages.success(request, "Thank you. Staff will look at it.")

@@ -27,7 +27,7 @@ def test_a_hunt_counts_members_play_in_its_time_and_rewards_once(
     house, owner, member, stranger, new_game, wait
 ):
     finish(new_game, wait, member)
-    house.write(owner, "hunt", **TODAY, games=2, points=30)
+    house.write(owner, "new_hunt", **TODAY, games=2, points=30)
     for user in (member, owner, stranger, stranger):
         finish(new_game, wait, user)
     assertContains(house.get(member, "challenges"), "<b>1 of 2</b>")
@@ -40,8 +40,8 @@ def test_a_hunt_counts_members_play_in_its_time_and_rewards_once(
 
 
 def test_a_hunt_needs_a_target_and_an_end_to_come(house, owner):
-    assertContains(house.write(owner, "hunt", **TODAY), "at least one target", status_code=422)
-    past = house.write(owner, "hunt", title="Autumn", ends_at="2026-11-18T11:00", games=1)
+    assertContains(house.write(owner, "new_hunt", **TODAY), "at least one target", status_code=422)
+    past = house.write(owner, "new_hunt", title="Autumn", ends_at="2026-11-18T11:00", games=1)
     assertContains(past, "must end after", status_code=422)
 
 
@@ -49,7 +49,7 @@ def test_a_goal_is_filled_together_and_rewards_those_who_helped(
     house, owner, member, friend, new_game, wait
 ):
     house.add(friend)
-    house.write(owner, "goal", **TODAY, measure="games", target=3)
+    house.write(owner, "new_goal", **TODAY, measure="games", target=3)
     void(finish(new_game, wait, friend).id)
     for user in (member, owner):
         finish(new_game, wait, user)
@@ -61,7 +61,7 @@ def test_a_goal_is_filled_together_and_rewards_those_who_helped(
 
 
 def test_voiding_takes_back_the_hunt_the_unlocks_and_the_news(house, owner, member, new_game, wait):
-    house.write(owner, "hunt", **TODAY, games=2)
+    house.write(owner, "new_hunt", **TODAY, games=2)
     first, second = (finish(new_game, wait, member, moves) for moves in (1, 5))
     earned = set(member.unlocks.values_list("key", flat=True))
     assert trophies() == [("member", "Finished Autumn")]
@@ -83,7 +83,7 @@ def test_a_goal_that_loses_a_game_takes_a_later_one_or_opens_again(
     house, owner, member, friend, new_game, wait
 ):
     house.add(friend)
-    house.write(owner, "goal", **TODAY, measure="games", target=2)
+    house.write(owner, "new_goal", **TODAY, measure="games", target=2)
     _, second, third = (finish(new_game, wait, user) for user in (owner, member, friend))
     void(second.id)
     assert [name for name, _ in trophies()] == ["friend", "owner"]
@@ -97,7 +97,7 @@ def test_a_goal_that_loses_a_game_takes_a_later_one_or_opens_again(
 
 
 def test_a_held_result_counts_only_once_it_is_passed(house, owner, member, new_game, wait, clock):
-    house.write(owner, "goal", **TODAY, measure="games", target=1)
+    house.write(owner, "new_goal", **TODAY, measure="games", target=1)
     table = new_game(member, timeLimit=10)
     for _ in range(8):
         clock.shift(0.3)
@@ -111,8 +111,10 @@ def test_a_held_result_counts_only_once_it_is_passed(house, owner, member, new_g
 
 def test_every_running_hunt_and_goal_is_shown(house, owner):
     for number in range(8):
-        house.write(owner, "hunt", **TODAY | {"title": f"Hunt {number}"}, games=1)
-        house.write(owner, "goal", **TODAY | {"title": f"Goal {number}"}, target=1, measure="games")
+        house.write(owner, "new_hunt", **TODAY | {"title": f"Hunt {number}"}, games=1)
+        house.write(
+            owner, "new_goal", **TODAY | {"title": f"Goal {number}"}, target=1, measure="games"
+        )
     page = house.get(owner, "challenges")
     for number in range(8):
         assertContains(page, f"Hunt {number}")

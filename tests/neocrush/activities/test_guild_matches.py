@@ -35,7 +35,7 @@ def let_blues_win(players, wait, clock):
 @pytest.fixture
 def match(house, owner, let_blues_win):
     rival = house.club.guilds.get(name="Blues")
-    opened = house.write(owner, "guild-match", rival=rival.pk, size=2)
+    opened = house.write(owner, "new_guild_match", rival=rival.pk, size=2)
     return let_blues_win(opened.url.rpartition("/")[2])
 
 
@@ -44,7 +44,7 @@ def records(house):
 
 
 def test_a_win_outlives_its_guild_and_is_found_again_for_an_earlier_match(match, house, owner):
-    house.do(owner, "disband", house.club.guilds.get(name="Blues").pk)
+    house.do(owner, "disband_guild", house.club.guilds.get(name="Blues").pk)
     assertContains(house.get(owner, "guilds"), "Blues won, ")
     GuildMatch.objects.update(winning_team=None)
     run_step("neocrush.activities.migrations.0003_winners_from_seats")
@@ -61,6 +61,6 @@ def test_a_rematch_counts(match, house, let_blues_win):
 def test_a_rematch_is_a_friendly_once_a_player_has_left_their_guild(
     match, house, friend, let_blues_win
 ):
-    house.do(friend, "leave-guild")
+    house.do(friend, "leave_guild")
     assert let_blues_win(match.do("rematch")["id"]).game["status"] == "completed"
     assert records(house) == [("Blues", 1, 1), ("Reds", 0, 1)]

@@ -9,16 +9,18 @@ from tests.neocrush.clubs.conftest import told
 
 @pytest.fixture
 def asked(house, owner, member):
-    assertContains(house.write(owner, "offer", text="Bombs"), "Finish 10 games", status_code=422)
+    assertContains(
+        house.write(owner, "offer_mentoring", text="Bombs"), "Finish 10 games", status_code=422
+    )
     PlayerStats.objects.create(user=owner, total_games=10)
-    house.write(owner, "offer", text="Bombs")
-    house.do(member, "ask-mentor", house.id_of(owner))
+    house.write(owner, "offer_mentoring", text="Bombs")
+    house.do(member, "ask_mentor", house.id_of(owner))
     return Mentorship.objects.get()
 
 
 @pytest.fixture
 def mentor(asked, house, owner):
-    house.do(owner, "accept-newcomer", asked.pk)
+    house.do(owner, "accept_newcomer", asked.pk)
     return owner
 
 
@@ -27,12 +29,12 @@ def test_a_mentor_watches_private_solo_games_from_accepting_until_the_end(
 ):
     table, watcher = new_game(member, private=True), Api(owner)
     watcher.get(table.path, 404)
-    house.do(owner, "accept-newcomer", asked.pk)
+    house.do(owner, "accept_newcomer", asked.pk)
     board = table.play(1)["board"]
     assert watcher.get(table.path)["boards"][0]["board"] == board
     assertContains(house.get(owner, "mentors"), table.id)
     Api(member).get(new_game(owner, private=True).path, 404)
-    house.do(member, "end-mentoring", asked.pk)
+    house.do(member, "end_mentoring", asked.pk)
     watcher.get(table.path, 404)
 
 
@@ -66,5 +68,5 @@ def test_notes_are_the_mentors_to_write_and_theirs_and_the_players_to_read(
 
 
 def test_leaving_the_club_ends_the_mentoring(mentor, house, member):
-    house.do(member, "leave")
+    house.do(member, "leave_club")
     assert not Mentorship.objects.exists()

@@ -1,10 +1,9 @@
-import pytest
 from django.contrib.messages import get_messages
 from django.test import Client
+from django.urls import reverse
 
 from neocrush.clubs.models import Role
 from neocrush.clubs.services import clubs
-from tests.factories import make_user
 
 
 class Clubhouse:
@@ -28,17 +27,22 @@ class Clubhouse:
     def get(self, user, page=""):
         return client_of(user).get(f"{self.url}/{page}".rstrip("/"))
 
-    def do(self, user, action, key=""):
+    def address(self, route, *ids):
+        return reverse(f"neocrush:{route}", args=[self.club.pk, *ids])
+
+    def do(self, user, route, key=""):
         """Press a button, and return the message that it leaves for the next page."""
-        form = {"key": key, "back": "/support"}
-        response = client_of(user).post(f"{self.url}/do/{action}", form)
+        field = {"join_club": "code", "invite_to_guild": "membership"}.get(route)
+        address = self.address(route, key) if key and not field else self.address(route)
+        form = {"back": "/support"} | ({field: key} if field else {})
+        response = client_of(user).post(address, form)
         if response.status_code == 404:
             return "404"
         assert response.status_code in (302, 303)
         return " ".join(map(str, get_messages(response.wsgi_request)))
 
     def write(self, user, form, **fields):
-        return client_of(user).post(f"{self.url}/write/{form}", fields)
+        return client_of(user).post(self.address(form), fields)
 
     def feed(self):
         return [f"{post.user or ''} {post.text}".strip() for post in self.club.posts.order_by("id")]
@@ -53,15 +57,3 @@ def client_of(user):
 
 def told(user):
     return [str(each) for each in user.notifications.order_by("id")]
-
-
-@pytest.fixture
-def owner(db):
-    return make_user("owner")
-
-
-@pytest.fixture
-def house(clock, owner, member):
-    house = Clubhouse(owner)
-    house.add(member)
-    return house

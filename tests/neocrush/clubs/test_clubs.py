@@ -8,8 +8,8 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from crosshoc_site.demo.removal import remove_demo
 from neocrush.activities.jobs import honour_last_week
+from neocrush.clubs.jobs import advance_nights
 from neocrush.clubs.models import Club, Guild, Role
-from neocrush.clubs.services.nights import advance_nights
 from neocrush.tournaments import services as tournaments
 from tests.factories import Api, make_user, picture_file
 from tests.neocrush.clubs.conftest import Clubhouse, client_of, told
@@ -42,31 +42,31 @@ def test_any_member_founds_a_club_under_a_free_name(house, member_client):
 def test_a_closed_club_admits_by_its_present_link_or_by_approval(owner, member, friend, stranger):
     house = Clubhouse(owner, is_open=False)
     old = house.club.invite_code
-    house.do(member, "join", old)
-    house.do(owner, "renew-links")
-    house.do(friend, "join", old)
+    house.do(member, "join_club", old)
+    house.do(owner, "renew_links")
+    house.do(friend, "join_club", old)
     assertContains(house.get(stranger, f"invitation/{old}"), "no longer works")
     assert roles(house) == {"owner": "owner", "member": "member", "friend": "applicant"}
     assert told(owner) == ["friend asks to join Gem Club."]
-    house.do(owner, "approve", house.id_of(friend))
+    house.do(owner, "approve_member", house.id_of(friend))
     assert (roles(house)["friend"], told(friend)) == ("member", ["Welcome to Gem Club."])
 
 
 def test_a_ban_outlasts_leaving_and_an_invitation(house, owner, member):
-    house.do(owner, "ban", house.id_of(member))
-    house.do(member, "leave")
-    assert "banned" in house.do(member, "join", house.club.invite_code)
-    house.do(owner, "remove", house.id_of(member))
-    assert (house.do(member, "join"), roles(house)["member"]) == ("", "member")
+    house.do(owner, "ban_member", house.id_of(member))
+    house.do(member, "leave_club")
+    assert "banned" in house.do(member, "join_club", house.club.invite_code)
+    house.do(owner, "remove_member", house.id_of(member))
+    assert (house.do(member, "join_club"), roles(house)["member"]) == ("", "member")
 
 
 def test_an_owner_stays_until_the_club_is_handed_over(house, owner, member, friend):
     house.add(friend, Role.ORGANISER)
-    assert "Hand the club over" in house.do(owner, "leave")
-    assert "nobody the owner" in house.do(friend, "remove", house.id_of(owner))
-    house.do(owner, "hand-over", house.id_of(member))
+    assert "Hand the club over" in house.do(owner, "leave_club")
+    assert "nobody the owner" in house.do(friend, "remove_member", house.id_of(owner))
+    house.do(owner, "make_owner", house.id_of(member))
     assert roles(house) == {"owner": "organiser", "member": "owner", "friend": "organiser"}
-    assert "Only the owner" in house.do(friend, "ban", house.id_of(owner))
+    assert "Only the owner" in house.do(friend, "ban_member", house.id_of(owner))
 
 
 @pytest.mark.both_databases
@@ -115,14 +115,14 @@ def test_a_game_night_is_announced_once_and_keeps_its_hour_through_summer_time(
 ):
     house.write(
         owner,
-        "night",
+        "new_night",
         title="Quiz",
         starts_at="2027-03-24T19:00",
         every_weeks=1,
         zone="Europe/Paris",
     )
     night = house.club.nights.get()
-    house.do(member, "come", night.pk)
+    house.do(member, "come_to_night", night.pk)
     assertContains(house.get(member), "1 coming")
     clock.move_to(night.next_at - timedelta(minutes=15))
     for _ in range(2):
@@ -146,34 +146,34 @@ def test_a_championship_is_for_members_and_has_no_credit(house, owner, member, s
 def test_a_clubs_look_is_worn_by_choice_and_its_old_pictures_go(
     house, owner, member, new_game, django_capture_on_commit_callbacks
 ):
-    house.write(owner, "details", **LOOK, backdrop=picture_file())
+    house.write(owner, "edit_club", **LOOK, backdrop=picture_file())
     backdrop, arena = Club.objects.get().backdrop, f"/neo-crush/games/{new_game(member).id}"
     assertNotContains(client_of(member).get(arena), "#112233")
-    house.do(member, "wear-colours")
+    house.do(member, "wear_colours")
     assertContains(
         client_of(member).get(arena), f"#112233, #445566; --backdrop: url({backdrop.url})"
     )
     assert default_storage.exists(backdrop.name)
     with django_capture_on_commit_callbacks(execute=True):
-        house.write(owner, "details", **LOOK, clears_pictures="on")
+        house.write(owner, "edit_club", **LOOK, clears_pictures="on")
     assert not default_storage.exists(backdrop.name)
 
 
 @pytest.mark.parametrize("colour", ["red", "#123456;top:0", "#12345", ""])
 def test_a_colour_is_six_hex_digits(house, owner, colour):
-    assert refused(house.write(owner, "details", **LOOK | {"colour": colour})) == ["colour"]
+    assert refused(house.write(owner, "edit_club", **LOOK | {"colour": colour})) == ["colour"]
 
 
 def test_a_guild_outlives_its_captain_and_closes_with_its_last_member(house, owner, member):
-    house.write(member, "guild", name="Reds", emblem="R")
+    house.write(member, "new_guild", name="Reds", emblem="R")
     guild = Guild.objects.get()
-    house.do(owner, "accept-guild", guild.pk)
+    house.do(owner, "accept_guild", guild.pk)
     assert [each.user for each in guild.members] == [member]
-    house.do(member, "invite", house.id_of(owner))
-    house.do(owner, "accept-guild", guild.pk)
-    house.do(member, "leave")
+    house.do(member, "invite_to_guild", house.id_of(owner))
+    house.do(owner, "accept_guild", guild.pk)
+    house.do(member, "leave_club")
     assert Guild.objects.get().captain == owner
-    house.do(owner, "leave-guild")
+    house.do(owner, "leave_guild")
     assert not Guild.objects.exists()
 
 
@@ -184,7 +184,7 @@ def test_a_guild_match_seats_each_with_their_guild_and_enters_the_standings(
     spare, *blues = [house.add(make_user(name)).user for name in ("spare", "blue1", "blue2")]
     house.guild("Reds", owner, member, spare)
     rival = house.guild("Blues", *blues)
-    game_id = house.write(owner, "guild-match", rival=rival.pk, size=2).url.rpartition("/")[2]
+    game_id = house.write(owner, "new_guild_match", rival=rival.pk, size=2).url.rpartition("/")[2]
     seats = {user: Table(Api(user), game_id, clock) for user in (member, spare, stranger, *blues)}
     assert told(blues[0]) == ["owner challenges you: Reds v Blues."]
     assert "invites you: Reds v Blues, 2:00." in house.get(member, "guilds").text
@@ -212,8 +212,8 @@ def test_a_broadcast_tells_members_and_its_overlay_keeps_the_delay(
 ):
     mine, theirs = new_ranked()
     assert "Ranked game: member, friend" in house.get(owner, "write/broadcast").text
-    house.write(owner, "broadcast", title="Big game", feature=mine.id)
-    house.write(owner, "commentary", text="What a <move>")
+    house.write(owner, "go_live", title="Big game", feature=mine.id)
+    house.write(owner, "add_commentary", text="What a <move>")
     assert "Gem Club: Big game is live." in told(member)
     theirs.play(1)
     overlay, score = f"{house.url}/overlay/{house.club.overlay_code}", mine.play(3)["score"]
@@ -224,21 +224,21 @@ def test_a_broadcast_tells_members_and_its_overlay_keeps_the_delay(
     wait(30)
     assertContains(client.get(overlay), "data-gem=", count=128)
     assert client.get(f"{house.url}/overlay/guess").status_code == 404
-    house.do(owner, "end-broadcast")
+    house.do(owner, "end_broadcast")
     assertNotContains(client.get(overlay), "Big game")
 
 
 def test_a_private_game_cannot_be_featured(house, owner, new_battle):
     private = new_battle(private=True)[0]
-    assert refused(house.write(owner, "broadcast", title="No", feature=private.id)) == ["feature"]
+    assert refused(house.write(owner, "go_live", title="No", feature=private.id)) == ["feature"]
 
 
-@pytest.mark.parametrize("action", ["remove", "ban"])
+@pytest.mark.parametrize("action", ["remove_member", "ban_member"])
 def test_whoever_is_put_out_frees_their_place_and_their_reply(house, owner, member, clock, action):
     cup = house.club.tournaments.create(name="Cup", max_players=2)
     night = house.club.nights.create(title="Night", next_at=timezone.now() + timedelta(1))
     tournaments.join(cup.pk, member)
-    house.do(member, "come", night.pk)
+    house.do(member, "come_to_night", night.pk)
     assert (cup.entrants.count(), night.replies.count()) == (1, 1)
     house.do(owner, action, house.id_of(member))
     assert (cup.entrants.count(), night.replies.count()) == (0, 0)
@@ -249,14 +249,14 @@ def test_closing_a_club_ends_its_championships_games(house, owner, member):
     for player in (owner, member):
         tournaments.join(cup.pk, player)
     game = tournaments.running_games(cup).get()
-    house.do(owner, "close")
+    house.do(owner, "close_club")
     game.refresh_from_db()
     assert game.status == "cancelled"
 
 
 def test_older_announcements_can_be_read(house, owner, member):
     for number in range(4):
-        house.write(owner, "announcement", text=f"Notice {number}")
+        house.write(owner, "announce", text=f"Notice {number}")
     assertContains(house.get(member), "?announcements=2")
     assertContains(client_of(member).get(f"{house.url}?announcements=2"), "Notice 0")
 
@@ -269,11 +269,11 @@ def test_a_name_cannot_be_copied_with_unseen_differences(house, stranger, name):
 
 
 def test_an_announcement_needs_something_that_shows(house, owner):
-    assert refused(house.write(owner, "announcement", text="\u200b")) == ["text"]
+    assert refused(house.write(owner, "announce", text="\u200b")) == ["text"]
 
 
 def test_a_sample_club_in_a_real_members_hands_is_no_sample(house, owner, member):
     Club.objects.update(is_sample=True)
-    house.do(owner, "hand-over", house.id_of(member))
+    house.do(owner, "make_owner", house.id_of(member))
     remove_demo()
     assert not Club.objects.get().is_sample

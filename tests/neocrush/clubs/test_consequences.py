@@ -7,7 +7,7 @@ from tests.guards.conftest import undone
 from tests.neocrush.clubs.test_rights import BUTTONS, cast, everything, house  # noqa: F401
 
 # Each press is a wish of its own.
-ALWAYS_NEW = {"renew-links"}
+ALWAYS_NEW = {"renew_links"}
 
 
 def holdings():
@@ -42,4 +42,4 @@ def test_every_button(house):  # noqa: F811
             if (everything(), Notification.objects.count()) != (once, told) or said == "404":
                 repeated.append(action)
     # A closed club has no address left to answer at.
-    assert (untold, set(repeated), idle) == ({}, ALWAYS_NEW | {"close"}, [])
+    assert (untold, set(repeated), idle) == ({}, ALWAYS_NEW | {"close_club"}, [])

@@ -6,14 +6,13 @@ from types import SimpleNamespace
 import pytest
 from django.apps import apps
 from django.db import connection, transaction
+from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
-from neocrush.clubs.forms import FORMS
 from neocrush.clubs.models import Role
-from neocrush.hub.views.club_actions import ACTIONS, ACTIONS_ON_A_ROW
 from neocrush.ranked.models import PlayerStats
 from tests.factories import Api, make_user
-from tests.neocrush.clubs.conftest import Clubhouse
+from tests.neocrush.clubs.conftest import Clubhouse, client_of
 
 OWNER = {"owner"}
 ORGANISERS = OWNER | {"organiser"}
@@ -28,56 +27,61 @@ EVERYONE = [
 ]
 LATER = {"title": "New", "starts_at": "2027-01-01T10:00", "ends_at": "2027-01-02T10:00"}
 
-# Who may, and the row that it acts on.
+# By the name of its route: who may, and the row that it acts on.
 BUTTONS = {
-    "join": ({"stranger"}, ""),
-    "leave": ({"organiser", "member", "applicant", "banned by staff"}, ""),
-    "wear-colours": (MEMBERS, ""),
-    "take-colours-off": (MEMBERS, ""),
-    "renew-links": (ORGANISERS, ""),
-    "close": (OWNER, ""),
-    "leave-guild": (MEMBERS, ""),
-    "stop-offering": (MEMBERS, ""),
-    "end-broadcast": (ORGANISERS, ""),
-    "approve": (ORGANISERS, "asking"),
-    "remove": (ORGANISERS, "loner"),
-    "ban": (ORGANISERS, "loner"),
-    "appoint": (OWNER, "loner"),
-    "demote": (OWNER, "deputy"),
-    "hand-over": (OWNER, "loner"),
-    "delete-post": (ORGANISERS, "post"),
-    "call-off": (ORGANISERS, "night"),
-    "come": (MEMBERS, "night"),
-    "stay-away": (MEMBERS, "night"),
-    "delete-hunt": (ORGANISERS, "hunt"),
-    "delete-goal": (ORGANISERS, "goal"),
-    "invite": (MEMBERS, "loner"),
-    "accept-guild": (MEMBERS, "rival"),
-    "decline-guild": (MEMBERS, "rival"),
-    "expel": (MEMBERS, "mate"),
-    "make-captain": (MEMBERS, "mate"),
-    "disband": (ORGANISERS, "rival"),
-    "ask-mentor": (MEMBERS, "deputy"),
-    "accept-newcomer": (MEMBERS, "mentorship"),
-    "end-mentoring": (MEMBERS, "mentorship"),
+    "join_club": ({"stranger"}, ""),
+    "leave_club": ({"organiser", "member", "applicant", "banned by staff"}, ""),
+    "wear_colours": (MEMBERS, ""),
+    "take_colours_off": (MEMBERS, ""),
+    "renew_links": (ORGANISERS, ""),
+    "close_club": (OWNER, ""),
+    "leave_guild": (MEMBERS, ""),
+    "stop_offering": (MEMBERS, ""),
+    "end_broadcast": (ORGANISERS, ""),
+    "approve_member": (ORGANISERS, "asking"),
+    "remove_member": (ORGANISERS, "loner"),
+    "ban_member": (ORGANISERS, "loner"),
+    "appoint_member": (OWNER, "loner"),
+    "demote_member": (OWNER, "deputy"),
+    "make_owner": (OWNER, "loner"),
+    "delete_post": (ORGANISERS, "post"),
+    "call_off_night": (ORGANISERS, "night"),
+    "come_to_night": (MEMBERS, "night"),
+    "skip_night": (MEMBERS, "night"),
+    "delete_hunt": (ORGANISERS, "hunt"),
+    "delete_goal": (ORGANISERS, "goal"),
+    "invite_to_guild": (MEMBERS, "loner"),
+    "accept_guild": (MEMBERS, "rival"),
+    "decline_guild": (MEMBERS, "rival"),
+    "expel_from_guild": (MEMBERS, "mate"),
+    "make_captain": (MEMBERS, "mate"),
+    "disband_guild": (ORGANISERS, "rival"),
+    "ask_mentor": (MEMBERS, "deputy"),
+    "accept_newcomer": (MEMBERS, "mentorship"),
+    "end_mentoring": (MEMBERS, "mentorship"),
 }
 FILLED = {
-    "details": (ORGANISERS, {"name": "New", "colour": "#112233", "second_colour": "#445566"}),
-    "announcement": (ORGANISERS, {"text": "New"}),
-    "thanks": (ORGANISERS, {"text": "New"}),
-    "night": (ORGANISERS, LATER | {"every_weeks": 1}),
-    "championship": (
+    "edit_club": (ORGANISERS, {"name": "New", "colour": "#112233", "second_colour": "#445566"}),
+    "announce": (ORGANISERS, {"text": "New"}),
+    "thank_member": (ORGANISERS, {"text": "New"}),
+    "new_night": (ORGANISERS, LATER | {"every_weeks": 1}),
+    "new_championship": (
         ORGANISERS,
         {"name": "New", "format": "swiss", "max_players": 4, "time_limit": 60},
     ),
-    "hunt": (ORGANISERS, LATER | {"games": 1}),
-    "goal": (ORGANISERS, LATER | {"measure": "gems", "target": 1}),
-    "guild": (MEMBERS, {"name": "New", "emblem": "R"}),
-    "guild-match": (MEMBERS, {"size": 2}),
-    "offer": (MEMBERS, {"text": "New"}),
-    "broadcast": (ORGANISERS, {"title": "New"}),
-    "commentary": (ORGANISERS, {"text": "New"}),
+    "new_hunt": (ORGANISERS, LATER | {"games": 1}),
+    "new_goal": (ORGANISERS, LATER | {"measure": "gems", "target": 1}),
+    "new_guild": (MEMBERS, {"name": "New", "emblem": "R"}),
+    "new_guild_match": (MEMBERS, {"size": 2}),
+    "offer_mentoring": (MEMBERS, {"text": "New"}),
+    "go_live": (ORGANISERS, {"title": "New"}),
+    "add_commentary": (ORGANISERS, {"text": "New"}),
 }
+
+
+# They change nothing, which `test_no_action_is_left_out` holds them to.
+PAGES = {"club", "club_members", "club_guilds", "guild", "club_challenges", "club_mentors"}
+PAGES |= {"club_live", "club_overlay", "club_door", "club_analytics"}
 
 
 @pytest.fixture
@@ -113,12 +117,12 @@ def cast(house, who, action=""):
         house.add(user, roles.get(who, who))
     user.is_banned = who == "banned by staff"
     user.save()
-    worn = action == "take-colours-off"
+    worn = action == "take_colours_off"
     house.club.memberships.filter(user=user).update(mentor_offer="Old", wears_colours=worn)
-    if action == "stay-away":
+    if action == "skip_night":
         house.rows.night.replies.create(user=user, occasion=house.rows.night.next_at)
     PlayerStats.objects.create(user=user, total_games=10)
-    if action not in ("guild", "accept-guild"):
+    if action not in ("new_guild", "accept_guild"):
         house.guild("Ours", user, house.rows.mate.user)
     house.rows.rival.invitees.add(user)
     house.rows.mentorship = house.club.mentorships.create(
@@ -148,9 +152,22 @@ def who_changes_something(house, action, attempt):
     return changers
 
 
-def test_no_action_is_left_out():
-    assert BUTTONS.keys() == {"join", *ACTIONS, *ACTIONS_ON_A_ROW}
-    assert FILLED.keys() == FORMS.keys()
+def club_routes(found, arguments=()):
+    """The name and the arguments of each route that has a club in its address."""
+    for each in found:
+        own = (*arguments, *each.pattern.converters)
+        if isinstance(each, URLResolver):
+            yield from club_routes(each.url_patterns, own)
+        elif "club_id" in own:
+            yield each.name, own
+
+
+def test_no_action_is_left_out(house, owner):
+    routes = dict(club_routes(get_resolver().url_patterns))
+    assert routes.keys() == {*BUTTONS, *FILLED, *PAGES}
+    for name in PAGES:
+        address = reverse(f"neocrush:{name}", kwargs=dict.fromkeys(routes[name], house.club.pk))
+        assert client_of(owner).post(address).status_code == 405, name
 
 
 @pytest.mark.parametrize("action", BUTTONS)

@@ -5,8 +5,9 @@ from deck.models import CreditEntry
 from neocrush.engine import chance
 from neocrush.engine.goals import Goal
 from neocrush.engine.terms import Terms
+from neocrush.events.jobs import reward_ended_events
 from neocrush.events.models import Event
-from neocrush.events.services import leaders, reward_ended_events
+from neocrush.events.services import leaders
 from neocrush.matches.models import store_terms
 from neocrush.play.settle import void
 from neocrush.rewards.models import Trophy

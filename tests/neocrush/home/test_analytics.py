@@ -134,13 +134,13 @@ def test_those_who_have_gone_stay_in_the_past_and_count_for_nothing_after(
     reports = ("active", "modes", "scores", "participation", "retention")
     before = [export(name) for name in reports]
     ann, bob, cy = (User.objects.get(username=name) for name in ("=ann", "bob", "cy"))
-    house.do(bob, "leave")
-    house.do(owner, "ban", house.id_of(cy))
+    house.do(bob, "leave_club")
+    house.do(owner, "ban_member", house.id_of(cy))
     assert house.club.members.count() == 2
     clock.shift(60)
     Seat.objects.filter(game=played("18 Nov", "speed", {bob: 9000})).update(ends_at=timezone.now())
     clock.shift(60)
-    house.do(bob, "join")
+    house.do(bob, "join_club")
     assert [export(name) for name in reports] == before
 
     whole_site = "/neo-crush/clubs/analytics?weeks=4&export=retention"

@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 from pytest_django.asserts import assertContains
 
 from deck.models import CreditEntry
+from neocrush.ranked.jobs import close_ended_seasons, reward_seasons
 from neocrush.ranked.models import Division, PlayerStats, Season
-from neocrush.ranked.services.seasons import close_ended_seasons
 from neocrush.ranked.skill import Seeker, Skill, after_game, pair_up
 from neocrush.rewards.models import Trophy
-from neocrush.rewards.prizes import reward_seasons
 from tests.factories import make_user
 
 skills = st.builds(Skill, st.floats(0, 80), st.floats(0.5, 25 / 3))

@@ -15,8 +15,7 @@ from neocrush.matches.models import Seat
 from neocrush.play.settle import void
 from neocrush.ranked.models import PlayerStats
 from neocrush.rewards.models import Trophy
-from neocrush.rewards.prizes import reward_tournaments
-from neocrush.tournaments.jobs import remind_of_check_ins
+from neocrush.tournaments.jobs import remind_of_check_ins, reward_tournaments
 from neocrush.tournaments.models import Tournament
 from tests.factories import Api, make_user
 from tests.neocrush.conftest import Table

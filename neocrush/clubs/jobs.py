@@ -1,0 +1,35 @@
+"""Reminds members of a game night, and moves a repeating one to its next date once it is over."""
+
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.utils import timezone
+
+from crosshoc_site.foundation.background import jobs
+from crosshoc_site.foundation.realtime import rooms
+from neocrush.clubs.models import NIGHT_LASTS, GameNight
+from neocrush.clubs.services import feed
+
+REMINDED_BEFORE = timedelta(minutes=15)
+
+
+def advance_nights() -> None:
+    soon = GameNight.objects.filter(next_at__lte=timezone.now() + REMINDED_BEFORE)
+    jobs.for_each(soon.values_list("pk", flat=True), _advance)
+
+
+@transaction.atomic
+def _advance(night_id: int) -> None:
+    night, now = GameNight.objects.select_for_update(no_key=True).get(pk=night_id), timezone.now()
+    while night.next_at and night.next_at + NIGHT_LASTS <= now:
+        local = night.next_at.astimezone(ZoneInfo(night.zone))
+        night.next_at = local + timedelta(weeks=night.every_weeks) if night.every_weeks else None
+        night.is_reminded = False
+    if night.next_at and night.next_at <= now + REMINDED_BEFORE and not night.is_reminded:
+        night.is_reminded = True
+        feed.notify_members(
+            night.club, f"{night.title} is about to begin.", night.club.get_absolute_url()
+        )
+    night.save()
+    rooms.changed(night.club.room)

@@ -1,5 +1,0 @@
-from django.apps import AppConfig
-
-
-class HubConfig(AppConfig):
-    name = "neocrush.hub"

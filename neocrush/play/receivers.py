@@ -1,0 +1,36 @@
+from django.dispatch import receiver
+
+from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.accounts.signals import guest_signed_in
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.realtime.signals import attendance_changed, outage_ended
+from neocrush.chat.signals import member_blocked
+from neocrush.matches import clock
+from neocrush.matches import services as matches
+from neocrush.matches.announcements import LOBBY
+from neocrush.play import audience
+from neocrush.ranked.services import stats
+from neocrush.solo.services import guests
+
+
+@receiver(guest_signed_in)
+def hand_over_play(guest: User, member: User, **kwargs: object) -> None:
+    """The games come first, because their lock keeps one from being counted meanwhile."""
+    matches.hand_over(guest, member)
+    stats.hand_over(guest, member)
+    guests.hand_over(guest, member)
+
+
+@receiver(attendance_changed)
+def announce_watchers(places: set[str], **kwargs: object) -> None:
+    audience.announce_counts(places)
+
+
+@receiver([attendance_changed, member_blocked])
+def redraw_lobby(**kwargs: object) -> None:
+    rooms.changed(LOBBY)
+
+
+@receiver(outage_ended)
+def cancel_interrupted_contests(**kwargs: object) -> None:
+    clock.cancel_interrupted_contests()
