@@ -11,7 +11,7 @@ from django.conf import settings
 
 from crosshoc_site.foundation.database.faults import refusal_for
 from crosshoc_site.foundation.realtime import backlog
-from crosshoc_site.foundation.realtime.asgi import Message, Receive, Scope, Send
+from crosshoc_site.foundation.web.asgi import Message, Receive, Scope, Send
 from crosshoc_site.foundation.web.refusals import AddressTooLong, Refusal, TooLarge
 from crosshoc_site.pages import errors
 from crosshoc_site.server.lanes import Lane

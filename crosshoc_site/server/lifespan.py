@@ -5,8 +5,8 @@ import multiprocessing
 import sys
 
 from crosshoc_site.foundation.background.scheduler import Scheduler
-from crosshoc_site.foundation.realtime.asgi import Receive, Scope, Send
 from crosshoc_site.foundation.realtime.broadcast import hub
+from crosshoc_site.foundation.web.asgi import Receive, Scope, Send
 from crosshoc_site.schedule import SCHEDULE
 from crosshoc_site.server.processes import stop_when
 

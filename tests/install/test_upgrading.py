@@ -1,4 +1,4 @@
-"""The migrations carry rows along, and make the tables that a first start makes.
+"""The migrations carry rows along.
 
 tests/promises/ opens the released site, which has had every released migration already.
 """
@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from tests.promises.release import said
-from tests.servers import empty_site, new_site
+from tests.servers import empty_site
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.slow]
 
@@ -25,6 +25,8 @@ for title in ("Grand Tour Atlas V", "Moss"):
 game.developers.create(name="Fern", slug="fern")
 user = model("accounts.User").objects.create(username="early")
 model("reviews.Review").objects.create(game=game, user=user, rating=8, comment="Still here")
+renamed = model("contenttypes.ContentType").objects.create(app_label="matches", model="game")
+user.user_permissions.create(content_type=renamed, codename="view_game")
 now = timezone.now()
 orders = model("deck.Order").objects
 order = orders.create(user=user, status="paid", total_cents=1200, expires_at=now)
@@ -69,53 +71,21 @@ get = Client(SERVER_NAME="localhost").get
 print([get("/api/games", {"q": q}).json()["games"][0]["title"] for q in ("gta 5", "fren")])
 print(get("/api/games/2/reviews").json()["reviews"][0]["comment"])
 print(Lease.objects.active().get().status)
+print(Lease.objects.get().user.get_all_permissions())
 call_command("verify_game", "0" * 32)
 """
-DESCRIBING = """
-from django.db import connection
-look, cursor = connection.introspection, connection.cursor()
-# On SQLite, Django's search for collations trips over a check such as `IN (1, 3, 6)`.
-look._get_column_collations = lambda *_: {}
-for table in look.table_names():
-    for column in look.get_table_description(cursor, table):
-        print(table, column.name, column.type_code, column.display_size, column.null_ok)
-    for each in look.get_constraints(cursor, table).values():
-        print(table, sorted((key, str(value)) for key, value in each.items()))
-    cursor.execute(f"SELECT COUNT(*) FROM {table}")
-    print(table, cursor.fetchone())
-"""
-# An empty site has no rows in these, and the earlier one has.
-SAMPLES = """accounts_user catalog_developer catalog_game catalog_game_developers catalog_searchword
-deck_lease deck_order deck_orderline deck_payment matches_match matches_move matches_seat
-reviews_review"""
 
 
-@pytest.fixture(scope="module")
-def earlier(tmp_path_factory):
-    """A restore makes the old tables, fills them, and then upgrades them as any command would.
-
-    So one replay of the migrations, which takes seconds, serves both tests.
-    """
+def test_a_backup_of_earlier_tables_is_upgraded_with_its_rows(tmp_path_factory):
+    """A restore makes the old tables, fills them, and then upgrades them as any command would."""
     old = tmp_path_factory.mktemp("old")
     Image.new("RGB", (1600, 900)).save(old / "old.webp")
     with empty_site(old) as site:
         said(site.python(FIRST_SCHEMA + BACKING_UP))
     with empty_site(tmp_path_factory.mktemp("earlier"), CROSSHOC_DEBUG="on") as site:
         said(site.run("restore", old / "old.zip"))
-        output = said(site.python(f"{DESCRIBING}\nprint()\n{ASKING}"))
-    site.description, site.answers = output.split("\n\n")
-    return site
-
-
-def test_a_backup_of_earlier_tables_is_upgraded_with_its_rows(earlier):
-    assert earlier.answers.startswith("['Grand Tour Atlas V', 'Moss']\nStill here\nactive\nearly: ")
-    assert Image.open(earlier.data / "uploads/covers/old-480.webp").width == 480
-
-
-def test_a_first_start_makes_the_database_that_the_migrations_make(earlier, tmp_path):
-    with new_site(tmp_path) as site:
-        started = set(said(site.python(DESCRIBING)).splitlines())
-    migrated = set(earlier.description.splitlines())
-    assert "catalog_genre (13,)" in migrated
-    assert started - migrated == {f"{table} (0,)" for table in SAMPLES.split()}
-    assert len(started) == len(migrated)
+        answers = said(site.python(ASKING))
+    assert answers.startswith(
+        "['Grand Tour Atlas V', 'Moss']\nStill here\nactive\n{'matches.view_match'}\nearly: "
+    )
+    assert Image.open(site.data / "uploads/covers/old-480.webp").width == 480

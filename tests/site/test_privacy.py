@@ -1,5 +1,4 @@
 import json
-from importlib import import_module
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
@@ -25,6 +24,7 @@ from reviews import services as reviews
 from tests import PASSWORD
 from tests.billing import paid_order
 from tests.factories import Api, make_game, make_user
+from tests.migrating import run_step
 from tests.neocrush.clubs.conftest import Clubhouse, client_of
 from tests.world import MARKUP, MEMBER, wait
 
@@ -168,12 +168,8 @@ def test_stored_texts_that_held_a_username_are_given_its_id(member, friend, staf
     review, _ = reviews.write_review(member, make_game().pk, 1, "Spam")
     LogEntry.objects.log_actions(staff.pk, [review], CHANGE)
     LogEntry.objects.update(object_repr="member on member")
-    import_module(
-        "crosshoc_site.foundation.realtime.migrations.0004_actors_from_texts"
-    ).find_actors(apps, None)
-    import_module(
-        "crosshoc_site.foundation.accounts.migrations.0006_history_by_id"
-    ).put_ids_for_names(apps, None)
+    run_step("crosshoc_site.foundation.realtime.migrations.0004_actors_from_texts")
+    run_step("crosshoc_site.foundation.accounts.migrations.0006_history_by_id")
     assert told(friend) == texts
     assert LogEntry.objects.get().object_repr == f"Member {member.pk} on member"
     delete(member)

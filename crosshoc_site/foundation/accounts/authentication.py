@@ -11,8 +11,8 @@ from ninja.security import HttpBearer, SessionAuth
 
 from crosshoc_site.foundation.accounts import guests, tokens
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.realtime.asgi import Scope
 from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.asgi import Scope
 from crosshoc_site.foundation.web.refusals import NotAllowed, NotSignedIn
 
 BAD_TOKEN = "That token is not valid. Sign in again for a new one."

@@ -65,7 +65,7 @@ class User(AbstractUser):
     def name(self) -> str:
         return "Guest" if self.is_guest else self.username
 
-    def check_password(self, raw_password: str) -> bool:
+    def check_password(self, raw_password: str | None) -> bool:
         """Django may hash it anew, more strongly. That is no new password, and ends no token."""
         before = self.get_session_auth_hash()
         is_right = super().check_password(raw_password)

@@ -8,8 +8,8 @@ from django.db import DatabaseError
 from crosshoc_site.foundation.accounts.authentication import socket_user
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import presence, revocations
-from crosshoc_site.foundation.realtime.asgi import Scope
 from crosshoc_site.foundation.realtime.topic_consumer import TopicConsumer
+from crosshoc_site.foundation.web.asgi import Scope
 from crosshoc_site.foundation.web.refusals import Refusal
 
 POLICY_VIOLATION = 1008
