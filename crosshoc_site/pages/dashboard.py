@@ -13,7 +13,7 @@ from catalog.models import Game
 from catalog.recommending.personal import games_for
 from crosshoc_site.foundation.accounts.authentication import MemberRequest
 from deck.holdings import holdings_of
-from neocrush.home.figures import own_figures
+from neocrush.home.player_stats import own_figures
 
 SHELF_SIZE = 4
 REVIEWS_A_PAGE = 5

@@ -10,7 +10,7 @@ from neocrush.engine import bots
 from neocrush.engine.board import parse_board
 from neocrush.matches import seating
 from neocrush.matches.bot_pace import dice_for
-from neocrush.matches.changes import changing
+from neocrush.matches.locking import changing
 from neocrush.matches.models import Match, Seat, Status
 from neocrush.matches.swaps import SwapRequest, record_swaps
 

@@ -14,7 +14,7 @@ from crosshoc_site.foundation.realtime import rooms as live
 from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.matches import clock, seating
 from neocrush.matches.announcements import announce_game, players_place
-from neocrush.matches.changes import changing
+from neocrush.matches.locking import changing
 from neocrush.matches.models import GameType, Match, MatchQuerySet, Mode, Seat, Status
 from neocrush.matches.services import save_new, seal
 

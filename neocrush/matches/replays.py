@@ -10,8 +10,8 @@ from neocrush.engine import coach, foresight
 from neocrush.engine import player as engine
 from neocrush.engine.board import Pair, format_board, position
 from neocrush.matches.guidance import ProgressOut, SwapCells, progress_of
-from neocrush.matches.history import own_plies, plies_of
 from neocrush.matches.models import Ending, Match, Mode, Seat
+from neocrush.matches.plies import own_plies, plies_of
 from neocrush.matches.schemas import Frame, Played, framed, played
 
 FRAMES_A_PAGE = 500

@@ -9,7 +9,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game, announce_scores
-from neocrush.matches.changes import own_seat
+from neocrush.matches.locking import own_seat
 from neocrush.matches.models import TEAMS, Match, Mode, Seat, Status
 
 SMALLEST_TEAM = 2

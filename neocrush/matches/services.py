@@ -18,7 +18,7 @@ from neocrush.engine import chance
 from neocrush.engine.board import format_board
 from neocrush.matches import clock, seating, turn_taking
 from neocrush.matches.announcements import announce_game, announce_scores
-from neocrush.matches.changes import NO_SUCH_GAME, changing, own_seat
+from neocrush.matches.locking import NO_SUCH_GAME, changing, own_seat
 from neocrush.matches.models import Cancellation, Ending, GameType, Match, Mode, Seat, Status
 
 

@@ -15,9 +15,9 @@ from crosshoc_site.foundation.web.refusals import BadInput, NotFound, Refusal, T
 from neocrush.engine import player as engine
 from neocrush.engine import turns
 from neocrush.engine.board import Cell
-from neocrush.matches import bot_pace, clock, game_cache, history, seat_state, turn_taking
+from neocrush.matches import bot_pace, clock, game_cache, plies, seat_state, turn_taking
 from neocrush.matches.announcements import announce_scores
-from neocrush.matches.changes import NO_SUCH_GAME, own_seat
+from neocrush.matches.locking import NO_SUCH_GAME, own_seat
 from neocrush.matches.models import Match, Move, Seat, Status
 from neocrush.matches.schemas import MoveOut, PlayOut, as_play, move_out, play_out, shows_boards
 
@@ -65,7 +65,7 @@ def repeat_answer(request: SwapRequest) -> MoveOut:
     if (move.source, move.target) != (request.source, request.target):
         raise _bad_seq(move.seat, f"Swap {request.seq} was a different one.")
     if move.seat.game.turn:
-        outcome = next(islice(history.own_plies(move.seat), move.seq - 1, None)).outcome
+        outcome = next(islice(plies.own_plies(move.seat), move.seq - 1, None)).outcome
     else:
         outcome = engine.play(seat_state.player_after(move.seat, move.seq - 1), move.swap)
     return move_out(move.seat, outcome, move.seat.ends_at)

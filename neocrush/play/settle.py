@@ -13,7 +13,7 @@ from neocrush.activities.services import counting, guild_matches
 from neocrush.events import services as events
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game
-from neocrush.matches.changes import changing
+from neocrush.matches.locking import changing
 from neocrush.matches.models import Cancellation, Match, Seat, Status
 from neocrush.ranked.services import queue
 from neocrush.ranked.services import results as competition

@@ -13,7 +13,7 @@ from neocrush.chat.blocks import check_not_blocked, kept_apart_from
 from neocrush.events import services as events
 from neocrush.events.models import CHALLENGE_PREFIX
 from neocrush.matches import hosting
-from neocrush.matches.changes import changing, own_seat
+from neocrush.matches.locking import changing, own_seat
 from neocrush.matches.models import (
     DEFAULT_PLAYERS,
     DEFAULT_SECONDS,

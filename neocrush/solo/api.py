@@ -14,8 +14,8 @@ from neocrush.matches.notation import read_swaps
 from neocrush.matches.schemas import Played, played
 from neocrush.matches.services import random_board
 from neocrush.solo import content
-from neocrush.solo.definitions import LevelIn
 from neocrush.solo.models import Level
+from neocrush.solo.schemas import LevelIn
 from neocrush.solo.services import daily, guide, levels, progress
 
 router = Router(tags=["neo crush"], by_alias=True)

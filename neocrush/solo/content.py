@@ -16,7 +16,7 @@ from neocrush.engine.bosses import Boss
 from neocrush.engine.chance import seed_hash
 from neocrush.engine.player import Setup
 from neocrush.engine.terms import Terms
-from neocrush.solo.definitions import GoalIn
+from neocrush.solo.schemas import GoalIn
 
 FILES = {"puzzle": "puzzles", "boss": "bosses", "lesson": "lessons", "guide": "guide"}
 

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from crosshoc_site.foundation.accounts.authentication import player_or_none
 from crosshoc_site.foundation.web.periods import open_at
 from neocrush.events.models import Event
-from neocrush.home import figures
+from neocrush.home import player_stats
 from neocrush.matches.models import Bot, Match, Mode
 from neocrush.pages.shortcuts import render_live
 from neocrush.play.forms import room_choices
@@ -29,7 +29,7 @@ def landing_page(request: HttpRequest) -> HttpResponse:
         "events": Event.objects.filter(open_at(timezone.now())).order_by("ends_at"),
     }
     if player:
-        context |= figures.own_figures(player)
+        context |= player_stats.own_figures(player)
         context["free_game"] = Match.objects.unfinished_by(player).filter(mode=Mode.FREE).first()
     live = leaderboard_region.show(request, limit=LEADERS_SHOWN)
     return render_live(request, "neocrush/home/landing.html", live, **context)

@@ -8,7 +8,7 @@ from crosshoc_site.foundation.accounts.authentication import (
 )
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.achievements import sharing
-from neocrush.home import figures
+from neocrush.home import player_stats
 from neocrush.matches.models import SEAT_SCORE, Match
 from neocrush.matches.schemas import results_in
 from neocrush.ranked.services.stats import stats_of
@@ -30,7 +30,7 @@ def player_page(request: HttpRequest, user_id: int) -> HttpResponse:
         "stats": stats_of(shown),
         "page": listed,
         "history": results_in(listed, shown),
-        "chart": figures.improvement_of(shown, viewer),
+        "chart": player_stats.improvement_of(shown, viewer),
         "courses": courses_of(shown),
         "streak": daily.streak_of(shown, daily.today()),
         "unlocks": shown.unlocks.order_by("-unlocked_at"),

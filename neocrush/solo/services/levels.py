@@ -18,8 +18,8 @@ from crosshoc_site.foundation.web.refusals import (
 from neocrush.engine.levels import BadLevel
 from neocrush.matches.models import Ending, Match, Seat, store_terms
 from neocrush.matches.services import new_seed
-from neocrush.solo.definitions import LevelIn
 from neocrush.solo.models import Level, LevelQuerySet, LevelStatus, Progress
+from neocrush.solo.schemas import LevelIn
 
 MAX_LEVELS_EACH = 200
 ORDERS = {"liked": "-like_count", "new": "-published_at", "played": "-plays"}
