@@ -25,8 +25,7 @@ from neocrush.chat.api import router as blocks_router
 from neocrush.chat.api import router_for_rooms
 from neocrush.clubs.api import router as clubs_router
 from neocrush.matches.api import router as replay_router
-from neocrush.play.api.games import router as play_router
-from neocrush.play.api.lobby import router as lobby_router
+from neocrush.play.api import router as play_router
 from neocrush.ranked.api import router as ranked_router
 from neocrush.rooms import ROOM_KINDS
 from neocrush.solo.api import router as solo_router
@@ -69,7 +68,6 @@ api.add_router("/neo-crush", clubs_router)
 api.add_router("/neo-crush", play_router)
 api.add_router("/neo-crush", replay_router)
 api.add_router("/neo-crush", solo_router)
-api.add_router("/neo-crush", lobby_router)
 api.add_router("/neo-crush", router_for_rooms(ROOM_KINDS))
 api.add_router("/neo-crush", blocks_router)
 api.add_router("/neo-crush", notes_router)

@@ -13,8 +13,8 @@ from neocrush.ranked.services import leaderboards
 from neocrush.tournaments import services as tournaments
 
 
-def _in_guild(user: User | None, guild_id: str) -> bool:
-    return bool(user and Membership.objects.active().filter(user=user, guild=guild_id).exists())
+def _in_guild(user: User | None, key: str) -> bool:
+    return bool(user and Membership.objects.active().filter(user=user, guild=int(key)).exists())
 
 
 def _in_mentorship(user: User | None, key: str) -> bool:
@@ -22,7 +22,7 @@ def _in_mentorship(user: User | None, key: str) -> bool:
 
 
 def _is_player(user: User | None, game_id: str) -> bool:
-    return bool(user and user.seats.filter(game=game_id).exists())
+    return bool(user and user.seats.filter(game__id=game_id).exists())
 
 
 def _is_watcher(user: User | None, game_id: str) -> bool:
@@ -32,7 +32,7 @@ def _is_watcher(user: User | None, game_id: str) -> bool:
 
 def _is_on_team(user: User | None, game_id: str, team: str) -> bool:
     """Only once the game has begun, since until then a player could listen and cross over."""
-    begun = Seat.objects.filter(game=game_id, team=team).exclude(game__status=Status.WAITING)
+    begun = Seat.objects.filter(game__id=game_id, team=team).exclude(game__status=Status.WAITING)
     return bool(user and begun.filter(user=user).exists())
 
 

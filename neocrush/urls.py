@@ -1,16 +1,16 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from neocrush.home.analytics import views
-from neocrush.home.views import club, landing, player
+from neocrush.home import views
+from neocrush.home.analytics.views import dashboard
 
 app_name = "neocrush"
 
 urlpatterns: list[URLPattern | URLResolver] = [
-    path("neo-crush", landing.landing_page, name="home"),
-    path("neo-crush/players/<int:user_id>", player.player_page, name="player"),
-    path("neo-crush/clubs/analytics", views.dashboard, name="analytics"),
-    path("neo-crush/clubs/<int:club_id>", club.overview_page, name="club"),
-    path("neo-crush/clubs/<int:club_id>/analytics", views.dashboard, name="club_analytics"),
+    path("neo-crush", views.landing_page, name="home"),
+    path("neo-crush/players/<int:user_id>", views.player_page, name="player"),
+    path("neo-crush/clubs/analytics", dashboard, name="analytics"),
+    path("neo-crush/clubs/<int:club_id>", views.club_overview, name="club"),
+    path("neo-crush/clubs/<int:club_id>/analytics", dashboard, name="club_analytics"),
     path("neo-crush/clubs/<int:club_id>/", include("neocrush.activities.urls")),
     path("neo-crush/", include("neocrush.play.urls")),
     path("neo-crush/", include("neocrush.tournaments.urls")),

@@ -17,7 +17,7 @@ from neocrush.events import services as events
 from neocrush.events.models import Event, EventTry
 from neocrush.matches.models import DEFAULT_SECONDS, SPEED_SECONDS, GameType, Match, Mode, Seat
 from neocrush.matches.services import save_new
-from neocrush.ranked.services import results as competition
+from neocrush.ranked.services import results
 from neocrush.tournaments import director
 from neocrush.tournaments.models import Tournament
 from neocrush.tournaments.services import running_games
@@ -89,7 +89,7 @@ class History:
         )
         if game.cancelled_for:
             return
-        competition.count_game(game)
+        results.count_game(game)
         guild_matches.count_game(game)
         counting.count_game(game, list(game.seats.all()))
         self.club.posts.filter(pk__gt=last_post.pk if last_post else 0).update(posted_at=when)

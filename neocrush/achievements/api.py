@@ -37,11 +37,8 @@ class Claim(Input):
 
 def _out(progress: services.Progress) -> AchievementOut:
     achievement, unlock = progress.achievement, progress.unlock
-    return AchievementOut(
-        id=achievement.id,
-        name=achievement.name,
-        description=achievement.description,
-        group=achievement.group,
+    return AchievementOut.from_object(
+        achievement,
         badge_url=static(achievement.badge),
         progress=progress.percent,
         unlocked=bool(unlock),

@@ -1,4 +1,7 @@
-"""The achievements in `fixtures/neocrush/achievements.toml`. Unlocks and ids follow their keys."""
+"""The list of achievements, read from `fixtures/neocrush/achievements.toml`.
+
+An achievement's key is stored in each `Unlock` and gives its id in the API, so it must not change.
+"""
 
 import tomllib
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Every measure that an achievement may name, worked out from what the server has recorded."""
+"""A player's totals that achievements set targets for, such as games won or puzzles solved."""
 
 from collections import Counter
 
@@ -13,6 +13,7 @@ from neocrush.rewards.tallies import counted_seats, tally
 from neocrush.solo.services import daily
 from neocrush.solo.services.progress import courses_of
 
+# These measures can fall again.
 FLEETING = {"rating_gain", "daily_streak"}
 
 

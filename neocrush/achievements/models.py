@@ -9,7 +9,7 @@ from neocrush.achievements.catalogue import Achievement, achievements
 
 
 class Unlock(models.Model):
-    """Its id is the address to share."""
+    """An achievement that a member has earned. Its id is in the link that shares it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     user = models.ForeignKey(

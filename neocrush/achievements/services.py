@@ -36,7 +36,7 @@ def progress_of(user: User | None) -> list[Progress]:
 
 
 def review(user: User) -> list[Progress]:
-    """Unlock whatever has been earned. A guest's wait until they have an account."""
+    """Unlock whatever has been earned. A guest unlocks nothing until they have an account."""
     return [
         _unlock(user, each) if each.percent == 100 and not (each.unlock or user.is_guest) else each
         for each in progress_of(user)
@@ -56,7 +56,7 @@ def _unlock(user: User, earned: Progress) -> Progress:
 
 @contextmanager
 def taking_back(users: list[User], since: datetime | None) -> Iterator[None]:
-    """Around the voiding of a game that ended at `since`: what needed it is locked again."""
+    """Void a game that ended at `since` in this block, and what it unlocked is locked again."""
     before = {user: figures_of(user) for user in users}
     yield
     # These come and go, so one that was reached before the game owes it nothing.

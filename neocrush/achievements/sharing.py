@@ -1,4 +1,4 @@
-"""What a member can show off by a link: an achievement, or a score."""
+"""Links with which a member shares an achievement or a score."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.web.refusals import NotFound
+from crosshoc_site.foundation.web.refusals import NotFound, get_or_refuse
 from neocrush.achievements.models import Unlock
 from neocrush.matches.models import Seat
 from neocrush.rewards.tallies import counted_seats
@@ -18,7 +18,7 @@ SCORE_BADGE = "img/badges/score.webp"
 
 
 @dataclass(frozen=True)
-class Boast:
+class SharedResult:
     user: User
     badge: str
     headline: str
@@ -38,13 +38,13 @@ def shareable() -> QuerySet[Seat]:
 
 
 def score_url(seat: Seat) -> str:
-    """Nothing, for a score that would not count on a leaderboard either."""
+    """The link that shares a score, or "" for one that would not count on a leaderboard."""
     if not shareable().filter(pk=seat.pk).exists():
         return ""
     return reverse("neocrush:score", args=[_signer().sign(str(seat.pk))])
 
 
-def of_score(token: str) -> Boast:
+def of_score(token: str) -> SharedResult:
     try:
         seat = shareable().filter(pk=_signer().unsign(token)).first()
     except BadSignature:
@@ -52,13 +52,14 @@ def of_score(token: str) -> Boast:
     if not (seat and seat.user):
         raise NotFound("There is no such score.")
     detail = f"points in {seat.game.time_limit} seconds: {seat.game.get_mode_display().lower()}"
-    return Boast(seat.user, SCORE_BADGE, f"{seat.score:,}", detail, seat.ends_at, score_url(seat))
+    return SharedResult(
+        seat.user, SCORE_BADGE, f"{seat.score:,}", detail, seat.ends_at, score_url(seat)
+    )
 
 
-def of_unlock(token: UUID) -> Boast:
-    if not (unlock := Unlock.objects.filter(pk=token).select_related("user").first()):
-        raise NotFound("There is no such achievement.")
+def of_unlock(token: UUID) -> SharedResult:
+    unlock = get_or_refuse(Unlock.objects.select_related("user"), token, "achievement")
     earned, url = unlock.achievement, unlock.get_absolute_url()
-    return Boast(
+    return SharedResult(
         unlock.user, earned.badge, earned.name, earned.description, unlock.unlocked_at, url
     )

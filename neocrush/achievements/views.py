@@ -10,7 +10,7 @@ from crosshoc_site.foundation.accounts.authentication import player_or_none
 from crosshoc_site.foundation.web.http import absolute
 from crosshoc_site.foundation.web.previews import Preview
 from neocrush.achievements import services, share_picture
-from neocrush.achievements.sharing import Boast
+from neocrush.achievements.sharing import SharedResult
 from neocrush.pages.shortcuts import page_view
 
 ONE_DAY = 24 * 60 * 60
@@ -25,23 +25,24 @@ def achievements_page(request: HttpRequest) -> HttpResponse:
 
 
 @page_view
-def shared(request: HttpRequest, find: Callable[[Any], Boast], token: Any) -> HttpResponse:
-    boast = find(token)
+def shared_page(
+    request: HttpRequest, find: Callable[[Any], SharedResult], token: Any
+) -> HttpResponse:
+    shared = find(token)
     preview = Preview(
-        title=f"{boast.user.name} in Neo Crush: {boast.headline}",
-        description=boast.detail,
-        url=absolute(boast.url),
-        image=absolute(f"{boast.url}/picture.jpg"),
+        title=f"{shared.user.name} in Neo Crush: {shared.headline}",
+        description=shared.detail,
+        url=absolute(shared.url),
+        image=absolute(f"{shared.url}/picture.jpg"),
         is_indexed=False,
     )
-    return render(
-        request, "neocrush/achievements/shared.html", {"boast": boast, "preview": preview}
-    )
+    context = {"shared": shared, "preview": preview}
+    return render(request, "neocrush/achievements/shared.html", context)
 
 
 @page_view
 @cache_control(public=True, max_age=ONE_DAY)
-def picture(request: HttpRequest, find: Callable[[Any], Boast], token: Any) -> HttpResponse:
-    boast = find(token)
-    drawn = share_picture.draw(boast.badge, boast.user.name, boast.headline, boast.detail)
+def picture(request: HttpRequest, find: Callable[[Any], SharedResult], token: Any) -> HttpResponse:
+    shared = find(token)
+    drawn = share_picture.draw(shared.badge, shared.user.name, shared.headline, shared.detail)
     return HttpResponse(drawn, content_type="image/jpeg")

@@ -39,9 +39,7 @@ def _seat(game_id: UUID, seat_id: int, user: User) -> Seat:
 
 def _listed(seat: Seat, user: User) -> NotesOut:
     notes = mentoring.notes_on(seat, user)
-    return NotesOut(
-        notes=[NoteOut(id=n.pk, move=n.move, author=n.author.name, text=n.text) for n in notes]
-    )
+    return NotesOut(notes=[NoteOut.from_object(note, author=note.author.name) for note in notes])
 
 
 @router.get("/games/{uuid:game_id}/seats/{int:seat_id}/notes", response=NotesOut)

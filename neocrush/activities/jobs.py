@@ -1,4 +1,4 @@
-"""The member of the week: whoever scored most in the week that has just ended."""
+"""Names each club's member of the week: whoever scored most in the week that has just ended."""
 
 from datetime import UTC, date, datetime, time, timedelta
 

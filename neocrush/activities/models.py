@@ -81,7 +81,7 @@ class Contribution(models.Model):
 
 
 class Note(models.Model):
-    """A mentor's word on one move of a replay."""
+    """A mentor's comment on one move of a replay."""
 
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="notes")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")

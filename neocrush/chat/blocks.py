@@ -1,6 +1,6 @@
-"""Mutes and blocks. A block works both ways, and every feature asks here whom it keeps apart.
+"""Mutes and blocks. A mute hides messages, and a block also keeps two members from meeting.
 
-`tests/guards/test_blocks.py` lists each way from one member to another.
+A block works both ways. `tests/guards/test_blocks.py` tries each way to reach another member.
 """
 
 from collections import defaultdict

@@ -37,7 +37,7 @@ class MessageReport(models.Model):
 
 
 class Mute(models.Model):
-    """A member's wish not to read another, and with `is_block` not to meet them either."""
+    """`user` does not see the messages of `other`. With `is_block` they cannot meet either."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="mutes")
     other = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -51,7 +51,7 @@ class Mute(models.Model):
 
 
 class Silence(models.Model):
-    """Staff's word that a member may not write for a while."""
+    """Staff have barred this member from chat and voice until a given time."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="silence")
     until = models.DateTimeField()

@@ -32,14 +32,12 @@ class MessageOut(Output):
 
 
 def message_out(message: Message) -> MessageOut:
-    return MessageOut(
-        id=message.pk,
+    return MessageOut.from_object(
+        message,
         user_id=message.author_id,
         name=message.author.name,
         avatar_url=message.author.avatar_url,
-        text=message.text,
         is_reaction=message.text in REACTIONS,
-        sent_at=message.sent_at,
     )
 
 

@@ -1,4 +1,8 @@
-"""What one person may see and do in one club. Every club service begins with one of its checks."""
+"""A person's rights in a club.
+
+A service takes the `Access` that `changing` read under the club's lock, and begins with a check
+such as `access.require_organiser()`.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +14,6 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.realtime.audience import VISITOR, Audience
 from crosshoc_site.foundation.web.refusals import NotAllowed, NotFound, get_or_refuse
-from crosshoc_site.foundation.web.schemas import MAX_ID
 from neocrush.clubs.models import BELONGING, ORGANISING, Club, Membership, Role
 
 
@@ -64,8 +67,8 @@ class Access:
             raise NotAllowed("That is for the club's owner.")
         return self.user
 
-    def fellow(self, user_id: int) -> Membership:
-        if user_id <= MAX_ID and (found := self.club.members.filter(user=user_id).first()):
+    def membership_of(self, user_id: int) -> Membership:
+        if found := self.club.members.filter(user__id=user_id).first():
             return found
         raise NotFound("The club has no such member.")
 
@@ -99,11 +102,11 @@ class Readers:
 
     def __init__(self, club: Club, audience: Audience) -> None:
         own = {each.user_id: each for each in club.memberships.filter(user__id__among=audience.ids)}
-        self.accesses = {VISITOR: Access(club, None, None)} | {
-            user.pk: Access(club, user, own.get(user.pk)) for user in audience.members
-        }
+        self.accesses = {user.pk: Access(club, user, own.get(user.pk)) for user in audience.members}
+        self.accesses[VISITOR] = Access(club, None, None)
         self.inside = self.where(lambda access: access.can_see)
         self.members = self.where(lambda access: access.is_member)
+        self.memberships = [own[user_id] for user_id in self.members]
         self.organisers = self.where(lambda access: access.is_organiser)
         self.owners = self.where(lambda access: access.is_owner)
 

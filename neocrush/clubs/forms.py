@@ -78,7 +78,7 @@ class DetailsForm(ClubForm, FoundingForm):
         self.check_unchanged()
         details = dict(self.cleaned_data)
         cleared = {"logo": "", "backdrop": ""} if details.pop("clears_pictures") else {}
-        clubs.describe(self.access, cleared | {k: v for k, v in details.items() if v is not None})
+        clubs.update(self.access, cleared | {k: v for k, v in details.items() if v is not None})
         return self.club.get_absolute_url()
 
 

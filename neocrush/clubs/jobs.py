@@ -28,8 +28,7 @@ def _advance(night_id: int) -> None:
         night.is_reminded = False
     if night.next_at and night.next_at <= now + REMINDED_BEFORE and not night.is_reminded:
         night.is_reminded = True
-        feed.notify_members(
-            night.club, f"{night.title} is about to begin.", night.club.get_absolute_url()
-        )
+        news = f"{night.title} is about to begin."
+        feed.notify_members(night.club, news, night.club.get_absolute_url())
     night.save()
     rooms.changed(night.club.room)

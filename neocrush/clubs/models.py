@@ -215,7 +215,7 @@ class GameNight(models.Model):
 
 
 class Reply(models.Model):
-    """A member's word that they are coming to one occasion of a game night."""
+    """A member has said that they are coming to a game night on one of its dates."""
 
     night = models.ForeignKey(GameNight, models.CASCADE, related_name="replies", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")

@@ -134,9 +134,8 @@ def door(request: PageRequest, club_id: int, code: str = "") -> HttpResponse:
     context: dict[str, Any] = {"code": code, "is_invited": members.is_invited(access, code)}
     if access.role == Role.APPLICANT:
         context["live"] = application_region.show(request, club_id=club_id, user_id=request.user.pk)
-    return render(
-        request, "neocrush/clubs/door.html", context | {"club": access.club, "access": access}
-    )
+    context |= {"club": access.club, "access": access}
+    return render(request, "neocrush/clubs/door.html", context)
 
 
 @member_action

@@ -1,4 +1,4 @@
-"""Computer opponents. They are shown the board and nothing else, and have dice of their own."""
+"""How a bot chooses its swap. It sees only the board, and nothing of the game's seed."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Finding the moves of a game at which the most was left on the board, for the game's own goal."""
+"""The replay's coach, which finds the moves where another swap would have gained most."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""Boards for spotting patterns: each hides one swap that forges a power gem."""
+"""Boards for pattern drills. Each hides one swap that makes a power gem."""
 
 from neocrush.engine import chance
 from neocrush.engine.board import COLOURS, SIZE, Board, Cell

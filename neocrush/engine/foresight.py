@@ -1,4 +1,4 @@
-"""What can be known of a swap from the board alone. Bots, hints and the coach see no further."""
+"""What a swap would clear, not counting gems yet to fall in. For bots, hints and the coach."""
 
 from collections.abc import Collection
 from dataclasses import dataclass

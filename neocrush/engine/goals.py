@@ -1,4 +1,4 @@
-"""What a game may ask of its player, and how a move counts towards it."""
+"""A game's goal, such as "clear 25 red gems", and how a move counts towards it."""
 
 from dataclasses import dataclass
 

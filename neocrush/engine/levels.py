@@ -1,4 +1,4 @@
-"""Reading a set board and its goal, and saying what is wrong with them."""
+"""Reading and validating the board, goal and limits of a puzzle or a member's level."""
 
 import re
 from collections.abc import Sequence

@@ -3,7 +3,7 @@
 Times are milliseconds of play since the game began, which the caller passes in.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -111,13 +111,6 @@ def begin(setup: Setup) -> Player:
     board = deal_pattern(terms.drill, stream) if terms.drill else terms.board or chance.deal(stream)
     fight = bosses.begin_fight(terms.boss, setup.seed) if terms.boss else None
     return Player(setup, board, fight=fight)
-
-
-def outcomes(player: Player, swaps: Iterable[Swap]) -> Iterator[Outcome]:
-    for swap in swaps:
-        outcome = play(player, swap)
-        player = outcome.player
-        yield outcome
 
 
 def replay(player: Player, swaps: Iterable[Swap]) -> Player:

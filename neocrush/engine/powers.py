@@ -1,4 +1,4 @@
-"""What power gems are forged from, and what they hit."""
+"""Which match makes which power gem, and which cells each power gem clears."""
 
 from collections.abc import Collection, Iterable
 

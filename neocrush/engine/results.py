@@ -1,4 +1,4 @@
-"""Judging finished play: the perfect game, ranks, and the pace beyond which staff take a look."""
+"""The perfect game's bonus, ranks, and the pace above which a result waits for staff."""
 
 from collections.abc import Sequence
 

@@ -1,8 +1,8 @@
-"""What sets one mode or level apart from another, as a value that is stored with each game."""
+"""The terms of a game: its board, goal, move limit and boss. Each game stores a copy."""
 
 from dataclasses import dataclass
 
-from neocrush.engine.board import Board, Pair
+from neocrush.engine.board import Board, Pair, format_board
 from neocrush.engine.bosses import Boss
 from neocrush.engine.goals import Goal
 
@@ -22,6 +22,10 @@ class Terms:
     solution: tuple[Pair, ...] = ()
     guided: bool = False
     """Whether the solution's swaps are the only ones allowed."""
+
+    @property
+    def rows(self) -> list[str]:
+        return format_board(self.board or ())
 
     @property
     def is_for_final_score(self) -> bool:

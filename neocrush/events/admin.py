@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from crosshoc_site.foundation.admin.edits import EditingAdmin
-from neocrush.events.models import Event, EventLevel
+from neocrush.events.models import COPIED_FIELDS, Event, EventLevel
 from neocrush.solo.models import Level, LevelStatus
 
 
@@ -18,7 +18,7 @@ class EventLevelForm(forms.ModelForm[EventLevel]):
     )
 
     def save(self, commit: bool = True) -> EventLevel:
-        for name in ("title", "stored_terms", "time_limit", "seed"):
+        for name in COPIED_FIELDS:
             setattr(self.instance, name, getattr(self.cleaned_data["copy_of"], name))
         return super().save(commit)
 

@@ -5,13 +5,14 @@ from django.urls import reverse
 from django.utils.functional import cached_property
 
 from crosshoc_site.foundation.web.periods import Period
-from neocrush.engine.board import format_board
 from neocrush.engine.terms import Terms
 from neocrush.matches.models import Match, read_terms
 from neocrush.solo.models import GemTheme
 from neocrush.tournaments.models import MAX_PRIZE_CENTS
 
 CHALLENGE_PREFIX = "event-"
+# From a member's level to an event's, and from that to each game of it.
+COPIED_FIELDS = ("title", "stored_terms", "time_limit", "seed")
 
 
 class Scene(models.TextChoices):
@@ -69,10 +70,6 @@ class EventLevel(models.Model):
     @cached_property
     def terms(self) -> Terms:
         return read_terms(self.stored_terms)
-
-    @property
-    def rows(self) -> list[str]:
-        return format_board(self.terms.board or ())
 
     @property
     def challenge_id(self) -> str:

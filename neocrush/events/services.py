@@ -9,7 +9,7 @@ from django.db.models import Max, QuerySet
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.web.refusals import BadInput, NotSignedIn, WrongState
-from neocrush.events.models import CHALLENGE_PREFIX, Event, EventLevel, EventTry
+from neocrush.events.models import CHALLENGE_PREFIX, COPIED_FIELDS, Event, EventLevel, EventTry
 from neocrush.matches import services as matches
 from neocrush.matches.models import OVER, SEAT_SCORE, Ending, Match, Mode, Seat, Status
 from neocrush.ranked.services import leaderboards
@@ -35,9 +35,7 @@ def start(user: User, challenge_id: str, *, countdown: bool) -> Match:
 
 
 def new_game(level: EventLevel) -> Match:
-    copied = {
-        name: getattr(level, name) for name in ("title", "stored_terms", "time_limit", "seed")
-    }
+    copied = {name: getattr(level, name) for name in COPIED_FIELDS}
     return Match(mode=Mode.LEVEL, private=True, for_leaderboards=False, **copied)
 
 
@@ -50,16 +48,13 @@ def _wins(event: Event) -> QuerySet[Seat]:
 
 def _bests(wins: QuerySet[Seat]) -> list[tuple[int, int, int]]:
     """Each is a member's id, a level's, and the score."""
-    best = Max(SEAT_SCORE)
-    return list(
-        wins.values_list("user", "game__event_try__level").annotate(best=best).order_by("user")
-    )
+    by_level = wins.values_list("user", "game__event_try__level")
+    return list(by_level.annotate(best=Max(SEAT_SCORE)).order_by("user"))
 
 
 def bests_of(event: Event, user: User | None) -> dict[int, int]:
-    return (
-        {level: score for _, level, score in _bests(_wins(event).filter(user=user))} if user else {}
-    )
+    bests = _bests(_wins(event).filter(user=user)) if user else []
+    return {level: score for _, level, score in bests}
 
 
 @dataclass(frozen=True)
@@ -84,9 +79,8 @@ def leaders(event: Event) -> list[Place]:
 
 
 def count_game(game: Match) -> None:
-    if game.mode != Mode.LEVEL or not (
-        event := Event.objects.filter(levels__tries=game.pk).first()
-    ):
+    event = game.mode == Mode.LEVEL and Event.objects.filter(levels__tries=game.pk).first()
+    if not event:
         return
     rooms.changed(leaderboards.ROOM)
     if game.host and len(bests_of(event, game.host)) == event.levels.count():

@@ -11,7 +11,7 @@ from crosshoc_site.foundation.accounts.authentication import player_or_none
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.clubs.access import clubs_of
 from neocrush.play.views import calls_region
-from neocrush.solo.services.preferences import preferences_of
+from neocrush.solo.models import Preferences
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ def page_frame(request: HttpRequest) -> dict[str, Any]:
     player = player_or_none(request)
     return {
         "player": player,
-        "preferences": cache(partial(preferences_of, player)),
+        "preferences": cache(partial(Preferences.of, player)),
         "sections": partial(navigation, request.path, player),
         "calls": request.user.pk and partial(calls_region.show, request, user_id=request.user.pk),
     }

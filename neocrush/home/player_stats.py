@@ -1,16 +1,11 @@
-"""One player's statistics and games, for the pages and the API."""
+"""A player's recent games and the chart of their scores, for their page and the dashboard."""
 
 from statistics import mean
 from typing import Any
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.charts import Chart, line_chart
-from neocrush.matches.models import (
-    SET_MODES,
-    Ending,
-    Match,
-    Status,
-)
+from neocrush.matches.models import SET_MODES, Ending, Match, Status
 from neocrush.matches.schemas import results_in
 from neocrush.ranked.services.stats import stats_of
 

@@ -6,8 +6,7 @@ from uuid import UUID
 
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
-from crosshoc_site.foundation.realtime import presence
-from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.realtime import presence, rooms
 from crosshoc_site.foundation.realtime.broadcast import hub, publish_on_commit
 from crosshoc_site.foundation.realtime.relay import Event
 from neocrush.matches.models import Match, Seat
@@ -48,7 +47,7 @@ def announce_game(game: Match, kind: Literal["room", "state", "finished"]) -> No
     }
     publish_on_commit(topic_of(game.pk), event)
     if not (game.private or game.is_solo):
-        live.changed(LOBBY)
+        rooms.changed(LOBBY)
 
 
 def announce_scores(game: Match, plays: Sequence[PlayOut] = ()) -> None:

@@ -42,13 +42,11 @@ def get_replay(request: HttpRequest, game_id: UUID) -> ReplayOut:
     replays.check_public(game)
     user_ids = {seat.pk: seat.user_id for seat in game.seats.all()}
     moves = [
-        RecordedSwap(
+        RecordedSwap.from_object(
+            move,
             user_id=user_ids[move.seat_id],
-            seat_id=move.seat_id,
-            seq=move.seq,
             source=position(move.source),
             target=position(move.target),
-            at_ms=move.at_ms,
         )
         for move in Move.objects.filter(seat__in=user_ids).order_by("at_ms", "seq", "seat")
     ]

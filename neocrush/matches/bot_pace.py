@@ -1,4 +1,4 @@
-"""When a bot's seat moves next."""
+"""When a bot makes its next move."""
 
 from datetime import datetime, timedelta
 
@@ -8,7 +8,7 @@ from neocrush.matches.models import Seat
 
 
 def dice_for(seat: Seat, purpose: str) -> Stream:
-    """The same in every process, and nothing to do with the game's seed."""
+    """A bot's random numbers. They are the same in every process, and do not use the seed."""
     return Stream(seat.game_id.hex, f"{purpose}:{seat.pk}:{seat.seq}")
 
 

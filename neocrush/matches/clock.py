@@ -1,7 +1,7 @@
-"""What time does to a game: it begins, its clocks run out, an idle one is closed.
+"""Starts games, ends them when their clocks run out, and closes idle ones.
 
-Deadlines are rows, not timers, so they hold with nobody connected and across restarts. A function
-that takes a game needs it locked, with its seats.
+A deadline is stored in `Match.due_at`, so it holds with nobody connected and across restarts. A
+function that takes a game needs it locked, and loaded `with_seats()`.
 """
 
 from datetime import datetime, timedelta
@@ -12,7 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from crosshoc_site.foundation.background import jobs
-from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.realtime import rooms
 from neocrush.engine import player as engine
 from neocrush.engine import results, turns
 from neocrush.matches import bot_pace, contests, seat_state, turn_taking
@@ -102,7 +102,7 @@ def cancel(game: Match, reason: str = "") -> None:
     save(game)
     announce_game(game, "finished")
     for invitee_id in game.invitees.values_list("pk", flat=True):
-        live.changed(live.own_room(invitee_id))
+        rooms.changed(rooms.own_room(invitee_id))
 
 
 def finish(game: Match) -> None:

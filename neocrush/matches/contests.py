@@ -1,4 +1,4 @@
-"""What keeps rated and tournament games fair. Each function needs the game with its seats."""
+"""Rules for no-shows and outages in a contest, which is a rated game or a tournament's."""
 
 from datetime import datetime, timedelta
 

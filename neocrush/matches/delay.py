@@ -1,4 +1,4 @@
-"""Watchers see a contest's boards late, since a rival's board shows the gems to come."""
+"""Watchers see a rated or tournament game 30 s late, as a board shows the gems to come."""
 
 from collections.abc import Iterable
 from datetime import timedelta

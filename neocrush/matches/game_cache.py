@@ -1,6 +1,6 @@
 """Games in play, kept in memory from one swap to the next.
 
-One is used only if its locked row is still at the same version, so any process may change any game.
+A copy is used only if the locked row still has its version, so any process may change any game.
 """
 
 import threading

@@ -1,4 +1,4 @@
-"""What a player is told besides board and score: the goal, how far it has come, and hints."""
+"""The goal, the progress towards it and the hint, as the API and the socket send them."""
 
 from typing import Any, Protocol
 
@@ -13,7 +13,7 @@ from neocrush.matches.models import Match
 SwapCells = list[list[int]]
 
 
-class Standing(Protocol):
+class PlayerState(Protocol):
     """A player in the engine, or the copy that a seat keeps."""
 
     @property
@@ -63,18 +63,18 @@ def challenge_of(title: str, terms: Terms) -> ChallengeOut | None:
     if not (goal := terms.goal):
         return None
     boss = BossOut(mechanic=foe.mechanic, phases=len(foe.phases)) if (foe := terms.boss) else None
-    shown = GoalOut(kind=goal.kind, of=goal.of, target=goal.target, text=str(goal))
+    shown = GoalOut.from_object(goal, text=str(goal))
     return ChallengeOut(title=title, goal=shown, move_limit=terms.move_limit, boss=boss)
 
 
-def progress_of(terms: Terms, standing: Standing) -> ProgressOut | None:
+def progress_of(terms: Terms, state: PlayerState) -> ProgressOut | None:
     if not terms.goal:
         return None
     return ProgressOut(
-        tally=standing.tally,
-        legal_moves=standing.legal_moves,
-        moves_left=terms.moves_left(standing.legal_moves),
-        fight=_fight_out(standing.fight) if standing.fight else None,
+        tally=state.tally,
+        legal_moves=state.legal_moves,
+        moves_left=terms.moves_left(state.legal_moves),
+        fight=_fight_out(state.fight) if state.fight else None,
     )
 
 
@@ -89,12 +89,12 @@ def _fight_out(fight: Fight) -> FightOut:
     )
 
 
-def hint_for(game: Match, board: Board | None, standing: Standing) -> dict[str, Any]:
+def hint_for(game: Match, board: Board | None, state: PlayerState) -> dict[str, Any]:
     """The fields `hint` and `possible_matches`, which are empty unless the game has hints."""
     if not (game.hints and board):
         return {"hint": None, "possible_matches": None}
-    locked = standing.fight.locked if standing.fight else ()
-    swap = foresight.hint(game.setup, board, standing.legal_moves, locked)
+    locked = state.fight.locked if state.fight else ()
+    swap = foresight.hint(game.setup, board, state.legal_moves, locked)
     return {
         "hint": [position(cell) for cell in swap],
         "possible_matches": len(legal_swaps(board, locked)),

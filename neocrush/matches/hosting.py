@@ -1,4 +1,4 @@
-"""Making games for several players: rooms, rematches, and games whose players are given."""
+"""Creating games for several players: open rooms, challenges, rematches and pairings."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -9,14 +9,13 @@ from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
-from crosshoc_site.foundation.realtime import presence
-from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.realtime import presence, rooms
 from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.matches import clock, seating
 from neocrush.matches.announcements import announce_game, players_place
 from neocrush.matches.locking import changing
 from neocrush.matches.models import GameType, Match, MatchQuerySet, Mode, Seat, Status
-from neocrush.matches.services import save_new, seal
+from neocrush.matches.services import assign_seed, save_new
 
 INVITATION_LASTS = timedelta(minutes=10)
 
@@ -30,7 +29,7 @@ def open_room(game: Match, seats: Sequence[Seat], invitees: Sequence[User] = ())
     save_new(game, INVITATION_LASTS if invitees else clock.ROOM_LASTS)
     game.invitees.set(invitees)
     for invitee in invitees:
-        live.changed(live.own_room(invitee.pk))
+        rooms.changed(rooms.own_room(invitee.pk))
     for seat in seats:
         game = seating.take_seat(game, seat)
     if invited := [invitee.pk for invitee in invitees if invitee != game.host]:
@@ -49,7 +48,7 @@ def pair(tables: Sequence[tuple[Match, Sequence[Seat]]], countdown: timedelta) -
     for game, seats in tables:
         game.game_type, game.host_id = game.game_type or GameType.MULTIPLAYER, seats[0].user_id
         game.mode, game.max_players = Mode.BATTLE, len(seats)
-        seal(game)
+        assign_seed(game)
         clock.count_down(game, countdown)
         for seat in seats:
             seat.game, seat.is_in_rated_game = game, game.rated
@@ -60,8 +59,8 @@ def pair(tables: Sequence[tuple[Match, Sequence[Seat]]], countdown: timedelta) -
         raise WrongState(seating.IN_A_RATED_GAME, code="already_playing") from error
     for seat in seated:
         call = {"type": "game", "gameId": str(seat.game_id), "url": seat.game.get_absolute_url()}
-        live.tell(live.own_room(seat.user_id or 0), call)
-        live.changed(live.own_room(seat.user_id or 0))
+        rooms.tell(rooms.own_room(seat.user_id or 0), call)
+        rooms.changed(rooms.own_room(seat.user_id or 0))
 
 
 def admit(game: Match, seat: Seat) -> Match:
@@ -72,19 +71,15 @@ def admit(game: Match, seat: Seat) -> Match:
     if previous := Match.objects.filter(rematch=game).with_seats().first():
         _carry_over(previous.seat_of(seat.user_id), seat)
     game = seating.take_seat(game, seat)
-    if (
-        invited
-        and game.starts_at
-        and game.host_id
-        and not presence.is_at(players_place(game), game.host_id)
-    ):
+    host_id = game.host_id if invited and game.starts_at else None
+    if host_id and not presence.is_at(players_place(game), host_id):
         news = "has accepted. Your game is starting."
-        notify([game.host_id], Subject.CHALLENGE, news, game.get_absolute_url(), seat.user)
+        notify([host_id], Subject.CHALLENGE, news, game.get_absolute_url(), seat.user)
     return game
 
 
 def withdraw_challenges(challenges: MatchQuerySet) -> None:
-    """Those of these games that nobody has accepted."""
+    """Cancel those of these games that nobody has accepted yet."""
     unanswered = challenges.filter(status=Status.WAITING, starts_at=None, max_players=2)
     for game_id in unanswered.order_by("pk").values_list("pk", flat=True):
         with changing(game_id) as game:
@@ -117,6 +112,5 @@ def open_rematch(game: Match, seat: Seat, **names: object) -> Match:
 
 def invitations_of(user: User) -> list[Match]:
     waiting = Match.objects.filter(invitees=user, status=Status.WAITING, due_at__gt=timezone.now())
-    return list(
-        waiting.exclude(seats__user=user).select_related("host").with_seats().order_by("created_at")
-    )
+    unanswered = waiting.exclude(seats__user=user).select_related("host")
+    return list(unanswered.with_seats().order_by("created_at"))

@@ -1,4 +1,4 @@
-"""Deleting what nobody can come back to."""
+"""Deletes guests who have not come back, and rooms whose game never started."""
 
 from datetime import timedelta
 
@@ -18,7 +18,7 @@ AT_ONCE = 500
 
 @transaction.atomic
 def forget_guests() -> None:
-    """With their games, which only ever have bots as rivals."""
+    """Their games are deleted too, since a guest only ever has bots as rivals."""
     long_ago = timezone.now() - GUESTS_KEPT_FOR
     guests = User.objects.filter(is_guest=True, date_joined__lt=long_ago)
     gone = guests.exclude(seats__game__created_at__gte=long_ago)

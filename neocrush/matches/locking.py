@@ -1,4 +1,4 @@
-"""What every change to a game begins with: the lock, and the caller's seat."""
+"""A service that changes a game begins with `changing`, and finds its caller with `own_seat`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
-from crosshoc_site.foundation.web.refusals import NotAllowed, NotFound
+from crosshoc_site.foundation.web.refusals import NotAllowed, NotFound, get_or_refuse
 from neocrush.matches import clock
 from neocrush.matches.models import Match, Seat
 
@@ -17,9 +17,7 @@ NO_SUCH_GAME = "There is no such game."
 @contextmanager
 def changing(game_id: UUID) -> Iterator[Match]:
     with transaction.atomic():
-        game = Match.objects.locked().with_seats().filter(pk=game_id).first()
-        if game is None:
-            raise NotFound(NO_SUCH_GAME)
+        game = get_or_refuse(Match.objects.locked().with_seats(), game_id, "game")
         clock.catch_up(game, timezone.now())
         yield game
 

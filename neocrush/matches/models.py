@@ -22,7 +22,7 @@ DEFAULT_PLAYERS = 4
 MIN_SECONDS, DEFAULT_SECONDS, MAX_SECONDS = 10, 120, 1800
 SPEED_SECONDS = 60
 TEAMS = {1: "Team Ruby", 2: "Team Ocean"}
-PEOPLE = "people"
+PEOPLE = "people"  # In `Seat.beat`, for a win over a person and not only over bots.
 _TERMS = TypeAdapter(Terms)
 
 
@@ -49,7 +49,7 @@ class Mode(models.TextChoices):
 MULTIPLAYER_MODES = [Mode.BATTLE, Mode.TURNS, Mode.TEAMS]
 SOLO_MODES = [mode for mode in Mode if mode not in MULTIPLAYER_MODES]
 HINTED_MODES = [mode for mode in SOLO_MODES if mode != Mode.DAILY]
-# Their boards are made to measure, so their scores say nothing about a player.
+# Modes with a set board, not a dealt one. Their scores say nothing about a player.
 SET_MODES = [Mode.PUZZLE, Mode.LEVEL, Mode.LESSON]
 
 

@@ -1,4 +1,4 @@
-"""Every swap that was made on a seat's board, whichever the mode."""
+"""Replays the swaps on a seat's board. A ply is one swap, with the state before and after it."""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Going through a finished game again: move by move, as a curve, and with the coach."""
+"""A finished game's replay frames, score curve and coach's review."""
 
 from itertools import islice
 

@@ -240,40 +240,17 @@ def own_view(game: Match, seat: Seat | None) -> YouOut | None:
     if seat is None or seat.board is None:
         return None
     board = None if game.status == Status.PAUSED else seat.board
-    return YouOut(
-        seq=seat.seq,
-        score=seat.score,
-        board=board,
-        ends_at=seat.ends_at,
-        doubled_moves=seat.doubled_moves,
-        held=seat.is_held,
-        progress=progress_of(game.terms, seat),
-        **hint_for(game, parse_board(board) if board and not seat.ending else None, seat),
-    )
+    hint = hint_for(game, parse_board(board) if board and not seat.ending else None, seat)
+    progress = progress_of(game.terms, seat)
+    return YouOut.from_object(seat, board=board, held=seat.is_held, progress=progress, **hint)
 
 
 def game_out(game: Match, viewer_id: int | None) -> GameOut:
-    return GameOut(
-        id=game.pk,
-        game_type=game.game_type,
-        mode=game.mode,
-        status=game.status,
-        max_players=game.max_players,
-        time_limit=game.time_limit,
+    return GameOut.from_object(
+        game,
         challenge=challenge_of(game.name, game.terms),
-        private=game.private,
-        rated=game.rated,
-        round=game.round,
-        rematch_id=game.rematch_id,
         cancelled_for=game.cancelled_for or None,
-        hints=game.hints,
-        host_id=game.host_id,
-        starts_at=game.starts_at,
-        paused_at=game.paused_at,
-        finished_at=game.finished_at,
         server_time=timezone.now(),
-        version=game.version,
-        seed_hash=game.seed_hash,
         seed=game.seed if game.seed_is_public else None,
         url=game.get_absolute_url(),
         players=players_of(game),

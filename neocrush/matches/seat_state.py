@@ -1,4 +1,4 @@
-"""A seat's state in the engine, rebuilt from its moves and remembered between them."""
+"""A seat's state in the engine, rebuilt from its stored moves and cached between swaps."""
 
 import threading
 import time

@@ -1,4 +1,4 @@
-"""Seats in a game that has not begun. Each function needs the game locked, with its seats."""
+"""Taking and leaving seats before a game begins. Each function needs the game locked."""
 
 from collections import Counter
 
@@ -24,7 +24,7 @@ def check_host(game: Match, user: User) -> None:
         raise WrongState("This game is not waiting to start.", code="already_started")
 
 
-def lack_of(game: Match, seats: list[Seat]) -> str:
+def reason_not_to_start(game: Match, seats: list[Seat]) -> str:
     """What keeps these seats from starting, if anything does."""
     if game.mode != Mode.TEAMS:
         return "A battle needs a second player." if len(seats) < 2 else ""
@@ -48,7 +48,7 @@ def take_seat(game: Match, seat: Seat) -> Match:
         raise WrongState(IN_A_RATED_GAME, code="already_playing") from error
     if is_last and not game.starts_at:
         clock.count_down(game)
-    return changed(game)
+    return save_and_announce(game)
 
 
 def _team_with_room(game: Match, wanted: int | None) -> int:
@@ -70,7 +70,7 @@ def change_team(game: Match, seat: Seat) -> Match:
         raise WrongState("The other team is full.", code="game_full")
     seat.team = other
     seat.save()
-    return changed(game)
+    return save_and_announce(game)
 
 
 def vacate(game: Match, seat: Seat) -> Match:
@@ -82,12 +82,12 @@ def vacate(game: Match, seat: Seat) -> Match:
     seat.delete()
     if game.host_id == seat.user_id:
         game.host_id = people[0].user_id
-    if game.starts_at and lack_of(game, others):
+    if game.starts_at and reason_not_to_start(game, others):
         game.starts_at, game.due_at = None, timezone.now() + clock.ROOM_LASTS
-    return changed(game)
+    return save_and_announce(game)
 
 
-def changed(game: Match) -> Match:
+def save_and_announce(game: Match) -> Match:
     clock.save(game)
     game = Match.objects.with_seats().get(pk=game.pk)
     announce_game(game, "room")

@@ -1,7 +1,6 @@
 """What players do to a game, besides swapping."""
 
 import secrets
-from dataclasses import astuple, dataclass
 from datetime import datetime, timedelta
 from uuid import UUID
 
@@ -12,28 +11,18 @@ from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
-from crosshoc_site.foundation.realtime import rooms as live
-from crosshoc_site.foundation.web.refusals import NotFound, WrongState
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.web.refusals import NotFound, WrongState, get_or_refuse
 from neocrush.engine import chance
 from neocrush.engine.board import format_board
 from neocrush.matches import clock, seating, turn_taking
 from neocrush.matches.announcements import announce_game, announce_scores
-from neocrush.matches.locking import NO_SUCH_GAME, changing, own_seat
+from neocrush.matches.locking import changing, own_seat
 from neocrush.matches.models import Cancellation, Ending, GameType, Match, Mode, Seat, Status
 
 
-@dataclass(frozen=True)
-class Figures:
-    score: int
-    gems_matched: int
-    combos_created: int
-    power_ups_used: int
-
-
 def visible_game(game_id: UUID, user: User | None) -> Match:
-    if game := Match.objects.visible_to(user).with_seats().filter(pk=game_id).first():
-        return game
-    raise NotFound(NO_SUCH_GAME)
+    return get_or_refuse(Match.objects.visible_to(user).with_seats(), game_id, "game")
 
 
 def new_seed() -> str:
@@ -46,7 +35,7 @@ def random_board() -> list[str]:
 
 @transaction.atomic
 def start_solo(user: User, game: Match, *, countdown: bool = False) -> Match:
-    """Start an unsaved game that has its mode and terms. Only a clock is counted down to."""
+    """Start an unsaved game that has its mode and terms. Only a timed one has a countdown."""
     game.game_type, game.max_players, game.host = GameType.QUICK_PLAY, 1, user
     save_new(game)
     game.seats.create(user=user, as_guest=user.is_guest)
@@ -61,11 +50,11 @@ def start_solo(user: User, game: Match, *, countdown: bool = False) -> Match:
 
 def save_new(game: Match, lasting: timedelta = clock.ROOM_LASTS) -> None:
     game.due_at = game.starts_at or timezone.now() + lasting
-    seal(game)
+    assign_seed(game)
     game.save()
 
 
-def seal(game: Match) -> None:
+def assign_seed(game: Match) -> None:
     game.seed = game.seed or new_seed()
     game.seed_hash = chance.seed_hash(game.seed)
 
@@ -77,10 +66,10 @@ def start(game_id: UUID, user: User) -> Match:
             return game
         if sum(not seat.bot for seat in game.seats.all()) > 1:
             user.check_not_banned()
-        if lack := seating.lack_of(game, list(game.seats.all())):
-            raise WrongState(lack, code="too_few_players")
+        if reason := seating.reason_not_to_start(game, list(game.seats.all())):
+            raise WrongState(reason, code="too_few_players")
         clock.count_down(game)
-        return seating.changed(game)
+        return seating.save_and_announce(game)
 
 
 def team(game_id: UUID, user: User) -> Match:
@@ -95,14 +84,11 @@ def decline(game_id: UUID, user: User) -> None:
             raise NotFound("You have no invitation to this game.")
         if game.status == Status.WAITING:
             game.invitees.remove(user)
-            live.changed(live.own_room(user.pk))
+            rooms.changed(rooms.own_room(user.pk))
             if not _can_still_fill(game):
                 clock.cancel(game, Cancellation.DECLINED)
-                waiting, news = (
-                    [seat.user_id for seat in game.seats.all()],
-                    f"declined: {game.name}.",
-                )
-                notify(waiting, Subject.CHALLENGE, news, game.get_absolute_url(), user)
+                news = f"declined: {game.name}."
+                notify(game.player_ids, Subject.CHALLENGE, news, game.get_absolute_url(), user)
 
 
 def _can_still_fill(game: Match) -> bool:
@@ -155,14 +141,13 @@ def hints(game_id: UUID, user: User) -> Match:
         return game
 
 
-def declare_score(game_id: UUID, user: User, claimed: Figures) -> Match:
-    """End the caller's play early, if they and the server agree on how it stands."""
+def declare_score(game_id: UUID, user: User, score: int, counts: tuple[int, int, int]) -> Match:
+    """Stop playing early, if the score and the counts of gems, combos and power-ups are right."""
     with changing(game_id) as game:
         seat, now = own_seat(game, user.pk), game.paused_at or timezone.now()
         if game.status in (Status.WAITING, Status.CANCELLED) or seat.ending == Ending.RESIGNED:
             raise WrongState("You have no score in this game.", code="not_playing")
-        score, *counts = astuple(claimed)
-        counted = [seat.gems_matched, seat.combos_created, seat.power_ups_used]
+        counted = seat.gems_matched, seat.combos_created, seat.power_ups_used
         if score not in (seat.running_score, seat.score) or counts != counted:
             raise WrongState("Those figures differ from the server's.", code="score_mismatch")
         if seat.is_playing_at(now):

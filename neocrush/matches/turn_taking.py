@@ -1,4 +1,4 @@
-"""Turn-based games. Their state is worked out afresh from the moves, which are few."""
+"""Turn-based games. Their moves are few, so the state is replayed from them at every swap."""
 
 from collections.abc import Iterator
 from datetime import datetime

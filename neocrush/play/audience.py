@@ -1,4 +1,4 @@
-"""Who is at a game: its watchers, their count, and the chat rooms that keep them apart."""
+"""Counts a game's watchers, and chooses the chat room of each player or watcher."""
 
 from collections.abc import Iterable
 from uuid import UUID
@@ -41,7 +41,7 @@ def feed_late_watchers() -> None:
 
 
 def chat_room(game: Match, viewer: User | None) -> str:
-    """Nothing, for a player who has nobody to talk to."""
+    """The name of the viewer's chat room, or "" if they have nobody to talk to."""
     if viewer and game.mode in HINTED_MODES:
         lesson = Mentorship.objects.of(viewer).filter(newcomer=game.host, is_accepted=True).first()
         if lesson:

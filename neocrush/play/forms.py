@@ -16,7 +16,7 @@ from neocrush.matches.models import (
     Bot,
     Mode,
 )
-from neocrush.play.starting import Wish
+from neocrush.play.starting import GameOptions
 
 OFFERED_MINUTES = (1, 2, 3, 5)
 BATTLE_SIZES = range(2, MAX_PLAYERS + 1)
@@ -54,10 +54,10 @@ class NewGameForm(forms.Form):
     bots = forms.MultipleChoiceField(choices=Bot, required=False)
     private = forms.BooleanField(required=False)
 
-    def wish(self, *, likes_hints: bool) -> Wish:
+    def as_options(self, *, likes_hints: bool) -> GameOptions:
         choice = self.cleaned_data
         bots = tuple(choice["bots"][:MAX_PLAYERS])
-        wish = Wish(
+        asked = GameOptions(
             mode=choice["mode"],
             challenge=choice["challenge"],
             time_limit=choice["seconds"] or DEFAULT_SECONDS,
@@ -69,6 +69,5 @@ class NewGameForm(forms.Form):
             bots=bots,
             opponent_id=choice["opponent"],
         )
-        return (
-            replace(wish, mode=Mode.BATTLE, **BATTLES[wish.mode]) if wish.mode in BATTLES else wish
-        )
+        terms = BATTLES.get(asked.mode)
+        return replace(asked, mode=Mode.BATTLE, **terms) if terms else asked

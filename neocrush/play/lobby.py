@@ -25,7 +25,7 @@ def _running() -> MatchQuerySet:
 
 
 def open_rooms() -> list[Match]:
-    """Those that anyone may join, and in which somebody is waiting: one for each host."""
+    """Rooms that anyone may join and in which somebody is waiting, one at most for each host."""
     waiting = _running().filter(
         game_type=GameType.MULTIPLAYER, starts_at=None, invitees=None, host__is_banned=False
     )
@@ -45,7 +45,7 @@ def games_to_watch() -> list[Match]:
 
 
 def overview(readers: set[int]) -> dict[str, Any]:
-    """Each room, game and member comes with those of the readers whom no block keeps from it."""
+    """Each room, game and member is paired with the readers who may see it, given the blocks."""
     online, rooms, games = presence.members_online(), open_rooms(), games_to_watch()
     members = list(online.order_by("username")[:MEMBERS_LISTED])
     players = [player for game in rooms + games for player in game.player_ids]

@@ -1,4 +1,4 @@
-"""What clients may send. docs/api.md describes the messages both ways."""
+"""The messages that clients may send on a game's socket. docs/api.md describes them."""
 
 from datetime import datetime
 from typing import Annotated, Literal

@@ -28,7 +28,7 @@ from neocrush.ranked.services import leaderboards
 from neocrush.solo import content
 from neocrush.solo.models import Level
 from neocrush.solo.services import daily, progress
-from neocrush.solo.views.daily import daily_result
+from neocrush.solo.views import daily_result
 from neocrush.tournaments.models import Tournament
 
 LINES_CHARTED = 4
@@ -123,11 +123,8 @@ def _loss_by_default(own: Seat) -> str:
 def _team_verdict(winners: list[Seat], own: Seat | None) -> str:
     if len({seat.team for seat in winners}) > 1:
         return "The teams tie"
-    return (
-        "Your team wins!"
-        if own in winners
-        else f"{winners[0].game.teams[winners[0].team or 1]} wins"
-    )
+    team = winners[0].game.teams[winners[0].team or 1]
+    return "Your team wins!" if own in winners else f"{team} wins"
 
 
 def _chart(game: Match, seats: list[Seat]) -> Chart | None:

@@ -1,4 +1,7 @@
-"""The one place where a game's end has consequences."""
+"""Counts each finished game once: statistics, ratings, progress, clubs and achievements.
+
+This is the only place where a game's end has consequences, and where voiding takes them back.
+"""
 
 from uuid import UUID
 
@@ -15,8 +18,7 @@ from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.locking import changing
 from neocrush.matches.models import Cancellation, Match, Seat, Status
-from neocrush.ranked.services import queue
-from neocrush.ranked.services import results as competition
+from neocrush.ranked.services import queue, results
 from neocrush.solo.services import progress
 
 
@@ -29,7 +31,7 @@ def settle(game_id: UUID) -> None:
     if game.status == Status.CANCELLED:
         queue.give_strikes(game)
         return
-    competition.count_game(game)
+    results.count_game(game)
     progress.count_game(game)
     events.count_game(game)
     guild_matches.count_game(game)
@@ -45,7 +47,7 @@ def _reward(game: Match, seats: list[Seat]) -> None:
 
 
 def settled(game: Match) -> Match:
-    """The scheduler would do it in a moment, but a player may ask for their figures sooner."""
+    """Settle the game now if need be, since a player may ask before the scheduler does it."""
     if not game.needs_settling:
         return game
     settle(game.pk)
@@ -66,7 +68,7 @@ def pass_held_result(held: Seat) -> bool:
             return False
         seat.is_held = False
         seat.save()
-        competition.count_passed(game, seat)
+        results.count_passed(game, seat)
         _reward(game, [seat])
     return True
 
@@ -79,7 +81,7 @@ def void(game_id: UUID) -> bool:
             return False
         with achievements.taking_back(_affected_by(game), since=game.finished_at):
             clock.cancel(game, Cancellation.VOID)
-            competition.uncount_game(game)
+            results.uncount_game(game)
             progress.uncount_game(game)
             events.uncount_game(game)
             counting.uncount_game(game)

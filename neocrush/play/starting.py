@@ -1,4 +1,4 @@
-"""One way to start or join a game of any mode, for the pages and the API."""
+"""Starting, joining and rematching a game of any mode. The pages and the API both call this."""
 
 from dataclasses import dataclass
 from uuid import UUID
@@ -31,7 +31,7 @@ TEAM_SIZES = (4, 6, 8)
 
 
 @dataclass(frozen=True)
-class Wish(solo.Wish):
+class GameOptions(solo.SoloOptions):
     max_players: int = DEFAULT_PLAYERS
     bots: tuple[str, ...] = ()
     opponent_id: int | None = None
@@ -49,41 +49,43 @@ class Wish(solo.Wish):
         return with_people or self.is_of_event
 
 
-def start_game(user: User, wish: Wish) -> Match:
-    _check_coherent(wish)
+def start_game(user: User, asked: GameOptions) -> Match:
+    _check_coherent(asked)
     limits.NEW_GAMES.take(user.pk)
     queue.leave(user)
-    if wish.is_of_event:
-        return events.start(user, wish.challenge, countdown=wish.countdown)
-    return solo.start(user, wish) if wish.mode in SOLO_MODES else _open_room(user, wish)
+    if asked.is_of_event:
+        return events.start(user, asked.challenge, countdown=asked.countdown)
+    return solo.start(user, asked) if asked.mode in SOLO_MODES else _open_room(user, asked)
 
 
-def _check_coherent(wish: Wish) -> None:
-    if wish.hints and wish.mode not in HINTED_MODES:
+def _check_coherent(asked: GameOptions) -> None:
+    if asked.hints and asked.mode not in HINTED_MODES:
         raise BadInput.in_field("hints", "Hints are for solo games, and not the daily challenge.")
-    if wish.rated and (wish.mode, wish.time_limit) != (Mode.BATTLE, DEFAULT_SECONDS):
+    if asked.rated and (asked.mode, asked.time_limit) != (Mode.BATTLE, DEFAULT_SECONDS):
         raise BadInput.in_field("rated", "A rated game is a battle of 120 seconds.")
-    if wish.rated and not wish.opponent_id:
+    if asked.rated and not asked.opponent_id:
         raise BadInput.in_field("rated", "Name an opponent, or join the queue.")
-    if wish.mode in SOLO_MODES and (wish.bots or wish.opponent_id):
-        raise BadInput.in_field("bots" if wish.bots else "opponentId", "A solo game has no rivals.")
+    if asked.mode in SOLO_MODES and (asked.bots or asked.opponent_id):
+        raise BadInput.in_field(
+            "bots" if asked.bots else "opponentId", "A solo game has no rivals."
+        )
 
 
-def _open_room(user: User, wish: Wish) -> Match:
-    size = 2 if wish.opponent_id else wish.max_players
+def _open_room(user: User, asked: GameOptions) -> Match:
+    size = 2 if asked.opponent_id else asked.max_players
     if size < 2:
         raise BadInput.in_field("maxPlayers", "A battle is for 2 to 8 players.")
-    if wish.mode == Mode.TEAMS and size not in TEAM_SIZES:
+    if asked.mode == Mode.TEAMS and size not in TEAM_SIZES:
         raise BadInput.in_field("maxPlayers", "A team battle is for 4, 6 or 8 players.")
-    if len(wish.bots) + bool(wish.opponent_id) >= size:
+    if len(asked.bots) + bool(asked.opponent_id) >= size:
         raise BadInput.in_field("bots", "That is more bots than there are free seats.")
-    if wish.needs_account:
+    if asked.needs_account:
         _check_may_meet(user)
-    game = Match(mode=wish.mode, max_players=size, time_limit=wish.time_limit)
-    game.private, game.rated = wish.private, wish.rated
-    seats = [_seat_for(user, game), *(Seat(bot=strength) for strength in wish.bots)]
-    if wish.opponent_id:
-        return _challenge(user, _opponent(user, wish.opponent_id), game, seats)
+    game = Match(mode=asked.mode, max_players=size, time_limit=asked.time_limit)
+    game.private, game.rated = asked.private, asked.rated
+    seats = [_seat_for(user, game), *(Seat(bot=strength) for strength in asked.bots)]
+    if asked.opponent_id:
+        return _challenge(user, _opponent(user, asked.opponent_id), game, seats)
     return hosting.open_room(game, seats)
 
 
@@ -112,9 +114,8 @@ def _check_may_meet(user: User) -> None:
 
 def _opponent(user: User, opponent_id: int) -> User:
     members = User.objects.filter(is_active=True, is_guest=False, is_banned=False)
-    opponent = (
-        members.exclude(pk__in=[user.pk, *kept_apart_from(user)]).filter(pk=opponent_id).first()
-    )
+    apart = [user.pk, *kept_apart_from(user)]
+    opponent = members.exclude(pk__in=apart).filter(pk=opponent_id).first()
     if opponent is None:
         raise BadInput.in_field("opponentId", "You cannot challenge that player.")
     return opponent

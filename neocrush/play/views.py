@@ -38,10 +38,10 @@ from neocrush.pages.shortcuts import (
 from neocrush.play import audience, lobby, results, starting
 from neocrush.play.forms import NewGameForm, room_choices
 from neocrush.play.settle import settled
-from neocrush.play.starting import Wish, start_game
+from neocrush.play.starting import GameOptions, start_game
 from neocrush.ranked.services import queue
 from neocrush.ranked.views import queue_context
-from neocrush.solo.services.preferences import preferences_of
+from neocrush.solo.models import Preferences
 
 
 @require_POST
@@ -50,16 +50,16 @@ def new_game(request: PageRequest) -> HttpResponse:
     form = NewGameForm(request.POST)
     if not form.is_valid():
         raise BadInput.in_fields({name.title(): why for name, why in problems_of(form).items()})
-    wish = form.wish(likes_hints=preferences_of(player_or_none(request)).hints)
-    if wish.needs_account and not member_or_none(request):
-        return sign_in_first(request, then=_form_as_filled(request, wish))
-    return see_other(start_game(player_for(request), wish).get_absolute_url())
+    asked = form.as_options(likes_hints=Preferences.of(player_or_none(request)).hints)
+    if asked.needs_account and not member_or_none(request):
+        return sign_in_first(request, then=_form_as_filled(request, asked))
+    return see_other(start_game(player_for(request), asked).get_absolute_url())
 
 
-def _form_as_filled(request: HttpRequest, wish: Wish) -> str:
-    if wish.opponent_id or wish.is_of_event:
+def _form_as_filled(request: HttpRequest, asked: GameOptions) -> str:
+    if asked.opponent_id or asked.is_of_event:
         return way_back(request)
-    kept = {"seconds": wish.time_limit, "players": wish.max_players, "private": wish.private}
+    kept = {"seconds": asked.time_limit, "players": asked.max_players, "private": asked.private}
     return reverse("neocrush:lobby", query=kept | {"mode": request.POST["mode"]}, fragment="battle")
 
 
@@ -90,9 +90,8 @@ def game_page(request: HttpRequest, game_id: UUID) -> HttpResponse:
         "chat_room": audience.chat_room(game, player),
         "invitees": game.invitees.exclude(seats__game=game),
     }
-    return render(
-        request, "neocrush/play/game.html", context | _club_and_look(game, player, context["event"])
-    )
+    context |= _club_and_look(game, player, context["event"])
+    return render(request, "neocrush/play/game.html", context)
 
 
 def _club_and_look(game: Match, player: User | None, event: Event | None) -> dict[str, Any]:
@@ -160,9 +159,8 @@ def _completed(game_id: UUID, player: User | None) -> Match:
 def result(request: HttpRequest, game_id: UUID) -> HttpResponse:
     """The results screen, which the game's page fetches and lays over the board."""
     player = player_or_none(request)
-    return render(
-        request, "neocrush/play/result.html", results.result_of(_completed(game_id, player), player)
-    )
+    context = results.result_of(_completed(game_id, player), player)
+    return render(request, "neocrush/play/result.html", context)
 
 
 @page_view

@@ -1,4 +1,4 @@
-"""Commits the swaps of all of a process's sockets together."""
+"""Stores the swaps from all of a process's sockets in batches, one transaction for each."""
 
 import asyncio
 import logging

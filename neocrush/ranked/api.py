@@ -69,26 +69,14 @@ def get_leaderboard(
     club = access.club if access else None
     board = leaderboards.board_for(by, seconds)
     member = member_or_none(request)
-    own = next(
-        iter(leaderboards.entries_of([member.pk] if member else [], board, timeframe, club)), None
-    )
-    return LeaderboardOut(
-        entries=[
-            _entry_out(entry) for entry in leaderboards.leaders(board, timeframe, limit, club)
-        ],
-        you=_entry_out(own) if own else None,
-    )
+    own = leaderboards.entries_of([member.pk] if member else [], board, timeframe, club)
+    entries = [_entry_out(each) for each in leaderboards.leaders(board, timeframe, limit, club)]
+    return LeaderboardOut(entries=entries, you=_entry_out(own[0]) if own else None)
 
 
 def _entry_out(entry: leaderboards.LeaderboardRow) -> EntryOut:
     user = entry.user
-    return EntryOut(
-        rank=entry.rank,
-        user_id=user.pk,
-        name=user.name,
-        avatar_url=user.avatar_url,
-        score=entry.score,
-    )
+    return EntryOut.from_object(entry, user_id=user.pk, name=user.name, avatar_url=user.avatar_url)
 
 
 @router.get("/stats/{user_id}", response=StatsOut)

@@ -15,12 +15,7 @@ from crosshoc_site.foundation.realtime.regions import region
 from crosshoc_site.foundation.web.http import PageRequest
 from neocrush.clubs.models import Club
 from neocrush.pages.excerpts import excerpt
-from neocrush.pages.shortcuts import (
-    chosen_option,
-    member_action,
-    page_view,
-    render_live,
-)
+from neocrush.pages.shortcuts import chosen_option, member_action, page_view, render_live
 from neocrush.ranked.models import Division, Ticket
 from neocrush.ranked.services import leaderboards, queue, seasons
 from neocrush.ranked.services.stats import stats_of
@@ -45,10 +40,8 @@ LENGTHS = (50, 10, 100)
 def leaderboard_context(audience: Audience, limit: int, club: Club | None = None) -> dict[str, Any]:
     """A reader's own row follows the leaders, if it is not among them."""
     query = audience.query
-    timeframe, by = (
-        chosen_option(query, "timeframe", TIMEFRAMES),
-        chosen_option(query, "by", MEASURES),
-    )
+    timeframe = chosen_option(query, "timeframe", TIMEFRAMES)
+    by = chosen_option(query, "by", MEASURES)
     seconds = chosen_option(query, "seconds", CLOCKS)
     board = leaderboards.board_for(by, seconds)
     leaders = leaderboards.leaders(board, timeframe, limit, club)

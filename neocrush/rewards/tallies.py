@@ -1,4 +1,4 @@
-"""Adding up recorded play, for achievements, hunts and community goals."""
+"""Adds up finished games (points, gems, wins and so on) for achievements, hunts and goals."""
 
 from django.db import models
 from django.db.models import Count, Max, Q, QuerySet, Sum

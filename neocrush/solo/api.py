@@ -16,7 +16,7 @@ from neocrush.matches.services import random_board
 from neocrush.solo import content
 from neocrush.solo.models import Level
 from neocrush.solo.schemas import LevelIn
-from neocrush.solo.services import daily, guide, levels, progress
+from neocrush.solo.services import daily, levels, progress
 
 router = Router(tags=["neo crush"], by_alias=True)
 
@@ -85,13 +85,8 @@ def list_challenges(request: HttpRequest) -> StagesOut:
 
 def _stage_out(stage: progress.Stage) -> StageOut:
     each = stage.challenge
-    return StageOut(
-        mode=each.mode,
-        id=each.id,
-        challenge=challenge_of(each.title, each.terms),
-        time_limit=each.time_limit,
-        stars=stage.best.stars,
-    )
+    challenge = challenge_of(each.title, each.terms)
+    return StageOut.from_object(each, challenge=challenge, stars=stage.best.stars)
 
 
 @router.get("/daily", auth=ANYONE, response=DailyOut)
@@ -116,7 +111,7 @@ def _entry_out(place: daily.Place) -> DailyEntryOut:
 def try_example(request: HttpRequest, example: str, swaps: str) -> Played:
     if not (found := content.challenges("guide").get(example)):
         raise NotFound("The guide has no such example.")
-    return Played(**played(guide.play_example(found, read_swaps(swaps, field="swaps"))))
+    return Played(**played(content.play_example(found, read_swaps(swaps, field="swaps"))))
 
 
 @router.get("/boards/random", auth=ANYONE, response=BoardOut)
@@ -125,16 +120,11 @@ def deal_board(request: HttpRequest) -> BoardOut:
 
 
 def _level_out(level: Level) -> LevelOut:
-    return LevelOut(
-        id=level.pk,
-        author_id=level.author_id,
-        status=level.status,
-        is_beaten=level.is_beaten,
-        board=level.rows,
+    return LevelOut.from_object(
+        level,
+        board=level.terms.rows,
         challenge=challenge_of(level.title, level.terms),
-        time_limit=level.time_limit,
         likes=level.like_count,
-        plays=level.plays,
         url=level.get_absolute_url(),
     )
 

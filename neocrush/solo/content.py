@@ -1,6 +1,7 @@
 """The puzzles, bosses, lessons and guide that ship with the game."""
 
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -9,9 +10,11 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from pydantic import ConfigDict, ValidationError
 
+from crosshoc_site.foundation.web.refusals import WrongState
 from crosshoc_site.foundation.web.schemas import Input
 from neocrush.engine import levels
-from neocrush.engine.board import BadSwap, format_board, swap_cells
+from neocrush.engine import player as engine
+from neocrush.engine.board import BadSwap, Pair, swap_cells
 from neocrush.engine.bosses import Boss
 from neocrush.engine.chance import seed_hash
 from neocrush.engine.player import Setup
@@ -49,10 +52,6 @@ class Challenge:
     @property
     def portrait(self) -> str:
         return f"img/bosses/{self.id}.svg"
-
-    @property
-    def rows(self) -> list[str]:
-        return format_board(self.terms.board or ())
 
 
 class _Entry(Input):
@@ -117,3 +116,13 @@ def by_key(key: str) -> Challenge | None:
 def following(challenge: Challenge) -> Challenge | None:
     ordered = list(challenges(challenge.mode).values())
     return next(iter(ordered[ordered.index(challenge) + 1 :]), None)
+
+
+def play_example(example: Challenge, swaps: Sequence[Pair]) -> engine.Outcome:
+    """Play swaps on a board of the guide, without storing them. Return what the last does."""
+    outcome = engine.Outcome(engine.begin(example.setup), steps=[])
+    for swap in swaps:
+        if outcome.player.ending:
+            raise WrongState("This example is over. Start it again.", code="not_playing")
+        outcome = engine.play(outcome.player, engine.Swap(*swap, at_ms=0))
+    return outcome

@@ -54,7 +54,7 @@ class LevelForm(forms.Form):
             "target": goal and goal.target,
             "move_limit": level.terms.move_limit,
             "time_limit": level.time_limit,
-            "board": "\n".join(level.rows),
+            "board": "\n".join(level.terms.rows),
         }
 
     def level(self) -> LevelIn:

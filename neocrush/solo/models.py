@@ -10,7 +10,6 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from crosshoc_site.foundation.accounts.models import User
-from neocrush.engine.board import format_board
 from neocrush.engine.terms import Terms
 from neocrush.matches.models import Match, Seat, read_terms
 
@@ -18,6 +17,8 @@ MAX_TITLE_LENGTH = 60
 
 
 class Daily(models.Model):
+    """One day's challenge. Guests get another seed, so that nobody can scout the real board."""
+
     day = models.DateField(primary_key=True)
     seed = models.CharField(max_length=64)
     guest_seed = models.CharField(max_length=64)
@@ -99,10 +100,6 @@ class Level(models.Model):
     @cached_property
     def terms(self) -> Terms:
         return read_terms(self.stored_terms)
-
-    @property
-    def rows(self) -> list[str]:
-        return format_board(self.terms.board or ())
 
     @property
     def key(self) -> str:
@@ -198,3 +195,8 @@ class Preferences(models.Model):
 
     def __str__(self) -> str:
         return f"Settings of {self.user}"
+
+    @classmethod
+    def of(cls, user: User | None) -> Self:
+        """The stored ones, or else unsaved defaults."""
+        return (cls.objects.filter(user=user).first() if user else None) or cls(user=user)

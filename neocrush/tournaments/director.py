@@ -1,4 +1,7 @@
-"""Runs tournaments. Each step follows from stored rows alone, so a restart stalls nothing."""
+"""Draws a tournament's rounds and collects their results, from stored rows alone.
+
+So after a restart it goes on where it was.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +18,7 @@ from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.database.bulk import update_objects
 from crosshoc_site.foundation.notifications.bell import notify, notify_each
 from crosshoc_site.foundation.notifications.models import Subject
-from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.web.refusals import get_or_refuse
 from neocrush.matches import contests, hosting
 from neocrush.matches.announcements import LOBBY
@@ -36,8 +39,8 @@ def changing(tournament_id: UUID) -> Iterator[Tournament]:
         tournament = get_or_refuse(locked, tournament_id, "tournament")
         yield tournament
         tournament.save()
-        live.changed(tournament.room)
-        live.changed(LOBBY)
+        rooms.changed(tournament.room)
+        rooms.changed(LOBBY)
 
 
 def advance_tournaments() -> None:

@@ -1,4 +1,4 @@
-"""Who meets whom, and who stands where. Players are their seeds, and nothing here does I/O."""
+"""Pairings and standings for knockout and Swiss. A player is a seed number here."""
 
 import math
 from collections import Counter
@@ -94,10 +94,8 @@ def _swiss_costs(records: list[Record], results: Sequence[Result]) -> dict[tuple
             apart = round(2 * (one.points - other.points)) ** 2
             costs[a, b] = apart * size**4 + abs(b - a - alike[one.points] // 2)
     for place, each in enumerate(records if size % 2 else ()):
-        byes, above = (
-            met[frozenset([each.seed, None])],
-            round(2 * (each.points - records[-1].points)),
-        )
+        byes = met[frozenset([each.seed, None])]
+        above = round(2 * (each.points - records[-1].points))
         costs[place, size] = (byes * 10**6 + above**2) * size**4 + (size - place) * size**2
     return costs
 

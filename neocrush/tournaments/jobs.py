@@ -28,10 +28,8 @@ You can turn these reminders off at {choices}
 
 
 def remind_of_check_ins() -> None:
-    opened = Tournament.objects.filter(
-        status=Status.WAITING, is_reminded=False, starts_at__lte=timezone.now() + CHECK_IN_LASTS
-    )
-    jobs.for_each(opened, _remind)
+    waiting = Tournament.objects.filter(status=Status.WAITING, is_reminded=False)
+    jobs.for_each(waiting.filter(starts_at__lte=timezone.now() + CHECK_IN_LASTS), _remind)
 
 
 @transaction.atomic
@@ -58,10 +56,8 @@ def reward_tournaments() -> None:
 def _reward_tournament(tournament: Tournament) -> None:
     give_places(tournament)
     podium = list(tournament.entrants.filter(place__lte=PODIUM).order_by("user"))
-    seats = Seat.objects.filter(
-        game__pairing__tournament=tournament, user__in=[entrant.user_id for entrant in podium]
-    )
-    if seats.filter(is_held=True, game__status=Status.COMPLETED).exists():
+    seats = Seat.objects.filter(is_held=True, user__in=[entrant.user_id for entrant in podium])
+    if seats.filter(game__pairing__tournament=tournament, game__status=Status.COMPLETED).exists():
         return
     with transaction.atomic():
         if Tournament.objects.filter(pk=tournament.pk, is_rewarded=False).update(is_rewarded=True):

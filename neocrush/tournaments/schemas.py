@@ -74,35 +74,23 @@ def tournament_out(tournament: Tournament) -> TournamentOut:
 
 
 def _pairing_out(table: Table) -> PairingOut:
-    return PairingOut(
-        round=table.pairing.round,
-        game_id=table.pairing.game_id,
-        decided=table.pairing.is_decided,
-        sides=[_side_out(side) if side else None for side in table.sides],
-    )
+    pairing, sides = table.pairing, [_side_out(side) if side else None for side in table.sides]
+    return PairingOut.from_object(pairing, decided=pairing.is_decided, sides=sides)
 
 
 def _side_out(side: Side) -> SideOut:
-    return SideOut(
-        user_id=side.entrant.user_id,
-        name=side.entrant.user.name,
-        seed=side.entrant.seed or 0,
-        score=side.score,
-        points=side.points,
-        has_won=side.has_won,
-    )
+    user, seed = side.entrant.user, side.entrant.seed or 0
+    return SideOut.from_object(side, user_id=user.pk, name=user.name, seed=seed)
 
 
 def _entrant_out(row: Row) -> EntrantOut:
     entrant = row.entrant
-    return EntrantOut(
-        user_id=entrant.user_id,
+    return EntrantOut.from_object(
+        entrant,
         name=entrant.user.name,
         avatar_url=entrant.user.avatar_url,
         checked_in=entrant.is_checked_in,
         withdrawn=entrant.has_withdrawn,
-        seed=entrant.seed,
-        place=entrant.place,
         points=row.record.points,
         opponents_points=row.record.opponents_points,
         round_score=row.round_score,

@@ -1,4 +1,4 @@
-"""How a tournament stands, read in a few queries whatever its size."""
+"""A tournament's standings and games with live scores, read in three queries at any size."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -59,9 +59,8 @@ class Scoreboard:
         if not self._seeded:
             return [Row(entrant, formats.Record(0)) for entrant in self.entrants]
         results = [each.result for each in self.pairings if each.is_decided]
-        records = formats.standings(
-            len(self._seeded), results, knockout=self.tournament.is_knockout
-        )
+        knockout = self.tournament.is_knockout
+        records = formats.standings(len(self._seeded), results, knockout=knockout)
         last = Counter[int]()
         live = Counter[int]()
         for table in self.tables(self.tournament.round):

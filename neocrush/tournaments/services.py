@@ -7,13 +7,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.realtime import rooms as live
-from crosshoc_site.foundation.web.refusals import (
-    BadInput,
-    NotAllowed,
-    WrongState,
-    get_or_refuse,
-)
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState, get_or_refuse
 from crosshoc_site.foundation.web.schemas import is_blank
 from crosshoc_site.foundation.web.zones import LAST_YEAR
 from neocrush.clubs.access import access_to, clubs_of, look_up, oversees_clubs
@@ -73,7 +68,7 @@ def create(user: User, tournament: Tournament) -> Tournament:
         raise BadInput.in_field("startsAt", "That time has passed.")
     tournament.organiser = user
     tournament.save()
-    live.changed(LOBBY)
+    rooms.changed(LOBBY)
     if club := tournament.club:
         url = tournament.get_absolute_url()
         feed.post_news(club, user.pk, f"opened sign-up for {tournament.name}.", url)

@@ -1,4 +1,4 @@
-"""A tournament's games and standings, cut to what one reader needs."""
+"""The podium, bracket, round and standings that a tournament's page shows, a page at a time."""
 
 from typing import Any
 

@@ -19,12 +19,7 @@ from neocrush.clubs.access import Readers
 from neocrush.clubs.models import Club
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import Seat
-from neocrush.pages.shortcuts import (
-    member_action,
-    page_view,
-    render_form,
-    render_live,
-)
+from neocrush.pages.shortcuts import member_action, page_view, render_form, render_live
 from neocrush.tournaments import services
 from neocrush.tournaments.forms import TournamentForm
 from neocrush.tournaments.models import Status, Tournament
@@ -59,9 +54,8 @@ def tournament_list(request: PageRequest) -> HttpResponse:
     past = _listed(services.visible_to(member)).filter(status=Status.COMPLETED)
     page = Paginator(past.order_by("-finished_at"), A_PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "may_create": services.may_organise(member, Tournament())}
-    return render_live(
-        request, "neocrush/tournaments/list.html", coming_region.show(request), **context
-    )
+    live = coming_region.show(request)
+    return render_live(request, "neocrush/tournaments/list.html", live, **context)
 
 
 @login_required
@@ -84,9 +78,7 @@ def tournament_region(audience: Audience, tournament_id: UUID) -> dict[str, Any]
         audience.admit(readers.inside)
         organisers = readers.organisers
     else:
-        organisers = {
-            each.pk for each in audience.members if services.may_organise(each, tournament)
-        }
+        organisers = {u.pk for u in audience.members if services.may_organise(u, tournament)}
     scoreboard = Scoreboard(tournament)
     return tables_of(scoreboard, audience) | _own_parts(scoreboard) | {"organisers": organisers}
 

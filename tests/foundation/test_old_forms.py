@@ -5,7 +5,7 @@ import pytest
 from catalog.models import Game, Genre, Platform, Status
 from crosshoc_site.foundation.web.edits import OUTDATED
 from crosshoc_site.support.models import Feedback
-from neocrush.solo.services.preferences import preferences_of
+from neocrush.solo.models import Preferences
 from reviews.services import write_review
 from tests.factories import make_game, picture_file
 from tests.guards.forms import edit_form
@@ -97,5 +97,5 @@ def test_a_games_dialog_saves_only_the_setting_that_was_touched(member, member_c
     member_client.post("/neo-crush/settings", old | {"high_contrast": "on"})
     del old["seen"]
     member_client.post("/neo-crush/settings", old | {"volume": "15", "only": "volume"})
-    saved = preferences_of(member)
+    saved = Preferences.of(member)
     assert (saved.volume, saved.high_contrast) == (15, True)

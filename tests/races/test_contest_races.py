@@ -5,6 +5,7 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
+from catalog.models import Wish
 from deck.models import CreditEntry
 from neocrush.chat import services as chat
 from neocrush.chat.models import Message
@@ -13,7 +14,7 @@ from neocrush.matches.clock import advance_due_games
 from neocrush.matches.models import Match, Seat
 from neocrush.matches.swaps import record_swap
 from neocrush.play.settle import settle_finished_games
-from neocrush.play.starting import Wish, join, rematch, start_game
+from neocrush.play.starting import join, rematch, start_game
 from neocrush.ranked.models import PlayerStats, RatedResult
 from neocrush.ranked.services import queue
 from neocrush.tournaments import director

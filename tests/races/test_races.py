@@ -10,6 +10,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from catalog.models import Wish
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, settlement
 from deck.gateways import trial
@@ -21,7 +22,7 @@ from neocrush.matches.models import Match, Move, Seat
 from neocrush.matches.swaps import SwapRequest, record_swap
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle, settle_finished_games
-from neocrush.play.starting import Wish, join, start_game
+from neocrush.play.starting import join, start_game
 from neocrush.ranked.models import PlayerStats, Standing
 from neocrush.solo.services import daily
 from tests.factories import make_game, make_user, start_practice

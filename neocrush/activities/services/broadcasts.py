@@ -1,4 +1,4 @@
-"""A club's live channel. It shows a game as any visitor would see it, so with a contest's delay."""
+"""A club's live channel, on which organisers feature a game or a tournament and comment on it."""
 
 from django.db.models import Q
 
@@ -15,7 +15,7 @@ OFFERED = 30
 
 
 def features_for(club: Club) -> dict[str, Match | Tournament]:
-    """By id: tournaments that the club's members may enter, and their public games, until over."""
+    """What may be featured, by id: unfinished tournaments, and members' running public games."""
     coming = Tournament.objects.filter(Q(club=None) | Q(club=club), finished_at=None)
     running = Match.objects.filter(due_at__isnull=False, private=False).exclude(mode=Mode.FREE)
     theirs = running.filter(seats__user__in=club.members.values("user")).distinct().with_seats()
@@ -51,11 +51,10 @@ def end(access: Access) -> None:
 
 
 def game_shown(broadcast: Broadcast) -> Match | None:
-    """Of a tournament it is the top table's that is still in play, or else the latest round's."""
+    """For a tournament, the top table's game that is still in play, or else the latest."""
     games = Match.objects.with_seats()
     if not broadcast.tournament:
         return games.filter(pk=broadcast.game_id).first() if broadcast.game_id else None
-    own = games.filter(pairing__tournament=broadcast.tournament).order_by(
-        "-round", "pairing__table"
-    )
+    own = games.filter(pairing__tournament=broadcast.tournament)
+    own = own.order_by("-round", "pairing__table")
     return own.filter(due_at__isnull=False).first() or own.first()

@@ -1,4 +1,4 @@
-"""Hunts, which each member finishes alone, and goals, which the club fills together."""
+"""A club's challenges. Each member finishes a hunt alone, and all add to a goal together."""
 
 from datetime import datetime
 from operator import attrgetter
@@ -45,9 +45,8 @@ def count_for_hunts(membership: Membership, ended_at: datetime) -> None:
     club, user = membership.club, membership.user
     for hunt in club.hunts.filter(open_at(ended_at)):
         totals = tally(_played_during(hunt, membership))
-        hunter, _ = hunt.hunters.update_or_create(
-            user=user, defaults={"reached": {name: totals[name] for name in hunt.targets}}
-        )
+        reached = {name: totals[name] for name in hunt.targets}
+        hunter, _ = hunt.hunters.update_or_create(user=user, defaults={"reached": reached})
         is_done = all(totals[name] >= target for name, target in hunt.targets.items())
         if is_done == bool(hunter.finished_at):
             continue
@@ -65,9 +64,8 @@ def count_for_hunts(membership: Membership, ended_at: datetime) -> None:
 
 def _played_during(challenge: Hunt | Goal, membership: Membership) -> QuerySet[Seat]:
     since = max(challenge.starts_at, membership.joined_at)
-    return counted_seats().filter(
-        user=membership.user_id, ends_at__gte=since, ends_at__lt=challenge.ends_at
-    )
+    own = counted_seats().filter(user=membership.user_id)
+    return own.filter(ends_at__gte=since, ends_at__lt=challenge.ends_at)
 
 
 def count_for_goal(goal: Goal, seats: list[Seat]) -> None:
@@ -98,7 +96,7 @@ def recount_goal(goal: Goal) -> None:
         trophies.delete()
         feed.retract(club=goal.club, text=_news_of(goal))
     else:
-        trophies.exclude(user__in=standing(goal).values("seat__user")).delete()
+        trophies.exclude(user__in=valid_contributions(goal).values("seat__user")).delete()
         _reward_helpers(goal)
 
 
@@ -114,14 +112,16 @@ def _news_of(goal: Goal) -> str:
 
 def _reward_helpers(goal: Goal) -> None:
     url = goal.club.url_of("challenges")
-    for user in User.objects.filter(pk__in=standing(goal).values("seat__user")).order_by("pk"):
+    for user in User.objects.filter(pk__in=valid_contributions(goal).values("seat__user")).order_by(
+        "pk"
+    ):
         award(Trophy(user=user, key=f"goal.{goal.pk}", title=f"Helped reach {goal.title}", url=url))
 
 
-def standing(goal: Goal) -> QuerySet[Contribution]:
-    """Without those of games that have since been voided."""
+def valid_contributions(goal: Goal) -> QuerySet[Contribution]:
+    """Contributions from games that have been voided are left out."""
     return goal.contributions.filter(seat__game__status=Status.COMPLETED)
 
 
 def progress_of(goal: Goal) -> int:
-    return int(standing(goal).aggregate(total=Sum("amount"))["total"] or 0)
+    return int(valid_contributions(goal).aggregate(total=Sum("amount"))["total"] or 0)

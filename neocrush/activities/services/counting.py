@@ -1,4 +1,4 @@
-"""What a finished game does for its players' clubs."""
+"""Counts a finished game towards the hunts, goals, records and feeds of its players' clubs."""
 
 from collections import defaultdict
 
@@ -13,7 +13,7 @@ from neocrush.ranked.services import leaderboards
 
 
 def count_game(game: Match, seats: list[Seat]) -> None:
-    """For all of its seats when it is settled, and for one whose held result has been passed."""
+    """`seats` is all of them when the game is settled, or one whose held result staff passed."""
     players = {seat.user_id: seat for seat in seats if seat.user_id and not seat.is_held}
     if game.mode in SET_MODES or not (game.finished_at and players):
         return

@@ -1,4 +1,4 @@
-"""Guild against guild: a team battle whose teams are fixed."""
+"""A match between two guilds of a club: a team battle in which each guild is one team."""
 
 from dataclasses import dataclass
 
@@ -30,16 +30,15 @@ def challenge(access: Access, rival_id: int, size: int) -> Match:
     game = Match(mode=Mode.TEAMS, max_players=2 * size, time_limit=DEFAULT_SECONDS)
     game.title, game.team_names = f"{home.name} v {away.name}", [home.name, away.name]
     both = access.club.members.filter(guild__in=[home, away]).select_related("user")
-    invited = [
-        each.user for each in both.exclude(user__in=kept_apart_from(access.require_member().user))
-    ]
+    apart = kept_apart_from(access.require_member().user)
+    invited = [each.user for each in both.exclude(user__in=apart)]
     game = hosting.open_room(game, [Seat(user=access.user, team=1)], invited)
     GuildMatch.objects.create(club=access.club, game=game, home=home, away=away)
     return game
 
 
 def open_rematch(game: Match, seat: Seat) -> Match:
-    """Of any game. That of a guild match is one too, while its players are in their guilds."""
+    """Open any game's rematch. A guild match stays one, if nobody has left their guild."""
     match = GuildMatch.objects.filter(game=game).first() if game.team_names else None
     if not (match and _is_intact(match, game)):
         return hosting.open_rematch(game, seat)
@@ -91,10 +90,8 @@ def standings(club: Club) -> list[GuildRecord]:
     """By matches won, and then by points."""
     members = dict(club.members.exclude(guild=None).values_list("user", "guild"))
     month = leaderboards.period_of("monthly", timezone.now())
-    scores = Standing.objects.filter(
-        board=leaderboards.TOTAL, period=month, user__id__among=members
-    )
-    points = dict(scores.values_list("user", "score"))
+    totals = Standing.objects.filter(board=leaderboards.TOTAL, period=month)
+    points = dict(totals.filter(user__id__among=members).values_list("user", "score"))
     played = list(club.guild_matches.filter(game__status=Status.COMPLETED))
     records = [
         GuildRecord(

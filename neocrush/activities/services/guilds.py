@@ -33,20 +33,16 @@ def found(access: Access, name: str, emblem: str) -> Guild:
     with name_must_be_free():
         own.guild = access.club.guilds.create(name=name, emblem=emblem, captain=own.user)
     own.save()
-    feed.post_news(
-        access.club, own.user_id, f"founded the guild {name}.", own.guild.get_absolute_url()
-    )
+    url = own.guild.get_absolute_url()
+    feed.post_news(access.club, own.user_id, f"founded the guild {name}.", url)
     return own.guild
 
 
 def invite(access: Access, membership_id: int) -> None:
     guild = captained(access)
-    other = get_or_refuse(
-        access.club.members.filter(guild=None), membership_id, "member without a guild"
-    )
-    check_not_blocked(
-        access.require_member().user, [other.user_id], "You cannot invite that member."
-    )
+    guildless, captain = access.club.members.filter(guild=None), access.require_member().user
+    other = get_or_refuse(guildless, membership_id, "member without a guild")
+    check_not_blocked(captain, [other.user_id], "You cannot invite that member.")
     if not guild.invitees.filter(pk=other.user_id).exists():
         guild.invitees.add(other.user)
         news = f"You are invited to the guild {guild.name}."
@@ -65,9 +61,8 @@ def accept(access: Access, guild_id: int) -> None:
     if guild.members.count() >= MAX_MEMBERS:
         raise WrongState(f"A guild has {MAX_MEMBERS} members at most.")
     own.save()
-    feed.post_news(
-        access.club, own.user_id, f"joined the guild {guild.name}.", guild.get_absolute_url()
-    )
+    url = guild.get_absolute_url()
+    feed.post_news(access.club, own.user_id, f"joined the guild {guild.name}.", url)
 
 
 def decline(access: Access, guild_id: int) -> None:

@@ -1,4 +1,7 @@
-"""Mentors and newcomers. `Match.objects.visible_to` is what lets a mentor watch."""
+"""Offering, asking for and ending mentoring, and a mentor's notes on a newcomer's replays.
+
+It is `Match.objects.visible_to` that lets a mentor watch private games.
+"""
 
 from collections.abc import Collection
 
@@ -42,9 +45,8 @@ def stop_offering(access: Access) -> None:
 
 def ask(access: Access, membership_id: int) -> None:
     club, user = access.club, access.require_member().user
-    mentors = club.members.exclude(mentor_offer="").exclude(
-        user__in=[user.pk, *kept_apart_from(user)]
-    )
+    apart = [user.pk, *kept_apart_from(user)]
+    mentors = club.members.exclude(mentor_offer="").exclude(user__in=apart)
     mentor = get_or_refuse(mentors, membership_id, "mentor").user
     pair = {"club": club, "mentor": mentor}
     if not Mentorship.objects.get_or_create(newcomer=user, defaults=pair)[1]:
@@ -54,9 +56,8 @@ def ask(access: Access, membership_id: int) -> None:
 
 def accept(access: Access, mentorship_id: int) -> None:
     club, user = access.club, access.require_member().user
-    asked = get_or_refuse(
-        club.mentorships.filter(mentor=user, is_accepted=False), mentorship_id, "request"
-    )
+    requests = club.mentorships.filter(mentor=user, is_accepted=False)
+    asked = get_or_refuse(requests, mentorship_id, "request")
     asked.is_accepted = True
     asked.save()
     notify([asked.newcomer_id], Subject.CLUB, "is now your mentor.", club.url_of("mentors"), user)
@@ -74,7 +75,7 @@ def may_annotate(user: User | None, seat: Seat) -> bool:
 
 
 def notes_on(seat: Seat, reader: User | None) -> QuerySet[Note]:
-    """They are between the player and whoever wrote them."""
+    """Only the player and a note's author may read it."""
     if not reader:
         return seat.notes.none()
     own = seat.notes.filter(Q(author=reader) | Q(seat__user=reader))
@@ -93,9 +94,8 @@ def add_note(user: User, seat: Seat, move: int, text: str) -> None:
 
 
 def delete_note(user: User, note_id: int) -> None:
-    get_or_refuse(
-        Note.objects.filter(Q(author=user) | Q(seat__user=user)), note_id, "note"
-    ).delete()
+    own = Note.objects.filter(Q(author=user) | Q(seat__user=user))
+    get_or_refuse(own, note_id, "note").delete()
 
 
 def end_mentorship(mentorship: Mentorship, leaver: User) -> None:

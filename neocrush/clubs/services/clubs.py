@@ -1,4 +1,4 @@
-"""Founding, describing and closing a club."""
+"""Founding, editing and closing a club."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -43,7 +43,7 @@ def found(user: User, details: Mapping[str, Any]) -> Club:
     return club
 
 
-def describe(access: Access, details: Mapping[str, Any]) -> None:
+def update(access: Access, details: Mapping[str, Any]) -> None:
     access.require_organiser()
     club, before = access.club, _pictures(access.club)
     for name, value in details.items():
@@ -76,7 +76,7 @@ def delete(club: Club) -> None:
 
 
 def readers_of(club: Club) -> Iterable[int | None]:
-    """Who may see inside it."""
+    """The ids of those who may see inside a club, which for an open one is `ANYONE`."""
     return ANYONE if club.is_open else list(club.members.user_ids())
 
 

@@ -1,4 +1,4 @@
-"""A club's feed, and telling its members."""
+"""Posts in a club's feed (news, announcements and thanks), and notifications to its members."""
 
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
@@ -32,7 +32,7 @@ def announce(access: Access, text: str) -> None:
 def praise(access: Access, user_id: int, text: str) -> None:
     check_not_blocked(access.require_organiser(), [user_id], "You cannot write to that member.")
     club = access.club
-    club.posts.create(user=access.fellow(user_id).user, kind=PostKind.PRAISE, text=text)
+    club.posts.create(user=access.membership_of(user_id).user, kind=PostKind.PRAISE, text=text)
     notify([user_id], Subject.CLUB, f"{club.name} thanks you: {text}", club.get_absolute_url())
 
 

@@ -26,7 +26,7 @@ def is_invited(access: Access, code: str) -> bool:
 
 
 def join(access: Access, code: str = "") -> None:
-    """Without an invitation, a club that is not open is asked."""
+    """If the club is not open and `code` is not its invitation's, this only asks to join."""
     if not (user := access.user):
         raise NotSignedIn("Sign in to join a club.")
     user.check_not_banned()

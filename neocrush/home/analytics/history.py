@@ -1,4 +1,4 @@
-"""What a club's members, or all members, have done. Days and weeks are those of UTC."""
+"""Who played and chatted on which day, in a club or on the whole site. Days are those of UTC."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ def between(days: Days, first: date, length: int) -> set[int]:
 
 @dataclass(frozen=True)
 class History:
-    """For a club, it holds its own chats, and what people did while they were members."""
+    """For a club, only its own chats count, and only what people did while they were members."""
 
     club: Club | None
     today: date
@@ -40,13 +40,12 @@ class History:
 
     @property
     def mondays(self) -> list[date]:
-        return [
-            monday_of(self.today) - timedelta(weeks=n) for n in reversed(range(self.week_count))
-        ]
+        latest = monday_of(self.today)
+        return [latest - timedelta(weeks=n) for n in reversed(range(self.week_count))]
 
     @cached_property
     def members(self) -> dict[int, str]:
-        """The present ones, by name."""
+        """The present members' names, by id."""
         if self.club:
             return dict(self.club.members.values_list("user", "user__username"))
         users = User.objects.filter(is_guest=False, is_active=True)
@@ -83,9 +82,8 @@ class History:
         return dict(days)
 
     def _playing(self, condition: Q) -> Days:
-        return self._days(
-            Seat.objects.filter(condition, game__status=Status.COMPLETED), "user", "ends_at"
-        )
+        finished = Seat.objects.filter(condition, game__status=Status.COMPLETED)
+        return self._days(finished, "user", "ends_at")
 
     @property
     def seats(self) -> QuerySet[Seat]:
@@ -107,9 +105,8 @@ class History:
     @property
     def in_guild_matches(self) -> Days:
         club = self.club
-        return self._playing(
-            Q(game__guild_match__club=club) if club else Q(game__guild_match__isnull=False)
-        )
+        played = Q(game__guild_match__club=club) if club else Q(game__guild_match__isnull=False)
+        return self._playing(played)
 
     @property
     def in_events(self) -> Days:

@@ -1,4 +1,4 @@
-"""The dashboard's reports. Each is a table, which the page draws and the export writes as it is."""
+"""The reports of the analytics page. Each is a table, which is drawn or exported as CSV."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -33,11 +33,8 @@ class AnalyticsTable:
             for column, name in enumerate(self.header[1:], 1)
         ]
         latest = ", ".join(f"{name} {value}" for name, value in zip(self.header, last, strict=True))
-        return line_chart(
-            f"The latest: {latest}.",
-            series,
-            [f"{row[0]:%d %b}".lstrip("0") for row in (first, last)],
-        )
+        days = [f"{row[0]:%d %b}".lstrip("0") for row in (first, last)]
+        return line_chart(f"The latest: {latest}.", series, days)
 
 
 def active_members(history: History) -> AnalyticsTable:
@@ -57,9 +54,7 @@ def active_members(history: History) -> AnalyticsTable:
 
 def games_by_mode(history: History) -> AnalyticsTable:
     seats = history.seats.annotate(of_event=Q(game__event_try__isnull=False))
-    counts = seats.values_list("game__mode", "of_event").annotate(
-        games=Count("game", distinct=True)
-    )
+    counts = seats.values_list("game__mode", "of_event").annotate(Count("game", distinct=True))
     rows = [[mode_label(mode, of_event=of_event), games] for mode, of_event, games in counts]
     return AnalyticsTable(
         "Games by mode",
@@ -71,9 +66,8 @@ def games_by_mode(history: History) -> AnalyticsTable:
 
 
 def score_trend(history: History) -> AnalyticsTable:
-    timed = history.seats.filter(ending=Ending.TIME, is_held=False).exclude(
-        game__mode__in=SET_MODES
-    )
+    dealt = history.seats.exclude(game__mode__in=SET_MODES)
+    timed = dealt.filter(ending=Ending.TIME, is_held=False)
     pace = 60.0 * SEAT_SCORE / F("game__time_limit")
     weeks = timed.annotate(week=TruncWeek("ends_at", tzinfo=UTC)).values_list("week")
     rows = weeks.annotate(mean=Avg(pace), best=Max(pace)).order_by("week")

@@ -45,6 +45,5 @@ def _export(history: History, name: str) -> HttpResponseBase:
     if name not in REPORTS:
         raise Http404
     report = REPORTS[name](history)
-    return download(
-        f"{name}-{history.today}.csv", partial(write_csv, rows=[report.header, *report.rows])
-    )
+    rows = [report.header, *report.rows]
+    return download(f"{name}-{history.today}.csv", partial(write_csv, rows=rows))

@@ -8,7 +8,7 @@ from django.db.models.functions import LastValue, Rank
 from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.realtime import rooms
 from neocrush.clubs.models import Club
 from neocrush.engine.results import ranks
 from neocrush.matches.models import Match
@@ -31,12 +31,8 @@ def board_for(by: Measure, time_limit: int) -> str:
 
 def period_of(timeframe: Timeframe, moment: datetime) -> str:
     day = moment.astimezone(UTC).date()
-    first_days = {
-        "daily": day,
-        "weekly": day - timedelta(day.weekday()),
-        "monthly": day.replace(day=1),
-        "season": day.replace(day=1),
-    }
+    month, monday = day.replace(day=1), day - timedelta(day.weekday())
+    first_days = {"daily": day, "weekly": monday, "monthly": month, "season": month}
     return timeframe if timeframe == "all" else f"{timeframe}:{first_days[timeframe]}"
 
 
@@ -56,13 +52,10 @@ def _standings(board: str, timeframe: Timeframe, club: Club | None) -> QuerySet[
 def leaders(
     board: str, timeframe: Timeframe, limit: int, club: Club | None = None
 ) -> list[LeaderboardRow]:
-    top = list(
-        _standings(board, timeframe, club).select_related("user").order_by("-score", "id")[:limit]
-    )
+    standings = _standings(board, timeframe, club).select_related("user")
+    top = list(standings.order_by("-score", "id")[:limit])
     places = ranks([(True, standing.score) for standing in top])
-    return [
-        LeaderboardRow(rank, each.user, each.score) for rank, each in zip(places, top, strict=True)
-    ]
+    return [LeaderboardRow(rank, s.user, s.score) for rank, s in zip(places, top, strict=True)]
 
 
 def entries_of(
@@ -97,9 +90,8 @@ def enter_score(user_id: int, score: int, game: Match) -> None:
         old = before.get((board, period), 0)
         return old + score if board == TOTAL else max(old, score)
 
-    _store(
-        user_id, [(board, period, after(board, period)) for board in boards for period in periods]
-    )
+    scores = [(board, period, after(board, period)) for board in boards for period in periods]
+    _store(user_id, scores)
 
 
 def enter_rating(user_id: int, rating: int) -> None:
@@ -114,7 +106,7 @@ def _store(user_id: int, scores: list[tuple[str, str, int]]) -> None:
         unique_fields=["board", "period", "user"],
         update_fields=["score"],
     )
-    live.changed(ROOM)
+    rooms.changed(ROOM)
 
 
 def record(time_limit: int, club: Club | None = None) -> LeaderboardRow | None:

@@ -1,4 +1,4 @@
-"""The queue for ranked games, and the wait that follows abandoning them."""
+"""The queue for ranked games. A player who abandons games gets strikes, and has to wait."""
 
 import math
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""What a rated game does to ratings and seasons. Hold the lock on both players' stats."""
+"""Updates ratings and season points after a rated game. The caller locks both players' stats."""
 
 from datetime import timedelta
 

@@ -48,9 +48,8 @@ def table(season: Season, division: int) -> list[SeasonEntry]:
     entries = _entries(season).filter(division=division)
     if season.closed_at:
         return list(entries.exclude(place=None).order_by("place"))
-    listed = list(
-        entries.filter(games__gt=0, user__is_banned=False).order_by("-points", "-rating", "id")
-    )
+    active = entries.filter(games__gt=0, user__is_banned=False)
+    listed = list(active.order_by("-points", "-rating", "id"))
     rising = math.ceil(len(listed) * MOVING_SHARE) if division < Division.DIAMOND else 0
     falling = math.floor(len(listed) * MOVING_SHARE) if division > Division.BRONZE else 0
     for place, entry in enumerate(listed, 1):

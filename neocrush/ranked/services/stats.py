@@ -1,4 +1,4 @@
-"""A player's running statistics. Every change to them, or to their standings, holds their lock."""
+"""A player's running totals. Lock them with `lock_stats` to change them or a leaderboard row."""
 
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.matches.models import Ending, Match, Mode, Seat

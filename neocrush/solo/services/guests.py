@@ -1,4 +1,4 @@
-"""Keeping a guest's progress when they sign up or in. What the member has already comes first."""
+"""Moves a guest's progress and settings to their account, unless it has its own or better."""
 
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.solo.models import Preferences

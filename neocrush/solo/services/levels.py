@@ -9,12 +9,7 @@ from pydantic.alias_generators import to_camel
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web import limits
 from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
-from crosshoc_site.foundation.web.refusals import (
-    BadInput,
-    NotAllowed,
-    WrongState,
-    get_or_refuse,
-)
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState, get_or_refuse
 from neocrush.engine.levels import BadLevel
 from neocrush.matches.models import Ending, Match, Seat, store_terms
 from neocrush.matches.services import new_seed
@@ -34,9 +29,8 @@ def visible_level(level_id: int, user: User | None) -> Level:
 
 
 def _own(level_id: int, author: User) -> Level:
-    level = get_or_refuse(
-        Level.objects.filter(author=author).select_for_update(), level_id, "level"
-    )
+    own = Level.objects.filter(author=author).select_for_update()
+    level = get_or_refuse(own, level_id, "level")
     if level.status == LevelStatus.HIDDEN:
         raise WrongState("Staff have hidden this level, so it cannot be changed.")
     return level
@@ -99,9 +93,8 @@ def withdraw(level_id: int, author: User) -> Level:
 
 def unpublished() -> Gone:
     """Whether its author or the staff took it down is between them."""
-    return Gone(
-        "This level is no longer published.", reverse("neocrush:levels"), "See other levels"
-    )
+    onward = reverse("neocrush:levels"), "See other levels"
+    return Gone("This level is no longer published.", *onward)
 
 
 @transaction.atomic

@@ -1,4 +1,4 @@
-"""Stars and bests at puzzles, bosses, lessons and levels."""
+"""A player's stars and best scores at puzzles, bosses, lessons and levels."""
 
 from dataclasses import dataclass
 

@@ -22,7 +22,9 @@ from neocrush.solo.services import daily, levels, progress
 
 
 @dataclass(frozen=True)
-class Wish:
+class SoloOptions:
+    """What a player has chosen for a new solo game."""
+
     mode: str
     challenge: str = ""
     """The id of a puzzle, boss, lesson or level. Without one, the player's next is taken."""
@@ -34,33 +36,33 @@ class Wish:
 
 
 @transaction.atomic
-def start(user: User, wish: Wish) -> Match:
-    if wish.mode == Mode.DAILY:
-        return daily.start(user, countdown=wish.countdown)
-    game, key = _plan(user, wish)
-    game.mode, game.private = wish.mode, game.private or wish.private
-    game.hints = game.allows_hints and (wish.hints or game.terms.guided)
-    game.for_leaderboards = game.time_limit is not None and wish.mode not in SET_MODES
-    if wish.mode in SET_MODES:
+def start(user: User, asked: SoloOptions) -> Match:
+    if asked.mode == Mode.DAILY:
+        return daily.start(user, countdown=asked.countdown)
+    game, key = _plan(user, asked)
+    game.mode, game.private = asked.mode, game.private or asked.private
+    game.hints = game.allows_hints and (asked.hints or game.terms.guided)
+    game.for_leaderboards = game.time_limit is not None and asked.mode not in SET_MODES
+    if asked.mode in SET_MODES:
         _discard_earlier_tries(user, key)
-    game = matches.start_solo(user, game, countdown=wish.countdown and not game.terms.guided)
+    game = matches.start_solo(user, game, countdown=asked.countdown and not game.terms.guided)
     if key:
         Attempt.objects.create(game=game, key=key)
     return game
 
 
-def _plan(user: User, wish: Wish) -> tuple[Match, str]:
+def _plan(user: User, asked: SoloOptions) -> tuple[Match, str]:
     """Return an unsaved game, and the key under which progress at it is kept."""
-    clocks = {Mode.PRACTICE: wish.time_limit, Mode.SPEED: SPEED_SECONDS, Mode.FREE: None}
+    clocks = {Mode.PRACTICE: asked.time_limit, Mode.SPEED: SPEED_SECONDS, Mode.FREE: None}
     game = Match()
-    if wish.mode in clocks:
-        game.time_limit = clocks[Mode(wish.mode)]
+    if asked.mode in clocks:
+        game.time_limit = clocks[Mode(asked.mode)]
         return game, ""
-    source = _level(user, wish.challenge) if wish.mode == Mode.LEVEL else _challenge(user, wish)
+    source = _level(user, asked.challenge) if asked.mode == Mode.LEVEL else _challenge(user, asked)
     game.title, game.stored_terms = source.title, store_terms(source.terms)
     game.time_limit, game.seed = source.time_limit, source.seed
     # A member's level may be a draft, or be hidden later, and its games show its title and board.
-    game.private = wish.mode == Mode.LEVEL
+    game.private = asked.mode == Mode.LEVEL
     return game, source.key
 
 
@@ -70,12 +72,12 @@ def _level(user: User, written_id: str) -> Level:
     return levels.visible_level(int(written_id), user)
 
 
-def _challenge(user: User, wish: Wish) -> content.Challenge:
-    if not wish.challenge:
-        return progress.courses_of(user)[wish.mode].next
-    if found := content.challenges(wish.mode).get(wish.challenge):
+def _challenge(user: User, asked: SoloOptions) -> content.Challenge:
+    if not asked.challenge:
+        return progress.courses_of(user)[asked.mode].next
+    if found := content.challenges(asked.mode).get(asked.challenge):
         return found
-    raise BadInput.in_field("challenge", f"There is no such {wish.mode}.")
+    raise BadInput.in_field("challenge", f"There is no such {asked.mode}.")
 
 
 def _discard_earlier_tries(user: User, key: str) -> None:

@@ -2,7 +2,7 @@ import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.realtime import presence
+from crosshoc_site.foundation.realtime import presence, rooms, screens
 from tests.factories import Api
 
 pytestmark = pytest.mark.both_databases
@@ -60,6 +60,27 @@ def test_a_block_keeps_challenges_and_joins_away(new_game, view, member, friend,
     assert listed(Api(friend), "rooms") == []
 
 
+def test_a_block_redraws_an_open_lobby(new_game, member, friend, member_client, monkeypatch):
+    room, sent = new_game(friend, "multiplayer"), []
+    screen = screens.Screen(member_client.get(LOBBY).context["live"].name)
+    screen.watchers.add(page := screens.Watcher(member.pk, sent.append))
+    screen.draw()
+    assert room.id in page.shown
+
+    def deliver(topic, event, **options):
+        if topic == screen.topic:
+            screen.hear(event)
+
+    # No hub runs in this process.
+    monkeypatch.setattr(rooms, "publish_on_commit", deliver)
+    member_client.post(f"/neo-crush/players/{friend.pk}/mute")
+    assert not screen.is_stale
+    member_client.post(f"/neo-crush/players/{friend.pk}/block")
+    assert screen.is_stale
+    screen.draw()
+    assert (room.id in page.shown, len(sent)) == (False, 2)
+
+
 def test_a_rematch_keeps_the_players_and_a_running_total(new_battle, wait, view, stranger):
     mine, theirs = new_battle(timeLimit=30)
     mine.do("rematch", status=409)
@@ -94,9 +115,9 @@ def test_the_own_row_follows_the_leaders(win_ranked, friend, client, monkeypatch
 
 def test_a_member_has_one_challenge_to_each_and_one_listed_room(new_game, member, friend, api):
     *_, challenge = [new_game(friend, "multiplayer", opponentId=member.pk) for _ in range(3)]
-    rooms = [new_game(friend, "multiplayer").id for _ in range(3)]
+    opened = [new_game(friend, "multiplayer").id for _ in range(3)]
     assert listed(api, "invitations") == [challenge.id]
-    assert len(set(listed(api, "rooms")) & set(rooms)) == 1
+    assert len(set(listed(api, "rooms")) & set(opened)) == 1
     api.send("PUT", f"/neo-crush/players/{friend.pk}/block")
     assert listed(api, "invitations") == []
 

@@ -7,7 +7,7 @@ from django.core.exceptions import ImproperlyConfigured
 from neocrush.engine import coach, foresight
 from neocrush.engine.board import kind_of
 from neocrush.engine.cascade import points_of, resolve_swap
-from neocrush.engine.player import Swap, begin, outcomes, play, replay
+from neocrush.engine.player import Swap, begin, play, replay
 from neocrush.engine.runs import legal_swaps, synergy_of
 from neocrush.solo.content import challenges, read_challenge
 
@@ -16,8 +16,11 @@ LESSONS = [each for each in challenges("lesson").values() if each.terms.board]
 
 
 def solved(challenge):
-    swaps = [Swap(*swap, 0) for swap in challenge.terms.solution]
-    return list(outcomes(begin(challenge.setup), swaps))
+    player, outcomes = begin(challenge.setup), []
+    for swap in challenge.terms.solution:
+        outcomes.append(play(player, Swap(*swap, 0)))
+        player = outcomes[-1].player
+    return outcomes
 
 
 @pytest.mark.parametrize(
@@ -69,7 +72,7 @@ def test_the_lessons_show_every_power_gem_and_synergy_with_a_tip_for_each_move()
     [
         ({"solution": []}, "does not reach the goal"),
         ({"solution": [[[0, 0], [2, 0]]]}, "share an edge"),
-        ({"board": PUZZLES[0].rows[:7]}, "has 7"),
+        ({"board": PUZZLES[0].terms.rows[:7]}, "has 7"),
         ({"goal": {"kind": "win", "target": 1}}, "no goal called 'win'"),
         ({"colour": "red"}, "Extra inputs"),
     ],
@@ -78,7 +81,7 @@ def test_an_invalid_puzzle_is_refused_with_the_reason(change, reason):
     puzzle = {
         "id": "1",
         "title": "T",
-        "board": PUZZLES[0].rows,
+        "board": PUZZLES[0].terms.rows,
         "goal": {"kind": "match", "target": 1},
     }
     with pytest.raises(ImproperlyConfigured, match=reason):

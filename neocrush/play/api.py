@@ -13,27 +13,32 @@ from crosshoc_site.foundation.accounts.authentication import (
     MEMBER,
     PLAYER,
     MemberRequest,
+    member_or_none,
     player_for,
     player_or_none,
 )
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.realtime.audience import VISITOR
 from crosshoc_site.foundation.web.refusals import BadInput
 from crosshoc_site.foundation.web.schemas import MAX_ID, Input, Output, Text
 from neocrush.matches import computer, models, services, swaps
 from neocrush.matches.delay import game_as_seen
 from neocrush.matches.models import Match
 from neocrush.matches.schemas import GameOut, MoveOut, game_out
+from neocrush.play import lobby
 from neocrush.play.protocol import SwapIn
 from neocrush.play.settle import settled
-from neocrush.play.starting import Wish, join, rematch, start_game
+from neocrush.play.starting import GameOptions, join, rematch, start_game
 from neocrush.tournaments import services as tournaments
 from neocrush.tournaments.models import Tournament
 from neocrush.tournaments.schemas import TournamentOut, tournament_out
 
-router = Router(tags=["neo crush"], by_alias=True, auth=PLAYER)
-
 # The first of each is the default.
 MODES = {"quick_play": models.SOLO_MODES, "multiplayer": models.MULTIPLAYER_MODES}
+
+
+router = Router(tags=["neo crush"], by_alias=True, auth=PLAYER)
+
 Strength = Literal["easy", "medium", "hard"]
 
 
@@ -59,11 +64,11 @@ class NewGame(Input):
             name=name, club=club, max_players=self.max_players, time_limit=self.time_limit
         )
 
-    def wish(self) -> Wish:
+    def as_options(self) -> GameOptions:
         modes = MODES[self.game_type]
         if self.mode not in (None, *modes):
             raise BadInput.in_field("mode", f"{self.game_type} has these: {', '.join(modes)}.")
-        return Wish(
+        return GameOptions(
             mode=self.mode or modes[0],
             challenge=str(self.challenge),
             time_limit=self.time_limit,
@@ -94,10 +99,9 @@ def _shown(game: Match, user: User | None) -> GameOut:
 @router.post("/games", response={201: GameOut | TournamentOut})
 def create_game(request: MemberRequest, body: NewGame) -> Status[GameOut | TournamentOut]:
     if body.game_type == "tournament":
-        return Status(
-            201, tournament_out(tournaments.create(request.user, body.knockout(request.user)))
-        )
-    return Status(201, _shown(start_game(player_for(request), body.wish()), request.user))
+        knockout = tournaments.create(request.user, body.knockout(request.user))
+        return Status(201, tournament_out(knockout))
+    return Status(201, _shown(start_game(player_for(request), body.as_options()), request.user))
 
 
 @router.get("/games/{uuid:game_id}", auth=ANYONE, response=GameOut)
@@ -150,8 +154,8 @@ def make_move(request: MemberRequest, game_id: UUID, body: SwapIn) -> MoveOut:
 
 @router.post("/games/{uuid:game_id}/score", response=GameOut)
 def declare_score(request: MemberRequest, game_id: UUID, body: ScoreIn) -> GameOut:
-    game = services.declare_score(game_id, request.user, services.Figures(**dict(body)))
-    return _shown(game, request.user)
+    counts = body.gems_matched, body.combos_created, body.power_ups_used
+    return _shown(services.declare_score(game_id, request.user, body.score, counts), request.user)
 
 
 class HistoryOut(Output):
@@ -165,3 +169,50 @@ def get_history(
     viewer = player_or_none(request)
     games = Match.objects.visible_to(viewer).finished_by(get_object_or_404(User, pk=user_id))
     return HistoryOut(games=[game_out(g, viewer.pk if viewer else None) for g in games[:limit]])
+
+
+class ListedGame(Output):
+    id: UUID
+    name: str
+    mode: str
+    rated: bool
+    host_id: int | None
+    time_limit: int | None
+    max_players: int
+    players: list[str]
+
+
+class MemberOut(Output):
+    user_id: int
+    name: str
+
+
+class LobbyOut(Output):
+    rooms: list[ListedGame]
+    games: list[ListedGame]
+    invitations: list[ListedGame]
+    online: list[MemberOut]
+    online_count: int
+
+
+def _listed(games: list[Match]) -> list[ListedGame]:
+    return [
+        ListedGame.from_object(game, players=[s.name for s in game.seats.all()]) for game in games
+    ]
+
+
+@router.get("/lobby", auth=ANYONE, response=LobbyOut)
+def get_lobby(request: HttpRequest) -> LobbyOut:
+    member = member_or_none(request)
+    seen = lobby.overview({member.pk if member else VISITOR})
+    shown = {
+        name: [each for each, readers in seen[name] if readers]
+        for name in ("rooms", "games", "online")
+    }
+    return LobbyOut(
+        rooms=_listed(shown["rooms"]),
+        games=_listed(shown["games"]),
+        invitations=_listed(lobby.invitations_of(member) if member else []),
+        online=[MemberOut(user_id=user.pk, name=user.name) for user in shown["online"]],
+        online_count=seen["online_count"],
+    )
