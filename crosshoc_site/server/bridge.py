@@ -41,8 +41,9 @@ class PageBridge:
 
     def __init__(self, wsgi_application: Any) -> None:
         def in_its_turn(environ: Any, start_response: Any) -> Any:
-            backlog.leave(environ["asgi.scope"][PLACE_IN_LINE])
-            return wsgi_application(environ, start_response)
+            backlog.leave((scope := environ["asgi.scope"])[PLACE_IN_LINE])
+            with self._crowd.giving_way() if _is_crowded(scope) else self._crowd.overtaking():
+                return wsgi_application(environ, start_response)
 
         self._pages: Any = WSGIMiddleware(
             in_its_turn, workers=PAGE_THREADS, send_queue_size=RESPONSE_CHUNKS
@@ -68,10 +69,13 @@ class PageBridge:
             await self._answer(_for_django(scope, size), replay, send)
 
     async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_crowded = scope["method"] == "GET" and scope["path"].startswith(CROWDED_PAGES)
         with backlog.waiting() as place:
-            async with self._crowd.turn() if is_crowded else nullcontext():
+            async with self._crowd.turn() if _is_crowded(scope) else nullcontext():
                 await self._pages({**scope, PLACE_IN_LINE: place}, receive, send)
+
+
+def _is_crowded(scope: Scope) -> bool:
+    return bool(scope["method"] == "GET" and scope["path"].startswith(CROWDED_PAGES))
 
 
 def _check_head(scope: Scope) -> None:
