@@ -145,7 +145,7 @@ def level_list(request: HttpRequest) -> HttpResponse:
     member, asked = member_or_none(request), request.GET.get("sort", "")
     orders = ORDERS | ({"mine": "Yours"} if member else {})
     order = asked if asked in orders else "liked"
-    own = member.levels.select_related("author").order_by("-id") if member else []
+    own = Level.objects.filter(author=member).select_related("author").order_by("-id")
     listed = own if order == "mine" else levels.browse(order)
     shown = Paginator(listed, LEVELS_A_PAGE).get_page(request.GET.get("page"))
     context = {"page": shown, "orders": orders.items(), "order": order}

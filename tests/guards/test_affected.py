@@ -18,7 +18,8 @@ from tests.guards.routes import ROUTES
 
 ACTORS = {"member", "curator"}
 # Nobody needs to hear that a review has gone with their report of it. Moderators work in silence.
-UNTOLD = {"reviews_reviewreport", "reviews_review"}
+# Deleting a hunt also deletes its hunters' progress, and they are not told.
+UNTOLD = {"reviews_reviewreport", "reviews_review", "community_hunter"}
 
 
 def holdings():

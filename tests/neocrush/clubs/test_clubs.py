@@ -211,7 +211,7 @@ def test_a_broadcast_tells_members_and_its_overlay_keeps_the_delay(
     house, owner, member, new_ranked, wait, client
 ):
     mine, theirs = new_ranked()
-    assert "Ranked game: member, friend" in house.get(owner, "write/broadcast").text
+    assert "Ranked game: member, friend" in house.get(owner, "live/feature").text
     house.write(owner, "go_live", title="Big game", feature=mine.id)
     house.write(owner, "add_commentary", text="What a <move>")
     assert "Gem Club: Big game is live." in told(member)
