@@ -73,7 +73,7 @@ def _prepare_database(name: str, arguments: list[str]) -> None:
         # Django reports it, with the command's usage.
         return
     # These reach the models, which can be imported only once Django is set up.
-    from crosshoc_site.operations.backups.rehearsing import run_on_a_copy
+    from crosshoc_site.operations.backups.temporary_copy import run_on_a_copy
     from crosshoc_site.operations.upgrade import is_up_to_date, upgrade
 
     if not (name in ONLY_READS or getattr(flags, "dry_run", False)):

@@ -20,7 +20,7 @@ from deck import checkout, credit, gateways, quotes
 from deck.cart import Cart
 from deck.lease_box import lease_box_context, read_choice, read_shown_price, url_with_choice
 from deck.leasing import coverage
-from deck.views.leaving import leave_for
+from deck.views.redirects import leave_for
 from deck.views.refusals import explain
 
 CHANGED = "Your cart or its prices have changed since that page was shown. Check it, then pay."

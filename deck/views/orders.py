@@ -21,7 +21,7 @@ from crosshoc_site.foundation.web.http import see_other
 from crosshoc_site.foundation.web.refusals import Refusal, WrongState
 from deck import checkout, credit, refunds, shares, stopping
 from deck.models import Lease, Order, OrderProblem, OrderStatus, Payment, Renewal, StripeCustomer
-from deck.views.leaving import leave_for
+from deck.views.redirects import leave_for
 from deck.views.refusals import explain
 
 ORDERS_A_PAGE = 20

@@ -20,7 +20,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.shared_cache import is_redis_down
 from crosshoc_site.operations.upgrade import one_at_a_time, upgrade
 from crosshoc_site.server import options as serve_options
-from crosshoc_site.server.heads import BoundedHeads
+from crosshoc_site.server.header_limit import BoundedHeads
 from crosshoc_site.server.processes import TaskWorker
 from crosshoc_site.server.static_files import collect_if_changed
 
