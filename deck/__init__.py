@@ -1,0 +1,1 @@
+"""The shop: quotes, the cart, orders, payments, leases, shared seats and store credit."""

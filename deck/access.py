@@ -1,4 +1,4 @@
-"""Who may play a game, how, and the seats by which a lease is shared."""
+"""Who may play a leased game, the link or instructions that they get, and seats for friends."""
 
 import secrets
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The cart. A visitor's is in their session, and joins their own when they sign in."""
+"""The cart. A visitor's is kept in their session, and joins their account's at sign-in."""
 
 from dataclasses import dataclass
 from hashlib import sha256

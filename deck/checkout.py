@@ -14,7 +14,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.accounts.services import has_verified_email
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
 from deck import credit, gateways, settlement, stopping
-from deck.gateways.base import Declined, KeySpent
+from deck.gateways.base import Declined, IdempotencyKeySpent
 from deck.locks import lock_member
 from deck.models import Order, OrderLine, OrderStatus, Renewal
 from deck.models.orders import PAYABLE, RENEWING, SUBSCRIBED, without_void
@@ -186,7 +186,7 @@ def _opened(order: Order) -> Order:
     still_new = Order.objects.filter(pk=order.pk, status=OrderStatus.NEW)
     try:
         session = gateways.gateway_of(order).open_session(order)
-    except (KeySpent, Declined):
+    except (IdempotencyKeySpent, Declined):
         # If a session was made after all, nobody has its address, so nobody can pay it.
         still_new.filter(attempt=order.attempt).update(
             attempt=F("attempt") + 1, version=F("version") + 1

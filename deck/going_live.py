@@ -1,4 +1,4 @@
-"""Winding up what test money bought, once the site has a live key."""
+"""Ends the leases that test payments bought, once the site has a live Stripe key."""
 
 from uuid import UUID
 

@@ -1,4 +1,4 @@
-"""A lease as its member thinks of it: one thing, however many times it has renewed."""
+"""Groups a subscription's Lease rows, one for each payment, into one entry of My Deck."""
 
 from collections import defaultdict
 from dataclasses import dataclass

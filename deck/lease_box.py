@@ -1,4 +1,4 @@
-"""The lease box: the choice that an address or a form holds, and what it costs."""
+"""The box on a game's page in which a member chooses months and copies, and sees the price."""
 
 from typing import Any
 from urllib.parse import urlencode

@@ -1,4 +1,4 @@
-"""Giving and taking away leased time. The caller holds the member's lock."""
+"""Creates, moves and ends leases. The caller must hold the member's lock."""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta

@@ -1,27 +1,30 @@
-"""Entering what a provider has charged, once, and what became of it. The order is locked."""
+"""Records a provider's charge as a Payment, once, and grants its leases.
+
+A charge that differs from its order is held for staff. The caller must hold the order's lock.
+"""
 
 from django.utils import timezone
 
 from deck import credit, leasing, mail, returns, shares
-from deck.gateways.base import Charge, Standing
+from deck.gateways.base import Charge, OrderState
 from deck.models import CartLine, Order, OrderProblem, OrderStatus, Payment, Refund
 from deck.money import amount
 from deck.problems import report_problem
 from deck.quotes import off_offer
 
 
-def enter(order: Order, charge: Charge, standing: Standing) -> None:
+def enter(order: Order, charge: Charge, state: OrderState) -> None:
     known = order.payments.filter(reference=charge.reference).first()
-    payment = known or _receive(order, charge, standing)
-    if charge.aftermath:
-        returns.follow(payment, charge.aftermath)
+    payment = known or _receive(order, charge, state)
+    if charge.reversals:
+        returns.follow(payment, charge.reversals)
     if not (known or payment.is_held or payment.revoked_at):
         mail.about_payment(payment)
         _refund_withdrawn_games(payment)
 
 
-def _receive(order: Order, charge: Charge, standing: Standing) -> Payment:
-    differences = _differences(order, charge, standing)
+def _receive(order: Order, charge: Charge, state: OrderState) -> Payment:
+    differences = _differences(order, charge, state)
     payment = order.payments.create(
         reference=charge.reference,
         payment_intent=charge.payment_intent,
@@ -41,17 +44,17 @@ def _receive(order: Order, charge: Charge, standing: Standing) -> Payment:
     return payment
 
 
-def _differences(order: Order, charge: Charge, standing: Standing) -> list[str]:
+def _differences(order: Order, charge: Charge, state: OrderState) -> list[str]:
     due_cents = max(order.due_cents + charge.added_cents, 0)
     paid, due = amount(charge.amount_cents, charge.currency), amount(due_cents, order.currency)
-    is_other_customer = order.customer_id and standing.customer_id != order.customer_id
+    is_other_customer = order.customer_id and state.customer_id != order.customer_id
     checks = [
         (
             (charge.amount_cents, charge.currency) != (due_cents, order.currency),
             f"{paid} was paid, but {due} was due.",
         ),
-        (is_other_customer, f"It was paid by another Stripe customer, {standing.customer_id}."),
-        (standing.is_live != order.is_live, "One of the order and its payment is a test."),
+        (is_other_customer, f"It was paid by another Stripe customer, {state.customer_id}."),
+        (state.is_live != order.is_live, "One of the order and its payment is a test."),
         (credit.given_back(order), "It was paid after its store credit had been given back."),
     ]
     return [difference for applies, difference in checks if applies]

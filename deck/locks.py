@@ -1,4 +1,4 @@
-"""Locks are always taken in this order: an order, its member, then games by id."""
+"""Row locks. To rule out deadlocks, take an order's, then its member's, then games' by id."""
 
 from uuid import UUID
 

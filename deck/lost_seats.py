@@ -1,4 +1,4 @@
-"""What a leased game's page says to somebody whose seat has gone."""
+"""The explanation on a leased game's page for a friend who no longer has a seat in it."""
 
 from collections.abc import Iterable
 

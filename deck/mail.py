@@ -1,4 +1,7 @@
-"""Mail about orders and leases. Each is queued in the transaction that claims it, so goes once."""
+"""Mail about orders and leases.
+
+Each is recorded in `ProcessedEvent`, in the transaction that queues it, so it is sent once.
+"""
 
 from typing import Any, Literal
 

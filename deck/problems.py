@@ -1,4 +1,4 @@
-"""Putting something about an order before the staff."""
+"""Adds an entry to the admin's Orders to review, such as a dispute or a failed refund."""
 
 from deck.models import Order, OrderProblem, Payment
 

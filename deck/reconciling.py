@@ -1,4 +1,4 @@
-"""Acting on Stripe's events, and making up for those that never come."""
+"""Handles Stripe's webhook events, and asks Stripe on a timer in case one was lost."""
 
 from datetime import datetime, timedelta
 from itertools import chain

@@ -1,7 +1,7 @@
-"""Money that goes back, and the leases and credit that follow it. The order is locked.
+"""Ends leases and returns store credit when a payment is refunded or lost in a dispute.
 
-What has been returned is worked out afresh each time, because a refund can fail after it has
-succeeded, and a lost dispute can be won on appeal.
+This is worked out afresh each time, because a refund can fail after it has succeeded, and a lost
+dispute can be won on appeal. The caller must hold the order's lock.
 """
 
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import credit, leasing, mail, shares
-from deck.gateways.base import Aftermath, Repayment
+from deck.gateways.base import Reversal, Reversals
 from deck.models import OrderProblem, OrderStatus, Payment, Refund
 from deck.problems import report_problem
 
@@ -31,21 +31,21 @@ def begin(payment: Payment, chosen: Sequence[shares.Share], **facts: Any) -> Ref
     return refund
 
 
-def follow(payment: Payment, aftermath: Aftermath) -> None:
+def follow(payment: Payment, reversals: Reversals) -> None:
     """Take over what the provider says has become of the payment."""
     refunded_before, left_before = payment.refunded_cents, _left_of(payment)
-    payment.refunded_cents = aftermath.cents(State.SENT)
-    payment.refunding_cents = aftermath.cents(State.PENDING)
-    payment.lost_cents = aftermath.cents(State.SENT, by_dispute=True)
-    payment.dispute = aftermath.dispute
+    payment.refunded_cents = reversals.cents(State.SENT)
+    payment.refunding_cents = reversals.cents(State.PENDING)
+    payment.lost_cents = reversals.cents(State.SENT, by_dispute=True)
+    payment.dispute = reversals.dispute
     payment.save(update_fields=["refunded_cents", "refunding_cents", "lost_cents", "dispute"])
-    for repayment in aftermath.repayments:
-        found = _record(payment, repayment)
+    for reversal in reversals.entries:
+        found = _record(payment, reversal)
         if found and _left_of(payment) not in (0, left_before):
             _find_its_line(payment, found)
-        if repayment.state == State.FAILED and not repayment.is_dispute:
-            _report_failure(payment, repayment)
-    for dispute_id, status in aftermath.disputes:
+        if reversal.state == State.FAILED and not reversal.is_dispute:
+            _report_failure(payment, reversal)
+    for dispute_id, status in reversals.disputes:
         _report_dispute(payment, dispute_id, status)
     settle(payment, is_refund=payment.refunded_cents > refunded_before)
 
@@ -54,20 +54,20 @@ def _left_of(payment: Payment) -> int:
     return payment.kept_cents - payment.refunding_cents
 
 
-def _record(payment: Payment, repayment: Repayment) -> Refund | None:
+def _record(payment: Payment, reversal: Reversal) -> Refund | None:
     """Return its row, if this is the first that we hear of money that has gone back."""
-    outside_id = uuid5(NAMESPACE_OID, repayment.id)
+    outside_id = uuid5(NAMESPACE_OID, reversal.id)
     for refund in payment.refunds.all():
-        if str(refund.pk) == repayment.own_id or refund.pk == outside_id:
-            payment.refunds.filter(pk=refund.pk).update(state=repayment.state)
+        if str(refund.pk) == reversal.own_id or refund.pk == outside_id:
+            payment.refunds.filter(pk=refund.pk).update(state=reversal.state)
             return None
-    if repayment.state == State.FAILED:
+    if reversal.state == State.FAILED:
         return None
     return payment.refunds.create(
         pk=outside_id,
-        amount_cents=repayment.cents,
-        state=repayment.state,
-        origin=Origin.DISPUTE if repayment.is_dispute else Origin.DASHBOARD,
+        amount_cents=reversal.cents,
+        state=reversal.state,
+        origin=Origin.DISPUTE if reversal.is_dispute else Origin.DASHBOARD,
     )
 
 
@@ -85,9 +85,9 @@ def _find_its_line(payment: Payment, refund: Refund) -> None:
         report_problem(payment.order, Kind.PART_RETURNED, str(refund.pk), details, payment)
 
 
-def _report_failure(payment: Payment, repayment: Repayment) -> None:
-    details = f"{repayment.id} failed, so the member has their lease and not that money."
-    report_problem(payment.order, Kind.REFUND_FAILED, repayment.id, details, payment)
+def _report_failure(payment: Payment, reversal: Reversal) -> None:
+    details = f"{reversal.id} failed, so the member has their lease and not that money."
+    report_problem(payment.order, Kind.REFUND_FAILED, reversal.id, details, payment)
 
 
 def _report_dispute(payment: Payment, dispute_id: str, status: str) -> None:

@@ -1,4 +1,7 @@
-"""Bringing an order into line with what its provider says."""
+"""`sync` asks the payment provider about an order, and updates it, its payments and leases.
+
+The webhook, the page after a checkout and the scheduled check all call it.
+"""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -11,7 +14,7 @@ from django.utils import timezone
 
 from deck import credit, going_live, leasing, ledger, mail, stopping
 from deck.gateways import gateway_of
-from deck.gateways.base import Charge, Declined, KeySpent, Standing
+from deck.gateways.base import Charge, Declined, IdempotencyKeySpent, OrderState
 from deck.locks import lock_member, lock_order
 from deck.models import Order, OrderProblem, OrderStatus, ProcessedEvent, Refund, Renewal
 from deck.models.orders import PAYABLE, RENEWING, SUBSCRIBED, UNFINISHED
@@ -30,8 +33,8 @@ def sync(order_id: UUID, *, event_id: str = "", intent: str = "", in_full: bool 
     if settings.STRIPE_IS_LIVE and Order.objects.get(pk=order_id).is_void:
         return going_live.wind_up(order_id)
     order = _catch_up(order_id, event_id, intent, in_full=in_full)
-    if _has_errands(order):
-        _run_errands(order)
+    if _has_calls_to_make(order):
+        _make_calls(order)
         order = _catch_up(order_id)
     return order
 
@@ -41,14 +44,14 @@ def _catch_up(order_id: UUID, event_id: str = "", intent: str = "", in_full: boo
     while True:
         seen = Order.objects.get(pk=order_id)
         if seen.session_id:
-            standing = gateway_of(seen).fetch(seen, set() if in_full else _at_rest(seen, intent))
+            state = gateway_of(seen).fetch(seen, set() if in_full else _at_rest(seen, intent))
         else:
-            standing = _without_session(seen)
+            state = _without_session(seen)
         with transaction.atomic():
             order = lock_order(order_id)
             if order.version == seen.version:
                 lock_member(order.user_id)
-                _apply(order, standing)
+                _apply(order, state)
                 if event_id:
                     ProcessedEvent.claim(event_id)
                 return order
@@ -61,27 +64,27 @@ def _at_rest(order: Order, intent: str) -> set[str]:
     return set(order.payments.exclude(moving).values_list("reference", flat=True))
 
 
-def _without_session(order: Order) -> Standing:
+def _without_session(order: Order) -> OrderState:
     if not order.due_cents:
         by_credit = Charge(f"credit_{order.pk.hex}", 0, order.currency, order.created_at)
-        return Standing(OrderStatus.PAID, [by_credit], is_live=order.is_live)
-    return Standing(OrderStatus.NEW if order.expires_at > timezone.now() else OrderStatus.EXPIRED)
+        return OrderState(OrderStatus.PAID, [by_credit], is_live=order.is_live)
+    return OrderState(OrderStatus.NEW if order.expires_at > timezone.now() else OrderStatus.EXPIRED)
 
 
-def _apply(order: Order, standing: Standing) -> None:
+def _apply(order: Order, state: OrderState) -> None:
     was_payable, was_renewing = order.status in PAYABLE, order.renewal in RENEWING
-    order.subscription_id, order.renewal = standing.subscription_id, standing.renewal
-    order.renews_at = standing.paid_until
-    for charge in standing.charges:
-        ledger.enter(order, charge, standing)
+    order.subscription_id, order.renewal = state.subscription_id, state.renewal
+    order.renews_at = state.paid_until
+    for charge in state.charges:
+        ledger.enter(order, charge, state)
     if order.status in UNFINISHED:
-        order.status = standing.checkout
+        order.status = state.checkout
         if order.status not in UNFINISHED:
             credit.give_back(order)
     if order.auto_renew:
         leasing.follow_renewal(order)
-    if standing.failed_invoice:
-        mail.about_failed_renewal(order, standing.failed_invoice)
+    if state.failed_invoice:
+        mail.about_failed_renewal(order, state.failed_invoice)
     if was_payable and order.status == OrderStatus.EXPIRED:
         mail.about_stopping("closed", order, stopping.withdrawal(order))
     if was_renewing and order.renewal not in RENEWING:
@@ -94,7 +97,7 @@ def _apply(order: Order, standing: Standing) -> None:
 def _next_look(order: Order) -> datetime | None:
     """Events normally come first. This is for when they do not."""
     now = timezone.now()
-    if order.status in PAYABLE or _has_errands(order):
+    if order.status in PAYABLE or _has_calls_to_make(order):
         return now + SOON
     if order.renewal in SUBSCRIBED:
         end = order.renews_at
@@ -133,11 +136,11 @@ def _must_stop(order: Order) -> bool:
     return bool(is_unwanted) or _must_cancel(order)
 
 
-def _has_errands(order: Order) -> bool:
+def _has_calls_to_make(order: Order) -> bool:
     return _must_close(order) or _must_stop(order) or bool(_unsent_refunds(order))
 
 
-def _run_errands(order: Order) -> None:
+def _make_calls(order: Order) -> None:
     """Each follows from what is stored, so one that fails is found again at the next look."""
     if _must_close(order):
         close_checkout(order)
@@ -172,7 +175,7 @@ def _send(order: Order, refund: Refund) -> None:
     )
     try:
         gateway_of(order).refund(refund)
-    except KeySpent:
+    except IdempotencyKeySpent:
         # It may have gone through. The next look sees that before it tries the new key.
         this_attempt.update(attempt=F("attempt") + 1)
         raise

@@ -1,4 +1,4 @@
-"""How much of a payment's card money and store credit belongs to each of its lines."""
+"""Splits a payment's card money and store credit among its games, for refunding one of them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

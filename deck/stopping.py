@@ -1,4 +1,7 @@
-"""Orders that must take no more money. This follows from what is stored, however it came about."""
+"""Finds orders that must take no more money, such as a subscription to an archived game.
+
+They are found by queries, so code that archives or merges games need not report it.
+"""
 
 from django.db.models import Exists, OuterRef, QuerySet
 

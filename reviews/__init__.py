@@ -1,0 +1,1 @@
+"""Members' ratings and reviews of games, with helpful votes and moderation."""

@@ -1,4 +1,4 @@
-"""Having computer opponents play sample members' games, move by move, at a time in the past."""
+"""Lets bots play the sample members' games, move by move, so that the club has a real history."""
 
 from collections.abc import Mapping
 from datetime import datetime

@@ -1,0 +1,1 @@
+"""For whoever runs the site: commands, upgrades, backups, monitoring and logs."""

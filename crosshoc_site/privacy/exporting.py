@@ -16,7 +16,7 @@ FILES = {
     "account": ("accounts.User", "pk"),
     "notifications": ("notifications.Notification", "user"),
     "notifications-off": ("notifications.OptOut", "user"),
-    "ended-links": ("web.Farewell", "user"),
+    "ended-links": ("web.GoneNotice", "user"),
     "feedback": ("support.Feedback", "user"),
     "store/wishlist": ("catalog.Wish", "user"),
     "store/cart": ("deck.CartLine", "user"),

@@ -1,0 +1,1 @@
+"""The process that `crosshoc serve` starts: HTTP, sockets, the scheduler and task workers."""

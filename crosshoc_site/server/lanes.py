@@ -1,4 +1,4 @@
-"""Keeps a crowd on some pages from slowing the others."""
+"""Keeps a crowd on Neo Crush's pages, as at a tournament's new round, from slowing the shop."""
 
 import asyncio
 import threading

@@ -1,4 +1,4 @@
-"""The task worker as a child process that is restarted when it dies, and dies with the server."""
+"""Runs the task worker as a child process, which restarts if it dies and ends with the server."""
 
 import os
 import signal

@@ -1,0 +1,1 @@
+"""The help page, the shop's policies, and members' feedback."""

@@ -1,4 +1,4 @@
-"""Payment providers, each behind the same few calls."""
+"""The payment providers, Stripe and the test checkout, behind one interface: `base.Gateway`."""
 
 from django.conf import settings
 

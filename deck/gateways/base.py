@@ -11,7 +11,7 @@ class NoAnswer(Unavailable):
     """The call may or may not have taken effect. Repeat it under the same key."""
 
 
-class KeySpent(Unavailable):
+class IdempotencyKeySpent(Unavailable):
     """The provider failed, and will only repeat that failure under the same key."""
 
 
@@ -27,7 +27,7 @@ class Session:
 
 
 @dataclass(frozen=True)
-class Repayment:
+class Reversal:
     """A refund, or what a dispute has taken."""
 
     id: str
@@ -39,18 +39,16 @@ class Repayment:
 
 
 @dataclass(frozen=True)
-class Aftermath:
+class Reversals:
     """What has become of a charge."""
 
-    repayments: tuple[Repayment, ...] = ()
+    entries: tuple[Reversal, ...] = ()
     dispute: str = ""
     # Each dispute or inquiry, with its state in the provider's words.
     disputes: tuple[tuple[str, str], ...] = ()
 
     def cents(self, state: Refund.State, *, by_dispute: bool = False) -> int:
-        return sum(
-            r.cents for r in self.repayments if (r.state, r.is_dispute) == (state, by_dispute)
-        )
+        return sum(r.cents for r in self.entries if (r.state, r.is_dispute) == (state, by_dispute))
 
 
 @dataclass(frozen=True)
@@ -67,11 +65,11 @@ class Charge:
     # What staff put on that invoice besides the lease, or took off it.
     added_cents: int = 0
     # None if it was not read.
-    aftermath: Aftermath | None = None
+    reversals: Reversals | None = None
 
 
 @dataclass(frozen=True)
-class Standing:
+class OrderState:
     """All that the provider knows of an order."""
 
     # What became of the checkout. Only charges buy time.
@@ -94,8 +92,8 @@ class Gateway(Protocol):
     def open_session(self, order: Order) -> Session:
         """Asking again for the same order and attempt gives the same session."""
 
-    def fetch(self, order: Order, at_rest: Collection[str]) -> Standing:
-        """The aftermath of the charges that are `at_rest` need not be read."""
+    def fetch(self, order: Order, at_rest: Collection[str]) -> OrderState:
+        """The reversals of the charges that are `at_rest` need not be read."""
 
     def close_session(self, order: Order) -> None: ...
 

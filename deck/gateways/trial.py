@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from deck.gateways.base import Aftermath, Charge, Repayment, Session, Standing
+from deck.gateways.base import Charge, OrderState, Reversal, Reversals, Session
 from deck.models import Order, OrderStatus, Refund, Renewal, TrialSession
 
 
@@ -25,7 +25,7 @@ class TrialGateway:
         session, _ = TrialSession.objects.get_or_create(order=order, defaults=terms)
         return Session(f"test_{session.pk.hex}", reverse("test_checkout", args=[order.pk]))
 
-    def fetch(self, order: Order, at_rest: Collection[str]) -> Standing:
+    def fetch(self, order: Order, at_rest: Collection[str]) -> OrderState:
         if not settings.TEST_PAYMENTS:
             # Or a site that was once a demo would go on renewing leases for nothing.
             unstopped = TrialSession.objects.filter(order=order, renewing_stopped_at=None)
@@ -33,9 +33,9 @@ class TrialGateway:
         session = TrialSession.objects.get(order=order)
         if not session.paid_at:
             is_open = session.expires_at > timezone.now()
-            return Standing(OrderStatus.OPEN if is_open else OrderStatus.EXPIRED)
-        standing = Standing(OrderStatus.PAID, list(_charges(order, session, session.paid_at)))
-        return replace(standing, renewal=_renewal(session, standing.paid_until))
+            return OrderState(OrderStatus.OPEN if is_open else OrderStatus.EXPIRED)
+        state = OrderState(OrderStatus.PAID, list(_charges(order, session, session.paid_at)))
+        return replace(state, renewal=_renewal(session, state.paid_until))
 
     def close_session(self, order: Order) -> None:
         cancel(order)
@@ -73,7 +73,7 @@ def _charges(order: Order, session: TrialSession, paid_at: datetime) -> Iterator
             return
         reference = order.session_id + (f"_{term}" if term else "")
         own = [
-            Repayment(str(each.pk), each.amount_cents, Refund.State.SENT, own_id=str(each.pk))
+            Reversal(str(each.pk), each.amount_cents, Refund.State.SENT, own_id=str(each.pk))
             for each in refunds
             if each.payment.reference == reference
         ]
@@ -83,7 +83,7 @@ def _charges(order: Order, session: TrialSession, paid_at: datetime) -> Iterator
             session.currency,
             start,
             period=(start, end) if order.auto_renew else None,
-            aftermath=Aftermath(tuple(own)),
+            reversals=Reversals(tuple(own)),
         )
 
 

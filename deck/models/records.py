@@ -1,4 +1,4 @@
-"""Billing's own bookkeeping."""
+"""Billing's own records: handled events, Stripe's customers, and the test checkout's sessions."""
 
 import uuid
 

@@ -1,4 +1,4 @@
-"""The lease box and the cart, as far as the door of the checkout."""
+"""The lease box and the cart, up to the redirect to the checkout."""
 
 from urllib.parse import urldefrag
 

@@ -1,0 +1,1 @@
+"""Members and guests: the User model, signing in, API tokens and the profile."""

@@ -1,6 +1,7 @@
-"""Mail addresses. Several accounts may name one, and only one of them can verify it.
+"""Changing and verifying a member's mail address, and sending password reset links.
 
-Nothing here tells whoever typed an address whether another account has it. Only its mailbox hears.
+Several accounts may name one address, and only one of them can verify it. No page says whether an
+address has an account: only a mail to that address does.
 """
 
 from allauth.account.forms import default_token_generator

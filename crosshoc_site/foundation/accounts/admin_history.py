@@ -1,6 +1,7 @@
-"""The admin's history keeps what each row was called.
+"""Keeps usernames in the admin's history right after a member is renamed or deleted.
 
-Only a member's own row is called by their name. Any other says "member 7", so nothing is searched.
+The history stores each row's `__str__`. Only a User's holds the username. Other rows say "member
+7", so no text has to be searched.
 """
 
 from typing import Any

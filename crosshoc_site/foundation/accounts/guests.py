@@ -1,7 +1,7 @@
 """Guests: visitors who have played without an account.
 
-A guest has a row among the users, so that games and progress can point to it, but is never
-signed in. Only the session knows it, and to the store it is still a visitor.
+A guest has a User row, so that games and progress can point to it, but is never signed in. Only the
+session holds its id, and to the store it is still a visitor.
 """
 
 import secrets

@@ -1,6 +1,7 @@
-"""Whatever takes access away says so here, and `live.revocations` closes the sockets.
+"""Records that a member has lost access, as after a ban or a new password.
 
-It goes through the database, since a broadcast can be lost and a command sends none.
+`realtime/revocations.py` reads these rows and closes the member's sockets. They go through the
+database, since a broadcast can be lost and a command sends none.
 """
 
 from typing import Any

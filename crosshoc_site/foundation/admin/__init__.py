@@ -1,0 +1,1 @@
+"""Base classes and mixins for the features' admin pages."""

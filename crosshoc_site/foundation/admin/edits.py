@@ -1,4 +1,7 @@
-"""What `edits` does for one form, for the admin's pages with their inlines and editable lists."""
+"""Stops a save from an old admin page that would undo somebody's later change.
+
+This applies `web/edits.py` to change pages, their inlines, and editable lists.
+"""
 
 import re
 from collections.abc import Collection, Iterator

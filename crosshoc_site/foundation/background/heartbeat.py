@@ -1,4 +1,4 @@
-"""Lets a command tell whether a server is using the same data folder."""
+"""A file that a running server touches, so that an import can tell that it shares the site."""
 
 import time
 

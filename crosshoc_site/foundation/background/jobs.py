@@ -1,6 +1,6 @@
-"""Work that comes round by itself. `crosshoc_site/schedule.py` lists all of it.
+"""What a repeating job is. `crosshoc_site/schedule.py` lists all of them.
 
-Every server process runs every job, so a job claims its work in the database.
+Every server process runs every job, so a job must lock or mark the rows that it works on.
 """
 
 from collections.abc import Callable, Iterable

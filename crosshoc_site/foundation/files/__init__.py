@@ -1,0 +1,1 @@
+"""Reading and writing files: uploaded pictures, spreadsheets, and saving them whole."""

@@ -1,4 +1,4 @@
-"""A file that appears only once it is whole and on the disk."""
+"""Writes a backup or export under another name, and renames it once it is whole."""
 
 import os
 from collections.abc import Iterator

@@ -1,0 +1,1 @@
+"""Telling a member something, by the bell in the top bar or by mail."""

@@ -1,4 +1,8 @@
-"""The bell. Notify inside the transaction that claims the occasion, and it rings exactly once."""
+"""Notifications under the bell in the top bar.
+
+Call `notify` in the transaction that makes the change, so that a rollback or a repeat tells nobody
+twice.
+"""
 
 from collections.abc import Collection, Iterable, Mapping
 from datetime import timedelta

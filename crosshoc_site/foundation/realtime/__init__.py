@@ -1,0 +1,1 @@
+"""Pushing changes to open pages over WebSockets, and knowing who is connected."""

@@ -1,4 +1,8 @@
-"""Who is looking at a live region, and which pieces of it each of them gets."""
+"""The readers of a live region, and the cutting of one rendered text into a version for each.
+
+A template marks a piece with `{% seen_by ids %}`, such as a Withdraw button for those who have
+entered a tournament.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 from secrets import token_hex

@@ -1,7 +1,7 @@
-"""Publishing to sockets.
+"""Sends an event to every socket that follows a topic, such as one game or the lobby.
 
 Each process has one hub, which hands events straight to its own sockets and, with Redis, relays
-them to the other processes. Events are hints: any may be lost, and clients ask again.
+them to the other processes. Any event may be lost, so clients also ask again after a silence.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""Listeners who can wait, such as a game's watchers."""
+"""Sends events to a game's watchers a few at a time, so that they never delay its players."""
 
 import asyncio
 from collections.abc import Callable

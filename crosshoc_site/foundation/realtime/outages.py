@@ -1,4 +1,8 @@
-"""How long the site was out of service, going by the gaps between heartbeats, or slow."""
+"""Records when the site was down or slow, so that no player is penalised for it.
+
+An outage is a gap between the heartbeats of all processes. A slowdown is a second in which pages
+waited long for a thread.
+"""
 
 from datetime import datetime, timedelta
 

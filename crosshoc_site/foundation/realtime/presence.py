@@ -1,7 +1,7 @@
-"""Who is connected where. It is shown to people, and never decides a result.
+"""Who is connected to which page or game. It is shown to people, and never decides a result.
 
-Sockets are counted in memory. Each heartbeat writes what has changed, and a process that stops
-beating takes its rows with it.
+Each process counts its sockets in memory, and writes what has changed every second. The rows of a
+process that stops doing so are deleted.
 """
 
 from collections import Counter

@@ -1,7 +1,7 @@
-"""Live regions: the parts of pages that are kept up to date over the socket.
+"""Live regions: parts of pages, such as the lobby's list of rooms, that update over the socket.
 
-A region's function gets its whole audience, and its template has no `user`, so the work for a
-change is done once however many are looking.
+A region's function gets all of its readers at once, and its template has no `user`. So a change is
+rendered once, however many have the page open.
 """
 
 import json

@@ -1,4 +1,4 @@
-"""Tells this process's sockets when their member's access has changed."""
+"""Checks a member's open sockets again when they sign out, are banned or change password."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -1,6 +1,6 @@
-"""The regions that this process's sockets are showing, and keeping them up to date.
+"""Renders the live regions that this process's sockets have open, and sends the changed lines.
 
-Sockets come and go on the event loop, and the scheduler draws.
+Sockets come and go on the event loop, and the rendering is a scheduled job.
 """
 
 import time

@@ -1,4 +1,4 @@
-"""A socket consumer that listens to topics of the hub."""
+"""The base of both socket consumers: it follows the hub's topics and queues what it sends."""
 
 import asyncio
 from typing import Any

@@ -1,7 +1,7 @@
-"""A form that was opened before somebody's change does not undo it.
+"""Stops a save from an old form that would undo somebody's later change.
 
-Its page carries a digest of each value that it began with. That tells, when it is sent, which
-fields were typed in and which have been changed meanwhile.
+The form's page carries a digest of each value that it began with. When the form is sent, those tell
+which fields the person typed in, and which somebody else has changed meanwhile.
 """
 
 from collections.abc import Mapping

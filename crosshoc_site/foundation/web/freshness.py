@@ -1,4 +1,4 @@
-"""Back asks the server again for any page that is somebody's own."""
+"""Marks personal pages `no-store`, so that Back shows the wishlist or cart as it is now."""
 
 from collections.abc import Callable
 

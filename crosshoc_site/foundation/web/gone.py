@@ -1,6 +1,7 @@
-"""A link to what has ended says what became of it, to those who may know, and where to go.
+"""404 pages that explain, such as "This tournament was called off", with a link onward.
 
-A page whose row is still there raises `Gone`. Whatever deletes a row calls `remember` first.
+A view whose row still exists raises `Gone`. A service that deletes a row calls `remember` first,
+which stores the explanation for those who could see the page.
 """
 
 from collections.abc import Iterable
@@ -9,7 +10,7 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils import timezone
 
-from crosshoc_site.foundation.web.models import Farewell
+from crosshoc_site.foundation.web.models import GoneNotice
 from crosshoc_site.foundation.web.refusals import NotFound
 
 KEPT_FOR = timedelta(days=365)
@@ -26,18 +27,18 @@ class Gone(NotFound):
 
 def remember(address: str, gone: Gone, reader_ids: Iterable[int | None]) -> None:
     said = {"text": gone.message, "onward_url": gone.onward_url, "onward_label": gone.onward_label}
-    rows = [Farewell(address=address, user_id=each, **said) for each in set(reader_ids)]
-    Farewell.objects.bulk_create(rows, batch_size=500)
+    rows = [GoneNotice(address=address, user_id=each, **said) for each in set(reader_ids)]
+    GoneNotice.objects.bulk_create(rows, batch_size=500)
 
 
 def find(path: str, reader_id: int | None) -> Gone | None:
     """The latest word on this address or one above it, as on a guild or on its whole club."""
     steps = path.split("/")[:8]
     addresses = ["/".join(steps[:end]) for end in range(2, len(steps) + 1)]
-    told = Farewell.objects.filter(Q(user=None) | Q(user=reader_id), address__in=addresses)
+    told = GoneNotice.objects.filter(Q(user=None) | Q(user=reader_id), address__in=addresses)
     last = told.order_by("id").last()
     return Gone(last.text, last.onward_url, last.onward_label) if last else None
 
 
 def forget_old() -> None:
-    Farewell.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()
+    GoneNotice.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()

@@ -1,4 +1,4 @@
-"""How often somebody may do a thing. The counts are in the cache that all processes share."""
+"""Rate limits, such as on sign-ins and chat, counted in the cache that all processes share."""
 
 import math
 import time

@@ -3,7 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 
-class Farewell(models.Model):
+class GoneNotice(models.Model):
     """What became of the page at an address, and of those below it, for one reader or for all."""
 
     address = models.CharField(max_length=120, db_index=True)

@@ -1,6 +1,6 @@
-"""Refusals: what a service raises when it will not do something, in words fit to show.
+"""The exceptions that a service raises when it will not do something, such as `NotAllowed`.
 
-Pages show the message, and the API and the socket send the code with it.
+Each has a message fit to show. Pages show it, and the API and sockets send it with a code.
 """
 
 from typing import Any, Self

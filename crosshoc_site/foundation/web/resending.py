@@ -1,4 +1,4 @@
-"""A form that is sent twice is done once, and both are led to the same result.
+"""Middleware that makes a double click or a resent form act once, and lead to the first result.
 
 Django masks its CSRF token afresh for each page, so the same fields with the same token are the
 same press of a button. Forms need no field of their own for this, and no script.

@@ -1,4 +1,4 @@
-"""Lets a command that only reads work on a site that is still empty, or of an earlier release."""
+"""Runs a read-only command on an upgraded copy, when the database is empty or out of date."""
 
 import os
 import subprocess

@@ -7,7 +7,7 @@ from typing import Any
 import stripe
 from django.conf import settings
 
-from deck.gateways.base import Declined, KeySpent, NoAnswer
+from deck.gateways.base import Declined, IdempotencyKeySpent, NoAnswer
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +49,7 @@ def calling_stripe() -> Iterator[None]:
         status = error.http_status or 0
         logger.warning("Stripe answered %s: %s", status or "nothing", error.user_message)
         if status >= 500 or (status == 400 and isinstance(error, stripe.IdempotencyError)):
-            raise KeySpent(TRY_AGAIN) from error
+            raise IdempotencyKeySpent(TRY_AGAIN) from error
         if status in (400, 402, 404):
             raise Declined("Our payment provider refused that. The site's log says why.") from error
         if status in (401, 403):

@@ -1,4 +1,4 @@
-"""Stripe's events. One only says which order to look at; nothing else in it is believed."""
+"""Stripe's webhook events. An event only tells us which order to ask Stripe about."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.http import absolute
-from deck.gateways.base import Session, Standing
+from deck.gateways.base import OrderState, Session
 from deck.gateways.stripe import permissions, reading
 from deck.gateways.stripe.client import calling_stripe, client
 from deck.models import Order, OrderLine, Refund, StripeCustomer
@@ -40,8 +40,8 @@ class StripeGateway:
         return Session(session.id, session.url or "", customer.customer_id)
 
     @calling_stripe()
-    def fetch(self, order: Order, at_rest: Collection[str]) -> Standing:
-        return reading.standing_of(order, at_rest)
+    def fetch(self, order: Order, at_rest: Collection[str]) -> OrderState:
+        return reading.state_of_order(order, at_rest)
 
     @calling_stripe()
     def close_session(self, order: Order) -> None:

@@ -1,4 +1,4 @@
-"""Whether a restricted key may do all that a payment can call for, asked before taking one."""
+"""Checks before a checkout that a restricted Stripe key could also refund or cancel it."""
 
 import logging
 from collections.abc import Callable

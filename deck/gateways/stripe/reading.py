@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import stripe
 from django.utils import timezone
 
-from deck.gateways.base import Aftermath, Charge, Repayment, Standing
+from deck.gateways.base import Charge, OrderState, Reversal, Reversals
 from deck.gateways.stripe.client import client, id_of
 from deck.models import Dispute, Order, OrderStatus, Refund, Renewal
 
@@ -36,18 +36,18 @@ _RENEWALS = {
 }
 
 
-def standing_of(order: Order, at_rest: Collection[str]) -> Standing:
+def state_of_order(order: Order, at_rest: Collection[str]) -> OrderState:
     if order.subscription_id:
         return _of_subscription(order, order.subscription_id, at_rest)
     session = client().v1.checkout.sessions.retrieve(order.session_id)
     if subscription_id := id_of(session.subscription):
         return _of_subscription(order, subscription_id, at_rest)
-    standing = Standing(_checkout_status(session), [], id_of(session.customer), session.livemode)
-    if standing.checkout != OrderStatus.PAID:
-        return standing
+    state = OrderState(_checkout_status(session), [], id_of(session.customer), session.livemode)
+    if state.checkout != OrderStatus.PAID:
+        return state
     # A session does not say when it was paid. Counting from now never costs the member a day.
     paid = Charge(session.id, session.amount_total or 0, session.currency or "", timezone.now())
-    return replace(standing, charges=[_with_aftermath(paid, id_of(session.payment_intent))])
+    return replace(state, charges=[_with_reversals(paid, id_of(session.payment_intent))])
 
 
 def _checkout_status(session: stripe.checkout.Session) -> OrderStatus:
@@ -61,7 +61,7 @@ def _checkout_status(session: stripe.checkout.Session) -> OrderStatus:
     return OrderStatus.FAILED if has_failed else OrderStatus.PROCESSING
 
 
-def _of_subscription(order: Order, subscription_id: str, at_rest: Collection[str]) -> Standing:
+def _of_subscription(order: Order, subscription_id: str, at_rest: Collection[str]) -> OrderState:
     """Only invoices buy a subscription's time, or its first term would count twice."""
     subscription = client().v1.subscriptions.retrieve(subscription_id)
     listed = client().v1.invoices.list({"subscription": subscription_id, "limit": 100})
@@ -70,13 +70,13 @@ def _of_subscription(order: Order, subscription_id: str, at_rest: Collection[str
     charges = [
         charge
         if invoice.id in at_rest
-        else _with_aftermath(charge, intents.get(invoice.id) or _intent_of(invoice))
+        else _with_reversals(charge, intents.get(invoice.id) or _intent_of(invoice))
         for invoice in invoices
         if invoice.status == "paid" and (charge := _charge_of(invoice))
     ]
     unpaid = [each.id for each in invoices if each.status == "open" and each.attempt_count]
     renewal = _renewal_of(subscription)
-    return Standing(
+    return OrderState(
         customer_id=id_of(subscription.customer),
         is_live=subscription.livemode,
         checkout=OrderStatus.FAILED if renewal == Renewal.STOPPED else OrderStatus.PROCESSING,
@@ -120,28 +120,28 @@ def _intent_of(invoice: stripe.Invoice) -> str:
     return id_of(getattr(payments[0].payment, "payment_intent", None)) if payments else ""
 
 
-def _with_aftermath(charge: Charge, intent: str) -> Charge:
+def _with_reversals(charge: Charge, intent: str) -> Charge:
     if not intent:
         return charge
     refunds = client().v1.refunds.list({"payment_intent": intent, "limit": 100})
-    repayments = list(map(_refunded, refunds.auto_paging_iter()))[::-1]
+    entries = list(map(_refunded, refunds.auto_paging_iter()))[::-1]
     disputes = client().v1.disputes.list({"payment_intent": intent}).data
-    aftermath = Aftermath(
-        (*repayments, *map(_disputed, disputes)),
+    reversals = Reversals(
+        (*entries, *map(_disputed, disputes)),
         _dispute_state({each.status for each in disputes}),
         tuple((each.id, each.status) for each in disputes),
     )
-    return replace(charge, payment_intent=intent, aftermath=aftermath)
+    return replace(charge, payment_intent=intent, reversals=reversals)
 
 
-def _refunded(refund: stripe.Refund) -> Repayment:
+def _refunded(refund: stripe.Refund) -> Reversal:
     state = _REFUNDS.get(refund.status or "", Refund.State.PENDING)
-    return Repayment(refund.id, refund.amount, state, getattr(refund.metadata, "refund", ""))
+    return Reversal(refund.id, refund.amount, state, getattr(refund.metadata, "refund", ""))
 
 
-def _disputed(dispute: stripe.Dispute) -> Repayment:
+def _disputed(dispute: stripe.Dispute) -> Reversal:
     state = Refund.State.SENT if dispute.status in _LOST_DISPUTES else Refund.State.FAILED
-    return Repayment(dispute.id, dispute.amount, state, is_dispute=True)
+    return Reversal(dispute.id, dispute.amount, state, is_dispute=True)
 
 
 def _dispute_state(statuses: set[str]) -> str:

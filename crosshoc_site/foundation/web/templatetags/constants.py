@@ -1,4 +1,4 @@
-"""`url`, `static` and `icon` for every template. With only literals, each is worked out once."""
+"""Quicker `url`, `static` and `icon` tags: a call with only literals is worked out once."""
 
 import re
 from collections.abc import Callable

@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Farewell",
+            name="GoneNotice",
             fields=[
                 (
                     "id",
