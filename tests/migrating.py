@@ -4,6 +4,7 @@ from types import SimpleNamespace
 from django.apps import apps
 
 TODAY = {
+    ("deck", "Concern"): ("deck", "OrderProblem"),
     ("live", "Notification"): ("notifications", "Notification"),
     ("matches", "Game"): ("matches", "Match"),
 }

@@ -1,11 +1,9 @@
 """Refunding some games of a cart: $24, $12 and $24, of which credit pays $10.01."""
 
 from datetime import date
-from importlib import import_module
 from uuid import uuid4
 
 import pytest
-from django.apps import apps
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest_django.asserts import assertContains, assertNotContains
@@ -17,6 +15,7 @@ from deck.models import Lease, LeaseSeat, OrderProblem, Payment, Refund
 from tests.billing import cart_order, deliver, pay_for, session_of
 from tests.deck.test_staff import QUEUE, decide
 from tests.factories import Api, make_game
+from tests.migrating import run_step
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -195,7 +194,7 @@ def test_a_held_payment_that_is_refunded_keeps_nobody_waiting(stripe, member, ga
 
 @pytest.mark.parametrize(("was_settled", "left"), [(False, 3), (True, 0)])
 def test_a_lease_that_was_stored_as_ended_returns_unless_staff_paid_another_way(
-    stripe, payment, was_settled, left
+    stripe, payment, monkeypatch, was_settled, left
 ):
     refund = stripe.refund(payment.payment_intent, payment.amount_cents)
     deliver(stripe)
@@ -206,7 +205,8 @@ def test_a_lease_that_was_stored_as_ended_returns_unless_staff_paid_another_way(
     Refund.objects.all().delete()
     Lease.objects.update(owed_from=None)
 
-    import_module("deck.migrations.0005_what_is_owed").fill(apps, None)
+    monkeypatch.setattr(Payment, "concerns", Payment.problems, raising=False)
+    run_step("deck.migrations.0005_what_is_owed")
     deliver(stripe)
 
     assert len(running()) == left
