@@ -1,6 +1,6 @@
 """Bringing a database up to this release, whether it is empty or was left by an older one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from django.conf import settings
@@ -44,7 +44,8 @@ def is_up_to_date() -> bool:
 
 @collecting_seldom()
 @one_at_a_time()
-def upgrade() -> None:
+def upgrade(announce: Callable[[str], object] = str) -> None:
     if _needs_migrating():
+        announce("Bringing the database up to date.")
         call_command("migrate", verbosity=0)
     refresh_outdated_keys()

@@ -39,7 +39,7 @@ class Command(BaseCommand):
         listener = _listen(host, port)
         with ThreadPoolExecutor(1) as beside:
             collecting = beside.submit(collect_if_changed)
-            upgrade()
+            upgrade(announce=self.stdout.write)
             with one_at_a_time():
                 reprice_for_new_year()
                 # Until the files are collected, nothing here may ask for the address of one.
