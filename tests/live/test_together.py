@@ -130,8 +130,8 @@ def test_a_region_comes_whole_and_then_by_its_new_lines(server):
             lines = [lines[each] if isinstance(each, int) else each for each in sent]
         assert ("Open rooms" in "".join(lines), "Open rooms" in str(sent)) == (True, False)
 
-        page.send({"type": "show", "region": name.replace("lobby.lobby", "lobby.calls")})
-        assert "lobby.calls" in page.next("gone")["region"]
+        page.send({"type": "show", "region": name.replace("lobby_region", "calls_region")})
+        assert "calls_region" in page.next("gone")["region"]
 
 
 def test_a_player_is_called_to_a_ranked_game(server):

@@ -5,7 +5,6 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from catalog.models import Wish
 from deck.models import CreditEntry
 from neocrush.chat import services as chat
 from neocrush.chat.models import Message
@@ -14,7 +13,7 @@ from neocrush.matches.clock import advance_due_games
 from neocrush.matches.models import Match, Seat
 from neocrush.matches.swaps import record_swap
 from neocrush.play.settle import settle_finished_games
-from neocrush.play.starting import join, rematch, start_game
+from neocrush.play.starting import GameOptions, join, rematch, start_game
 from neocrush.ranked.models import PlayerStats, RatedResult
 from neocrush.ranked.services import queue
 from neocrush.tournaments import director
@@ -47,7 +46,7 @@ def test_the_scheduler_and_both_resignations_together_give_one_result_and_one_ra
 ):
     for number in range(4):
         one, other = make_user(f"a{number}"), make_user(f"b{number}")
-        game = start_game(one, Wish(mode="battle", rated=True, opponent_id=other.pk))
+        game = start_game(one, GameOptions(mode="battle", rated=True, opponent_id=other.pk))
         join(game.pk, other)
         begin_and_move(game.pk, one, other)
         clock.shift(seconds)
@@ -65,21 +64,21 @@ def test_many_seek_at_once_and_each_gets_one_game():
 
 
 def test_two_rated_challenges_accepted_together_seat_a_player_once(member):
-    wish = Wish(mode="battle", rated=True, opponent_id=member.pk)
-    games = [start_game(make_user(f"p{n}"), wish) for n in range(4)]
+    options = GameOptions(mode="battle", rated=True, opponent_id=member.pk)
+    games = [start_game(make_user(f"p{n}"), options) for n in range(4)]
     together(*(partial(join, game.pk, member) for game in games))
     assert member.seats.count() == 1
 
 
 def test_ranked_challenges_sent_to_each_other_together_are_one_game(member, friend):
-    wish = partial(Wish, mode="battle", rated=True)
+    options = partial(GameOptions, mode="battle", rated=True)
     pairs = [(member, friend), (friend, member)]
-    together(*(partial(start_game, one, wish(opponent_id=other.pk)) for one, other in pairs))
+    together(*(partial(start_game, one, options(opponent_id=other.pk)) for one, other in pairs))
     assert Match.objects.get().is_full
 
 
 def test_rematches_asked_for_together_are_one_game(member, friend):
-    game = start_game(member, Wish(mode="battle", max_players=2))
+    game = start_game(member, GameOptions(mode="battle", max_players=2))
     join(game.pk, friend)
     begin_and_move(game.pk)
     for player in (member, friend):

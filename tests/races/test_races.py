@@ -10,7 +10,6 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from catalog.models import Wish
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, settlement
 from deck.gateways import trial
@@ -22,7 +21,7 @@ from neocrush.matches.models import Match, Move, Seat
 from neocrush.matches.swaps import SwapRequest, record_swap
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle, settle_finished_games
-from neocrush.play.starting import join, start_game
+from neocrush.play.starting import GameOptions, join, start_game
 from neocrush.ranked.models import PlayerStats, Standing
 from neocrush.solo.services import daily
 from tests.factories import make_game, make_user, start_practice
@@ -61,7 +60,7 @@ def first_swap(game, user):
 
 
 def test_many_join_the_last_seat_and_one_gets_it(member):
-    game = start_game(member, Wish(mode="battle", max_players=2))
+    game = start_game(member, GameOptions(mode="battle", max_players=2))
     answers = together(*(partial(join, game.pk, make_user(f"p{n}")) for n in range(8)))
     assert sum(isinstance(answer, Match) for answer in answers) == 1
     assert Seat.objects.count() == 2
@@ -132,7 +131,7 @@ def test_daily_tries_begun_together_are_one_game(member):
 
 
 def test_a_bot_that_many_processes_move_makes_one_move(member):
-    game = start_game(member, Wish(mode="battle", max_players=2, bots=("hard",)))
+    game = start_game(member, GameOptions(mode="battle", max_players=2, bots=("hard",)))
     Match.objects.update(due_at=timezone.now(), starts_at=timezone.now())
     clock.advance_due_games()
     game.seats.filter(bot="hard").update(bot_moves_at=timezone.now())
