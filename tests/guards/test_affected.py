@@ -10,6 +10,7 @@ from django.test import Client
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.models import Notification
 from deck import access
+from neocrush.activities.models import Contribution
 from neocrush.matches.models import Seat, Status
 from neocrush.tournaments.models import Entrant
 from tests.factories import Api
@@ -18,8 +19,7 @@ from tests.guards.routes import ROUTES
 
 ACTORS = {"member", "curator"}
 # Nobody needs to hear that a review has gone with their report of it. Moderators work in silence.
-# Deleting a hunt also deletes its hunters' progress, and they are not told.
-UNTOLD = {"reviews_reviewreport", "reviews_review", "community_hunter"}
+UNTOLD = {"reviews_reviewreport", "reviews_review"}
 
 
 def holdings():
@@ -36,6 +36,7 @@ def holdings():
     seats = Seat.objects.filter(user__isnull=False).exclude(game__status=Status.CANCELLED)
     entries = Entrant.objects.exclude(tournament__status=Status.CANCELLED)
     rows += [(seat.user_id, "game", seat.pk) for seat in seats]
+    rows += [(each.seat.user_id, "goal", each.pk) for each in Contribution.objects.all()]
     return {*rows, *((entry.user_id, "tournament", entry.pk) for entry in entries)}
 
 
@@ -55,4 +56,4 @@ def test_every_request_that_takes_something_from_another(world, send):
         told |= {what for member, what in lost if member in heard}
         untold |= {what: line for member, what in lost if member not in heard}
     assert untold.keys() == UNTOLD, untold
-    assert told >= {"deck_leaseseat", "game", "tournament"}
+    assert told >= {"deck_leaseseat", "game", "tournament", "community_hunter", "goal"}

@@ -1,5 +1,6 @@
 """A club's challenges. Each member finishes a hunt alone, and all add to a goal together."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from operator import attrgetter
 
@@ -7,6 +8,8 @@ from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.web.periods import open_at
 from crosshoc_site.foundation.web.refusals import BadInput, get_or_refuse
 from neocrush.activities.models import Contribution, Goal, Hunt
@@ -32,12 +35,22 @@ def set_up(access: Access, challenge: Hunt | Goal) -> None:
 
 def delete_hunt(access: Access, hunt_id: int) -> None:
     access.require_organiser()
-    get_or_refuse(access.club.hunts.all(), hunt_id, "hunt").delete()
+    hunt = get_or_refuse(access.club.hunts.all(), hunt_id, "hunt")
+    _call_off(hunt, hunt.hunters.values_list("user", flat=True))
 
 
 def delete_goal(access: Access, goal_id: int) -> None:
     access.require_organiser()
-    get_or_refuse(access.club.goals.all(), goal_id, "goal").delete()
+    goal = get_or_refuse(access.club.goals.all(), goal_id, "goal")
+    _call_off(goal, goal.contributions.values_list("seat__user", flat=True))
+
+
+def _call_off(challenge: Hunt | Goal, player_ids: Iterable[int | None]) -> None:
+    """Those who have made progress lose it, so they are told."""
+    club, fate = challenge.club, "has been deleted" if challenge.is_over else "is called off"
+    news = f"{club.name}: {challenge.title} {fate}."
+    notify(player_ids, Subject.CLUB, news, club.url_of("challenges"))
+    challenge.delete()
 
 
 def count_for_hunts(membership: Membership, ended_at: datetime) -> None:

@@ -6,10 +6,6 @@ from uuid import uuid4
 
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
-from crosshoc_site.accounts.forms import ProfileForm
-from crosshoc_site.accounts.services import set_email, update_profile
-from crosshoc_site.common import jobs
-from crosshoc_site.live.models import OptOut, Process, Subject
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import Group, Permission
 from django.core.files.base import ContentFile
@@ -17,13 +13,16 @@ from django.core.management import call_command
 from django.test import Client, override_settings
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
-from neocrush.competition.queue import pair_waiting
 from PIL import Image
 
 from catalog import curating, duplicates, merging
 from catalog import services as catalog
 from catalog.importing import jobs as imports
 from catalog.models import Game, Screenshot
+from crosshoc_site.accounts.forms import ProfileForm
+from crosshoc_site.accounts.services import set_email, update_profile
+from crosshoc_site.common import jobs
+from crosshoc_site.live.models import OptOut, Process, Subject
 from crosshoc_site.support.models import Feedback
 from deck import access, checkout, credit, refunds, settlement
 from deck.gateways import trial
@@ -31,6 +30,7 @@ from deck.models import DefaultAccess
 from neocrush.chat import services as chat
 from neocrush.chat.models import Silence
 from neocrush.clubs.models import Role
+from neocrush.competition.queue import pair_waiting
 from neocrush.events.models import CHALLENGE_PREFIX, Event
 from neocrush.hub.sharing import score_url
 from neocrush.matches.clock import advance_due_games

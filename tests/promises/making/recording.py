@@ -4,10 +4,10 @@ import re
 from hashlib import sha256
 from pathlib import Path
 
-from crosshoc_site.accounts import tokens
 from django.conf import settings
 from django.test import Client
 
+from crosshoc_site.accounts import tokens
 from neocrush.matches.models import Game
 from neocrush.solo.models import DailyEntry
 from tests.neocrush.clubs.conftest import client_of
