@@ -99,8 +99,7 @@ def _set_state(lease: Lease, *, is_revoked: bool, is_suspended: bool) -> None:
     if is_revoked:
         copies = copies_of(lease.user, lease.game)
         seats = LeaseSeat.objects.filter(owner=lease.user_id, game=lease.game_id, number__gt=copies)
-        lost_seats.remember_lost(seats, lost_seats.LEASE_ENDED)
-        seats.delete()
+        lost_seats.end(seats)
     recount_leases(lease.game_id)
 
 

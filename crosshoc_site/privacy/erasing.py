@@ -16,7 +16,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.accounts.revoking import recheck_sockets
 from crosshoc_site.foundation.notifications.mail import forget_mail_to
 from crosshoc_site.foundation.web.refusals import WrongState
-from deck import checkout, customers
+from deck import checkout, customers, lost_seats
 from deck.locks import lock_member
 from deck.models.orders import PAYABLE, RENEWING, UNFINISHED, OrderStatus
 from neocrush.clubs import access, members
@@ -60,6 +60,7 @@ def erase(user: User) -> None:
         _forget_mail(user)
         _take_back_opinions(user)
         customers.forget(user)
+        lost_seats.end_those_given_by(user)
         _delete_rows(user)
         _empty(user)
         recheck_sockets(user.pk)

@@ -6,6 +6,7 @@ from django.test import Client
 from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.merging import merge_games
+from crosshoc_site.privacy.erasing import erase
 from deck import access
 from deck.models import DefaultAccess, LeaseSeat
 from tests.factories import Api, buy, make_game
@@ -127,6 +128,19 @@ def test_seats_survive_a_merge_of_games(game, member, friend, stranger):
         access.take_seat(holder, access.invite(member, each, 2).token)
     merge_games(1, 2)
     assert (can_play(friend), can_play(stranger)) == (True, True)
+
+
+def test_a_friend_hears_of_the_working_seats_that_go_with_a_deleted_account(
+    game, member, friend, clock
+):
+    for each, months in [(game, 12), (make_game("Moss", id=2), 1)]:
+        buy(member, each, months, copies=2)
+        access.take_seat(friend, access.invite(member, each, 2).token)
+    clock.shift(timedelta(days=40))
+    erase(member)
+    assert friend.notifications.get().text.startswith("You no longer have a seat in Ember,")
+    page = client_of(friend).get("/deck/games/1")
+    assertContains(page, "The lease that your seat was part of has ended.", status_code=404)
 
 
 def test_a_seat_of_a_later_lease_says_when_it_starts(game, member, friend):
