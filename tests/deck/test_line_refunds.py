@@ -123,6 +123,11 @@ def test_its_seats_go_and_those_of_the_other_games_stay(
     refund_games(staff_client, payment, "Moss")
     assert [Api(friend).get(f"/deck/access/{pk}")["active"] for pk in (1, 3)] == [True, False]
     assert LeaseSeat.objects.get().game_id == 1
+    assert friend.notifications.get().text.startswith("You no longer have a seat in Moss,")
+
+
+def test_the_orders_page_shows_the_credit_that_makes_up_its_total(payment, member_client):
+    assertContains(member_client.get(payment.order.get_absolute_url()), "−$10.01")
 
 
 def test_a_refund_of_one_game_that_fails_can_be_made_again(stripe, payment, member, staff_client):
