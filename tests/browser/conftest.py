@@ -117,11 +117,14 @@ def sign_up(page):
     return name
 
 
+def csrf_token(page):
+    return next(each["value"] for each in page.context.cookies() if each["name"] == "csrftoken")
+
+
 def send_form(page, address, **fields):
     """For a step that another test takes by hand. Draws no page, and returns where it led."""
     page.request.get(address)
-    token = next(each["value"] for each in page.context.cookies() if each["name"] == "csrftoken")
-    answer = page.request.post(address, form=fields | {"csrfmiddlewaretoken": token})
+    answer = page.request.post(address, form=fields | {"csrfmiddlewaretoken": csrf_token(page)})
     assert answer.ok
     return answer.url
 

@@ -5,8 +5,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests import boards
-from tests.browser.conftest import PHONE, say, send_form
+from tests.browser.conftest import PHONE, csrf_token, say, send_form
 from tests.browser.seats import Seat, expect_verdict, start
+from tests.live.test_revoking import MENTORING
 
 pytestmark = pytest.mark.slow
 
@@ -122,6 +123,20 @@ def test_a_mentor_watches_live_and_leaves_a_note(club, server):
     expect(member.locator("#notes")).to_contain_text("Look lower down")
     click(member, "Show move 1")
     expect(member.locator("#scrubber")).to_have_value("1")
+
+
+def test_a_blocked_mentors_page_stops_showing_the_private_game(person, new_page, server):
+    mentor, newcomer = person(at=None), person(at=None)
+    server.site.shell.run(MENTORING.format([mentor.name, newcomer.name]))
+    mentor_id = mentor.request.get("/api/auth/me").json()["id"]
+    token = {"csrfmiddlewaretoken": csrf_token(newcomer)}
+    practice = {"mode": "practice", "private": "on"}
+    mentor.goto(newcomer.request.post("/neo-crush/games", form=token | practice).url)
+    expect(mentor.locator("#connection")).to_have_text("Live")
+    new_page.expected += ["404", "WebSocket"]
+    block = token | {"action": "block"}
+    newcomer.request.post(f"/neo-crush/players/{mentor_id}/distance", form=block)
+    expect(mentor.get_by_text("This game is private")).to_be_visible()
 
 
 def test_a_broadcast_and_its_transparent_overlay(club, new_page):

@@ -58,6 +58,7 @@
  * @property {"quick_play" | "multiplayer" | "tournament"} gameType
  * @property {string} mode
  * @property {boolean} rated
+ * @property {boolean} private
  * @property {number} round
  * @property {string | null} rematchId
  * @property {string | null} cancelledFor

@@ -89,6 +89,13 @@ function onConnection(isUp) {
   if (state.isOver) return;
   setText(find("#connection"), isUp ? "Live" : "Reconnecting");
   find("#offline").hidden = isUp;
+  if (!isUp && state.game.private) reloadIfShutOut();
+}
+
+/** To a script, a refused socket looks like a lost line. Reloaded, the page says which it is. */
+async function reloadIfShutOut() {
+  const answer = await fetch(`/api/neo-crush/games/${start.game.id}`).catch(() => null);
+  if (answer?.status === 404) location.reload();
 }
 
 /**
