@@ -117,7 +117,8 @@ def _reader(
 ) -> Callable[[str], Any]:
     if field.endswith("_score"):
         scale = scale or scores.judge_scale(column.name, column.cells)
-        report.notes.append(f"Scores in {column.name!r} are read as out of {scale}.")
+        if any(map(values.figure, column.cells)):
+            report.notes.append(f"Scores in {column.name!r} are read as out of {scale}.")
         return partial(scores.score, scale=scale)
     if field == "released":
         if day_first is None:

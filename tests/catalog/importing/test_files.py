@@ -187,6 +187,13 @@ def test_the_scale_is_judged_per_column_and_reported(load, scores, scale, first)
     assert stored()[0][2] == Decimal(first)
 
 
+def test_no_scale_is_reported_for_a_column_without_scores(load):
+    notes = load("title,metacritic,rating\nMoss,,4.5\nFern,tbd,3\n").notes
+    assert [note for note in notes if "out of" in note] == [
+        "Scores in 'rating' are read as out of 5."
+    ]
+
+
 def test_genres_go_through_aliases_and_other_words_become_tags(load):
     load('title,genre(s)\nA,"Action Adventure, General, role-playing, Action u""Time-Loop"", 3D"\n')
     game = Game.objects.get()
