@@ -92,6 +92,17 @@ def test_an_empty_review_form_does_not_wipe_the_review_written_since(game, membe
     assert member.reviews.values_list("rating", "comment").get() == (4, "A long\nreview")
 
 
+@pytest.mark.parametrize(("typed", "is_quoted_whole"), [("", False), ("Mine", True)])
+def test_a_long_text_is_quoted_whole_only_if_the_form_does_not_hold_it(
+    game, member, member_client, typed, is_quoted_whole
+):
+    old, text = edit_form(member_client.get(game.get_absolute_url())), "Long. " * 800 + "End"
+    write_review(member, game.pk, 9, text)
+    answer = member_client.post(f"/reviews/write/{game.pk}", old | {"rating": 4, "comment": typed})
+    assert (f"“{text}”" in answer.text) == is_quoted_whole
+    assert edit_form(answer)["comment"] == (typed or text)
+
+
 def test_a_games_dialog_saves_only_the_setting_that_was_touched(member, member_client):
     old = edit_form(member_client.get("/neo-crush/settings"))
     member_client.post("/neo-crush/settings", old | {"high_contrast": "on"})

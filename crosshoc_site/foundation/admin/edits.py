@@ -128,7 +128,7 @@ class _OldPage:
     def fill(self, form: BaseForm, sent_as: str, seen_as: str) -> list[str]:
         """Return the changes that it would have undone."""
         sent = self._sent(form, sent_as, seen_as)
-        changes = [edits.describe(each.stored) for each in sent if each.undoes_a_change]
+        changes = [edits.describe(each) for each in sent if each.undoes_a_change]
         for each in sent:
             if each.is_typed:
                 _show(each.stored, each.value)

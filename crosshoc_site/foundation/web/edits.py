@@ -13,13 +13,14 @@ from django import forms
 from django.core import signing
 from django.utils.datastructures import MultiValueDict
 from django.utils.html import format_html
-from django.utils.text import capfirst
+from django.utils.text import Truncator, capfirst
 
 from crosshoc_site.foundation.web.refusals import WrongState
 
 SEEN = "seen"
 OUTDATED = "Nothing is saved yet, because this has been changed since you opened the page."
 WHAT_NEXT = "The form now has those changes, except where you made your own. Check it and save."
+QUOTED_CHARACTERS = 120
 
 
 def fields_of(form: forms.BaseForm) -> dict[str, forms.BoundField]:
@@ -85,7 +86,7 @@ def check_unchanged(form: forms.BaseForm, stored: forms.BaseForm) -> None:
         return
     seen, fields = unseal(form.data[SEEN]), fields_of(stored)
     sent = [Sent.read(f, form.data, form.files, name, seen.get(name)) for name, f in fields.items()]
-    if not (changes := [describe(each.stored) for each in sent if each.undoes_a_change]):
+    if not (changes := [describe(each) for each in sent if each.undoes_a_change]):
         return
     shown = {
         each.stored.name: each.value if each.is_typed else each.stored.value() for each in sent
@@ -98,9 +99,12 @@ def lost_files(files: MultiValueDict[str, Any]) -> list[str]:
     return [f"Choose {files[name].name} again." for name in files]  # type: ignore[union-attr]
 
 
-def describe(field: forms.BoundField) -> str:
-    label = str(capfirst(field.label))
-    return f"{label}{' Now' if label.endswith('?') else ': now'} {in_words(field)}."
+def describe(sent: Sent) -> str:
+    """A long text is quoted whole only if the form shows what was typed in its place."""
+    label, words = str(capfirst(sent.stored.label)), in_words(sent.stored)
+    if not sent.is_typed:
+        words = Truncator(words).chars(QUOTED_CHARACTERS, truncate="…”")
+    return f"{label}{' Now' if label.endswith('?') else ': now'} {words}."
 
 
 def in_words(field: forms.BoundField) -> str:
