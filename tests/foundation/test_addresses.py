@@ -116,7 +116,7 @@ def test_the_old_address_hears_of_a_new_one_but_not_what_it_is(staff_client, mai
     edit_in_admin(staff_client, user)
     edit_in_admin(staff_client, user, email="third@example.org")
     assert [mail.to for mail in mailoutbox] == [[ADDRESS], ["second@example.org"]]
-    assert "The mail address was changed on the Crosshoc account owner" in mailoutbox[0].body
+    assert "The mail address was changed for the Crosshoc account owner" in mailoutbox[0].body
     assert "second@" not in mailoutbox[0].body
 
 
@@ -130,7 +130,7 @@ def test_a_new_password_is_mailed_however_it_was_set(
     )
     with patch("getpass.getpass", return_value="a third long phrase"):
         call_command("changepassword", "member")
-    told = ([member.email], "The password was changed on your Crosshoc account")
+    told = ([member.email], "The password was changed for your Crosshoc account")
     assert [(mail.to, mail.subject) for mail in mailoutbox] == [told] * 3
 
 

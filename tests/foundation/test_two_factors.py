@@ -101,7 +101,7 @@ def test_each_change_is_mailed_and_a_second_set_up_has_a_new_key(
     with django_capture_on_commit_callbacks(execute=True):
         staff.client.post("/accounts/2fa/recovery-codes/generate/")
     staff.client.post("/accounts/2fa/totp/deactivate/")
-    assert [mail.subject.removesuffix(" on your Crosshoc account") for mail in mailoutbox] == [
+    assert [mail.subject.removesuffix(" for your Crosshoc account") for mail in mailoutbox] == [
         "Two-factor sign-in was turned on",
         "New recovery codes were made",
         "Two-factor sign-in was turned off",

@@ -26,7 +26,7 @@ def tell(user: User, change: str, to: str | None = None) -> None:
     to = user.email if to is None else to
     # Counted for each account, so that no stranger can use up a member's notices.
     if to and limits.NOTICES.allows((user.pk, to.lower())):
-        send(to, f"{change} on your Crosshoc account", "changed", user=user, change=change)
+        send(to, f"{change} for your Crosshoc account", "changed", user=user, change=change)
 
 
 def on_authenticator_added(authenticator: Authenticator, **details: Any) -> None:
