@@ -31,6 +31,16 @@ import_module("django_tasks_db.admin")
 admin.site.unregister(DBTaskResult)
 
 
+class StatusFilter(admin.SimpleListFilter):
+    title, parameter_name = "status", "status__exact"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return [each for each in TaskResultStatus.choices if each[0] != TaskResultStatus.SUCCESSFUL]
+
+    def queryset(self, request: HttpRequest, tasks: QuerySet[Task]) -> QuerySet[Task]:
+        return tasks.filter(status=self.value()) if self.value() else tasks
+
+
 @admin.register(DBTaskResult)
 class TaskAdmin(Titled, ReadOnly, admin.ModelAdmin[Task]):
     waiting = Waiting("Failed mail and tasks", "?status__exact=FAILED", status="FAILED")
@@ -38,10 +48,14 @@ class TaskAdmin(Titled, ReadOnly, admin.ModelAdmin[Task]):
     # One column, so that a phone shows the reason too.
     list_display = ("summary",)
     list_display_links = None
-    list_filter = ("status",)
+    list_filter = (StatusFilter,)
     ordering = ("-enqueued_at",)
     fields = readonly_fields = ("what", "outcome", "enqueued_at", "finished_at", "details")
     actions = ["retry", "dismiss"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Task]:
+        """An attempt that only put its mail off is "successful" too, which would read as sent."""
+        return super().get_queryset(request).exclude(status=TaskResultStatus.SUCCESSFUL)
 
     def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         kwargs["extra_context"] = {"title": "Task", "subtitle": None}

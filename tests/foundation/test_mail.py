@@ -146,6 +146,14 @@ def test_a_hanging_server_is_waited_for_once_and_mail_follows_its_return(
     assert len({mail["To"] for mail in box.mail}) == len(box.mail) == 20
 
 
+def test_staff_see_mail_that_was_put_off_as_waiting_and_not_as_sent(hanging, admin_client):
+    queue()
+    work()
+    page = admin_client.get("/admin/django_tasks_database/dbtaskresult/")
+    assertContains(page, "<b>Ready</b>", count=1)
+    assertNotContains(page, "Successful")
+
+
 def test_mail_is_given_up_after_an_hour_of_silence(hanging, clock):
     queue()
     work()
