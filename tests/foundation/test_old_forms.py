@@ -100,7 +100,7 @@ def test_a_long_text_is_quoted_whole_only_if_the_form_does_not_hold_it(
     write_review(member, game.pk, 9, text)
     answer = member_client.post(f"/reviews/write/{game.pk}", old | {"rating": 4, "comment": typed})
     assert (f"“{text}”" in answer.text) == is_quoted_whole
-    assert edit_form(answer)["comment"] == (typed or text)
+    assert edit_form(answer)["comment"] == [typed or text]
 
 
 def test_a_games_dialog_saves_only_the_setting_that_was_touched(member, member_client):
