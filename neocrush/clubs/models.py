@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.http import absolute
 
 NIGHT_LASTS = timedelta(hours=2)
 
@@ -58,6 +59,18 @@ class Club(models.Model):
     @property
     def members(self) -> "MembershipQuerySet":
         return Membership.objects.active().filter(club=self)
+
+    @property
+    def overlay_url(self) -> str:
+        return absolute(reverse("neocrush:club_overlay", args=[self.pk, self.overlay_code]))
+
+    @property
+    def look(self) -> str:
+        """CSS for a `style` attribute. No text or gem takes these colours, so all stay legible."""
+        colours = f"{self.colour}, {self.second_colour}"
+        gradient = f"linear-gradient(110deg, {colours})"
+        backdrop = f"url({self.backdrop.url})" if self.backdrop else gradient
+        return f"--colours: {colours}; --backdrop: {backdrop}"
 
 
 class Guild(models.Model):
@@ -202,7 +215,7 @@ class GameNight(models.Model):
 
 
 class Reply(models.Model):
-    """A member's word that they are coming to one occasion of a game night."""
+    """A member has said that they are coming to a game night on one of its dates."""
 
     night = models.ForeignKey(GameNight, models.CASCADE, related_name="replies", db_index=False)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")

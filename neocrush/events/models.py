@@ -1,16 +1,18 @@
 from django.core.validators import MaxValueValidator
 from django.db import models
+from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.functional import cached_property
 
 from crosshoc_site.foundation.web.periods import Period
-from neocrush.engine.board import format_board
 from neocrush.engine.terms import Terms
 from neocrush.matches.models import Match, read_terms
 from neocrush.solo.models import GemTheme
 from neocrush.tournaments.models import MAX_PRIZE_CENTS
 
 CHALLENGE_PREFIX = "event-"
+# From a member's level to an event's, and from that to each game of it.
+COPIED_FIELDS = ("title", "stored_terms", "time_limit", "seed")
 
 
 class Scene(models.TextChoices):
@@ -44,8 +46,9 @@ class Event(Period):
         return reverse("neocrush:event", args=[self.pk])
 
     @property
-    def picture(self) -> str:
-        return f"img/scenes/{self.scene}.webp"
+    def look(self) -> str:
+        """CSS for a `style` attribute."""
+        return f"--backdrop: url({static(f'img/scenes/{self.scene}.webp')})"
 
 
 class EventLevel(models.Model):
@@ -67,10 +70,6 @@ class EventLevel(models.Model):
     @cached_property
     def terms(self) -> Terms:
         return read_terms(self.stored_terms)
-
-    @property
-    def rows(self) -> list[str]:
-        return format_board(self.terms.board or ())
 
     @property
     def challenge_id(self) -> str:

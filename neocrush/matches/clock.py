@@ -1,7 +1,7 @@
-"""What time does to a game: it begins, its clocks run out, an idle one is closed.
+"""Starts games, ends them when their clocks run out, and closes idle ones.
 
-Deadlines are rows, not timers, so they hold with nobody connected and across restarts. A function
-that takes a game needs it locked, with its seats.
+A deadline is stored in `Match.due_at`, so it holds with nobody connected and across restarts. A
+function that takes a game needs it locked, and loaded `with_seats()`.
 """
 
 from datetime import datetime, timedelta
@@ -12,10 +12,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from crosshoc_site.foundation.background import jobs
-from crosshoc_site.foundation.realtime import rooms as live
+from crosshoc_site.foundation.realtime import rooms
 from neocrush.engine import player as engine
 from neocrush.engine import results, turns
-from neocrush.matches import bot_pace, contests, progress, turn_taking
+from neocrush.matches import bot_pace, contests, seat_state, turn_taking
 from neocrush.matches.announcements import announce_game
 from neocrush.matches.models import (
     IS_CONTEST,
@@ -87,7 +87,7 @@ def begin(game: Match, starts_at: datetime) -> None:
 def _deal(game: Match, starts_at: datetime) -> None:
     player = engine.begin(game.setup)
     for seat in game.seats.all():
-        progress.copy_to(seat, player)
+        seat_state.copy_to(seat, player)
         if game.time_limit:
             seat.ends_at = starts_at + timedelta(seconds=game.time_limit)
         bot_pace.plan_next_move(seat, starts_at)
@@ -102,7 +102,7 @@ def cancel(game: Match, reason: str = "") -> None:
     save(game)
     announce_game(game, "finished")
     for invitee_id in game.invitees.values_list("pk", flat=True):
-        live.changed(live.own_room(invitee_id))
+        rooms.changed(rooms.own_room(invitee_id))
 
 
 def finish(game: Match) -> None:

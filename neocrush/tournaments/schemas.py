@@ -5,7 +5,7 @@ from uuid import UUID
 
 from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.tournaments.models import Tournament
-from neocrush.tournaments.standing import Row, Side, Standing, Table
+from neocrush.tournaments.scoreboard import Row, Scoreboard, Side, Table
 
 
 class EntrantOut(Output):
@@ -63,46 +63,34 @@ class TournamentOut(TournamentSummary):
 
 
 def tournament_out(tournament: Tournament) -> TournamentOut:
-    standing = Standing(tournament)
-    tables = [table for n in range(tournament.round) for table in standing.tables(n + 1)]
+    scoreboard = Scoreboard(tournament)
+    tables = [table for n in range(tournament.round) for table in scoreboard.tables(n + 1)]
     return TournamentOut(
         **dict(TournamentSummary.model_validate(tournament)),
         url=tournament.get_absolute_url(),
-        players=[_entrant_out(row) for row in standing.rows()],
+        players=[_entrant_out(row) for row in scoreboard.rows()],
         pairings=[_pairing_out(table) for table in tables],
     )
 
 
 def _pairing_out(table: Table) -> PairingOut:
-    return PairingOut(
-        round=table.pairing.round,
-        game_id=table.pairing.game_id,
-        decided=table.pairing.is_decided,
-        sides=[_side_out(side) if side else None for side in table.sides],
-    )
+    pairing, sides = table.pairing, [_side_out(side) if side else None for side in table.sides]
+    return PairingOut.from_object(pairing, decided=pairing.is_decided, sides=sides)
 
 
 def _side_out(side: Side) -> SideOut:
-    return SideOut(
-        user_id=side.entrant.user_id,
-        name=side.entrant.user.name,
-        seed=side.entrant.seed or 0,
-        score=side.score,
-        points=side.points,
-        has_won=side.has_won,
-    )
+    user, seed = side.entrant.user, side.entrant.seed or 0
+    return SideOut.from_object(side, user_id=user.pk, name=user.name, seed=seed)
 
 
 def _entrant_out(row: Row) -> EntrantOut:
     entrant = row.entrant
-    return EntrantOut(
-        user_id=entrant.user_id,
+    return EntrantOut.from_object(
+        entrant,
         name=entrant.user.name,
         avatar_url=entrant.user.avatar_url,
         checked_in=entrant.is_checked_in,
         withdrawn=entrant.has_withdrawn,
-        seed=entrant.seed,
-        place=entrant.place,
         points=row.record.points,
         opponents_points=row.record.opponents_points,
         round_score=row.round_score,

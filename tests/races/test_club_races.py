@@ -5,15 +5,15 @@ import pytest
 from django.utils import timezone
 
 from neocrush.achievements.services import review
-from neocrush.clubs import access, members, services
+from neocrush.clubs import access
 from neocrush.clubs.models import Role
+from neocrush.clubs.services import clubs, members
 from neocrush.matches import clock
 from neocrush.matches.models import Match, Seat
-from neocrush.matches.services import start_practice
 from neocrush.matches.swaps import record_swap
 from neocrush.play.settle import settle
 from neocrush.rewards.models import Trophy
-from tests.factories import make_user
+from tests.factories import make_user, start_practice
 from tests.races.test_races import first_swap, together
 
 pytestmark = pytest.mark.both_databases
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.both_databases
 
 @pytest.fixture
 def club(member):
-    club = services.found(member, {"name": "Gem Club"})
+    club = clubs.found(member, {"name": "Gem Club"})
     for number in range(5):
         club.memberships.create(user=make_user(f"p{number}"), role=Role.MEMBER)
     return club

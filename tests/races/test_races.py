@@ -16,15 +16,15 @@ from deck.gateways import trial
 from deck.models import Lease, Order, OrderLine, Payment
 from neocrush.engine.board import parse_board
 from neocrush.engine.runs import legal_swaps
-from neocrush.matches import clock, computer, services
+from neocrush.matches import clock, computer
 from neocrush.matches.models import Match, Move, Seat
 from neocrush.matches.swaps import SwapRequest, record_swap
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle, settle_finished_games
-from neocrush.play.starting import Wish, join, start_game
+from neocrush.play.starting import GameOptions, join, start_game
 from neocrush.ranked.models import PlayerStats, Standing
-from neocrush.solo import daily
-from tests.factories import make_game, make_user
+from neocrush.solo.services import daily
+from tests.factories import make_game, make_user, start_practice
 
 pytestmark = pytest.mark.both_databases
 
@@ -60,14 +60,14 @@ def first_swap(game, user):
 
 
 def test_many_join_the_last_seat_and_one_gets_it(member):
-    game = start_game(member, Wish(mode="battle", max_players=2))
+    game = start_game(member, GameOptions(mode="battle", max_players=2))
     answers = together(*(partial(join, game.pk, make_user(f"p{n}")) for n in range(8)))
     assert sum(isinstance(answer, Match) for answer in answers) == 1
     assert Seat.objects.count() == 2
 
 
 def test_one_swap_from_many_tabs_is_applied_once_and_answered_alike(member):
-    request = first_swap(services.start_practice(member, time_limit=60), member)
+    request = first_swap(start_practice(member, time_limit=60), member)
     answers = together(*[partial(record_swap, request)] * 6)
     assert len({answer.model_dump_json() for answer in answers}) == Move.objects.count() == 1
 
@@ -79,7 +79,7 @@ def test_an_acknowledged_swap_is_always_in_the_result(member):
 
     acknowledged = 0
     for _ in range(15):
-        game = services.start_practice(member, time_limit=60)
+        game = start_practice(member, time_limit=60)
         Match.objects.filter(pk=game.pk).update(due_at=timezone.now() - timedelta(seconds=1))
         answer, *_ = together(
             partial(record_swap, first_swap(game, member)), end_and_settle, end_and_settle
@@ -95,7 +95,7 @@ def test_one_players_games_settle_together_without_losing_a_point(member, settin
     settings.RATE_LIMITS = False
     # Inserting the first row would itself make the others wait.
     PlayerStats.objects.create(user=member)
-    games = [services.start_practice(member, time_limit=60) for _ in range(4)]
+    games = [start_practice(member, time_limit=60) for _ in range(4)]
     total = sum(record_swap(first_swap(game, member)).score for game in games)
     Match.objects.update(due_at=timezone.now())
     clock.advance_due_games()
@@ -131,7 +131,7 @@ def test_daily_tries_begun_together_are_one_game(member):
 
 
 def test_a_bot_that_many_processes_move_makes_one_move(member):
-    game = start_game(member, Wish(mode="battle", max_players=2, bots=("hard",)))
+    game = start_game(member, GameOptions(mode="battle", max_players=2, bots=("hard",)))
     Match.objects.update(due_at=timezone.now(), starts_at=timezone.now())
     clock.advance_due_games()
     game.seats.filter(bot="hard").update(bot_moves_at=timezone.now())

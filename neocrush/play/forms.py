@@ -1,0 +1,73 @@
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from crosshoc_site.foundation.web.schemas import MAX_ID
+from neocrush.matches.models import (
+    DEFAULT_PLAYERS,
+    DEFAULT_SECONDS,
+    HINTED_MODES,
+    MAX_PLAYERS,
+    MAX_SECONDS,
+    MIN_SECONDS,
+    SPEED_SECONDS,
+    Bot,
+    Mode,
+)
+from neocrush.play.starting import GameOptions
+
+OFFERED_MINUTES = (1, 2, 3, 5)
+BATTLE_SIZES = range(2, MAX_PLAYERS + 1)
+
+
+# What the pages offer as modes, though each is a battle on terms of its own.
+BATTLES: dict[str, dict[str, Any]] = {
+    "sprint": {"time_limit": SPEED_SECONDS},
+    "ranked": {"time_limit": DEFAULT_SECONDS, "rated": True},
+}
+ROOM_MODES = {"battle": "Battle", "sprint": "Speed round", "turns": "Turns", "teams": "Teams"}
+
+
+def room_choices(asked: Mapping[str, Any]) -> dict[str, Any]:
+    """For the form that opens a room. Somebody who had to sign in comes back with their choices."""
+    return {
+        "times": [(minutes * 60, f"{minutes} min") for minutes in OFFERED_MINUTES],
+        "sizes": BATTLE_SIZES,
+        "room_modes": ROOM_MODES.items(),
+        "chosen": {
+            "mode": asked.get("mode", "battle"),
+            "seconds": asked.get("seconds", str(DEFAULT_SECONDS)),
+            "players": asked.get("players", str(DEFAULT_PLAYERS)),
+            "private": asked.get("private") == "True",
+        },
+    }
+
+
+class NewGameForm(forms.Form):
+    mode = forms.ChoiceField(choices=[*Mode.choices, *((name, name) for name in BATTLES)])
+    opponent = forms.IntegerField(min_value=1, max_value=MAX_ID, required=False)
+    challenge = forms.CharField(max_length=40, required=False)
+    seconds = forms.IntegerField(min_value=MIN_SECONDS, max_value=MAX_SECONDS, required=False)
+    players = forms.IntegerField(min_value=2, max_value=MAX_PLAYERS, required=False)
+    bots = forms.MultipleChoiceField(choices=Bot, required=False)
+    private = forms.BooleanField(required=False)
+
+    def as_options(self, *, likes_hints: bool) -> GameOptions:
+        choice = self.cleaned_data
+        bots = tuple(choice["bots"][:MAX_PLAYERS])
+        asked = GameOptions(
+            mode=choice["mode"],
+            challenge=choice["challenge"],
+            time_limit=choice["seconds"] or DEFAULT_SECONDS,
+            private=choice["private"],
+            hints=likes_hints and choice["mode"] in HINTED_MODES,
+            # It lets the page load before the clock starts.
+            countdown=True,
+            max_players=choice["players"] or (len(bots) + 1 if bots else DEFAULT_PLAYERS),
+            bots=bots,
+            opponent_id=choice["opponent"],
+        )
+        terms = BATTLES.get(asked.mode)
+        return replace(asked, mode=Mode.BATTLE, **terms) if terms else asked
