@@ -92,7 +92,7 @@ def refund_lines(payment: Payment, line_ids: Collection[int], *, key: UUID, by: 
             chosen = _chosen(shares.refundable(payment), line_ids)
             for request in _open_requests(payment):
                 if not request.lines.exclude(pk__in=line_ids).exists():
-                    _answer(payment.problems.filter(pk=request.pk), "We are refunding this.")
+                    _answer(payment.problems.filter(pk=request.pk), "The staff agreed to a refund.")
             returns.begin(payment, chosen, pk=key, by=by)
             _look_soon(payment)
     return _sent(payment, key)
