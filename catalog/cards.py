@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString
 from catalog.browse import periods
 from catalog.browse.overview import Overview, overview_for
 from catalog.covers import Cover, cover_of
-from catalog.drawing import draw_piece
+from catalog.jinja import draw_piece
 from catalog.models import Game, Genre
 from catalog.models.games import parse_keys
 from catalog.recommending.similar import Recommendation

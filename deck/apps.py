@@ -9,14 +9,14 @@ class DeckConfig(AppConfig):
     def ready(self) -> None:
         from catalog import merging, ties
         from catalog.browse import mine
-        from catalog.recommending import signs
-        from deck import access, catalog_ties, counts
+        from catalog.recommending import preferences
+        from deck import access, middleware, receivers
 
         facts.FOR_ANYONE["default access"] = access.filled_default
-        facts.FOR_MEMBERS.update(deck=counts.playable_game_ids, cart=counts.cart_size)
-        mine.GAME_IDS["deck"] = catalog_ties.games_in_deck
-        ties.add("ordered", catalog_ties.ORDERED)
-        ties.add("has had credit", catalog_ties.CREDITED)
-        signs.TASTES.append(catalog_ties.tastes)
-        signs.ALSO_LEASED.append(catalog_ties.also_leased)
-        merging.MOVERS.append(catalog_ties.move_leases)
+        facts.FOR_MEMBERS.update(deck=middleware.playable_game_ids, cart=middleware.cart_size)
+        mine.GAME_IDS["deck"] = receivers.games_in_deck
+        ties.add("ordered", receivers.ORDERED)
+        ties.add("has had credit", receivers.CREDITED)
+        preferences.TASTES.append(receivers.tastes)
+        preferences.ALSO_LEASED.append(receivers.also_leased)
+        merging.MOVERS.append(receivers.move_leases)

@@ -6,9 +6,9 @@ class ReviewsConfig(AppConfig):
 
     def ready(self) -> None:
         from catalog import merging, ties
-        from catalog.recommending import signs
-        from reviews import catalog_ties
+        from catalog.recommending import preferences
+        from reviews import receivers
 
-        ties.add("reviewed", catalog_ties.REVIEWED)
-        signs.TASTES.append(catalog_ties.tastes)
-        merging.MOVERS.append(catalog_ties.move_reviews)
+        ties.add("reviewed", receivers.REVIEWED)
+        preferences.TASTES.append(receivers.tastes)
+        merging.MOVERS.append(receivers.move_reviews)

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from catalog.browse.overview import Overview, current_overview
 from catalog.covers import cover_of
-from catalog.drawing import draw_piece
+from catalog.jinja import draw_piece
 from catalog.models import Game
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from catalog.browse.overview import Overview
 from catalog.models import Game
-from catalog.recommending.signs import TASTES, Taste
+from catalog.recommending.preferences import TASTES, Taste
 from catalog.recommending.similar import Recommendation, add_ons_last, likenesses
 from crosshoc_site.foundation.accounts.models import User
 

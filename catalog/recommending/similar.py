@@ -13,7 +13,7 @@ from catalog.browse.overview import Overview
 from catalog.models import Game
 from catalog.models.games import as_key
 from catalog.recommending.candidates import Candidate, candidates_for
-from catalog.recommending.signs import ALSO_LEASED
+from catalog.recommending.preferences import ALSO_LEASED
 
 KEPT = 24
 # Ratings are read afresh each time. This is how long a lease of another game can go unnoticed.

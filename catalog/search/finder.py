@@ -15,7 +15,7 @@ from catalog.search.database import HasTerms
 from catalog.search.fitting import WORD_MISSING
 from catalog.search.names import is_digits, words_of_query
 from catalog.search.ranking import Ranked, rank
-from catalog.search.scope import Scope
+from catalog.search.candidates import Scope
 
 
 @dataclass(frozen=True)

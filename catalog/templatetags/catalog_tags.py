@@ -5,7 +5,7 @@ from catalog.browse import navigation
 from catalog.browse.overview import overview_for
 from catalog.browse.query import EVERYTHING
 from catalog.cards import Card, Wishlist
-from catalog.drawing import draw, draw_piece
+from catalog.jinja import draw, draw_piece
 from catalog.models import Game, Genre
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 

@@ -16,9 +16,9 @@ from catalog.browse.navigation import genre_url
 from catalog.browse.orders import MOST_POPULAR
 from catalog.browse.overview import overview_for
 from catalog.browse.query import PAGE_SIZE, CatalogQuery, parse
-from catalog.browse.ways_out import ways_out
+from catalog.browse.alternatives import ways_out
 from catalog.cards import Card, CardMaker, Wishlist
-from catalog.drawing import draw
+from catalog.jinja import draw
 from catalog.models import Game, Status
 from catalog.recommending.personal import games_for
 from catalog.search.finder import shorter_query

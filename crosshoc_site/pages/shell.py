@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from catalog.browse.overview import overview_for
 from crosshoc_site.pages.import_map import import_map
-from deck.counts import counts_for
+from deck.middleware import counts_for
 
 # Each display choice is a cookie, so the first paint is already right. The first value is the
 # default. static/js/widgets/display-choice.js sets the same cookies without a round trip.

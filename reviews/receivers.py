@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from catalog.models import Game
-from catalog.recommending.signs import Taste
+from catalog.recommending.preferences import Taste
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database import facts
 from reviews.models import Review

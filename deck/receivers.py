@@ -6,7 +6,7 @@ from django.db.models import Count
 
 from catalog.models import Game
 from catalog.models.games import parse_keys
-from catalog.recommending.signs import Taste
+from catalog.recommending.preferences import Taste
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database import facts
 from deck.leasing import line_up, recount_leases
