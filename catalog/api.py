@@ -9,6 +9,7 @@ from catalog.browse.overview import overview_for
 from catalog.browse.query import API_READERS, PAGE_SIZE, CatalogQuery, read_values
 from catalog.cards import CardMaker
 from catalog.covers import picture_of
+from catalog.decks import deck_of
 from catalog.models import Game, Precision
 from catalog.recommending.similar import similar_games
 from catalog.views import open_game
@@ -91,12 +92,12 @@ def list_games(request: HttpRequest) -> GameList:
     if dropped:
         raise BadInput.in_fields({bad.name: [bad.advice] for bad in dropped})
     limit = values.pop("limit", PAGE_SIZE)
-    query, user, overview = CatalogQuery(**values), member_or_none(request), overview_for(request)
-    if query.mine and not user:
+    query = CatalogQuery(**values)
+    if query.mine and not member_or_none(request):
         raise NotSignedIn("Sign in to list your own games.")
     if query.q:
         limits.SEARCHES.take_for(request)
-    found = Listing(query, overview, user)
+    found = Listing.for_request(request, query)
     page = found.page(limit)
     return GameList(
         games=_summaries(page.games, request),
@@ -111,7 +112,7 @@ def list_games(request: HttpRequest) -> GameList:
 @router.get("/games/{game_id}", response=GameDetail)
 def get_game(request: HttpRequest, game_id: int) -> GameDetail:
     game, overview = open_game(request, game_id), overview_for(request)
-    alike = similar_games(game, overview)
+    alike = similar_games(game, overview, deck_of(request))
     summary, *similar = _summaries([game, *(each.game for each in alike)], request)
     return GameDetail(
         **dict(summary),

@@ -13,13 +13,10 @@ from django.utils.safestring import SafeString
 from catalog.browse import periods
 from catalog.browse.overview import Overview, overview_for
 from catalog.covers import Cover, cover_of
-from catalog.jinja import draw_piece
+from catalog.decks import deck_of
+from catalog.jinja import render_macro
 from catalog.models import Game, Genre
-from catalog.models.games import parse_keys
 from catalog.recommending.similar import Recommendation
-from crosshoc_site.foundation.database.facts import facts_for
-
-A_DAY = 24 * 60 * 60
 
 
 @dataclass(frozen=True)
@@ -43,10 +40,10 @@ class Card:
         return cover_of(self.game, self.genres)
 
     def html(self, is_dated: bool) -> SafeString:
-        """Remembered under all that it shows and that can change without a new version."""
+        """Cached. The key has whatever can change the card without an edit by staff."""
         game, marks = self.game, (self.is_in_deck, self.can_be_leased, is_dated, self.reason)
         key = game.pk, game.rating_tenths, game.monthly_price, *marks
-        return self.overview.remembered(key, lambda: draw_piece("card", self, is_dated), A_DAY)
+        return self.overview.cached(key, lambda: render_macro("card", self, is_dated))
 
     @cached_property
     def flag(self) -> str:
@@ -74,9 +71,9 @@ class CardMaker:
 
     def __init__(self, request: HttpRequest) -> None:
         self._overview = overview_for(request)
-        facts = facts_for(request)
-        self._deck = set(parse_keys(facts.get("deck") or ""))
-        self._needs_own_access = settings.STRIPE_IS_LIVE and not facts["default access"]
+        deck = deck_of(request)
+        self._deck = set(deck.game_ids)
+        self._needs_own_access = settings.STRIPE_IS_LIVE and not deck.has_default_access
 
     def card(self, game: Game, reason: str = "") -> Card:
         lacks_access = self._needs_own_access and not (game.access_url or game.access_instructions)

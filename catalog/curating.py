@@ -70,15 +70,16 @@ def delete_games(game_ids: Sequence[int]) -> list[int]:
             deleted.remember(games.exclude(pk__in=kept))
             games.exclude(pk__in=kept).delete()
             edit_games(kept, {"status": Status.ARCHIVED})
-            services.catalog_changed()
+            services.catalog_changed(some)
         archived += kept
     return archived
 
 
+@transaction.atomic
 def labels_changed(game_ids: Sequence[int]) -> None:
     """After a platform, studio or tag of these games has been renamed or deleted."""
     refresh_many(game_ids)
-    services.catalog_changed()
+    services.catalog_changed(game_ids)
 
 
 @transaction.atomic

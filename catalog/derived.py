@@ -7,12 +7,13 @@ from decimal import Decimal
 
 from catalog import text
 from catalog.models import Badge, Game
-from catalog.models.games import parse_keys, rounded_tenths
+from catalog.models.fields import as_keys, parse_keys
+from catalog.models.games import rounded_tenths
 from catalog.search.names import likeness_key
 from catalog.search.terms import stored_terms
 
 # Raise this with any change to what is derived, and every game is worked out again on upgrading.
-VERSION = 2
+VERSION = 3
 
 IMPORTED_SCORE_WEIGHT = 5
 LEASE_WEIGHT, REVIEW_WEIGHT, WISH_WEIGHT = 5, 3, 2
@@ -46,13 +47,9 @@ def file_under(
     game: Game, platform_ids: Iterable[int], tag_ids: Iterable[int], studios: Iterable[str]
 ) -> None:
     """Copy the game's labels onto it, ahead of `derive`."""
-    game.platform_keys = _keys(sorted(platform_ids))
-    game.tag_keys = _keys(sorted(tag_ids))
+    game.platform_keys = as_keys(sorted(platform_ids))
+    game.tag_keys = as_keys(sorted(tag_ids))
     game.credits = "\n".join(sorted(studios))
-
-
-def _keys(ids: Iterable[int]) -> str:
-    return "," + "".join(f"{each}," for each in ids)
 
 
 def derive(game: Game, genre_ids: Iterable[int]) -> None:
@@ -62,7 +59,7 @@ def derive(game: Game, genre_ids: Iterable[int]) -> None:
     game.search_key = text.search_key(game.title)
     game.sort_key = text.sort_key(game.title)
     game.release_key = game.released_on or date.min
-    game.genre_keys = _keys(genre_ids)
+    game.genre_keys = as_keys(genre_ids)
     game.likeness_key = likeness_key(game.title)
     game.search_terms = stored_terms(game.names, game.studio_names, game.year)
     derive_figures(game)

@@ -1,50 +1,41 @@
-"""Lists, cards and the links to lists are drawn by Jinja, from templates/catalog/lists.
+"""The Jinja backend of `TEMPLATES`, which renders lists and cards (templates/catalog/lists/).
 
 They hold most of a page's variables, and Django's engine takes several times as long over each.
 """
 
-from functools import cache
 from typing import Any
 
-from django.conf import settings
-from django.template import defaultfilters
+from django.template import defaultfilters, loader
 from django.urls import reverse
 from django.utils.safestring import SafeString
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, StrictUndefined
 
 from catalog.text import slug_of
 from crosshoc_site.foundation.web.templatetags import ui
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=FileSystemLoader(settings.ASSETS_DIR / "templates/catalog/lists"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        auto_reload=settings.DEBUG,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.globals |= {
+def environment(**options: Any) -> Environment:
+    jinja = Environment(**options | {"undefined": StrictUndefined})
+    jinja.globals |= {
         "icon": ui.icon,
         "stars": ui.stars,
         "url": lambda name, *arguments: reverse(name, args=arguments),
     }
-    environment.filters |= {
+    jinja.filters |= {
         "date": defaultfilters.date,
         "intcomma": "{:,}".format,
         "pluralize": defaultfilters.pluralize,
         "slugify": slug_of,
         "truncatechars": defaultfilters.truncatechars,
     }
-    return environment
+    return jinja
 
 
-def draw(template: str, context: dict[str, Any]) -> SafeString:
-    return SafeString(_environment().get_template(template).render(context))
+def render_jinja(template: str, context: dict[str, Any]) -> SafeString:
+    return SafeString(loader.render_to_string(template, context, using="jinja2"))
 
 
-def draw_piece(macro: str, *arguments: object) -> SafeString:
+def render_macro(name: str, *arguments: object) -> SafeString:
     """Call one of the macros in cards.jinja."""
-    return SafeString(getattr(_environment().get_template("cards.jinja").module, macro)(*arguments))
+    cards: Any = loader.get_template("cards.jinja", using="jinja2")
+    return SafeString(getattr(cards.template.module, name)(*arguments))

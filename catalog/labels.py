@@ -2,7 +2,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from catalog.models import Game, Genre, Label
@@ -61,8 +60,3 @@ def links_of(
     for game_id, value in links.values_list("game_id", wanted):
         found[game_id].append(value)
     return found
-
-
-def ids_named(model: type[Label], names: Iterable[str]) -> QuerySet[Any]:
-    labels = model._default_manager.filter(slug__in=[slug_of(name) for name in names])
-    return labels.values_list(Coalesce("merged_into", "pk"))

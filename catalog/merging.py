@@ -1,6 +1,5 @@
 """Making one game of two, with nothing of either lost."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.db import transaction
@@ -9,12 +8,10 @@ from django.db.models import QuerySet
 from catalog import services
 from catalog.importing.dates import Release, earliest
 from catalog.models import FormerGame, Game, Status
+from catalog.signals import pre_merge
 from catalog.text import title_key
 from catalog.uploads import removing_unused_pictures
 from crosshoc_site.foundation.web.refusals import WrongState
-
-# Each moves what its feature has from the second game to the first. Features join in `ready()`.
-MOVERS: list[Callable[[Game, Game], None]] = []
 
 _FILLED_IF_EMPTY = [
     "tagline",
@@ -50,13 +47,13 @@ def merge_games(kept_id: int, other_id: int) -> Game:
     with removing_unused_pictures([other_id]):
         _combine_facts(kept, other)
         _combine_lists(kept, other)
-        for move in MOVERS:
-            move(kept, other)
+        pre_merge.send(Game, kept=kept, other=other)
         _forward(kept, other)
     # The rows of both games now lead here, and importing either again must not undo the choice.
     chosen = [name for name in ["title", "other_names", *_FILLED_IF_EMPTY] if getattr(kept, name)]
     dates = ["released_on"] if kept.released_on else []
     services.refresh_game(kept_id, edited_fields=[*chosen, *dates, *other.edited_fields])
+    services.catalog_changed([other_id])
     return Game.objects.get(pk=kept_id)
 
 

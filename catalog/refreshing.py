@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from catalog import derived
+from catalog import counting, derived
 from catalog.labels import links_of
 from catalog.models import CatalogState, Game
 from catalog.search.spelling import remember_words
@@ -34,5 +34,6 @@ def refresh_many(game_ids: Sequence[int]) -> None:
 def refresh_outdated_keys() -> None:
     """Done here and not in a migration, which would have to freeze a copy of `derived`."""
     if CatalogState.current().keys_version != derived.VERSION:
-        refresh_many(list(Game.objects.values_list("id", flat=True)))
+        refresh_many(game_ids := list(Game.objects.values_list("id", flat=True)))
+        counting.record(game_ids)
         CatalogState.objects.update(keys_version=derived.VERSION)

@@ -8,18 +8,23 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from catalog import derived, pricing
+from catalog import counting, derived, pricing
 from catalog.models import CatalogState, Game, GameGenre, Genre
-from catalog.models.games import parse_keys
+from catalog.models.fields import parse_keys
 from catalog.refreshing import refresh_keys
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
 from crosshoc_site.foundation.web.refusals import NotFound
 
 
-def catalog_changed() -> None:
-    """Retire what every process has cached about the catalog."""
+@transaction.atomic
+def catalog_changed(game_ids: Collection[int] = ()) -> None:
+    """End every edit with this, naming the games that it added, changed or deleted.
+
+    It corrects the counts, and makes every process drop what it has cached about the catalog.
+    """
     CatalogState.objects.update(version=uuid4())
+    counting.record(game_ids)
 
 
 def lock_game(game_id: int) -> Game:
@@ -39,8 +44,9 @@ def refresh_game(game_id: int, *, edited_fields: Iterable[str] = ()) -> None:
 
 def refresh_games(locked_games: Sequence[Game]) -> None:
     refresh_keys(locked_games)
-    reprice(Game.objects.filter(pk__among=[game.pk for game in locked_games]))
-    catalog_changed()
+    game_ids = [game.pk for game in locked_games]
+    reprice(Game.objects.filter(pk__among=game_ids))
+    catalog_changed(game_ids)
 
 
 def set_figures(locked_game: Game, **figures: int) -> None:
@@ -49,6 +55,9 @@ def set_figures(locked_game: Game, **figures: int) -> None:
         setattr(locked_game, name, value)
     derived.derive_figures(locked_game)
     locked_game.save(update_fields=[*figures, *derived.FIGURES])
+    # Leases and wishes only change the order, since no list filters by popularity.
+    if "review_count" in figures:
+        counting.record([locked_game.pk])
 
 
 @transaction.atomic
@@ -74,24 +83,24 @@ def current_monthly_prices(games: Collection[Game]) -> dict[int, int]:
     return {g.pk: pricing.monthly_price(prices[g.pk], g.release_key, g.pk, today) for g in games}
 
 
-def reprice(games: QuerySet[Game]) -> None:
-    """Store the games' monthly prices, writing only those that have changed."""
+def reprice(games: QuerySet[Game]) -> list[int]:
+    """Store the games' monthly prices, and return the ids of those that have changed."""
     genre_prices, today = dict(Genre.objects.values_list("id", "price")), timezone.localdate()
     changed = defaultdict(list)
-    facts = games.values_list("id", "genre_keys", "release_key", "monthly_price")
-    for game_id, genre_keys, released_on, stored_price in facts.iterator():
+    rows = games.values_list("id", "genre_keys", "release_key", "monthly_price")
+    for game_id, genre_keys, released_on, stored_price in rows.iterator():
         prices = map(genre_prices.get, parse_keys(genre_keys))
         if (price := pricing.monthly_price(prices, released_on, game_id, today)) != stored_price:
             changed[price].append(game_id)
     for price, game_ids in changed.items():
         for some in batches(game_ids, IDS_A_STATEMENT):
             Game.objects.filter(pk__in=some).update(monthly_price=price)
+    return [game_id for game_ids in changed.values() for game_id in game_ids]
 
 
 @transaction.atomic
 def genre_changed(genre: Genre) -> None:
-    reprice(Game.objects.in_any_genre([genre.pk]))
-    catalog_changed()
+    catalog_changed(reprice(Game.objects.in_any_genre([genre.pk])))
 
 
 def reprice_for_new_year() -> None:
@@ -101,5 +110,4 @@ def reprice_for_new_year() -> None:
         return
     with transaction.atomic():
         if CatalogState.objects.exclude(priced_for_year=year).update(priced_for_year=year):
-            reprice(Game.objects.all())
-            catalog_changed()
+            catalog_changed(reprice(Game.objects.all()))

@@ -5,7 +5,7 @@ from catalog.views import games, lists
 urlpatterns = [
     path("", lists.browse, name="browse"),
     path("search/suggestions", lists.suggestions, name="suggestions"),
-    path("for-you", lists.for_you, name="for_you"),
+    path("filters", lists.filter_panel, name="filters"),
     path("games/<int:game_id>", games.game_page),
     path("games/<int:game_id>/", games.game_page),
     path("games/<int:game_id>/<str:slug>", games.game_page, name="game"),

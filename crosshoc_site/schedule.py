@@ -4,8 +4,8 @@ import gc
 
 from django.conf import settings
 
+from catalog import counting
 from catalog import services as catalog
-from catalog.census import keeping
 from catalog.importing import jobs as imports
 from crosshoc_site.demo import services as demo
 from crosshoc_site.foundation.accounts import jobs as accounts
@@ -46,7 +46,6 @@ LIVE_PLAY = [
 ]
 
 UPKEEP = [
-    Job("Take the catalog's census", keeping.keep_current, keeping.CHECKED_EVERY_SECONDS),
     Job("Remind of tournaments' check-ins", reminders.remind_of_check_ins, 5),
     Job("Give tournaments' prizes", prizes.reward_tournaments, 5),
     Job("Give seasons' prizes", prizes.reward_seasons, 5),
@@ -70,6 +69,7 @@ if settings.DEMO:
 
 DELETING = [
     Job("Delete expired sessions and revocations", accounts.forget_old, 10 * MINUTE),
+    Job("Delete the catalog's cancelled counts", counting.delete_cancelled_rows, 10 * MINUTE),
     Job("Delete old notifications", bell.forget_old, 10 * MINUTE),
     Job("Delete old notes on ended links", gone.forget_old, 10 * MINUTE),
     Job("Delete old records of slowdowns", outages.forget_old_slowdowns, 10 * MINUTE),

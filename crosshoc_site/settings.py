@@ -88,6 +88,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "crosshoc_site.operations.monitoring.observe_requests",
     "catalog.browse.page_cache.cache_visitors_lists",
+    "deck.middleware.attach_deck",
     "crosshoc_site.operations.monitoring.admit_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -128,7 +129,17 @@ TEMPLATES = [
                 "crosshoc_site.pages.shell.shell",
             ],
         },
-    }
+    },
+    {
+        # Only for the catalog's lists and cards, where Django's engine is too slow.
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSETS_DIR / "templates/catalog/lists"],
+        "OPTIONS": {
+            "environment": "catalog.jinja.environment",
+            "trim_blocks": True,
+            "lstrip_blocks": True,
+        },
+    },
 ]
 
 TIME_ZONE = "UTC"
@@ -182,8 +193,10 @@ _REDIS_CACHE = {
 _OBJECT_CACHE = {"BACKEND": "crosshoc_site.foundation.web.caches.ObjectCache"}
 CACHES = {
     "default": _REDIS_CACHE if REDIS_URL else _MEMORY_CACHE,
-    # For values whose key holds a version from the database, and so can never be stale.
+    # For values that are checked against a version in the database, and so can never be stale.
     "local": _OBJECT_CACHE | {"LOCATION": "local", "OPTIONS": {"MAX_ENTRIES": 20_000}},
+    "counts": _OBJECT_CACHE
+    | {"LOCATION": "counts", "TIMEOUT": None, "OPTIONS": {"MAX_ENTRIES": 5000}},
     "pages": _OBJECT_CACHE | {"LOCATION": "pages", "OPTIONS": {"MAX_ENTRIES": 500}},
 }
 

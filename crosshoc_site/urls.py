@@ -5,7 +5,7 @@ from django.urls import include, path, re_path
 from crosshoc_site import api
 from crosshoc_site.foundation.notifications.views import notifications_page
 from crosshoc_site.operations import monitoring
-from crosshoc_site.pages import dashboard, shell, uploads
+from crosshoc_site.pages import dashboard, for_you, shell, uploads
 
 # Staff sign in where everyone does, under the same limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("crosshoc_site.support.urls")),
     path("", include("crosshoc_site.pages.sitemaps")),
     path("dashboard", dashboard.dashboard, name="dashboard"),
+    path("for-you", for_you.for_you, name="for_you"),
     path("notifications", notifications_page, name="notifications"),
     path("accounts/", include("crosshoc_site.privacy.urls")),
     path("accounts/", include("crosshoc_site.foundation.accounts.urls")),

@@ -3,10 +3,9 @@
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q
 from django.utils import timezone
 
 from catalog.models import Game
@@ -33,11 +32,6 @@ def directions_for(game: Game) -> Directions | None:
 
 def default_directions() -> Directions | None:
     return _directions_in(DefaultAccess.objects.first())
-
-
-def filled_default() -> QuerySet[DefaultAccess, Any]:
-    """By this, cards know whether a game without directions of its own is on offer."""
-    return DefaultAccess.objects.exclude(access_url="", access_instructions="").values("pk")
 
 
 def _directions_in(source: Game | DefaultAccess | None) -> Directions | None:

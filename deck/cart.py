@@ -131,3 +131,12 @@ def _entry(item: Item, shown: int) -> CartItem:
 
 def size_in_session(request: HttpRequest) -> int:
     return len(request.session.get(IN_SESSION, []))
+
+
+def size_for(request: HttpRequest) -> int:
+    """The number on the cart's button."""
+    if not (user := member_or_none(request)):
+        return size_in_session(request)
+    if size_in_session(request):
+        Cart(request).take_over_visitors_cart()
+    return user.cart_lines.count()

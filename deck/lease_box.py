@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, QueryDict
 
 from catalog.models import Game
-from catalog.ties import ties_to
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from deck import checkout, credit, gateways, quotes
@@ -54,10 +53,11 @@ def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
 
 
 def _members_own(request: HttpRequest, game: Game) -> dict[str, Any]:
-    user, ties = member_or_none(request), ties_to(game, request)
-    buyer = user if "ordered" in ties else None
+    user = member_or_none(request)
+    # Most who look at a game have never ordered it, and one query tells.
+    buyer = user if user and game.order_lines.filter(order__user=user).exists() else None
     return {
         "covered_until": buyer and covered_until(buyer.pk, game.pk),
         "subscription": buyer and checkout.subscription_to(buyer, game),
-        "credit_cents": credit.spendable_by(user) if user and "has had credit" in ties else 0,
+        "credit_cents": credit.spendable_by(user) if user else 0,
     }

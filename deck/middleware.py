@@ -1,34 +1,50 @@
-"""The games in a member's deck and cart, which every page shows."""
+"""`request.deck`: what pages outside this app show of leases. `catalog.decks.Deck` describes it."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Func, QuerySet
-from django.http import HttpRequest
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.utils.functional import cached_property
 
-from catalog.models.games import parse_keys
 from crosshoc_site.foundation.accounts.authentication import member_or_none
-from crosshoc_site.foundation.database import facts
-from crosshoc_site.foundation.database.lookups import Listed
-from deck import cart
-from deck.access import leases_open_to
-from deck.models import CartLine
+from deck.access import default_directions, leases_open_to
+from deck.models import Lease
+
+View = Callable[[HttpRequest], HttpResponse]
+
+LATEST_LEASES_COMPARED = 200
+GAMES_LEASED_TOGETHER = 50
 
 
-def playable_game_ids() -> QuerySet[Any, Any]:
-    return leases_open_to(facts.MEMBER).active(facts.NOW).order_by().values(ids=Listed("game_id"))
+@dataclass
+class RequestDeck:
+    """Nothing is queried until a page asks for it."""
+
+    request: HttpRequest
+
+    @cached_property
+    def game_ids(self) -> list[int]:
+        if not (user := member_or_none(self.request)):
+            return []
+        return list(leases_open_to(user).active().values_list("game_id", flat=True))
+
+    @cached_property
+    def has_default_access(self) -> bool:
+        return default_directions() is not None
+
+    def leased_with(self, game_id: int) -> dict[int, int]:
+        leases = Lease.objects.genuine()
+        latest = leases.filter(game=game_id).order_by("-id")[:LATEST_LEASES_COMPARED]
+        theirs = leases.filter(user__in=latest.values("user")).exclude(game=game_id)
+        counted = theirs.values_list("game_id").annotate(members=Count("user", distinct=True))
+        return dict(counted.order_by("-members", "game_id")[:GAMES_LEASED_TOGETHER])
 
 
-def cart_size() -> QuerySet[Any, Any]:
-    lines = CartLine.objects.filter(user=facts.MEMBER).order_by()
-    return lines.values(count=Func("id", function="COUNT"))
+def attach_deck(get_response: View) -> View:
+    def middleware(request: Any) -> HttpResponse:
+        request.deck = RequestDeck(request)
+        return get_response(request)
 
-
-def counts_for(request: HttpRequest) -> tuple[int, int]:
-    """Playable leases, and games in the cart."""
-    if not member_or_none(request):
-        return 0, cart.size_in_session(request)
-    if cart.size_in_session(request):
-        cart.Cart(request).take_over_visitors_cart()
-        facts.forget(request)
-    known = facts.facts_for(request)
-    return len(parse_keys(known["deck"] or "")), known["cart"]
+    return middleware

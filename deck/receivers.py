@@ -1,43 +1,16 @@
-"""What the catalog asks about leases, and cannot import."""
+from typing import Any
 
-from collections.abc import Iterable
-
-from django.db.models import Count
+from django.dispatch import receiver
 
 from catalog.models import Game
-from catalog.models.games import parse_keys
-from catalog.recommending.preferences import Taste
-from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.database import facts
+from catalog.signals import pre_merge
 from deck.leasing import line_up, recount_leases
-from deck.models import CreditEntry, Lease, LeaseSeat, OrderLine
+from deck.models import LeaseSeat
 from deck.quotes import COPIES
 
-LATEST_LEASES_COMPARED = 200
-GAMES_LEASED_TOGETHER = 50
 
-ORDERED = OrderLine.objects.filter(order__user=facts.MEMBER, game=facts.SUBJECT)
-CREDITED = CreditEntry.objects.filter(user=facts.MEMBER)
-
-
-def games_in_deck(user: User) -> list[int]:
-    return parse_keys(facts.ask(user.pk)["deck"] or "")
-
-
-def tastes(user: User) -> Iterable[Taste]:
-    leases = Lease.objects.genuine().filter(user=user).values_list("game_id", "starts_at")
-    return (Taste(game_id, 3, "leased {}", at) for game_id, at in leases)
-
-
-def also_leased(game_id: int) -> dict[int, int]:
-    leases = Lease.objects.genuine()
-    latest = leases.filter(game=game_id).order_by("-id")[:LATEST_LEASES_COMPARED]
-    theirs = leases.filter(user__in=latest.values("user")).exclude(game=game_id)
-    counted = theirs.values_list("game_id").annotate(members=Count("user", distinct=True))
-    return dict(counted.order_by("-members", "game_id")[:GAMES_LEASED_TOGETHER])
-
-
-def move_leases(kept: Game, other: Game) -> None:
+@receiver(pre_merge)
+def move_leases(kept: Game, other: Game, **kwargs: Any) -> None:
     """An order keeps its quoted title and price, and a lease the time that it has left."""
     with_both = other.leases.filter(user__in=kept.leases.values("user"))
     member_ids = sorted(set(with_both.values_list("user", flat=True)))

@@ -1,29 +1,15 @@
-"""What the catalog asks about reviews, and cannot import."""
+from typing import Any
 
-from collections.abc import Iterable
+from django.dispatch import receiver
 
 from catalog.models import Game
-from catalog.recommending.preferences import Taste
-from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.database import facts
+from catalog.signals import pre_merge
 from reviews.models import Review
 from reviews.services import recount_reviews, recount_votes
 
-# A 6 says nothing either way, and a 10 more than a lease does.
-INDIFFERENT = 6
 
-REVIEWED = Review.objects.filter(user=facts.MEMBER, game=facts.SUBJECT)
-
-
-def tastes(user: User) -> Iterable[Taste]:
-    ratings = Review.objects.filter(user=user).values_list("game_id", "rating", "created_at")
-    return (
-        Taste(game_id, rating - INDIFFERENT, f"gave {{}} {rating} out of 10", at)
-        for game_id, rating, at in ratings
-    )
-
-
-def move_reviews(kept: Game, other: Game) -> None:
+@receiver(pre_merge)
+def move_reviews(kept: Game, other: Game, **kwargs: Any) -> None:
     for second in other.reviews.filter(user__in=kept.reviews.values("user")):
         _join(kept.reviews.get(user=second.user_id), second)
     other.reviews.update(game=kept)

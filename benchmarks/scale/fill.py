@@ -1,7 +1,9 @@
 """Fills a benchmark site's database. It runs in a process of its own, with that site's settings."""
 
 import json
+import select
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -13,7 +15,7 @@ from django.test import Client
 from django.utils import timezone
 
 from benchmarks.scale import titles
-from catalog import derived, pricing, services
+from catalog import curating, derived, pricing, services
 from catalog.labels import find_or_create
 from catalog.models import Developer, Game, Genre, Platform, Tag
 from catalog.search.spelling import remember_words
@@ -27,6 +29,7 @@ from neocrush.matches.models import Match as Match
 from neocrush.matches.models import Move, Seat
 from neocrush.matches.services import save_new
 from neocrush.ranked import leaderboards
+from reviews.services import write_review
 
 BATCH, PLAYERS, SEATS_A_GAME = 10_000, 20_000, 8
 
@@ -94,7 +97,8 @@ def catalog(count: int) -> None:
             insert_objects(Game, games)
             remember_words(games)
         _link_labels()
-    services.catalog_changed()
+    with loading("catalog_countedgame"):
+        services.catalog_changed(range(1, count + 1))
 
 
 def _link_labels() -> None:
@@ -112,6 +116,28 @@ def _link_labels() -> None:
         "INSERT INTO catalog_game_developers (game_id, developer_id) SELECT g.id, d.id "
         "FROM catalog_game g JOIN catalog_developer d ON d.name = g.credits"
     )
+
+
+def keep_shop(games: int) -> None:
+    """Review a game every second, and edit one every five, until standard input is closed."""
+    dice, members, genres = Random(), _members(50), list(Genre.objects.all())
+    print(flush=True)  # noqa: T201
+    began, reviews, edits = time.monotonic(), 0, 0
+    while not select.select([sys.stdin], [], [], max(began + reviews - time.monotonic(), 0))[0]:
+        game = Game.objects.get(pk=dice.randint(1, games))
+        if game.is_upcoming:
+            continue
+        write_review(dice.choice(members), game.pk, dice.randint(1, 10), "")
+        reviews += 1
+        if reviews % 5 == 0:
+            added, removed = dice.sample(genres, 2)
+            values = {"imported_score": Decimal(dice.randint(3, 9))}
+            curating.edit_games(
+                [dice.randint(1, games)], values, add_genre=added, remove_genre=removed
+            )
+            edits += 1
+    seconds = round(time.monotonic() - began)
+    json.dump({"edits": edits, "reviews": reviews, "seconds": seconds}, sys.stdout)
 
 
 def _copy_row(model: type[Match | Seat], count: int, **columns: str) -> None:
@@ -215,5 +241,5 @@ def stored_moves() -> None:
 
 def main(what: str, *numbers: str) -> None:
     upgrade()
-    jobs = (catalog, results, credentials, crowd, battles, stored_moves)
+    jobs = (catalog, keep_shop, results, credentials, crowd, battles, stored_moves)
     {job.__name__: job for job in jobs}[what](*map(int, numbers))

@@ -81,7 +81,7 @@ class Mix:
         return f"/?range=calendar&month={self.dice.randint(2010, 2025)}-{self.dice.randint(1, 12)}"
 
     def filter_panel(self) -> str:
-        return f"{self.genres()}&filters=open"
+        return self.dice.choice([*LISTS[1:], Mix.three_filters])(self).replace("/?", "/filters?")
 
     def next_by_cursor(self) -> str:
         order, page = f"sort={self.dice.choice(SORTS)}", self.dice.randint(10, self.size // 25)
@@ -106,6 +106,12 @@ class Mix:
 
 
 LISTS: list[Callable[[Mix], str]] = [Mix.sort, Mix.genres, Mix.platform_or_tag, Mix.bounds]
-KINDS = [*LISTS, Mix.studio, Mix.three_filters, Mix.section, Mix.genre_shelves, Mix.calendar]
-KINDS += [Mix.filter_panel, Mix.next_by_cursor, Mix.search, Mix.mistyped_search, Mix.suggestion]
-KINDS += [Mix.game_page]
+OTHER_LISTS = [Mix.studio, Mix.three_filters, Mix.section, Mix.genre_shelves, Mix.calendar]
+OTHER_LISTS += [Mix.next_by_cursor]
+GROUPS = {
+    "lists": LISTS + OTHER_LISTS,
+    "searches": [Mix.search, Mix.mistyped_search],
+    "suggestions": [Mix.suggestion],
+    "games' pages": [Mix.game_page],
+}
+KINDS = [kind for kinds in GROUPS.values() for kind in kinds]

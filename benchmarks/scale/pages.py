@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from random import Random
 
 from benchmarks.scale import load
-from benchmarks.scale.mix import KINDS, LISTS, SORTS, Mix
+from benchmarks.scale.mix import GROUPS, KINDS, LISTS, SORTS, Mix
 from benchmarks.scale.results import Row, at_most, ms, percentile, within
-from benchmarks.scale.services import Services, fill
+from benchmarks.scale.services import Services, fill, keeping_shop, resident_bytes
 from tests.processes import Server, Site
 
-SMALL, LARGE = 10_000, 1_000_000
-EACH_KIND, TEXTBOOK_EACH_KIND, MIX_RATE = 40, 3, 12
-CENSUS_TAKES_SECONDS = 75
+SMALL = 10_000
+# The p95 that each size of catalog has to meet, in seconds.
+PAGE_TARGETS = {200_000: 0.05, 1_000_000: 0.1}
+PANEL_TARGET = 0.3
+EACH_KIND, MIX_RATE, PANELS = 150, 12, 100
 
 
 def _cookies(site: Site) -> list[str]:
@@ -37,41 +39,67 @@ def page_cost(services: Services) -> Iterator[Row]:
     yield at_most("Catalog page's CPU, anonymous, repeated; against the same", repeated, empty, 1.5)
 
 
-def _run_mix(server: Server, size: int) -> tuple[list[tuple[str, str]], list[float]]:
-    """Every other request is a member's. The addresses that warm the server up are other ones."""
-    mix, cookies = Mix(server.url, size, Random(2)), _cookies(server.site)
-    load.one_by_one(server, ["/"])
-    time.sleep(CENSUS_TAKES_SECONDS if size == LARGE else 0)
-    load.one_by_one(server, [kind(mix) for kind in KINDS * 10])
-    named = [(kind.__name__.replace("_", " "), kind(mix)) for kind in KINDS * EACH_KIND]
-    visitors = [each for cookie in cookies for each in (cookie, "")]
-    return named, load.times_of(server, [address for _, address in named], MIX_RATE, visitors)
-
-
 def catalog_at_scale(services: Services) -> Iterator[Row]:
-    with services.site("small", "catalog", SMALL).serve() as server:
-        _, small = _run_mix(server, SMALL)
-    with services.site("large", "catalog", LARGE).serve() as server:
-        named, large = _run_mix(server, LARGE)
-        jumps = load.times_of(server, [f"/?sort={sort}&page=20000" for sort in SORTS], 2)
-        compared = named[: TEXTBOOK_EACH_KIND * len(KINDS)]
-        textbook = load.one_by_one(server, [f"/textbook{address}" for _, address in compared])
-    yield at_most(
-        "The mix's median at 1,000,000 games; against 10,000",
-        *map(statistics.median, (large, small)),
-        2,
-    )
-    for place, (name, _) in enumerate(named[: len(KINDS)]):
-        at_small, at_large = (
-            percentile(times[place :: len(KINDS)], 95) for times in (small, large)
+    for size in PAGE_TARGETS:
+        yield from catalog_of(services, size)
+
+
+def catalog_of(services: Services, size: int) -> Iterator[Row]:
+    site = services.site(f"games_{size}", "catalog", size)
+    # Every other request is a member's.
+    cookies = [each for cookie in _cookies(site) for each in (cookie, "")]
+    with keeping_shop(site, size) as writes, site.serve() as server:
+        yield Row(
+            f"{size:,} games: a new process's first list", ms(*load.one_by_one(server, ["/"]))
         )
-        yield within(f"… p95 of {name}", at_large, 0.05, ms(at_small))
-    yield within("… a jump to page 20,000, in the slowest order", max(jumps), 0.15)
-    ratio = sum(textbook) / (own := sum(large[: len(compared)]))
-    work = f"The mix's first {len(compared)} in total; against the textbook ORM"
+        mix = Mix(server.url, size, Random(2))
+        yield from _pages(server, mix, cookies)
+        yield from _panels(server, mix, cookies)
+        far = [f"/?sort={sort}&page={size // 50}" for sort in SORTS]
+        yield within(
+            "… a jump to the middle page, in the slowest order",
+            max(load.times_of(server, far, 2)),
+            0.15,
+        )
+        yield Row("… the process's memory", f"{resident_bytes(server.process.pid) / 1e6:.0f} MB")
     yield Row(
-        work, f"{own:.2f} s, {ratio:.0f}× faster", f"{sum(textbook):.0f} s", "≥ 50×", ratio >= 50
+        "… written meanwhile", "{edits} edits, {reviews} reviews in {seconds} s".format(**writes)
     )
+
+
+def _pages(server: Server, mix: Mix, cookies: list[str]) -> Iterator[Row]:
+    """The addresses that warm the server up are other ones than those that are timed."""
+    load.one_by_one(server, [kind(mix) for kind in KINDS * 10])
+    # In a random order, so that each kind is asked for by members and visitors alike.
+    kinds = mix.dice.sample(KINDS * EACH_KIND, len(KINDS) * EACH_KIND)
+    timed = list(
+        zip(
+            kinds,
+            load.times_of(server, [kind(mix) for kind in kinds], MIX_RATE, cookies),
+            strict=True,
+        )
+    )
+    for name, group in GROUPS.items():
+        parts = {f"… {name}": group}
+        if len(group) > 1:
+            parts |= {f"…… {kind.__name__.replace('_', ' ')}": [kind] for kind in group}
+        for work, part in parts.items():
+            yield _p95(work, [took for kind, took in timed if kind in part], PAGE_TARGETS[mix.size])
+
+
+def _panels(server: Server, mix: Mix, cookies: list[str]) -> Iterator[Row]:
+    """One at a time. The second round's cached counts have edits and reviews to catch up with."""
+    panels = [mix.filter_panel() for _ in range(PANELS)]
+    yield _p95(
+        "… the panel's counts, at first", load.one_by_one(server, panels, cookies), PANEL_TARGET
+    )
+    time.sleep(5)
+    yield _p95("… the same panels again", load.one_by_one(server, panels, cookies), PANEL_TARGET)
+
+
+def _p95(work: str, times: list[float], limit: float) -> Row:
+    row = within(f"{work}: p95 of {len(times):,}", percentile(times, 95), limit)
+    return row._replace(measured=f"{row.measured} (median {ms(statistics.median(times))})")
 
 
 def leaderboards(services: Services) -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """A PostgreSQL, a Redis and sites of the benchmark's own, on loopback."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -51,6 +52,17 @@ class Services:
 def fill(site: Site, *arguments: object) -> str:
     command = [sys.executable, "-c", FILL, *map(str, arguments)]
     return subprocess.check_output(command, env=site.environment, text=True)
+
+
+@contextmanager
+def keeping_shop(site: Site, games: int) -> Iterator[dict[str, int]]:
+    """Edit and review games in another process. Afterwards the result says how many."""
+    command, writes = [sys.executable, "-c", FILL, "keep_shop", str(games)], dict[str, int]()
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, env=site.environment, stdin=pipe, stdout=pipe) as shop:
+        shop.stdout.readline()
+        yield writes
+        writes |= json.loads(shop.communicate()[0])
 
 
 def _postgres(program: str, *arguments: object) -> None:

@@ -1,8 +1,8 @@
-"""The product's own settings, with the baselines' views beside its pages."""
+"""The product's own settings, with what the baselines need."""
 
 from crosshoc_site.settings import *  # noqa: F403
 
-ROOT_URLCONF = "benchmarks.scale.textbook_pages"
+ROOT_URLCONF = "benchmarks.scale.urls"
 
 # For the textbook consumer. Without a timeout of none, redis-py would end each idle socket.
 _host = {"address": REDIS_URL, "socket_timeout": None, "max_connections": 2000}  # noqa: F405

@@ -8,12 +8,12 @@ from django.http import HttpRequest
 
 from catalog.browse.overview import Overview, current_overview
 from catalog.covers import cover_of
-from catalog.jinja import draw_piece
+from catalog.jinja import render_macro
 from catalog.models import Game
 
 
 def thumbnail(game: Game, overview: Overview | None = None) -> str:
-    return draw_piece("cover", cover_of(game, (overview or current_overview()).genres_of(game)))
+    return render_macro("cover", cover_of(game, (overview or current_overview()).genres_of(game)))
 
 
 class ByCondition(admin.SimpleListFilter):

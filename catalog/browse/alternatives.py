@@ -1,6 +1,6 @@
 """What to offer in place of an empty list."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from catalog.browse import calendar
 from catalog.browse.controls import Controls
@@ -11,13 +11,13 @@ FILTERS_TRIED = 10
 
 
 @dataclass(frozen=True)
-class WayOut:
+class Alternative:
     label: str
     url: str
     count: int
 
 
-def ways_out(listing: Listing, controls: Controls) -> list[WayOut]:
+def alternatives(listing: Listing, controls: Controls) -> list[Alternative]:
     """The smallest changes to the address that would each give some games."""
     query = listing.query
     changes = [
@@ -27,16 +27,16 @@ def ways_out(listing: Listing, controls: Controls) -> list[WayOut]:
         changes.insert(0, ("Any of these genres", query.without("match")))
     if query.range == "calendar" and (month := calendar.nearest_month(listing)):
         changes.insert(0, (f"Go to {month:%B %Y}", query.but(month=month, day=None)))
-    found = [WayOut(label, other.url, listing.count(other)) for label, other in changes]
+    found = [Alternative(label, other.url, listing.count(other)) for label, other in changes]
     ways = [way for way in found if way.count]
     return ways or _other_searches(listing)
 
 
-def _other_searches(listing: Listing) -> list[WayOut]:
+def _other_searches(listing: Listing) -> list[Alternative]:
     if not listing.search:
         return []
     query = listing.query
     words = query.q if listing.search.ranked else shorter_query(query.q, listing.listed)
-    other = Listing(type(query)(q=words, adult=query.adult), listing.overview, listing.user)
+    other = replace(listing, query=type(query)(q=words, adult=query.adult))
     label = f"Search all games for “{words}”" if words == query.q else f"Search for “{words}”"
-    return [WayOut(label, other.query.url, other.count(other.query))] if words else []
+    return [Alternative(label, other.query.url, other.count(other.query))] if words else []

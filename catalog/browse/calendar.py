@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Window
+from django.db.models import Count, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
@@ -46,25 +46,23 @@ def month_sheet(listing: Listing, maker: CardMaker) -> dict[str, Any]:
 
 
 def _releases(listing: Listing) -> dict[date, tuple[list[Game], int]]:
-    is_dated = Q(release_precision=Precision.DAY)
-    if listing.selection:
-        days = listing.selection.where(is_dated).by_day(GAMES_A_DAY)
-        games = paging.with_each([ids for ids, _ in days.values()])
-        return {day: (found, days[day][1]) for day, found in zip(days, games, strict=True)}
-    places: QuerySet[Any] = listing.games.filter(is_dated).annotate(
+    """For each day, its best-known games and the number of all."""
+    places: QuerySet[Any] = listing.games.filter(release_precision=Precision.DAY).annotate(
         place=Window(RowNumber(), partition_by="release_key", order_by=["-fame", "id"]),
         that_day=Window(Count("*"), partition_by="release_key"),
     )
+    best = places.filter(place__lte=GAMES_A_DAY).order_by("place")
+    counts = dict(best.values_list("pk", "that_day"))
     releases: dict[date, tuple[list[Game], int]] = {}
-    for game in places.filter(place__lte=GAMES_A_DAY).order_by("place"):
-        releases.setdefault(game.release_key, ([], game.that_day))[0].append(game)
+    for game in paging.with_ids(list(counts)):
+        releases.setdefault(game.release_key, ([], counts[game.pk]))[0].append(game)
     return releases
 
 
 def nearest_month(listing: Listing) -> date | None:
     """For an empty month, the closest one in which the other filters leave a release."""
     query = listing.query
-    games = listing.eligible(query.without("range", "month", "day")).filter(
+    games = listing.matching(query.without("range", "month", "day")).filter(
         released_on__isnull=False, release_precision__in=[Precision.DAY, Precision.MONTH]
     )
     days, month = games.values_list("release_key", flat=True), query.calendar_month

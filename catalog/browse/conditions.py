@@ -1,63 +1,53 @@
-"""What each of an address's filters asks of a game."""
+"""A list's filters as conditions on `Game`, for its games, and on `CountedGame`, for its counts.
+
+The two tables name their columns alike, so most conditions serve both.
+"""
 
 import math
-from collections.abc import Iterable
 
 from django.db.models import Q
 
 from catalog.browse import periods
 from catalog.browse.overview import Overview
 from catalog.browse.query import LABELS, CatalogQuery
-from catalog.models import Game
-from catalog.models.games import as_key
+from catalog.models.games import FIT_FOR_TOP, with_any_label
 
 NOTHING = Q(pk__in=[])
 
 
-def conditions_of(query: CatalogQuery, overview: Overview) -> list[Q]:
-    labels = [_by_label(name, ids, overview) for name, ids in _label_ids(query, overview).items()]
-    return [*labels, *_by_columns(query, overview)]
+def on_games(query: CatalogQuery, overview: Overview) -> list[Q]:
+    labels = [with_any_label(kind, ids) for kind, ids in _label_ids(query, overview).items()]
+    return [*labels, *[FIT_FOR_TOP] * query.is_top, *_on_both(query, overview)]
 
 
-def census_conditions_of(query: CatalogQuery, overview: Overview) -> list[Q]:
-    labels = [Q(**{f"{name}__in": ids}) for name, ids in _label_ids(query, overview).items()]
-    return [*labels, *_by_columns(query, overview)]
+def on_counts(query: CatalogQuery, overview: Overview) -> list[Q]:
+    labels = [has_any_id(kind, ids) for kind, ids in _label_ids(query, overview).items()]
+    return [*labels, *[Q(is_fit_for_top=True)] * query.is_top, *_on_both(query, overview)]
 
 
-def _by_columns(query: CatalogQuery, overview: Overview) -> list[Q]:
+def has_any_id(kind: str, ids: list[int]) -> Q:
+    return Q((f"{kind}_keys__has_any_id", sorted(ids)))
+
+
+def _on_both(query: CatalogQuery, overview: Overview) -> list[Q]:
     return [*_by_genres(query, overview), *_by_dates(query, overview), *_by_bounds(query)]
 
 
 def _label_ids(query: CatalogQuery, overview: Overview) -> dict[str, list[int]]:
     return {
-        name: [each.id for each in overview.labels_named(model, slugs).values()]
-        for name, model in LABELS.items()
-        if (slugs := getattr(query, name))
+        kind: [each.id for each in overview.labels_named(model, slugs).values()]
+        for kind, model in LABELS.items()
+        if (slugs := getattr(query, kind))
     }
-
-
-def _with_keys(column: str, keys: Iterable[int]) -> list[Q]:
-    return [Q(**{f"{column}__holds": as_key(key)}) for key in sorted(keys)]
-
-
-def _any(conditions: list[Q]) -> Q:
-    return Q(*conditions, _connector=Q.OR) if conditions else NOTHING
 
 
 def _by_genres(query: CatalogQuery, overview: Overview) -> list[Q]:
     if not all(map(overview.genre_named, query.genre)):
         return [NOTHING]
-    wanted = _with_keys("genre_keys", overview.genre_ids(query.genre))
-    unwanted = [~each for each in _with_keys("genre_keys", overview.genre_ids(query.exclude))]
-    return unwanted + (wanted if query.match == "all" or not wanted else [_any(wanted)])
-
-
-def _by_label(name: str, ids: list[int], overview: Overview) -> Q:
-    """Reading every row would take too long in a large catalog, so that follows the links."""
-    if name != "developer" and not overview.is_large:
-        return _any(_with_keys(f"{name}_keys", ids))
-    links = getattr(Game, f"{name}s").through._default_manager
-    return Q(pk__in=links.filter(**{f"{name}__in": ids}).values("game_id"))
+    wanted, excluded = (sorted(overview.genre_ids(each)) for each in (query.genre, query.exclude))
+    groups = [[pk] for pk in wanted] if query.match == "all" else [wanted]
+    conditions = [has_any_id("genre", ids) for ids in groups if ids]
+    return [*conditions, ~has_any_id("genre", excluded)] if excluded else conditions
 
 
 def _by_dates(query: CatalogQuery, overview: Overview) -> list[Q]:

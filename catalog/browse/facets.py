@@ -1,32 +1,37 @@
 """The filter panel: each choice, with the number of games that it would leave."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from decimal import Decimal
+from heapq import nlargest
 from typing import Any
+from urllib.parse import urlencode
 
-from django.db.models import Count, Q
+from django.urls import reverse
 from django.utils.functional import cached_property
 
+from catalog.browse.conditions import NOTHING, has_any_id
 from catalog.browse.controls import MINE, RANGES
 from catalog.browse.listing import Listing
 from catalog.browse.overview import TOP_SIZE
 from catalog.browse.query import LABELS, written
-from catalog.labels import ids_named
-from catalog.models import Label
-from catalog.models.games import GameQuerySet, parse_keys
+from catalog.counting import Counted
+from catalog.models import Game, Label
+from catalog.models.fields import parse_keys
 from catalog.models.labels import EMPTY_TAGS
 from catalog.text import slug_of
 
 LABELS_OFFERED = 10
+# More than are offered, so that empty tags can be left out and ties go by name.
+LABELS_COUNTED = 30
 RATINGS = [Decimal(n) for n in (9, 8, 7, 6, 5)]
 PRICES = [Decimal(n) for n in (12, 15, 18, 21, 24)]
 BOUNDED: dict[str, tuple[str, Callable[[int, Decimal], bool]]] = {
     "rating_min": ("rating_tenths", lambda tenths, bound: tenths > 0 and tenths >= bound * 10),
     "price_max": ("monthly_price", lambda price, bound: price <= bound),
 }
-# The panel sets these. It carries any others along unseen.
+# The parameters that the panel has controls for. It sends the others as hidden fields.
 IN_PANEL = ["genre", "match", "exclude", *LABELS, "year_min", "year_max", "rating_min", "price_max"]
 IN_PANEL += ["range", "mine"]
 
@@ -43,8 +48,15 @@ class Option:
 @dataclass
 class Facets:
     listing: Listing
-    # What has been typed to find a studio or a tag that is not among the commonest.
-    sought: dict[str, str] = field(default_factory=dict)
+    # By "developer" and "tag", what has been typed to find one that is not among the commonest.
+    sought: dict[str, str]
+    # False for the panel that comes with a list, and stands in until the counts have loaded.
+    has_counts: bool = True
+
+    @property
+    def url_with_counts(self) -> str:
+        sought = [(f"find_{kind}", text) for kind, text in self.sought.items() if text]
+        return f"{reverse('filters')}?{urlencode([*self.listing.query.parameters, *sought])}"
 
     @property
     def carried(self) -> list[tuple[str, str]]:
@@ -65,26 +77,21 @@ class Facets:
         ]
 
     def _genre_counts(self, required: set[int], excluded: set[int]) -> Counter[int]:
+        """Counted by each combination of genres, so that one query serves any choice of them."""
         counts: Counter[int] = Counter()
-        for keys, count in self._grouped("genre_keys", besides=("genre", "exclude")):
+        for keys, count in self._besides("genre", "exclude").by_value("genre_keys").items():
             ids = set(parse_keys(keys))
-            counts.update(
-                {pk: count for pk in ids if required <= ids and not ids & excluded - {pk}}
-            )
+            for pk in ids if required <= ids else ():
+                counts[pk] += 0 if ids & excluded - {pk} else count
         return counts
 
-    def _platform_counts(self) -> Counter[int]:
-        counts: Counter[int] = Counter()
-        for keys, count in self._grouped("platform_keys", besides=("platform",)):
-            counts.update(dict.fromkeys(parse_keys(keys), count))
-        return counts
-
-    @cached_property
+    @property
     def platforms(self) -> list[Option]:
-        counts, chosen = self._platform_counts(), self._chosen("platform")
-        known = self.listing.overview.platforms.values()
-        platforms = [each for each in known if each.pk in counts or each.slug in chosen]
-        return self._options("platform", [(p.name, p.slug, counts[p.pk]) for p in platforms])
+        counts, known = self._besides("platform").by_label("platform_keys"), self.listing.overview
+        ids = {*counts, *self._chosen("platform")}
+        return self._options(
+            "platform", [p for pk, p in known.platforms.items() if pk in ids], counts
+        )
 
     @property
     def developers(self) -> list[Option]:
@@ -116,38 +123,54 @@ class Facets:
     def personal(self) -> list[Option]:
         return self._words("mine", MINE)
 
-    def _others(self, *names: str) -> GameQuerySet:
-        return self.listing.eligible(self.listing.query.without(*names))
+    def _besides(self, *names: str) -> Counted:
+        """The games that the list's other filters leave."""
+        if not self.has_counts:
+            return Counted(0, NOTHING, among=Game.objects.none())
+        return self.listing.counted(self.listing.query.without(*names))
 
-    def _grouped(self, column: str, besides: tuple[str, ...]) -> list[tuple[Any, int]]:
-        return list(self._others(*besides).values_list(column).annotate(Count("id")))
+    def _count_with(self, **changes: Any) -> int:
+        return self.listing.count(self.listing.query.but(**changes)) if self.has_counts else 0
 
     def _capped(self, count: int) -> int:
         return min(count, TOP_SIZE) if self.listing.query.is_top else count
 
-    def _chosen(self, name: str) -> list[str]:
-        if not (names := getattr(self.listing.query, name)):
-            return []
-        chosen = LABELS[name]._default_manager.filter(pk__in=ids_named(LABELS[name], names))
-        return list(chosen.values_list("slug", flat=True))
+    def _chosen(self, kind: str) -> set[int]:
+        names = getattr(self.listing.query, kind)
+        return {
+            each.id for each in self.listing.overview.labels_named(LABELS[kind], names).values()
+        }
 
-    def _options(self, name: str, counted: list[tuple[str, str, int]]) -> list[Option]:
-        chosen = self._chosen(name)
-        counted = sorted(counted, key=lambda each: (-each[2], each[1]))
-        return [Option(label, slug, self._capped(n), slug in chosen) for label, slug, n in counted]
+    def _options(self, kind: str, labels: Iterable[Label], counts: Counter[int]) -> list[Option]:
+        chosen = self._chosen(kind)
+        return [
+            Option(label.name, label.slug, self._capped(counts[label.pk]), label.pk in chosen)
+            for label in sorted(labels, key=lambda label: (-counts[label.pk], label.slug))
+        ]
 
-    def _commonest(self, name: str) -> list[Option]:
-        """The chosen ones, and the commonest of the rest."""
-        model: type[Label] = LABELS[name]
-        is_listed = Q(games__in=self._others(name).values("pk"))
-        labels = model._default_manager.values_list("name", "slug")
-        offered = labels.exclude(slug__in=EMPTY_TAGS).filter(
-            is_listed, slug__contains=slug_of(self.sought.get(name, ""))
-        )
-        counted = [*offered.annotate(n=Count("games")).order_by("-n", "slug")[:LABELS_OFFERED]]
-        if left_out := set(self._chosen(name)) - {slug for _, slug, _ in counted}:
-            counted += labels.filter(slug__in=left_out).annotate(n=Count("games", filter=is_listed))
-        return self._options(name, counted)
+    def _commonest(self, kind: str) -> list[Option]:
+        """The chosen studios or tags, and the commonest of the rest."""
+        counts, chosen = self._label_counts(kind), self._chosen(kind)
+        labels = LABELS[kind]._default_manager.filter(pk__in=[*counts, *chosen])
+        counted = [each for each in labels if each.pk in counts and each.slug not in EMPTY_TAGS]
+        shown = sorted(counted, key=lambda each: -counts[each.pk])[:LABELS_OFFERED]
+        for label in labels:
+            if label.pk in chosen and label not in shown:
+                shown.append(label)
+                counts[label.pk] = self._count_with(**{kind: (label.slug,)})
+        return self._options(kind, shown, counts)
+
+    def _label_counts(self, kind: str) -> Counter[int]:
+        games, column = self._besides(kind), f"{kind}_keys"
+        if not (self.has_counts and (sought := slug_of(self.sought[kind]))):
+            return games.by_label(column, commonest=LABELS_COUNTED)
+        named = LABELS[kind]._default_manager.filter(slug__contains=sought)
+        ids = list(named.order_by().values_list("pk", flat=True))
+        if len(ids) <= LABELS_COUNTED:
+            games = replace(games, condition=games.condition & has_any_id(kind, ids))
+        counts = games.by_label_uncached(column)
+        best = nlargest(LABELS_COUNTED, counts.keys() & ids, key=counts.__getitem__)
+        return Counter({pk: counts[pk] for pk in best})
 
     def _bounds(self, name: str, usual: list[Decimal], label: str) -> list[Option]:
         chosen = getattr(self.listing.query, name)
@@ -159,17 +182,12 @@ class Facets:
 
     def _bound_counts(self, name: str, bounds: list[Decimal]) -> list[int]:
         column, meets = BOUNDED[name]
-        counts = self._grouped(column, besides=(name,))
+        counts = self._besides(name).by_value(column).items()
         return [sum(n for value, n in counts if meets(value, bound)) for bound in bounds]
 
     def _words(self, name: str, labels: dict[str, str]) -> list[Option]:
-        query = self.listing.query
+        chosen = getattr(self.listing.query, name)
         return [
-            Option(
-                label,
-                word,
-                self.listing.count(query.but(**{name: word})),
-                word == getattr(query, name),
-            )
+            Option(label, word, self._count_with(**{name: word}), word == chosen)
             for word, label in labels.items()
         ]

@@ -1,28 +1,28 @@
-"""From a catalog address to its games, in order."""
+"""The queries behind a list: its games in order, and their number."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from typing import Self
 
 from django.db.models import OuterRef, Q, Subquery
+from django.http import HttpRequest
 from django.utils.functional import cached_property
 
-from catalog.browse import mine, paging
-from catalog.browse.conditions import census_conditions_of, conditions_of
+from catalog.browse import conditions, paging
 from catalog.browse.orders import BEST_RATED, MOST_POPULAR, order_of
-from catalog.browse.overview import TOP_SIZE, Overview
+from catalog.browse.overview import NOT_ADULT, TOP_SIZE, Overview, overview_for
 from catalog.browse.query import CatalogQuery
-from catalog.census import roll
-from catalog.census.counting import Census, NotCovered
-from catalog.census.keeping import census_for
-from catalog.census.roll import Bits
-from catalog.census.selection import Selection
+from catalog.counting import Counted
+from catalog.decks import Deck, deck_of
 from catalog.models import Game, Genre, Wish
-from catalog.models.games import FIT_FOR_TOP, GameQuerySet, in_genre
-from catalog.search.concordance import Concordance
+from catalog.models.fields import parse_keys
+from catalog.models.games import GameQuerySet
 from catalog.search.finder import Search, search
+from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.accounts.models import User
 
-BANNER_SECONDS = 20
+# One query for this many of a list's first games fills most genres' shelves.
+READ_FOR_SHELVES = 300
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,22 @@ class Page:
 
     @property
     def cursor(self) -> int | None:
-        """With it as `after`, the next page is found without counting off all before it."""
+        """The next page's `after` parameter, which spares it an OFFSET."""
         return self.games[-1].pk if self.games and self.number < self.count else None
 
 
 @dataclass
 class Listing:
+    """One list. A method that takes a query answers for other filters on the same search."""
+
     query: CatalogQuery
     overview: Overview
     user: User | None
-    _personal: dict[str, list[int]] = field(default_factory=dict, init=False)
+    deck: Deck
+
+    @classmethod
+    def for_request(cls, request: HttpRequest, query: CatalogQuery) -> Self:
+        return cls(query, overview_for(request), member_or_none(request), deck_of(request))
 
     @property
     def _shows_adult(self) -> bool:
@@ -54,61 +60,42 @@ class Listing:
         return Game.objects.listed(adult=self._shows_adult)
 
     @cached_property
-    def census(self) -> Census | None:
-        return census_for(self.overview)
-
-    @cached_property
     def search(self) -> Search | None:
-        if not self.query.q:
-            return None
-        volumes = self.census.volumes if self.overview.is_large and self.census else []
-        concordance = Concordance(volumes, self._shows_adult) if volumes else None
-        return search(self.query.q, self.listed, concordance)
+        return search(self.query.q, self.listed) if self.query.q else None
 
-    def _owned(self, name: str) -> Q:
-        if name not in self._personal:
-            self._personal[name] = list(mine.GAME_IDS[name](self.user)) if self.user else []
-        return Q(pk__among=self._personal[name])
+    def _searched_or_own(self, query: CatalogQuery) -> list[Q]:
+        """The conditions of `q` and `mine`, which `CountedGame` has no column for."""
+        found = [self.search.condition] if self.search else []
+        if query.mine == "wishlist" and self.user:
+            found.append(Q(pk__in=self.user.wishes.values("game_id")))
+        elif query.mine:
+            found.append(Q(pk__among=self.deck.game_ids))
+        return found
 
-    def eligible(self, query: CatalogQuery) -> GameQuerySet:
-        """What this list's filters leave, or a variation of them with the same search.
+    def matching(self, query: CatalogQuery) -> GameQuerySet:
+        """In no order. For a top list, these are all the games that could be in it."""
+        filters = conditions.on_games(query, self.overview)
+        return self.listed.filter(*filters, *self._searched_or_own(query))
 
-        For a top list, that is all that could be in it.
-        """
-        conditions = conditions_of(query, self.overview)
-        if self.search:
-            conditions.append(self.search.condition)
-        if query.mine:
-            conditions.append(self._owned(query.mine))
-        return self.listed.filter(*conditions, *[FIT_FOR_TOP] * query.is_top)
-
-    def bits_of(self, query: CatalogQuery) -> Bits | None:
-        """The same as `eligible`, if the census can tell."""
-        if not self.census or self.query.q:
-            return None
-        conditions = census_conditions_of(query, self.overview)
-        if not self._shows_adult:
-            conditions.append(Q(is_adult=False))
-        if query.mine:
-            conditions.append(self._owned(query.mine))
-        if query.is_top:
-            conditions.append(Q(is_fit_for_top=True))
-        try:
-            return self.census.matching(Q(*conditions))
-        except NotCovered:
-            return None
+    def counted(self, query: CatalogQuery) -> Counted:
+        """The same games as `matching`, to be counted."""
+        filters = conditions.on_counts(query, self.overview)
+        narrowed = self._searched_or_own(query)
+        return Counted(
+            self.overview.revision,
+            Q(*filters) if self._shows_adult else Q(*filters) & NOT_ADULT,
+            among=Game.objects.filter(*narrowed) if narrowed else None,
+        )
 
     def count(self, query: CatalogQuery) -> int:
-        if (bits := self.bits_of(query)) is not None:
-            return min(roll.count(bits), TOP_SIZE) if query.is_top else roll.count(bits)
         if self.search and self.search.ranked and query.is_plain_search:
             return self.search.total
-        games = self.eligible(query)
-        return (games[:TOP_SIZE] if query.is_top else games).count()
+        total = self.counted(query).total()
+        return min(total, TOP_SIZE) if query.is_top else total
 
     @cached_property
     def games(self) -> GameQuerySet:
-        query, games = self.query, self.eligible(self.query)
+        query, games = self.query, self.matching(self.query)
         if query.is_top:
             games = Game.objects.filter(pk__in=games.order_by(*BEST_RATED)[:TOP_SIZE].values("pk"))
         if query.sort == "relevance" and self.search:
@@ -122,17 +109,6 @@ class Listing:
     def _is_by_date_wished(self) -> bool:
         return (self.query.mine, self.query.sort) == ("wishlist", "date-added") and bool(self.user)
 
-    @cached_property
-    def selection(self) -> Selection | None:
-        """The same as `games`, if the census can tell."""
-        census, order, bits = self.census, order_of(self.query), self.bits_of(self.query)
-        if census is None or bits is None or order not in census.rankings:
-            return None
-        if self._is_by_date_wished:
-            return None
-        found = Selection(census, bits, order)
-        return found.best(TOP_SIZE, BEST_RATED) if self.query.is_top else found
-
     def page(self, size: int) -> Page:
         total, start = self.count(self.query), (self.query.page - 1) * size
         found = self._games_from(start, min(size, total - start)) if start < total else []
@@ -140,9 +116,6 @@ class Listing:
 
     def _games_from(self, start: int, size: int) -> list[Game]:
         query = self.query
-        if self.selection:
-            following = self.selection.after(query.after, size) if query.after else None
-            return paging.with_ids(following or self.selection.at(start, size))
         if self._is_by_date_wished:
             return list(self.games[start : start + size])
         if not (self.search and query.sort == "relevance"):
@@ -153,24 +126,27 @@ class Listing:
         return list(self.games[start : start + size])
 
     def shelves(self, size: int) -> list[tuple[Genre, list[Game]]]:
+        """The list's first games in each genre."""
         chosen = self.overview.genre_ids(self.query.genre)
         genres = [g for g, _ in self.overview.counted_genres if g.pk in chosen or not chosen]
-        if selection := self.selection:
-            filled = paging.with_each([selection.where(in_genre(g.pk)).at(0, size) for g in genres])
-        else:
-            filled = [list(self.games.filter(in_genre(genre.pk))[:size]) for genre in genres]
-        return [(genre, found) for genre, found in zip(genres, filled, strict=True) if found]
+        rows = self.games.values_list("pk", "genre_keys")
+        first = [(pk, parse_keys(keys)) for pk, keys in rows[:READ_FOR_SHELVES]]
+
+        def ids_in(genre: Genre) -> list[int]:
+            ids = [pk for pk, genre_ids in first if genre.pk in genre_ids][:size]
+            if len(ids) == size or len(first) < READ_FOR_SHELVES:
+                return ids
+            return list(self.games.in_any_genre([genre.pk]).values_list("pk", flat=True)[:size])
+
+        filled = paging.with_each([ids_in(genre) for genre in genres])
+        return [(genre, games) for genre, games in zip(genres, filled, strict=True) if games]
 
 
-def featured_games(overview: Overview, count: int = 4) -> list[Game]:
+def featured_games(count: int = 4) -> list[Game]:
     """Staff's picks, made up with the most popular games."""
-
-    def pick() -> list[Game]:
-        games = Game.objects.listed()
-        picked = games.filter(featured_position__isnull=False).order_by("featured_position", "id")
-        picks = list(picked[:count])
-        if missing := count - len(picks):
-            picks += games.filter(featured_position=None).order_by(*MOST_POPULAR)[:missing]
-        return picks
-
-    return overview.remembered(("featured", count), pick, BANNER_SECONDS)
+    games = Game.objects.listed()
+    picked = games.filter(featured_position__isnull=False).order_by("featured_position", "id")
+    picks = list(picked[:count])
+    if missing := count - len(picks):
+        picks += games.filter(featured_position=None).order_by(*MOST_POPULAR)[:missing]
+    return picks

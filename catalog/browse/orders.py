@@ -17,9 +17,6 @@ BY_SORT: dict[str, Order] = {
     "average-rating": BEST_RATED,
     "price": ("monthly_price", "id"),
 }
-# Reviews, leases and wishes change these. The others last as long as a version of the catalog.
-REVIEWED: list[Order] = [BEST_RATED, MOST_POPULAR]
-LASTING = [OLDEST, SHUFFLED, *(order for order in BY_SORT.values() if order not in REVIEWED)]
 
 
 def order_of(query: CatalogQuery) -> Order:

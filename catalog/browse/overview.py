@@ -1,76 +1,93 @@
-"""The genres and the counts that every page shows, cached until the catalog changes."""
+"""What every page needs of the catalog: its genres, the sidebar's counts, and a cache."""
 
-import threading
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import date
 from typing import TypeVar
+from uuid import UUID
 
 from django.core.cache import caches
-from django.db.models import Count, Max, Min
+from django.db.models import Max, Min, Q
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.functional import cached_property
 
 from catalog.browse import periods
+from catalog.counting import Counted
 from catalog.labels import Named
-from catalog.models import CatalogState, Game, Genre, Label, Platform, Tag
-from catalog.models.games import parse_keys
-from catalog.models.labels import EMPTY_TAGS
+from catalog.models import CatalogState, Game, Genre, Label, Platform
+from catalog.models.fields import parse_keys
 from catalog.text import slug_of
-from crosshoc_site.foundation.database import facts
 
 TOP_SIZE = 250
-LARGE_CATALOG = 20_000
-# A review can lift a game into the top without changing the catalog's version.
-CACHE_SECONDS = 300
+CACHE_SECONDS = 3600
+NOT_ADULT = Q(is_adult=False)
 
 T = TypeVar("T")
-L = TypeVar("L", bound=Label)
-_counting = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Overview:
-    version: str
-    today: date
-    genres: dict[int, Genre]
-    genre_counts: dict[int, int]
-    total: int
-    new_count: int
-    top_count: int
-    has_samples: bool
-    years: range
+    """The catalog as one request sees it. `CatalogState` explains the version and the revision."""
 
-    @property
-    def is_large(self) -> bool:
-        return self.total >= LARGE_CATALOG
+    version: UUID
+    revision: int
+    today: date
+
+    def cached(self, key: object, work_out: Callable[[], T], seconds: int = CACHE_SECONDS) -> T:
+        """Keep a value until staff change the catalog or the day ends, or for so many seconds."""
+        found: tuple[UUID, date, T] | None = caches["local"].get(name := f"catalog:{key}")
+        if found is None or found[:2] != (self.version, self.today):
+            caches["local"].set(name, found := (self.version, self.today, work_out()), seconds)
+        return found[2]
 
     @cached_property
+    def total(self) -> int:
+        return self.cached("total", Counted(self.revision, NOT_ADULT).total)
+
+    @property
+    def new_count(self) -> int:
+        return Counted(self.revision, NOT_ADULT & periods.new_releases(self.today)).total()
+
+    @cached_property
+    def top_count(self) -> int:
+        return min(Counted(self.revision, NOT_ADULT & Q(is_fit_for_top=True)).total(), TOP_SIZE)
+
+    @property
     def counted_genres(self) -> list[tuple[Genre, int]]:
         """Largest first."""
-        pairs = [(genre, self.genre_counts[genre.pk]) for genre in self.genres.values()]
+        counts = Counted(self.revision, NOT_ADULT).by_label("genre_keys")
+        pairs = [(genre, counts[pk]) for pk, genre in self.genres.items()]
         return sorted(pairs, key=lambda pair: -pair[1])
+
+    @cached_property
+    def has_samples(self) -> bool:
+        return self.cached("has samples", Game.objects.filter(is_sample=True).exists)
+
+    @property
+    def years(self) -> range:
+        def first_to_last() -> range:
+            dated = Game.objects.listed().filter(release_key__gt=date.min)
+            span = dated.aggregate(first=Min("release_key"), last=Max("release_key"))
+            return range((span["first"] or self.today).year, (span["last"] or self.today).year + 1)
+
+        return self.cached("years", first_to_last)
+
+    @cached_property
+    def genres(self) -> dict[int, Genre]:
+        return self.cached("genres", Genre.objects.in_bulk)
+
+    @cached_property
+    def platforms(self) -> dict[int, Platform]:
+        return self.cached("platforms", Platform.objects.in_bulk)
 
     def genres_of(self, game: Game) -> list[Genre]:
         return [self.genres[genre_id] for genre_id in game.genre_ids if genre_id in self.genres]
 
-    @cached_property
-    def platforms(self) -> dict[int, Platform]:
-        return Platform.objects.in_bulk()
-
-    @cached_property
-    def tags(self) -> dict[int, Tag]:
-        """Those that say something."""
-        return Tag.objects.exclude(slug__in=EMPTY_TAGS).in_bulk()
-
     def platforms_of(self, game: Game) -> list[Platform]:
-        return _picked(self.platforms, game.platform_keys)
-
-    def tags_of(self, game: Game) -> list[Tag]:
-        return _picked(self.tags, game.tag_keys)
+        ids = parse_keys(game.platform_keys)
+        return [platform for pk, platform in self.platforms.items() if pk in ids]
 
     def genre_ids(self, names: Iterable[str]) -> set[int]:
         return {genre.pk for genre in map(self.genre_named, names) if genre}
@@ -83,7 +100,7 @@ class Overview:
         return {s: g for g in reversed(self.genres.values()) for s in (slug_of(g.name), g.slug)}
 
     def labels_named(self, model: type[Label], names: Iterable[str]) -> dict[str, Named]:
-        """By slug. One that was merged away has its own name, and the id of the one in use."""
+        """By slug. A label that was merged away gives its own name, and its successor's id."""
         slugs = sorted({slug_of(name) for name in names})
 
         def find() -> dict[str, Named]:
@@ -91,66 +108,16 @@ class Overview:
             rows = labels.values_list("slug", Coalesce("merged_into", "pk"), "name")
             return {slug: Named(pk, name) for slug, pk, name in rows}
 
-        return self.remembered((model.__name__, slugs), find)
-
-    def remembered(self, key: object, work_out: Callable[[], T], seconds: int = CACHE_SECONDS) -> T:
-        """Until the catalog changes or the day ends, or for so many seconds."""
-        full_key = f"{self.version}:{self.today}:{key}"
-        found: T | None = caches["local"].get(full_key)
-        if found is None:
-            caches["local"].set(full_key, found := work_out(), seconds)
-        return found
-
-
-def _picked(labels: dict[int, L], keys: str) -> list[L]:
-    return sorted((labels[pk] for pk in parse_keys(keys) if pk in labels), key=lambda x: x.slug)
+        return self.cached((model.__name__, slugs), find)
 
 
 def current_overview() -> Overview:
-    return _overview_at(facts.ask()["catalog version"])
+    state = CatalogState.current()
+    return Overview(state.version, state.revision, timezone.localdate())
 
 
 def overview_for(request: HttpRequest) -> Overview:
     if "catalog.overview" not in request.META:
-        request.META["catalog.overview"] = _overview_at(facts.facts_for(request)["catalog version"])
+        request.META["catalog.overview"] = current_overview()
     overview: Overview = request.META["catalog.overview"]
     return overview
-
-
-def _overview_at(stored_version: object) -> Overview:
-    if stored_version is None:
-        CatalogState.current()
-        return current_overview()
-    version, today = str(stored_version), timezone.localdate()
-    key = f"overview:{version}:{today}"
-    # One thread counts, and the others wait for it.
-    with nullcontext() if caches["local"].has_key(key) else _counting:
-        overview: Overview | None = caches["local"].get(key)
-        if overview is None:
-            overview = _count(version, today)
-            # A large catalog takes seconds to count, and its top is full whatever is reviewed.
-            is_settled = overview.is_large and overview.top_count == TOP_SIZE
-            caches["local"].set(key, overview, None if is_settled else CACHE_SECONDS)
-    return overview
-
-
-def _count(version: str, today: date) -> Overview:
-    games, genres = Game.objects.listed(), Genre.objects.in_bulk()
-    genre_counts, total = dict.fromkeys(genres, 0), 0
-    for keys, count in games.values_list("genre_keys").annotate(Count("id")):
-        total += count
-        for genre_id in genres.keys() & parse_keys(keys):
-            genre_counts[genre_id] += count
-    dated = games.filter(release_key__gt=date.min)
-    span = dated.aggregate(first=Min("release_key"), last=Max("release_key"))
-    return Overview(
-        version=version,
-        today=today,
-        years=range((span["first"] or today).year, (span["last"] or today).year + 1),
-        genres=genres,
-        genre_counts=genre_counts,
-        total=total,
-        new_count=games.filter(periods.new_releases(today)).count(),
-        top_count=games.fit_for_top()[:TOP_SIZE].count(),
-        has_samples=Game.objects.filter(is_sample=True).exists(),
-    )

@@ -1,11 +1,11 @@
-"""Whole pages of the catalog, kept for visitors about whom the site knows nothing."""
+"""Caches whole lists for visitors who have no session."""
 
 from collections.abc import Callable
 
 from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
 
-from crosshoc_site.foundation.database import facts
+from catalog.browse.overview import overview_for
 from crosshoc_site.foundation.web.freshness import PERSONAL_COOKIES
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -46,4 +46,4 @@ def _key(request: HttpRequest) -> str:
         request.META.get(name) for name in ("HTTP_HOST", "QUERY_STRING", "HTTP_ACCEPT_ENCODING")
     ]
     display = [request.COOKIES.get(name) for name in DISPLAY_COOKIES]
-    return repr([facts.facts_for(request), request.scheme, *asked, *display])
+    return repr([overview_for(request).version, request.scheme, *asked, *display])

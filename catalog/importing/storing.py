@@ -17,7 +17,8 @@ from catalog.importing.own_files import SCENE_PREFIX, SOURCE
 from catalog.importing.stored import LABEL_FIELDS
 from catalog.labels import Named, find_or_create_named
 from catalog.models import Game, GameGenre, Genre, ImportedChange, ImportedRow, Screenshot
-from catalog.models.games import LAST_POSITION, parse_keys
+from catalog.models.fields import parse_keys
+from catalog.models.games import LAST_POSITION
 from catalog.search.spelling import remember_words
 from catalog.text import slug_of
 from crosshoc_site.foundation.database import bulk
@@ -85,7 +86,7 @@ def store(prepared: list[Prepared]) -> None:
     add_screenshots({each.game.pk: each.change.screenshots for each in prepared})
     if shortened:
         services.refresh_games([change.game for change in shortened])
-    services.catalog_changed()
+    services.catalog_changed([each.game.pk for each in prepared])
 
 
 def add_screenshots(by_game: Mapping[int, Sequence[str]]) -> None:

@@ -156,7 +156,7 @@ def _carry_out(steps: list[Step]) -> None:
             pk__among=list({pk for ids in links.values() for pk in ids})
         )
         were_used.filter(games=None, other_spellings=None).delete()
-    services.catalog_changed()
+    services.catalog_changed(game_ids)
 
 
 def _hand_over(step: Step) -> None:

@@ -1,3 +1,4 @@
+from catalog.models.counts import CountedGame
 from catalog.models.games import Badge, Game, GameGenre, Precision, Screenshot, Status, Wish
 from catalog.models.imports import ImportedChange, ImportJob, Stage
 from catalog.models.labels import Developer, Genre, GenreAlias, Label, Platform, Tag
@@ -13,6 +14,7 @@ from catalog.models.records import (
 __all__ = [
     "Badge",
     "CatalogState",
+    "CountedGame",
     "DeletedGame",
     "Developer",
     "FormerGame",

@@ -15,9 +15,10 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
+from django.utils.functional import cached_property
 
-from catalog.models.fields import SortKeyField
-from catalog.models.labels import Developer, Genre, Platform, Tag
+from catalog.models.fields import SortKeyField, parse_keys
+from catalog.models.labels import EMPTY_TAGS, Developer, Genre, Platform, Tag
 from catalog.pictures import picture_storage
 from catalog.scenes import SCENE_CHOICES
 from crosshoc_site.foundation.accounts.models import User
@@ -62,12 +63,10 @@ class Precision(models.TextChoices):
     YEAR = "year"
 
 
-def as_key(label_id: int) -> str:
-    return f",{label_id},"
-
-
-def in_genre(genre_id: int) -> Q:
-    return Q(genre_keys__holds=as_key(genre_id))
+def with_any_label(kind: str, ids: list[int]) -> Q:
+    """Games that have any of these labels. `kind` is "platform", "developer" or "tag"."""
+    links = getattr(Game, f"{kind}s").through._default_manager
+    return Q(pk__in=links.filter(**{f"{kind}__in": ids}).values("game_id"))
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -83,9 +82,7 @@ class GameQuerySet(models.QuerySet["Game"]):
         return games if user and user.shows_adult_games else games.filter(is_adult=False)
 
     def in_any_genre(self, genre_ids: list[int]) -> Self:
-        return (
-            self.filter(Q(*map(in_genre, genre_ids), _connector=Q.OR)) if genre_ids else self.none()
-        )
+        return self.filter(genre_keys__has_any_id=genre_ids)
 
     def for_cards(self) -> Self:
         return self.only(*CARD_FIELDS)
@@ -94,12 +91,9 @@ class GameQuerySet(models.QuerySet["Game"]):
         """In id order, so that two transactions cannot wait for each other."""
         return self.select_for_update(no_key=True).order_by("id")
 
-    def fit_for_top(self) -> Self:
-        return self.filter(FIT_FOR_TOP)
-
 
 def _order_index(name: str, *order: str) -> models.Index:
-    """It also holds what says that a game is listed, so a far page is found without the table."""
+    """It includes the columns that `listed` tests, so a far page is found from the index alone."""
     return models.Index(fields=[*order, "status", "is_adult"], name=name)
 
 
@@ -205,6 +199,7 @@ class Game(models.Model):
     objects = GameQuerySet.as_manager()
 
     class Meta:
+        # On PostgreSQL, migrations add the GIN indexes game_by_terms and game_by_genres.
         indexes = [
             _order_index("game_by_shuffle", "shuffle_key", "id"),
             _order_index("game_by_date_added", "-created_at", "-id"),
@@ -214,6 +209,8 @@ class Game(models.Model):
             _order_index("game_by_rating", "-rating_tenths", "id"),
             _order_index("game_by_price", "monthly_price", "id"),
             models.Index(fields=["title_key"], name="game_by_title_key"),
+            models.Index(fields=["badge"], condition=Q(badge=Badge.NEW), name="game_badged_new"),
+            models.Index(fields=["id"], condition=Q(is_sample=True), name="game_samples"),
             models.Index(
                 fields=["featured_position", "id"],
                 condition=Q(featured_position__isnull=False),
@@ -236,6 +233,11 @@ class Game(models.Model):
     @property
     def genre_ids(self) -> list[int]:
         return parse_keys(self.genre_keys)
+
+    @cached_property
+    def meaningful_tags(self) -> list[Tag]:
+        tags = Tag.objects.filter(pk__in=parse_keys(self.tag_keys))
+        return [tag for tag in tags if tag.slug not in EMPTY_TAGS]
 
     @property
     def names(self) -> list[str]:
@@ -298,10 +300,6 @@ class Game(models.Model):
             return f"Q{(self.released_on.month + 2) // 3} {self.released_on.year}"
         formats: dict[str, str] = {Precision.MONTH: "M Y", Precision.YEAR: "Y"}
         return format_date(self.released_on, formats.get(self.release_precision, "j M Y"))
-
-
-def parse_keys(keys: str) -> list[int]:
-    return [int(key) for key in keys.split(",") if key]
 
 
 def rounded_tenths(total: Decimal | int, count: int) -> int:

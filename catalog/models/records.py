@@ -12,9 +12,12 @@ ENDING_LENGTH = 3
 
 
 class CatalogState(models.Model):
-    """One row. It lives in the database so that every process and command sees a change."""
+    """One row, by which every process learns that what it has cached is out of date."""
 
+    # Replaced by each edit or import. Cached cards, genres and recommendations depend on it.
     version = models.UUIDField(default=uuid.uuid4)
+    # Raised by those too, and by a review that moves a rating. Cached counts depend on it.
+    revision = models.BigIntegerField(default=0)
     priced_for_year = models.PositiveSmallIntegerField(default=0)
     keys_version = models.PositiveSmallIntegerField(default=0)
 

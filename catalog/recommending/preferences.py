@@ -1,27 +1,30 @@
-"""What members have shown that they like. A feature that knows more joins in `ready()`."""
+"""A member's wishes, leases and ratings, as weighted input for recommendations."""
 
-from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Self
 
-from crosshoc_site.foundation.accounts.models import User
+# A 6 out of 10 says nothing either way, and a 10 says more than a lease does.
+INDIFFERENT_RATING = 6
 
 
 @dataclass(frozen=True)
-class Taste:
+class Preference:
     game_id: int
     # Below zero for a dislike.
     weight: float
     # Completes "Because you …", with {} for the title.
-    deed: str
+    reason: str
     at: datetime
 
+    @classmethod
+    def from_wish(cls, game_id: int, at: datetime) -> Self:
+        return cls(game_id, 2, "wished for {}", at)
 
-def _wishes(user: User) -> Iterable[Taste]:
-    wishes = user.wishes.values_list("game_id", "created_at")
-    return (Taste(game_id, 2, "wished for {}", at) for game_id, at in wishes)
+    @classmethod
+    def from_lease(cls, game_id: int, at: datetime) -> Self:
+        return cls(game_id, 3, "leased {}", at)
 
-
-TASTES: list[Callable[[User], Iterable[Taste]]] = [_wishes]
-# For a game, how many of its players also have each other game.
-ALSO_LEASED: list[Callable[[int], Mapping[int, int]]] = []
+    @classmethod
+    def from_rating(cls, game_id: int, rating: int, at: datetime) -> Self:
+        return cls(game_id, rating - INDIFFERENT_RATING, f"gave {{}} {rating} out of 10", at)

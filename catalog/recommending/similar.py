@@ -4,16 +4,13 @@ Only a fixed number of games is ever compared, so the work does not grow with th
 """
 
 import math
-from collections import Counter
 from dataclasses import dataclass
 
-from django.core.cache import caches
-
 from catalog.browse.overview import Overview
+from catalog.decks import Deck
 from catalog.models import Game
-from catalog.models.games import as_key
+from catalog.models.fields import as_keys
 from catalog.recommending.candidates import Candidate, candidates_for
-from catalog.recommending.preferences import ALSO_LEASED
 
 KEPT = 24
 # Ratings are read afresh each time. This is how long a lease of another game can go unnoticed.
@@ -29,7 +26,7 @@ FEWEST_LEASING_BOTH = 2
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Similarity:
     game_id: int
     points: float
     reason: str
@@ -42,8 +39,10 @@ class Recommendation:
     points: float
 
 
-def similar_games(game: Game, overview: Overview, count: int = 4) -> list[Recommendation]:
-    alike = likenesses(game, overview)
+def similar_games(
+    game: Game, overview: Overview, deck: Deck, count: int = 4
+) -> list[Recommendation]:
+    alike = similarities(game, overview, deck)
     wanted = Game.objects.listed().filter(pk__among=[each.game_id for each in alike])
     games = {other.pk: other for other in wanted.for_cards()}
     found = [
@@ -55,39 +54,35 @@ def similar_games(game: Game, overview: Overview, count: int = 4) -> list[Recomm
 
 
 def add_ons_last(found: list[Recommendation], *besides: Game) -> list[Recommendation]:
-    """Or one well-rated game would fill the shelf with its own expansions."""
+    """Move "Dune: More Sand" to the end if "Dune" is there, or expansions would fill the shelf."""
     titles = [game.title for game in besides] + [each.game.title for each in found]
     starts = tuple(title + separator for title in titles for separator in (": ", " - "))
     return sorted(found, key=lambda each: each.game.title.startswith(starts))
 
 
-def likenesses(game: Game, overview: Overview) -> list[Likeness]:
-    key = f"similar:{overview.version}:{game.pk}:{game.lease_count}"
-    found: list[Likeness] | None = caches["local"].get(key)
-    if found is None:
-        found = _work_out(game, overview)
-        caches["local"].set(key, found, CACHE_SECONDS)
-    return found
+def similarities(game: Game, overview: Overview, deck: Deck) -> list[Similarity]:
+    key = "similar", game.pk, game.lease_count
+    return overview.cached(key, lambda: _compare(game, overview, deck), CACHE_SECONDS)
 
 
-def _work_out(game: Game, overview: Overview) -> list[Likeness]:
-    leased: Counter[int] = Counter()
-    for also_leased in ALSO_LEASED if game.lease_count else []:
-        leased.update({pk: n for pk, n in also_leased(game.pk).items() if n >= FEWEST_LEASING_BOTH})
-    candidates = candidates_for(game, game.genre_ids, overview, leased)
-    candidates = candidates or candidates_for(game, [], overview, leased)
-    judge = Judge(game, overview, leased, candidates)
-    candidates.sort(key=lambda each: (-judge.points(each) - each.rating_tenths / 10, each.id))
-    return [Likeness(each.id, judge.points(each), judge.reason(each)) for each in candidates[:KEPT]]
+def _compare(game: Game, overview: Overview, deck: Deck) -> list[Similarity]:
+    lessees = deck.leased_with(game.pk) if game.lease_count else {}
+    leased = {pk: members for pk, members in lessees.items() if members >= FEWEST_LEASING_BOTH}
+    candidates = candidates_for(game, game.genre_ids, leased) or candidates_for(game, [], leased)
+    scorer = Scorer(game, overview, leased, candidates)
+    candidates.sort(key=lambda each: (-scorer.points(each) - each.rating_tenths / 10, each.id))
+    return [
+        Similarity(each.id, scorer.points(each), scorer.reason(each)) for each in candidates[:KEPT]
+    ]
 
 
-class Judge:
+class Scorer:
     def __init__(
-        self, game: Game, overview: Overview, leased: Counter[int], candidates: list[Candidate]
+        self, game: Game, overview: Overview, leased: dict[int, int], candidates: list[Candidate]
     ) -> None:
-        self._genres = {as_key(genre.pk): genre.name for genre in overview.genres_of(game)}
+        self._genres = {as_keys([genre.pk]): genre.name for genre in overview.genres_of(game)}
         self._studios, self._leased = game.studio_names, leased
-        self._tags = {as_key(tag.pk): tag.name for tag in overview.tags_of(game)}
+        self._tags = {as_keys([tag.pk]): tag.name for tag in game.meaningful_tags}
         # A tag says the more, the fewer of the other games have it.
         held = "".join(each.tag_keys for each in candidates)
         weights = {
@@ -97,9 +92,9 @@ class Judge:
 
     def points(self, other: Candidate) -> float:
         further_genres = max(len([key for key in self._genres if key in other.genre_keys]) - 1, 0)
-        return A_FURTHER_GENRE * further_genres + sum(self._signs(other))
+        return A_FURTHER_GENRE * further_genres + sum(self._bonuses(other))
 
-    def _signs(self, other: Candidate) -> tuple[float, float, float]:
+    def _bonuses(self, other: Candidate) -> tuple[float, float, float]:
         """The points for members who leased both, for the studio, and for tags."""
         members = self._leased.get(other.id)
         return (
@@ -115,15 +110,15 @@ class Judge:
         return ""
 
     def reason(self, other: Candidate) -> str:
-        """The one that counted most."""
+        """Names what counted most, as in "Also by Valve"."""
         genres = [name for key, name in self._genres.items() if key in other.genre_keys]
         tags = [tag for tag in self._tag_points if tag in other.tag_keys]
         rarest = sorted(tags, key=self._tag_points.__getitem__)[-1:]
         shared = " and ".join([*(self._tags[tag] for tag in rarest), *genres][:2])
-        if not any(signs := self._signs(other)):
+        if not any(bonuses := self._bonuses(other)):
             return f"Also {shared}" if genres else "Among the best rated"
         return [
             f"{self._leased[other.id]} members leased both",
             f"Also by {self._shared_studio(other)}",
             f"Also {shared}",
-        ][signs.index(max(signs))]
+        ][bonuses.index(max(bonuses))]

@@ -8,14 +8,13 @@ from django.db.models import Case, Q, TextField, Value, When
 from django.db.models.functions import Cast, Concat, StrIndex
 
 from catalog.models import Game, Platform
-from catalog.models.games import GameQuerySet, as_key
+from catalog.models.games import GameQuerySet
 from catalog.search import readings, spelling
-from catalog.search.concordance import Concordance
+from catalog.search.candidates import candidates_in
 from catalog.search.database import HasTerms
 from catalog.search.fitting import WORD_MISSING
 from catalog.search.names import is_digits, words_of_query
 from catalog.search.ranking import Ranked, rank
-from catalog.search.candidates import Scope
 
 
 @dataclass(frozen=True)
@@ -48,12 +47,12 @@ class Search:
         return place, "-fame", "id"
 
 
-def search(query: str, games: GameQuerySet, concordance: Concordance | None = None) -> Search:
+def search(query: str, games: GameQuerySet) -> Search:
     """The query is read more loosely only while none of the games matches it."""
     if not (words := words_of_query(query)):
         # Nothing but symbols, which a title can be too.
         return Search(Q(title__contains=query), [])
-    for found in _ever_looser(query, readings.as_typed(words), Scope(games, concordance)):
+    for found in _ever_looser(query, readings.as_typed(words), games):
         if found.ranked:
             break
     return found
@@ -64,42 +63,42 @@ def everything_matching(query: str) -> Q:
     return search(query, Game.objects.all()).condition
 
 
-def _ever_looser(query: str, typed: readings.Question, scope: Scope) -> Iterator[Search]:
-    yield _answer(query, typed, scope)
-    yield from _on_a_platform(typed.words, scope)
+def _ever_looser(query: str, typed: readings.Question, games: GameQuerySet) -> Iterator[Search]:
+    yield _answer(query, typed, games)
+    yield from _on_a_platform(typed.words, games)
     without_typos = readings.loosened(typed, {}, 0)
     if without_typos != typed:
-        yield _answer(query, without_typos, scope)
+        yield _answer(query, without_typos, games)
     if len(typed.words) > 1 and is_digits(typed.words[-1]):
         # Players number games whose titles have no number.
         shorter = " ".join(typed.words[:-1])
         yield replace(
-            _answer(shorter, readings.as_typed(typed.words[:-1]), scope), correction=shorter
+            _answer(shorter, readings.as_typed(typed.words[:-1]), games), correction=shorter
         )
     corrections = spelling.corrections(typed.words)
     for typos in (1, 2) if corrections else ():
-        yield _answer(query, readings.loosened(typed, corrections, typos), scope)
-    blend = _answer(query, readings.blended(typed), scope)
+        yield _answer(query, readings.loosened(typed, corrections, typos), games)
+    blend = _answer(query, readings.blended(typed), games)
     # The database found the two starts anywhere, and only neighbours make a blend.
     whole = [each for each in blend.ranked if each.fit.cost < WORD_MISSING]
     yield Search(Q(pk__in=[each.game.id for each in whole]), whole)
 
 
-def _on_a_platform(words: list[str], scope: Scope) -> Iterator[Search]:
+def _on_a_platform(words: list[str], games: GameQuerySet) -> Iterator[Search]:
     """For a query that ends in a platform's name, as "zelda switch" does."""
     endings = {"".join(words[start:]): words[:start] for start in range(1, len(words))}
     for slug, pk, merged_into in (
         Platform.objects.values_list("slug", "pk", "merged_into") if endings else []
     ):
         if rest := endings.get(slug.replace("-", "")):
-            on_it = Q(platform_keys__holds=as_key(merged_into or pk))
-            narrowed = Scope(scope.games.filter(on_it))
+            on_it = Q(platform_keys__has_any_id=[merged_into or pk])
+            narrowed = games.filter(on_it)
             found = _answer(" ".join(rest), readings.as_typed(rest), narrowed)
             yield replace(found, condition=found.condition & on_it)
 
 
-def _answer(query: str, question: readings.Question, scope: Scope) -> Search:
-    candidates, total = scope.candidates(query, question.clauses)
+def _answer(query: str, question: readings.Question, games: GameQuerySet) -> Search:
+    candidates, total = candidates_in(games, query, question.clauses)
     ranked = rank(query, question, candidates)
     is_complete = total == len(ranked)
     condition = Q(pk__in=[each.game.id for each in ranked]) if is_complete else _matching(question)

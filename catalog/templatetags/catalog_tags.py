@@ -5,7 +5,7 @@ from catalog.browse import navigation
 from catalog.browse.overview import overview_for
 from catalog.browse.query import EVERYTHING
 from catalog.cards import Card, Wishlist
-from catalog.jinja import draw, draw_piece
+from catalog.jinja import render_jinja, render_macro
 from catalog.models import Game, Genre
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 
@@ -14,7 +14,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def catalog_navigation(context: template.RequestContext) -> SafeString:
-    """The sidebar's links, remembered under all that marks or counts one of them."""
+    """The sidebar's links. Their cache key has whatever highlights a link or changes its count."""
     request, query = context.request, context.get("query")
     overview, user = overview_for(request), member_or_none(request)
     shown = {
@@ -25,35 +25,35 @@ def catalog_navigation(context: template.RequestContext) -> SafeString:
         "path": request.path if request.path in navigation.OWN_PAGES else "",
     }
 
-    def draw_links() -> SafeString:
+    def render_links() -> SafeString:
         links = navigation.navigation(overview, query, user)
-        return draw("navigation.jinja", shown | {"nav": links})
+        return render_jinja("navigation.jinja", shown | {"nav": links})
 
     marks = query and navigation.marks_of(query, overview)
-    return overview.remembered(
-        (shown, marks, user and user.shows_adult_games, overview.top_count), draw_links
+    return overview.cached(
+        (shown, marks, user and user.shows_adult_games, overview.top_count), render_links
     )
 
 
 @register.simple_tag
 def cover(card: Card, large: bool = False) -> SafeString:
-    return draw_piece("cover", card.cover, large)
+    return render_macro("cover", card.cover, large)
 
 
 @register.simple_tag
 def rating(game: Game) -> SafeString:
-    return draw_piece("rating", game)
+    return render_macro("rating", game)
 
 
 @register.simple_tag
 def card_grid(cards: list[Card]) -> SafeString:
-    return draw_piece("card_grid", cards)
+    return render_macro("card_grid", cards)
 
 
 @register.simple_tag(takes_context=True)
 def wishlist_grid(context: template.RequestContext, cards: list[Card]) -> SafeString:
     request = context.request
-    return draw_piece("card_grid", cards, False, Wishlist.at(request.get_full_path(), request))
+    return render_macro("card_grid", cards, False, Wishlist.at(request.get_full_path(), request))
 
 
 @register.filter

@@ -8,9 +8,9 @@ from catalog import previews, services
 from catalog.browse.overview import overview_for
 from catalog.cards import CardMaker
 from catalog.covers import picture_of
+from catalog.decks import deck_of
 from catalog.models import FormerGame, Game
 from catalog.recommending.similar import similar_games
-from catalog.ties import ties_to
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.http import PageRequest, local_address, see_other, sign_in_first
@@ -48,9 +48,9 @@ def game_page(request: HttpRequest, game_id: int, slug: str = "") -> HttpRespons
         "screenshots": [picture_of(screenshot) for screenshot in game.screenshots.all()],
         "developers": game.developers.all(),
         "platforms": platforms,
-        "tags": overview.tags_of(game),
-        "similar": maker.recommended(similar_games(game, overview)),
-        "is_wished": "wished" in ties_to(game, request),
+        "tags": game.meaningful_tags,
+        "similar": maker.recommended(similar_games(game, overview, deck_of(request))),
+        "is_wished": bool(user) and game.wishes.filter(user=user).exists(),
     }
     return render(request, "catalog/game.html", context)
 

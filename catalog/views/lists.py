@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -8,28 +7,22 @@ from django.views.decorators.vary import vary_on_headers
 
 from catalog import previews
 from catalog.browse import calendar, listing
-from catalog.browse.census_facets import facets_for
+from catalog.browse.alternatives import alternatives
 from catalog.browse.controls import Controls, pager
 from catalog.browse.facets import Facets
 from catalog.browse.listing import Listing
 from catalog.browse.navigation import genre_url
-from catalog.browse.orders import MOST_POPULAR
-from catalog.browse.overview import overview_for
 from catalog.browse.query import PAGE_SIZE, CatalogQuery, parse
-from catalog.browse.alternatives import ways_out
 from catalog.cards import Card, CardMaker, Wishlist
-from catalog.jinja import draw
+from catalog.jinja import render_jinja
 from catalog.models import Game, Status
-from catalog.recommending.personal import games_for
 from catalog.search.finder import shorter_query
 from catalog.text import slug_of
-from crosshoc_site.foundation.accounts.authentication import MemberRequest, member_or_none
 from crosshoc_site.foundation.web import limits
 from crosshoc_site.foundation.web.http import PageRequest
 
 SHELF_SIZE = 4
 SUGGESTIONS = 6
-STARTERS = 8
 
 
 @require_safe
@@ -38,23 +31,54 @@ def browse(request: PageRequest) -> HttpResponse:
     query, dropped = parse(request.GET)
     if query.q:
         limits.SEARCHES.take_for(request)
-    shown = _list_context(request, query) | {"dropped": dropped}
-    context = {"query": query, "preview": shown["preview"], "list": draw("list.jinja", shown)}
-    is_swap = request.htmx and not request.htmx.history_restore_request
+    is_swap = bool(request.htmx) and not request.htmx.history_restore_request
+    found, is_open = Listing.for_request(request, query), request.GET.get("filters") == "open"
+    shown = _list_context(request, found) | {
+        "dropped": dropped,
+        # With htmx the counts follow from `filter_panel`. A whole page may have no script to do so.
+        "facets": Facets(found, _sought(request), has_counts=not is_swap) if is_open else None,
+        "keeps_panel": is_swap and request.htmx.trigger == "filters",
+    }
+    context = {
+        "query": query,
+        "preview": shown["preview"],
+        "list": render_jinja("list.jinja", shown),
+    }
     response = render(request, f"catalog/{'swap' if is_swap else 'browse'}.html", context)
     if is_swap and not dropped:
         # Forms send their empty and default fields too, which a link to share can do without.
         is_same_list = request.htmx.current_url_abs_path in (query.url, query.url_with_panel)
-        address = query.url_with_panel if shown["facets"] else query.url
+        address = query.url_with_panel if is_open else query.url
         response["HX-Replace-Url" if is_same_list else "HX-Push-Url"] = address
     return response
 
 
-def _list_context(request: HttpRequest, query: CatalogQuery) -> dict[str, Any]:
-    found = Listing(query, overview_for(request), member_or_none(request))
+@require_safe
+def filter_panel(request: HttpRequest) -> HttpResponse:
+    """The panel with its counts, which htmx loads once the list is on the screen."""
+    query, _ = parse(request.GET)
+    if query.q:
+        limits.SEARCHES.take_for(request)
+    found = Listing.for_request(request, query)
+    context = {
+        "query": query,
+        "user": request.user,
+        "total": found.count(query),
+        "facets": Facets(found, _sought(request)),
+        "keeps_panel": False,
+    }
+    return HttpResponse(render_jinja("filter_panel.jinja", context))
+
+
+def _sought(request: HttpRequest) -> dict[str, str]:
+    return {kind: request.GET.get(f"find_{kind}", "") for kind in ("developer", "tag")}
+
+
+def _list_context(request: HttpRequest, found: Listing) -> dict[str, Any]:
+    query = found.query
     controls, maker = Controls(query, found.overview), CardMaker(request)
     games = _shelves(found, maker) or _page(found, controls, maker)
-    featured = listing.featured_games(found.overview) if controls.is_front_page else []
+    featured = listing.featured_games() if controls.is_front_page else []
     return {
         "shelves": [],
         "sheet": None,
@@ -64,7 +88,6 @@ def _list_context(request: HttpRequest, query: CatalogQuery) -> dict[str, Any]:
         "overview": found.overview,
         "controls": controls,
         "correction": found.search and found.search.correction,
-        "facets": _facets(request, found),
         "featured": maker.cards(featured),
         **_wishlist(request, found, maker, games["cards"]),
         "preview": previews.of_list(controls, games["cards"], games["total"]),
@@ -83,15 +106,6 @@ def _wishlist(
     wished = Game.objects.open_to(found.user).filter(wishes__user=found.user)
     archived = wished.filter(status=Status.ARCHIVED).order_by("sort_key").for_cards()
     return {"wishlist": Wishlist.at(url, request), "archived": maker.cards(archived)}
-
-
-def _facets(request: HttpRequest, found: Listing) -> Facets | None:
-    """The counts take a query each, so they are made only while the panel is open."""
-    if request.GET.get("filters") != "open":
-        return None
-    return facets_for(
-        found, {name: request.GET.get(f"find_{name}", "") for name in ("developer", "tag")}
-    )
 
 
 def _shelves(found: Listing, maker: CardMaker) -> dict[str, Any]:
@@ -119,7 +133,7 @@ def _page(found: Listing, controls: Controls, maker: CardMaker) -> dict[str, Any
         "pager": pager(query, page),
         "first_page_url": query.but().url,
         "sheet": calendar.month_sheet(found, maker) if has_sheet else None,
-        "ways_out": [] if page.total else ways_out(found, controls),
+        "alternatives": [] if page.total else alternatives(found, controls),
     }
 
 
@@ -127,7 +141,7 @@ def _page(found: Listing, controls: Controls, maker: CardMaker) -> dict[str, Any
 def suggestions(request: HttpRequest) -> HttpResponse:
     limits.SEARCHES.take_for(request)
     query = CatalogQuery(q=parse(request.GET)[0].q)
-    found = Listing(query, overview_for(request), None)
+    found = Listing.for_request(request, query)
     if not found.search:
         return HttpResponse()
     page, typed = found.page(SUGGESTIONS), slug_of(query.q)
@@ -142,15 +156,4 @@ def suggestions(request: HttpRequest) -> HttpResponse:
         "genres": [(genre, genre_url(genre)) for genre in genres],
         "shorter": "" if page.total else shorter_query(query.q, found.listed),
     }
-    return HttpResponse(draw("suggestions.jinja", context))
-
-
-@require_safe
-@login_required
-def for_you(request: MemberRequest) -> HttpResponse:
-    maker = CardMaker(request)
-    cards = maker.recommended(games_for(request.user, overview_for(request), PAGE_SIZE))
-    starters = [] if cards else list(Game.objects.listed().order_by(*MOST_POPULAR)[:STARTERS])
-    return render(
-        request, "catalog/for_you.html", {"cards": cards, "starters": maker.cards(starters)}
-    )
+    return HttpResponse(render_jinja("suggestions.jinja", context))

@@ -22,6 +22,7 @@ from reviews.services import recount_reviews, recount_votes
 @transaction.atomic
 def remove_demo() -> dict[str, int]:
     """Return how many of each kind went."""
+    sample_ids = list(Game.objects.filter(is_sample=True).locked().values_list("pk", flat=True))
     removed = {
         "test leases": _remove_test_orders(),
         "sample reviews": _remove_reviews(),
@@ -31,7 +32,7 @@ def remove_demo() -> dict[str, int]:
         "sample accounts": _remove_accounts(),
     }
     DemoState.objects.all().delete()
-    catalog.catalog_changed()
+    catalog.catalog_changed(sample_ids)
     return removed
 
 

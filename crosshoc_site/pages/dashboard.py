@@ -7,11 +7,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from catalog.browse.navigation import wishlist_url
-from catalog.browse.overview import overview_for
 from catalog.cards import CardMaker
 from catalog.models import Game
-from catalog.recommending.personal import games_for
 from crosshoc_site.foundation.accounts.authentication import MemberRequest
+from crosshoc_site.pages.for_you import recommended_cards
 from deck.holdings import holdings_of
 from neocrush.hub.figures import own_figures
 
@@ -33,7 +32,7 @@ def dashboard(request: MemberRequest) -> HttpResponse:
         "wished": maker.cards(wished.order_by("-wishes__created_at", "-id")[:SHELF_SIZE]),
         "wishlist_url": wishlist_url(user),
         "wish_count": wished.count(),
-        "for_you": maker.recommended(games_for(user, overview_for(request), SHELF_SIZE)),
+        "for_you": recommended_cards(request, SHELF_SIZE),
         "page": Paginator(reviews, REVIEWS_A_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "dashboard.html", context)

@@ -11,8 +11,9 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
 from catalog.browse.overview import overview_for
+from catalog.decks import deck_of
 from crosshoc_site.pages.import_map import import_map
-from deck.middleware import counts_for
+from deck import cart
 
 # Each display choice is a cookie, so the first paint is already right. The first value is the
 # default. static/js/widgets/display-choice.js sets the same cookies without a round trip.
@@ -22,16 +23,11 @@ ONE_YEAR = 365 * 24 * 60 * 60
 
 def shell(request: HttpRequest) -> dict[str, Any]:
     """The context processor. Templates call what they use, so the rest costs no query."""
-
-    @cache
-    def deck_counts() -> tuple[int, int]:
-        return counts_for(request)
-
     return {
         "display": {name: _chosen(request, name) for name in DISPLAY_CHOICES},
         "overview": lambda: overview_for(request),
-        "active_leases": lambda: deck_counts()[0],
-        "cart_size": lambda: deck_counts()[1],
+        "active_leases": lambda: len(deck_of(request).game_ids),
+        "cart_size": cache(lambda: cart.size_for(request)),
         "import_map": import_map,
         "here": request.get_full_path,
         "come_back": lambda: _come_back(request),

@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from catalog import services as catalog
+from catalog.models import Game
 from crosshoc_site.foundation.accounts import addresses, admin_history
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.accounts.revoking import recheck_sockets
@@ -99,13 +100,15 @@ def _forget_mail(user: User) -> None:
 
 def _take_back_opinions(user: User) -> None:
     """Through the services, which keep the counts on games, reviews and levels right."""
-    for review in user.reviews.order_by("game"):
-        reviews.delete_review(review)
+    # Deleting a review locks the catalog's counts, so all other locks are taken before it.
+    list(Game.objects.filter(pk__in=user.reviews.values("game")).locked().values("pk"))
     for review in Review.objects.filter(votes__user=user).select_for_update(of=["self"]):
         review.votes.filter(user=user).delete()
         reviews.recount_votes(review)
     for game_id in user.wishes.order_by("game").values_list("game", flat=True):
         catalog.set_wish(user, game_id, wished=False)
+    for review in user.reviews.all():
+        reviews.delete_review(review)
     levels.forget(user)
 
 

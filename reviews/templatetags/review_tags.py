@@ -3,7 +3,6 @@ from typing import Any
 from django import template
 
 from catalog.models import Game
-from catalog.ties import ties_to
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.accounts.models import User
 from reviews import reading
@@ -19,7 +18,7 @@ IN_VIEW = 2
 @register.inclusion_tag("reviews/game_reviews.html", takes_context=True)
 def game_reviews(context: template.RequestContext, game: Game) -> dict[str, Any]:
     reader = member_or_none(context.request)
-    own = reading.own_review(game, reader) if "reviewed" in ties_to(game, context.request) else None
+    own = reading.own_review(game, reader)
     return {
         "user": context.request.user,
         "here": f"{game.get_absolute_url()}#reviews",

@@ -1,25 +1,23 @@
-"""The shortcuts that a large catalog takes give what the plain way gives."""
+"""Cached counts, cursors and cached pages give what a plain query gives, right after any write."""
 
 import re
 from datetime import date, timedelta
 from decimal import Decimal
-from itertools import product
 from random import Random
-from urllib.parse import urlencode
 
 import pytest
+from django.core.cache.backends.dummy import DummyCache
+from django.db import connection
 from django.db.models import F
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains, assertNotContains
 
-from catalog import services
-from catalog.browse import facets, listing, overview, paging
-from catalog.browse.query import CatalogQuery
-from catalog.census import keeping, ranking
-from catalog.models import Game, Genre
-from catalog.recommending import candidates
-from catalog.search import concordance, scope
-from crosshoc_site.foundation.accounts.models import User
+from catalog import counting, curating, services
+from catalog.browse import facets, listing, paging
+from catalog.merging import merge_games
+from catalog.models import CountedGame, Developer, Game, Genre, Tag
+from reviews.services import delete_review, write_review
 from tests.catalog.test_filters import counts
 from tests.factories import Api, add_reviews, buy, make_game
 
@@ -65,119 +63,126 @@ def games(db, clock):
         )
 
 
-@pytest.fixture
-def become_large(monkeypatch):
-    def become_large():
-        monkeypatch.setattr(overview, "LARGE_CATALOG", 10)
-        monkeypatch.setattr(ranking, "FIRST_LOOK", 4)
+def ids_of(query):
+    return [game["id"] for game in Api().get(f"/games?{query}&limit=100")["games"]]
+
+
+def check_totals():
+    """The page is read from `Game`, and the total from `CountedGame`."""
+    for query in FILTERS:
+        with pytest.MonkeyPatch.context() as patch:
+            # A list reads no more games than its total.
+            patch.setattr(listing.Listing, "count", lambda self, query: 100)
+            listed = ids_of(query)
+        assert Api().get(f"/games?{query}")["total"] == len(listed), query
+
+
+def writes(member):
+    """One of each kind that can change a count."""
+    rpg, puzzle = (Genre.objects.get(name=name) for name in ("RPG", "Puzzle"))
+    out = Game.objects.listed().filter(released_on__lt=date(2026, 11, 1))
+    ids = list(out.order_by("id").values_list("pk", flat=True))
+    yield [write_review(member, pk, 10, "") for pk in ids[:12]]
+    yield add_reviews(out.filter(imported_score=None).first(), 9, 9, 9)
+    yield [delete_review(review) for review in member.reviews.all()[:6]]
+    yield curating.edit_games(ids[:9], {"badge": "new"}, add_genre=puzzle, remove_genre=rpg)
+    yield curating.edit_games(ids[3:6], {"status": "archived"})
+    yield curating.edit_games(ids[4:8], {"status": "published", "is_adult": True})
+    yield curating.delete_games(ids[8:11])
+    yield merge_games(ids[11], ids[12])
+    yield curating.merge_labels(Tag.objects.get(slug="dark"), [Tag.objects.get(slug="cosy")])
+    Genre.objects.filter(pk=rpg.pk).update(price=1)
+    yield services.genre_changed(rpg)
+    yield make_game("New", ["RPG"], ["PC"], ["Kiln"], ["Dark"], imported_score=9)
+
+
+def test_every_total_and_count_follows_every_write(games, member, member_client, monkeypatch):
+    def panels():
+        return [counts(member_client, query) for query in ("", "genre=rpg&rating_min=7")]
+
+    check_totals()
+    before = panels()
+    for _ in writes(member):
+        check_totals()
+        corrected = panels()
+        with monkeypatch.context() as patch:
+            patch.setattr(counting, "caches", {"counts": DummyCache("", {})})
+            assert corrected == panels()
+    assert panels() != before
+
+
+def test_ratings_are_in_order_and_above_the_bound_right_after_reviews(member_client):
+    made = [make_game(f"Game {n}", imported_score=Decimal("9.8")) for n in range(3)]
+
+    def ratings(query):
+        return re.findall(r'hidden="true">([\d.]+)</b>', member_client.get(f"/?{query}").text)
+
+    assert ratings("sort=rating&price_max=99") == ["9.8"] * 3
+    assert ratings("rating_min=9") == ["9.8"] * 3
+    add_reviews(made[0], 1)
+    assert ratings("sort=rating&price_max=99") == ["9.8", "9.8", "8.3"]
+    assert ratings("rating_min=9") == ["9.8", "9.8"]
+    assertContains(member_client.get("/?rating_min=9"), 'id="total">2 games')
+
+
+def test_a_lease_moves_a_game_up_and_into_the_members_own_list_at_once(member, api):
+    first, second = make_game("First"), make_game("Second")
+    assert ids_of("sort=popularity") == [first.pk, second.pk]
+    assert api.get("/games?mine=deck")["total"] == 0
+    buy(member, second)
+    assert ids_of("sort=popularity") == [second.pk, first.pk]
+    assert api.get("/games?mine=deck")["total"] == 1
+
+
+def test_a_cached_count_reads_only_the_rows_that_were_written_since(games):
+    Api().get("/games?rating_min=7")
+    add_reviews(Game.objects.listed().first(), 1)
+    with CaptureQueriesContext(connection) as queries:
+        Api().get("/games?rating_min=7")
+    [counted] = [each["sql"] for each in queries if "catalog_countedgame" in each["sql"]]
+    assert '"revision" >' in counted
+
+
+def test_cancelled_rows_are_deleted_once_no_cached_count_can_need_them(games, member, monkeypatch):
+    monkeypatch.setattr(counting, "REVISIONS_CORRECTED", 2)
+    check_totals()
+    for number, _ in enumerate(writes(member)):
+        counting.delete_cancelled_rows()
+        if number % 2:
+            check_totals()
+    assert CountedGame.objects.filter(weight=-1).exists()
+    for _ in range(4):
         services.catalog_changed()
-
-    return become_large
-
-
-def take_census():
-    assert keeping.census_for(overview.current_overview()) is None
-    keeping.keep_current()
-    assert keeping.census_for(overview.current_overview()).rankings
+    counting.delete_cancelled_rows()
+    assert CountedGame.objects.count() == Game.objects.listed(adult=True).count()
+    check_totals()
 
 
-def test_a_census_finds_what_the_database_finds(
-    games, member_client, become_large, monkeypatch, soak
-):
-    # Every third pair still has each filter and each order.
-    lists = list(product(FILTERS, SORTS))[:: soak(1, 3)]
-    for module in (listing, facets):
-        monkeypatch.setattr(module, "TOP_SIZE", 7)
+def test_a_studio_whose_count_was_not_cached_can_become_the_commonest(member_client, monkeypatch):
+    monkeypatch.setattr(counting, "LABELS_CACHED", 3)
+    monkeypatch.setattr(facets, "LABELS_COUNTED", 2)
 
-    def links(query):
-        return re.findall(r'href="(/games/[^"]+|/\?[^"]+)"', member_client.get(f"/?{query}").text)
+    def studios():
+        return {name: n for name, n in counts(member_client, "").items() if "developer" in name}
 
-    def seen():
-        return [
-            *(Api().get(f"/games?{query}&sort={sort}") for query, sort in lists),
-            *(counts(member_client, query) for query in [*FILTERS, "find_tag=o&tag=dark"]),
-            *(
-                links(query)
-                for query in ["range=calendar&month=2026-11", "section=genres&tag=dark"]
-            ),
-        ]
-
-    with monkeypatch.context() as patch:
-        patch.setattr(listing, "census_for", lambda overview: None)
-        plain = seen()
-    assert all(plain)
-    assert seen() == plain
-    become_large()
-    assert seen() == plain
-    take_census()
-    assert seen() == plain
+    for number in range(1, 6):
+        make_game(developers=[f"S{n}" for n in range(number)])
+    assert studios() == {"developer=s0": 5, "developer=s1": 4}
+    for _ in range(5):
+        make_game(developers=["S4"])
+        studios()
+    assert studios() == {"developer=s4": 6, "developer=s0": 5}
+    assert Developer.objects.count() > counting.LABELS_CACHED
 
 
-def test_the_commonest_of_many_studios_are_those_of_the_chosen_games(client, monkeypatch):
-    for number in range(40):
-        large = [f"Large {n}" for n in range(number + 1)]
-        make_game("Common", ["RPG"], developers=large)
-    make_game("Rare", ["Puzzle"], developers=["Small", "Large 0"])
-    queries = ["", "genre=rpg", "genre=puzzle", "find_developer=3"]
-    from_census = [counts(client, query) for query in queries]
-    assert "small" in str(from_census[2]).lower()
-    assert "small" not in str(from_census[0]).lower()
-    monkeypatch.setattr(listing, "census_for", lambda overview: None)
-    services.catalog_changed()
-    assert [counts(client, query) for query in queries] == from_census
-
-
-def test_a_census_offers_the_same_games_to_compare(games, become_large, monkeypatch):
-    monkeypatch.setattr(candidates, "BEST_RATED_COMPARED", 3)
-    monkeypatch.setattr(candidates, "BY_THE_STUDIO_COMPARED", 4)
-
-    def offered():
-        now = overview.current_overview()
-        return [
-            candidates.candidates_for(game, genre_ids, now, [])
-            for game in Game.objects.order_by("id")
-            for genre_ids in (game.genre_ids, [])
-        ]
-
-    plain = offered()
-    assert max(map(len, plain)) > candidates.BEST_RATED_COMPARED
-    become_large()
-    take_census()
-    assert offered() == plain
-
-
-SEARCHES = ["ga", "game", "game 1", "game 12", "gmae 7", "kiln game", "game 2026", "game wii"]
-SEARCHES += ["gtav", "grand theft auto v", "grandtheftautofive", "ōkami", "大神", "moss", "zzz"]
-SEARCHES += ["9" * 40, "the", "+++", "blops"]
-
-
-def test_a_concordance_finds_what_the_database_finds(
-    games, member, become_large, monkeypatch, django_assert_num_queries
-):
-    for title in ["Grand Theft Auto V", "Ōkami", "大神", "+++", "Black Ops", "Game", "Moss"]:
-        make_game(title, ["RPG"])
-    for number, game in enumerate(Game.objects.exclude(title__in=["Game", "Moss"]).order_by("id")):
-        Game.objects.filter(pk=game.pk).update(fame=1000 + number * 37 % 23)
-    User.objects.update(shows_adult_games=True)
-    monkeypatch.setattr(scope, "RANKED", 5)
-    monkeypatch.setattr(concordance, "GAMES_A_VOLUME", 7)
-
-    def seen():
-        return [
-            Api(member).get(f"/games?{urlencode({'q': query})}&limit=100&{more}")
-            for query in SEARCHES
-            for more in ("", "adult=1", "genre=rpg&sort=name")
-        ]
-
-    plain = seen()
-    assert len(plain[0]["games"]) < len(plain[1]["games"])
-    become_large()
-    take_census()
-    assert seen() == plain
-    found = listing.Listing(CatalogQuery(q="game"), overview.current_overview(), None)
-    with django_assert_num_queries(1) as asked:
-        assert found.search.ranked[0].game.title == "Game"
-    assert "search_terms" not in asked[0]["sql"]
+def test_a_genres_shelf_is_the_start_of_its_list(games, client, monkeypatch):
+    monkeypatch.setattr(listing, "READ_FOR_SHELVES", 6)
+    shelves = client.get("/?section=genres&sort=name").text.split('class="shelf"')[1:]
+    assert len(shelves) == 3
+    for shelf in shelves:
+        genre = re.search("<h2>(.*?)<", shelf)[1]
+        shown = [int(pk) for pk in re.findall(r'<h3><a href="/games/(\d+)', shelf)]
+        assert shown == ids_of(f"genre={genre}&sort=name")[:4]
 
 
 def check_a_cursor_against_jumps(sort):
@@ -193,22 +198,15 @@ def check_a_cursor_against_jumps(sort):
     assert len(whole) > 16
 
 
-@pytest.mark.parametrize("is_large", [False, True])
-def test_a_cursor_and_a_jump_give_the_same_pages(games, is_large, become_large, monkeypatch):
-    if is_large:
-        become_large()
-        take_census()
+def test_a_cursor_and_a_jump_give_the_same_pages(games, monkeypatch):
     monkeypatch.setattr(paging, "NEAR_THE_START", 10)
     for sort in SORTS:
         check_a_cursor_against_jumps(sort)
 
 
-def test_a_cursor_whose_game_is_gone_falls_back_to_the_page_number(games, become_large):
+def test_a_cursor_whose_game_is_gone_falls_back_to_the_page_number(games):
     second = Api().get("/games?page=2")
     assert len(second["games"]) == 24
-    assert Api().get("/games?page=2&after=999999") == second
-    become_large()
-    take_census()
     assert Api().get("/games?page=2&after=999999") == second
 
 

@@ -4,6 +4,8 @@ from datetime import date
 from html import unescape
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains, assertNotContains
 
 from tests.factories import Api, add_reviews, make_game
@@ -59,6 +61,20 @@ def test_the_panel_finds_a_studio_and_keeps_a_chosen_one(client, games):
     assert studios("") == {"developer=kiln": 2, "developer=fern": 1}
     assert studios("find_developer=FER") == {"developer=fern": 1}
     assert studios("developer=fern&platform=pc") == {"developer=kiln": 2, "developer=fern": 0}
+
+
+def test_with_htmx_the_list_comes_first_and_the_counts_after_it(client, games):
+    address = "/?filters=open&tag=dark&find_developer=fer"
+    with CaptureQueriesContext(connection) as queries:
+        page = client.get(address, headers={"HX-Request": "true"}).text
+    assert not any(
+        "tag_keys" in q["sql"].partition("GROUP BY")[0] and "GROUP BY" in q["sql"] for q in queries
+    )
+    assert 'value="dark" checked><span>Dark</span><small></small>' in page
+    panel = client.get(unescape(re.search(r'loads-counts" hx-get="(.*?)"', page)[1])).text
+    assert "<span>Fern</span><small>1</small>" in panel
+    assert "Kiln" not in panel
+    assert panel.strip() in client.get(address).text
 
 
 def test_each_chip_removes_only_its_own_filter(client, games):

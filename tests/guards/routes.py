@@ -31,7 +31,7 @@ def each(method, start, ends, who):
 
 STORE = {
     **each("GET", "/", "_ search/suggestions?q=qu cart support terms feedback healthz", ANYONE),
-    **each("GET", "/", "robots.txt sitemap.xml sitemap-pages.xml", ANYONE),
+    **each("GET", "/", "filters robots.txt sitemap.xml sitemap-pages.xml", ANYONE),
     **each("GET", "/", "for-you deck deck/orders dashboard notifications", MEMBERS),
     **each("GET", GAME, "_ / /{w.game.slug} /{w.game.slug}/reviews", ANYONE),
     "GET {w.member.avatar.url}": ANYONE,

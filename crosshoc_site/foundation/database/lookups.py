@@ -1,7 +1,7 @@
 import json
 from typing import Any
 
-from django.db.models import Aggregate, Func, Lookup, TextField
+from django.db.models import Aggregate, Lookup, TextField
 
 
 class Among(Lookup[Any]):
@@ -20,29 +20,10 @@ class Among(Lookup[Any]):
         return f"{column} = ANY(%s)", [*parameters, list(self.rhs)]
 
 
-class Holds(Lookup[Any]):
-    """Like `contains`, for a condition that is to be tested while walking an order's index.
-
-    PostgreSQL often takes a LIKE for very rare, and then reads and sorts the whole table.
-    """
-
-    lookup_name = "holds"
-
-    def as_sql(self, compiler: Any, connection: Any) -> Any:
-        column, before = self.process_lhs(compiler, connection)
-        text, after = self.process_rhs(compiler, connection)
-        find = "strpos" if connection.vendor == "postgresql" else "instr"
-        return f"{find}({column}, {text}) > 0", [*before, *after]
-
-
-class Listed(Func):
-    """A column as one text, with commas between."""
+class Gathered(Aggregate):
+    """A column as one text with commas between, which is read far faster than thousands of rows."""
 
     function, output_field = "group_concat", TextField()
 
     def as_postgresql(self, compiler: Any, connection: Any, **context: Any) -> Any:
         return self.as_sql(compiler, connection, template="string_agg(%(expressions)s::text, ',')")
-
-
-class Gathered(Listed, Aggregate):
-    """The same for each group. One text is read far faster than thousands of rows."""

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.db.models import CharField, IntegerField, TextField
 
-from crosshoc_site.foundation.database.lookups import Among, Holds
+from crosshoc_site.foundation.database.lookups import Among
 
 
 class WebConfig(AppConfig):
@@ -11,4 +11,3 @@ class WebConfig(AppConfig):
 
         for field in (CharField, IntegerField, TextField):
             field.register_lookup(Among)
-            field.register_lookup(Holds)

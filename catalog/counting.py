@@ -1,0 +1,165 @@
+"""How many games meet some filters: every total, and every count in the filter panel.
+
+Counts come from `CountedGame`, a narrow table to which rows are only added. When a review takes a
+game from 8.9 to 9.1, it adds the old values with a weight of -1 and the new ones with a weight of
+1, under the catalog's next revision number. A count is the sum of the weights.
+
+So a count as of one revision never changes, and can be cached. To bring it up to date, a process
+adds the few rows of the later revisions, however large the catalog is.
+"""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.cache import caches
+from django.db import connection, transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
+
+from catalog.labels import links_of
+from catalog.models import CatalogState, CountedGame, Game
+from catalog.models.fields import EachId, as_keys, parse_keys
+from catalog.models.games import FIT_FOR_TOP
+from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
+from crosshoc_site.foundation.database.bulk import insert_rows
+
+# A cached count that is further behind than this is made afresh, so older rows can be deleted.
+REVISIONS_CORRECTED = 10_000
+# Of thousands of studios or tags, only the counts of the commonest are cached.
+LABELS_CACHED = 100
+
+_COPIED = ["rating_tenths", "monthly_price", "release_key", "is_adult", "is_unreleased"]
+_COPIED += ["is_fit_for_top", "badge", "release_precision"]
+_KEYS = ["platform_keys", "tag_keys", "genre_keys", "developer_keys"]
+
+
+@transaction.atomic
+def record(game_ids: Collection[int]) -> None:
+    """Bring the counts in line with these games, which were added, changed or deleted.
+
+    It locks `CatalogState` until the transaction ends, so that revisions commit in order. To
+    avoid a deadlock, lock all the games that the transaction will change before calling it.
+    """
+    CatalogState.objects.update(revision=F("revision") + 1)
+    revision = CatalogState.current().revision
+    for some in batches(sorted(game_ids), IDS_A_STATEMENT):
+        counted, present = _as_counted(some), _as_they_are(some)
+        rows = [
+            (game_id, revision, weight, *_for_database(values))
+            for game_id in some
+            if counted.get(game_id) != present.get(game_id)
+            for weight, values in [(-1, counted.get(game_id)), (1, present.get(game_id))]
+            if values
+        ]
+        insert_rows(CountedGame, ["game_id", "revision", "weight", *_COPIED, *_KEYS], rows)
+
+
+def _as_counted(game_ids: Collection[int]) -> dict[int, list[Any]]:
+    rows = CountedGame.objects.filter(game_id__among=game_ids).order_by("id")
+    columns = "game_id", "weight", *_COPIED, *_KEYS
+    latest = {pk: (weight, values) for pk, weight, *values in rows.values_list(*columns)}
+    return {pk: values for pk, (weight, values) in latest.items() if weight > 0}
+
+
+def _as_they_are(game_ids: Collection[int]) -> dict[int, list[Any]]:
+    games = Game.objects.listed(adult=True).filter(pk__among=game_ids)
+    rows = games.annotate(is_fit_for_top=FIT_FOR_TOP).values_list("pk", *_COPIED, *_KEYS[:3])
+    studios = links_of("developers", game_ids, "id")
+    # Sorted, so that games with the same genres in another order are counted as one group.
+    return {
+        pk: [*values, as_keys(sorted(parse_keys(genres))), as_keys(sorted(studios[pk]))]
+        for pk, *values, genres in rows
+    }
+
+
+def _for_database(values: list[Any]) -> list[Any]:
+    prepare = CountedGame._meta.get_field("genre_keys").get_db_prep_value
+    copied, keys = values[: len(_COPIED)], values[len(_COPIED) :]
+    return [*copied, *(prepare(each, connection) for each in keys)]
+
+
+def delete_cancelled_rows() -> None:
+    """A game's rows up to a cancelling one add up to nothing. Those that no cache needs can go."""
+    # Twice as far back, to leave a margin for requests that are under way.
+    long_ago = CatalogState.current().revision - 2 * REVISIONS_CORRECTED
+    cancelling = CountedGame.objects.filter(weight=-1, revision__lte=long_ago)
+    later = cancelling.filter(game_id=OuterRef("game_id"), id__gte=OuterRef("id"))
+    CountedGame.objects.filter(Exists(later)).delete()
+
+
+@dataclass(frozen=True)
+class _Cached:
+    revision: int
+    counts: Counter[Any]
+    # The highest count that a label which is left out of `counts` can have.
+    ceiling: int = 0
+
+    def plus(self, revision: int, changes: Counter[Any]) -> "_Cached":
+        counts, gain = self.counts.copy(), 0
+        for key, change in changes.items():
+            if self.ceiling and key not in counts:
+                gain = max(gain, change)
+            else:
+                counts[key] += change
+        return _Cached(revision, +counts, self.ceiling + gain)
+
+    def trimmed(self) -> "_Cached":
+        ranked = self.counts.most_common(LABELS_CACHED + 1)
+        ceiling = max([self.ceiling, *(count for _, count in ranked[LABELS_CACHED:])])
+        return _Cached(self.revision, Counter(dict(ranked[:LABELS_CACHED])), ceiling)
+
+    def knows_the_first(self, count: int) -> bool:
+        return not self.ceiling or sum(n >= self.ceiling for n in self.counts.values()) >= count
+
+
+@dataclass(frozen=True)
+class Counted:
+    """The published games that meet a condition on `CountedGame`'s columns, as of a revision."""
+
+    revision: int
+    condition: Q
+    # Narrows them to a search's results or a member's own games. Such counts are not cached.
+    among: QuerySet[Game] | None = None
+
+    def total(self) -> int:
+        return self._counts(None).total()
+
+    def by_value(self, column: str) -> Counter[Any]:
+        """For example, `by_value("monthly_price")` gives the number of games at each price."""
+        return self._counts(F(column))
+
+    def by_label(self, column: str, commonest: int = 0) -> Counter[int]:
+        """The number of games for each id in a `*_keys` column, or for only the commonest."""
+        counts = self._counts(EachId(column), commonest)
+        return Counter(dict(counts.most_common(commonest))) if commonest else counts
+
+    def by_label_uncached(self, column: str) -> Counter[int]:
+        return +self._sum(EachId(column))
+
+    def _counts(self, group: F | EachId | None, commonest: int = 0) -> Counter[Any]:
+        if self.among is not None:
+            return +self._sum(group)
+        key = f"{group}:{commonest}:{self.condition}"
+        known: _Cached | None = caches["counts"].get(key)
+        if known and known.revision >= self.revision:
+            return known.counts
+        if known and self.revision - known.revision <= REVISIONS_CORRECTED:
+            known = known.plus(self.revision, self._sum(group, revision__gt=known.revision))
+        if not (known and known.revision == self.revision and known.knows_the_first(commonest)):
+            known = _Cached(self.revision, +self._sum(group))
+        caches["counts"].set(key, known.trimmed() if commonest else known)
+        return known.counts
+
+    def _sum(self, group: F | EachId | None, **only: int) -> Counter[Any]:
+        rows = CountedGame.objects.filter(self.condition, revision__lte=self.revision, **only)
+        if self.among is not None:
+            rows = rows.filter(game_id__in=self.among.values("pk"))
+        if group is None:
+            return Counter(games=rows.aggregate(games=Sum("weight"))["games"] or 0)
+        counts: Counter[Any] = Counter()
+        for value, count in rows.values_list(group).annotate(Sum("weight")):
+            is_several_ids = isinstance(group, EachId) and isinstance(value, str)
+            for key in parse_keys(value) if is_several_ids else [value]:
+                counts[key] += count
+        return counts

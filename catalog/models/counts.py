@@ -1,0 +1,35 @@
+from django.db import models
+from django.db.models import Q
+
+from catalog.models.fields import KeysField
+from catalog.models.games import Badge
+
+
+class CountedGame(models.Model):
+    """A copy of the columns that lists filter a published game by. See `catalog/counting.py`."""
+
+    # No foreign key, since a deleted game's rows stay until they are tidied away.
+    game_id = models.BigIntegerField(db_index=True)
+    revision = models.BigIntegerField(db_index=True)
+    # 1 counts the game. -1 cancels its previous row, whose values it repeats.
+    weight = models.SmallIntegerField()
+
+    rating_tenths = models.SmallIntegerField()
+    monthly_price = models.SmallIntegerField()
+    release_key = models.DateField(db_index=True)
+    is_adult = models.BooleanField()
+    is_unreleased = models.BooleanField()
+    is_fit_for_top = models.BooleanField()
+    badge = models.CharField(max_length=12)
+    release_precision = models.CharField(max_length=7)
+    # On PostgreSQL, a migration gives each of these a GIN index.
+    genre_keys = KeysField()
+    platform_keys = KeysField()
+    tag_keys = KeysField()
+    developer_keys = KeysField()
+
+    class Meta:
+        indexes = [models.Index(fields=["badge"], condition=Q(badge=Badge.NEW), name="counted_new")]
+
+    def __str__(self) -> str:
+        return f"{self.weight:+} for game {self.game_id}"
