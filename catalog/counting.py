@@ -56,7 +56,10 @@ def record(game_ids: Collection[int]) -> None:
 
 
 def _as_counted(game_ids: Collection[int]) -> dict[int, list[Any]]:
-    rows = CountedGame.objects.filter(game_id__among=game_ids).order_by("id")
+    # The range keeps PostgreSQL on the index while a newly filled table has no statistics.
+    span = min(game_ids), max(game_ids)
+    rows = CountedGame.objects.filter(game_id__among=game_ids, game_id__range=span)
+    rows = rows.order_by("game_id", "id")
     columns = "game_id", "weight", *_COPIED, *_KEYS
     latest = {pk: (weight, values) for pk, weight, *values in rows.values_list(*columns)}
     return {pk: values for pk, (weight, values) in latest.items() if weight > 0}

@@ -97,8 +97,8 @@ def catalog(count: int) -> None:
             insert_objects(Game, games)
             remember_words(games)
         _link_labels()
-    with loading("catalog_countedgame"):
-        services.catalog_changed(range(1, count + 1))
+    services.catalog_changed(range(1, count + 1))
+    run("VACUUM ANALYZE catalog_countedgame")
 
 
 def _link_labels() -> None:
@@ -115,6 +115,15 @@ def _link_labels() -> None:
     run(
         "INSERT INTO catalog_game_developers (game_id, developer_id) SELECT g.id, d.id "
         "FROM catalog_game g JOIN catalog_developer d ON d.name = g.credits"
+    )
+
+
+def warm_up() -> None:
+    """Read the catalog into PostgreSQL's memory, where a shop that has been open keeps it."""
+    run("CREATE EXTENSION IF NOT EXISTS pg_prewarm")
+    run(
+        "SELECT pg_prewarm(oid) FROM pg_class "
+        "WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'i')"
     )
 
 
@@ -241,5 +250,5 @@ def stored_moves() -> None:
 
 def main(what: str, *numbers: str) -> None:
     upgrade()
-    jobs = (catalog, keep_shop, results, credentials, crowd, battles, stored_moves)
+    jobs = (catalog, warm_up, keep_shop, results, credentials, crowd, battles, stored_moves)
     {job.__name__: job for job in jobs}[what](*map(int, numbers))

@@ -46,6 +46,7 @@ def catalog_at_scale(services: Services) -> Iterator[Row]:
 
 def catalog_of(services: Services, size: int) -> Iterator[Row]:
     site = services.site(f"games_{size}", "catalog", size)
+    fill(site, "warm_up")
     # Every other request is a member's.
     cookies = [each for cookie in _cookies(site) for each in (cookie, "")]
     with keeping_shop(site, size) as writes, site.serve() as server:

@@ -10,35 +10,41 @@ from django.db.models import Q
 from catalog.browse import periods
 from catalog.browse.overview import Overview
 from catalog.browse.query import LABELS, CatalogQuery
-from catalog.models.games import FIT_FOR_TOP, with_any_label
+from catalog.models.games import FIT_FOR_TOP, by_any_studio
 
 NOTHING = Q(pk__in=[])
 
 
 def on_games(query: CatalogQuery, overview: Overview) -> list[Q]:
-    labels = [with_any_label(kind, ids) for kind, ids in _label_ids(query, overview).items()]
-    return [*labels, *[FIT_FOR_TOP] * query.is_top, *_on_both(query, overview)]
+    conditions = _on_both(query, overview) + [FIT_FOR_TOP] * query.is_top
+    if query.developer:
+        conditions.append(by_any_studio(label_ids("developer", query, overview)))
+    if query.section == "new":
+        # This leaves out no game, but spares a walk through all that are still to come.
+        conditions.append(Q(release_key__lte=overview.last_new_release))
+    return conditions
 
 
 def on_counts(query: CatalogQuery, overview: Overview) -> list[Q]:
-    labels = [has_any_id(kind, ids) for kind, ids in _label_ids(query, overview).items()]
-    return [*labels, *[Q(is_fit_for_top=True)] * query.is_top, *_on_both(query, overview)]
+    conditions = _on_both(query, overview) + [Q(is_fit_for_top=True)] * query.is_top
+    if query.developer:
+        conditions.append(has_any_id("developer", label_ids("developer", query, overview)))
+    return conditions
 
 
 def has_any_id(kind: str, ids: list[int]) -> Q:
     return Q((f"{kind}_keys__has_any_id", sorted(ids)))
 
 
+def label_ids(kind: str, query: CatalogQuery, overview: Overview) -> list[int]:
+    """The ids of the platforms, studios or tags that the query names."""
+    return [each.id for each in overview.labels_named(LABELS[kind], getattr(query, kind)).values()]
+
+
 def _on_both(query: CatalogQuery, overview: Overview) -> list[Q]:
-    return [*_by_genres(query, overview), *_by_dates(query, overview), *_by_bounds(query)]
-
-
-def _label_ids(query: CatalogQuery, overview: Overview) -> dict[str, list[int]]:
-    return {
-        kind: [each.id for each in overview.labels_named(model, slugs).values()]
-        for kind, model in LABELS.items()
-        if (slugs := getattr(query, kind))
-    }
+    kinds = [kind for kind in ("platform", "tag") if getattr(query, kind)]
+    labels = [has_any_id(kind, label_ids(kind, query, overview)) for kind in kinds]
+    return [*labels, *_by_genres(query, overview), *_by_dates(query, overview), *_by_bounds(query)]
 
 
 def _by_genres(query: CatalogQuery, overview: Overview) -> list[Q]:

@@ -11,7 +11,7 @@ from urllib.parse import urlencode
 from django.urls import reverse
 from django.utils.functional import cached_property
 
-from catalog.browse.conditions import NOTHING, has_any_id
+from catalog.browse.conditions import NOTHING, has_any_id, label_ids
 from catalog.browse.controls import MINE, RANGES
 from catalog.browse.listing import Listing
 from catalog.browse.overview import TOP_SIZE
@@ -136,10 +136,7 @@ class Facets:
         return min(count, TOP_SIZE) if self.listing.query.is_top else count
 
     def _chosen(self, kind: str) -> set[int]:
-        names = getattr(self.listing.query, kind)
-        return {
-            each.id for each in self.listing.overview.labels_named(LABELS[kind], names).values()
-        }
+        return set(label_ids(kind, self.listing.query, self.listing.overview))
 
     def _options(self, kind: str, labels: Iterable[Label], counts: Counter[int]) -> list[Option]:
         chosen = self._chosen(kind)

@@ -16,7 +16,7 @@ from django.utils.functional import cached_property
 from catalog.browse import periods
 from catalog.counting import Counted
 from catalog.labels import Named
-from catalog.models import CatalogState, Game, Genre, Label, Platform
+from catalog.models import Badge, CatalogState, Game, Genre, Label, Platform
 from catalog.models.fields import parse_keys
 from catalog.text import slug_of
 
@@ -73,6 +73,16 @@ class Overview:
             return range((span["first"] or self.today).year, (span["last"] or self.today).year + 1)
 
         return self.cached("years", first_to_last)
+
+    @property
+    def last_new_release(self) -> date:
+        """Today, unless staff have badged a later game as New."""
+
+        def find() -> date:
+            badged = Game.objects.filter(badge=Badge.NEW).values_list("release_key", flat=True)
+            return max([self.today, *badged])
+
+        return self.cached("last new release", find)
 
     @cached_property
     def genres(self) -> dict[int, Genre]:

@@ -4,8 +4,11 @@ from django.db import migrations, models
 
 import catalog.models.fields
 
+AS_ARRAY = "(string_to_array(btrim({}, ','), ',')::integer[])"
 GIN_INDEXES = {
-    "game_by_genres": "catalog_game USING gin ((string_to_array(btrim(genre_keys, ','), ',')::integer[]))",
+    "game_by_genres": f"catalog_game USING gin ({AS_ARRAY.format('genre_keys')})",
+    "game_by_platforms": f"catalog_game USING gin ({AS_ARRAY.format('platform_keys')})",
+    "game_by_tags": f"catalog_game USING gin ({AS_ARRAY.format('tag_keys')})",
     "counted_by_genres": "catalog_countedgame USING gin (genre_keys)",
     "counted_by_platforms": "catalog_countedgame USING gin (platform_keys)",
     "counted_by_tags": "catalog_countedgame USING gin (tag_keys)",
@@ -13,13 +16,16 @@ GIN_INDEXES = {
 }
 
 
-def add_gin_indexes(apps: Any, editor: Any) -> None:
+def tune_postgresql(apps: Any, editor: Any) -> None:
     if editor.connection.vendor == "postgresql":
         for name, definition in GIN_INDEXES.items():
             # Every query reads the whole list of pending entries, so it is kept short.
             editor.execute(
                 f"CREATE INDEX IF NOT EXISTS {name} ON {definition} WITH (gin_pending_list_limit = 256)"
             )
+        # Starting parallel workers takes longer than reading a page of games does.
+        for table in ("catalog_game", "catalog_game_developers"):
+            editor.execute(f"ALTER TABLE {table} SET (parallel_workers = 0)")
         editor.execute("ANALYZE catalog_game")
 
 
@@ -79,5 +85,5 @@ class Migration(migrations.Migration):
                 condition=models.Q(("badge", "new")), fields=["badge"], name="counted_new"
             ),
         ),
-        migrations.RunPython(add_gin_indexes, migrations.RunPython.noop),
+        migrations.RunPython(tune_postgresql, migrations.RunPython.noop),
     ]

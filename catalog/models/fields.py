@@ -49,7 +49,7 @@ class HasAnyId(models.Lookup[Any]):
     def as_postgresql(self, compiler: Any, connection: Any) -> Any:
         column, _ = self.process_lhs(compiler, connection)
         if not isinstance(self.lhs.output_field, KeysField):
-            # This has to stay as the index game_by_genres spells it.
+            # This has to stay as the indexes of migration 0007 spell it.
             column = f"string_to_array(btrim({column}, ','), ',')::integer[]"
         return f"{column} && %s::integer[]", [list(self.rhs)]
 

@@ -63,10 +63,9 @@ class Precision(models.TextChoices):
     YEAR = "year"
 
 
-def with_any_label(kind: str, ids: list[int]) -> Q:
-    """Games that have any of these labels. `kind` is "platform", "developer" or "tag"."""
-    links = getattr(Game, f"{kind}s").through._default_manager
-    return Q(pk__in=links.filter(**{f"{kind}__in": ids}).values("game_id"))
+def by_any_studio(developer_ids: list[int]) -> Q:
+    links = Game.developers.through.objects.filter(developer__in=developer_ids)
+    return Q(pk__in=links.values("game_id"))
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -199,7 +198,7 @@ class Game(models.Model):
     objects = GameQuerySet.as_manager()
 
     class Meta:
-        # On PostgreSQL, migrations add the GIN indexes game_by_terms and game_by_genres.
+        # On PostgreSQL, migrations add GIN indexes on the search terms and on the labels' keys.
         indexes = [
             _order_index("game_by_shuffle", "shuffle_key", "id"),
             _order_index("game_by_date_added", "-created_at", "-id"),

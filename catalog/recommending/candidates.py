@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from catalog.browse.orders import BEST_RATED
 from catalog.models import Game
-from catalog.models.games import GameQuerySet, with_any_label
+from catalog.models.games import GameQuerySet, by_any_studio
 
 BEST_RATED_COMPARED = 1000
 BY_THE_STUDIO_COMPARED = 100
@@ -26,7 +26,7 @@ def candidates_for(game: Game, genre_ids: list[int], leased: Collection[int]) ->
     others = others.in_any_genre(genre_ids) if genre_ids else others
     found = _best_rated(others, BEST_RATED_COMPARED)
     if len(found) == BEST_RATED_COMPARED:
-        same_studio = with_any_label("developer", [studio.pk for studio in game.developers.all()])
+        same_studio = by_any_studio([studio.pk for studio in game.developers.all()])
         found += _best_rated(others.filter(same_studio), BY_THE_STUDIO_COMPARED)
         found += _best_rated(others.filter(pk__in=leased)) if leased else []
     return list({each.id: each for each in found}.values())

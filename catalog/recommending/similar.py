@@ -118,7 +118,7 @@ class Scorer:
         if not any(bonuses := self._bonuses(other)):
             return f"Also {shared}" if genres else "Among the best rated"
         return [
-            f"{self._leased[other.id]} members leased both",
+            f"{self._leased.get(other.id)} members leased both",
             f"Also by {self._shared_studio(other)}",
             f"Also {shared}",
         ][bonuses.index(max(bonuses))]

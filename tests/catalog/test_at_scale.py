@@ -4,9 +4,9 @@ import re
 from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
+from uuid import uuid4
 
 import pytest
-from django.core.cache.backends.dummy import DummyCache
 from django.db import connection
 from django.db.models import F
 from django.test import Client
@@ -17,6 +17,7 @@ from catalog import counting, curating, services
 from catalog.browse import facets, listing, paging
 from catalog.merging import merge_games
 from catalog.models import CountedGame, Developer, Game, Genre, Tag
+from crosshoc_site.foundation.web.caches import ObjectCache
 from reviews.services import delete_review, write_review
 from tests.catalog.test_filters import counts
 from tests.factories import Api, add_reviews, buy, make_game
@@ -106,7 +107,7 @@ def test_every_total_and_count_follows_every_write(games, member, member_client,
         check_totals()
         corrected = panels()
         with monkeypatch.context() as patch:
-            patch.setattr(counting, "caches", {"counts": DummyCache("", {})})
+            patch.setattr(counting, "caches", {"counts": ObjectCache(uuid4().hex, {})})
             assert corrected == panels()
     assert panels() != before
 

@@ -27,7 +27,7 @@ def many_games(count, **fields):
     ]
     for game in games:
         derived.derive(game, [])
-    Game.objects.bulk_create(games)
+    services.catalog_changed([game.pk for game in Game.objects.bulk_create(games)])
 
 
 def test_the_default_order_is_the_fixed_shuffle():

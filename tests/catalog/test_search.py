@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.models import Developer, Game
-from catalog.search import scope
+from catalog.search import candidates
 from tests.factories import Api, make_game
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
@@ -181,7 +181,7 @@ def test_only_a_listed_game_shows_in_results_suggestions_and_corrections(client,
 
 
 def test_pages_of_results_neither_overlap_nor_drop_a_game(monkeypatch):
-    monkeypatch.setattr(scope, "RANKED", 5)
+    monkeypatch.setattr(candidates, "RANKED", 5)
     for number in range(11):
         make_game(f"Star Raid {number}", imported_popularity=10**3 + 100 * number)
     make_game("Star")
