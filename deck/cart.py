@@ -139,4 +139,4 @@ def size_for(request: HttpRequest) -> int:
         return size_in_session(request)
     if size_in_session(request):
         Cart(request).take_over_visitors_cart()
-    return user.cart_lines.count()
+    return len(CartLine.objects.filter(user_id=user.pk).values_list("pk").order_by())

@@ -10,7 +10,7 @@ from django.utils.functional import cached_property
 
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from deck.access import default_directions, leases_open_to
-from deck.models import Lease
+from deck.models import Lease, LeaseSeat
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -28,7 +28,10 @@ class RequestDeck:
     def game_ids(self) -> list[int]:
         if not (user := member_or_none(self.request)):
             return []
-        return list(leases_open_to(user).active().values_list("game_id", flat=True))
+        # Few members hold a friend's seat, and that query is slow to build on every page.
+        has_seat = LeaseSeat.objects.filter(holder_id=user.pk).exists()
+        leases = leases_open_to(user) if has_seat else Lease.objects.filter(user_id=user.pk)
+        return list(leases.active().values_list("game_id", flat=True))
 
     @cached_property
     def has_default_access(self) -> bool:

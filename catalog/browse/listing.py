@@ -90,8 +90,9 @@ class Listing:
     def count(self, query: CatalogQuery) -> int:
         if self.search and self.search.ranked and query.is_plain_search:
             return self.search.total
-        total = self.counted(query).total()
-        return min(total, TOP_SIZE) if query.is_top else total
+        if query.is_top:
+            return self.matching(query).order_by(*BEST_RATED)[:TOP_SIZE].count()
+        return self.counted(query).total()
 
     @cached_property
     def games(self) -> GameQuerySet:

@@ -122,8 +122,8 @@ class Overview:
 
 
 def current_overview() -> Overview:
-    state = CatalogState.current()
-    return Overview(state.version, state.revision, timezone.localdate())
+    [(version, revision)] = CatalogState.objects.values_list("version", "revision")
+    return Overview(version, revision, timezone.localdate())
 
 
 def overview_for(request: HttpRequest) -> Overview:
