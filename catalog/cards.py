@@ -24,8 +24,14 @@ class Card:
     game: Game
     overview: Overview
     is_in_deck: bool
-    can_be_leased: bool
+    # With real payments and no default access, only games with access of their own are on offer.
+    needs_own_access: bool
     reason: str = ""
+
+    @property
+    def can_be_leased(self) -> bool:
+        has_access = bool(self.game.access_url or self.game.access_instructions)
+        return self.game.is_on_offer and (has_access or not self.needs_own_access)
 
     @cached_property
     def url(self) -> str:
@@ -41,7 +47,7 @@ class Card:
 
     def html(self, is_dated: bool) -> SafeString:
         """Cached. The key has whatever can change the card without an edit by staff."""
-        game, marks = self.game, (self.is_in_deck, self.can_be_leased, is_dated, self.reason)
+        game, marks = self.game, (self.is_in_deck, self.needs_own_access, is_dated, self.reason)
         key = game.pk, game.rating_tenths, game.monthly_price, *marks
         return self.overview.cached(key, lambda: render_macro("card", self, is_dated))
 
@@ -76,9 +82,7 @@ class CardMaker:
         self._needs_own_access = settings.STRIPE_IS_LIVE and not deck.has_default_access
 
     def card(self, game: Game, reason: str = "") -> Card:
-        lacks_access = self._needs_own_access and not (game.access_url or game.access_instructions)
-        can_be_leased = game.is_on_offer and not lacks_access
-        return Card(game, self._overview, game.pk in self._deck, can_be_leased, reason)
+        return Card(game, self._overview, game.pk in self._deck, self._needs_own_access, reason)
 
     def cards(self, games: Iterable[Game]) -> list[Card]:
         return [self.card(game) for game in games]

@@ -1,4 +1,4 @@
-"""What staff do to many games at once."""
+"""The admin's bulk actions: editing and deleting games, and merging labels."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""The columns that are stored for sorting and filtering, worked out from a game's own facts."""
+"""The columns of `Game` that lists sort and filter by, such as `sort_key` and `rating_tenths`."""
 
 import math
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Finding the near misses: games that no import may join, but that staff will want to see."""
+"""Finds pairs of games with nearly the same title, which staff then merge or dismiss."""
 
 import re
 from collections import deque
@@ -48,7 +48,7 @@ def look_for_duplicates(near: Game | None = None) -> int:
 
 
 def _pairs(games: QuerySet[Game]) -> Iterator[tuple[int, int]]:
-    """A typo near the start parts two titles, unless they are read backwards."""
+    """Neighbours by title, also spelled backwards, since an early typo sorts two titles apart."""
     facts = games.values_list("id", "likeness_key", "released_on", "credits")
     for key_order in (F("likeness_key"), Reverse("likeness_key")):
         before: deque[KnownTitle] = deque(maxlen=NEIGHBOURS)

@@ -1,4 +1,4 @@
-"""Making one game of two, with nothing of either lost."""
+"""Merges a duplicate into another game, which gets its labels, wishes, leases and reviews."""
 
 from typing import Any
 

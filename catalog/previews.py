@@ -1,4 +1,4 @@
-"""The previews of the catalog's pages."""
+"""The title, picture and structured data that search engines and shared links show."""
 
 from typing import Any
 

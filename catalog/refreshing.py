@@ -1,4 +1,4 @@
-"""Working the stored columns out afresh, after an edit or for a release that changed them."""
+"""Recomputes and stores the columns of `derived.py`, after an edit or an upgrade."""
 
 from collections.abc import Sequence
 

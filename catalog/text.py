@@ -1,4 +1,4 @@
-"""The forms of a name that are compared, searched and sorted."""
+"""Normalised forms of a title, for comparing, searching and sorting: "Ōkami" is "okami"."""
 
 import re
 import unicodedata

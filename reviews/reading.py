@@ -45,9 +45,9 @@ def reviews_of(
 
 def own_review(game: Game, reader: User | None) -> Review | None:
     """Hidden or not: its author always sees it."""
-    return (
-        Review.objects.filter(game=game, user=reader).as_seen_by(reader).first() if reader else None
-    )
+    own = Review.objects.filter(game=game, user=reader)
+    # Most readers have none, and the full query is slow to build.
+    return own.as_seen_by(reader).first() if reader and own.exists() else None
 
 
 def histogram(game: Game) -> list[Bar]:

@@ -1,4 +1,4 @@
-"""What to offer in place of an empty list."""
+"""The buttons under an empty list, such as "Drop Wii (12 games)"."""
 
 from dataclasses import dataclass, replace
 

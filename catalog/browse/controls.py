@@ -79,7 +79,7 @@ class Controls:
 
     @cached_property
     def title(self) -> str:
-        """Tells this list from any other, in a browser's tab or a link's preview."""
+        """For a browser's tab or a link's preview, such as "Discover: RPG, Wii, by name"."""
         heading = self.heading
         labels = [each.label for each in self.in_force if each.label not in (heading, "Calendar")]
         sort = self.query.sort != "relevance" and f"by {self.sort_name.lower()}"

@@ -66,7 +66,7 @@ def navigation(overview: Overview, query: CatalogQuery | None, user: User | None
 
 
 def marks_of(query: CatalogQuery, overview: Overview) -> tuple[object, ...]:
-    """Lists that agree in these have the same links marked as current."""
+    """The parts of a query that decide which links are highlighted."""
     is_everything, genres = query.without("sort") == EVERYTHING, overview.genre_ids(query.genre)
     return is_everything, query.section, query.range, query.metric, query.mine, sorted(genres)
 

@@ -6,7 +6,7 @@ from datetime import date
 from typing import TypeVar
 from uuid import UUID
 
-from django.core.cache import caches
+from django.core.cache import BaseCache, caches
 from django.db.models import Max, Min, Q
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
@@ -37,10 +37,14 @@ class Overview:
 
     def cached(self, key: object, work_out: Callable[[], T], seconds: int = CACHE_SECONDS) -> T:
         """Keep a value until staff change the catalog or the day ends, or for so many seconds."""
-        found: tuple[UUID, date, T] | None = caches["local"].get(name := f"catalog:{key}")
+        found: tuple[UUID, date, T] | None = self._cache.get(name := f"catalog:{key}")
         if found is None or found[:2] != (self.version, self.today):
-            caches["local"].set(name, found := (self.version, self.today, work_out()), seconds)
+            self._cache.set(name, found := (self.version, self.today, work_out()), seconds)
         return found[2]
+
+    @cached_property
+    def _cache(self) -> BaseCache:
+        return caches["local"]
 
     @cached_property
     def total(self) -> int:

@@ -1,14 +1,14 @@
-"""Taking one page out of an ordered list, at a cost that does not grow with how far in it is."""
+"""Fetching one page of an ordered list, by its position or by the game before it."""
 
 from catalog.models import Game
 from catalog.models.games import GameQuerySet
 
-# Up to so many games are simply counted off.
+# Up to here, a plain OFFSET is quick enough.
 NEAR_THE_START = 240
 
 
 def at(games: GameQuerySet, start: int, size: int) -> list[Game]:
-    """Far in, the ids are counted off alone, which an order's index can do without the table."""
+    """For a far page, the OFFSET runs over ids alone, which the order's index can supply."""
     if start < NEAR_THE_START:
         return list(games[start : start + size])
     page = Game.objects.filter(pk__in=games.values("pk")[start : start + size])
@@ -16,10 +16,10 @@ def at(games: GameQuerySet, start: int, size: int) -> list[Game]:
 
 
 def after(games: GameQuerySet, game_id: int, size: int) -> list[Game]:
-    """The games that follow one in the order, or none if it is gone.
+    """The games that follow `game_id` in the order, or none if that game is gone.
 
-    First come those that differ from it in the last key only, then in the one before, and so on.
-    Each of these is one stretch of the order's index, whichever way its keys run.
+    By rating, for example, one query finds those with its rating and a later id, and a second
+    those with a lower rating. Each reads one stretch of the index.
     """
     order = [str(key) for key in games.query.order_by]
     columns, found = [key.lstrip("-") for key in order], list[Game]()

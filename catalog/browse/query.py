@@ -1,9 +1,10 @@
-"""A catalog address as a value. Pages and the API read their parameters through `parse`."""
+"""`CatalogQuery`: a list's query string, such as `?genre=rpg&sort=name`, parsed and checked."""
 
 import re
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, Self
 from urllib.parse import urlencode
 
@@ -18,7 +19,7 @@ from crosshoc_site.foundation.web.schemas import MAX_ID
 PAGE_SIZE = 24
 MAX_REPEATS = 20
 
-# Each is also, with an s, a field of Game.
+# The parameters that name a label. Game has a field for each: platforms, developers and tags.
 LABELS: dict[str, type[Label]] = {"platform": Platform, "developer": Developer, "tag": Tag}
 SORTS = {
     "relevance": "Relevance",
@@ -64,7 +65,7 @@ class CatalogQuery:
     after: int | None = None
 
     def but(self, **changes: Any) -> Self:
-        """Another list starts on its first page."""
+        """A copy with some parameters changed, and back on the first page."""
         return type(self)(**{**vars(self), "page": 1, "after": None, **changes})
 
     def without(self, *names: str) -> Self:
@@ -93,7 +94,7 @@ class CatalogQuery:
 
     @property
     def url(self) -> str:
-        return f"/?{urlencode(self.parameters)}".removesuffix("?")
+        return _url_of(self)
 
     @property
     def url_with_panel(self) -> str:
@@ -101,6 +102,12 @@ class CatalogQuery:
 
 
 EVERYTHING = CatalogQuery()
+
+
+@lru_cache(2000)
+def _url_of(query: CatalogQuery) -> str:
+    """A list has some twenty links to others, and the same ones come up again and again."""
+    return f"/?{urlencode(query.parameters)}".removesuffix("?")
 
 
 def written(value: object) -> str:
@@ -112,7 +119,7 @@ def written(value: object) -> str:
 
 
 class Word(forms.Field):
-    """One of some words, or of other words for them."""
+    """A parameter that takes one of a few words, or a synonym such as "title" for "name"."""
 
     def __init__(self, *words: str, synonyms: dict[str, Any] | None = None) -> None:
         super().__init__()

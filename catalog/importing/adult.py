@@ -1,4 +1,4 @@
-"""Telling adult games in a file that has no column for it."""
+"""Recognises adult games in a file that has no column to mark them."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Rows of DLC, soundtracks and the like, which an earlier import may have taken for games."""
+"""Reports stored games that the file now shows to be DLC, soundtracks or the like."""
 
 from catalog.importing.merging import Group
 from catalog.importing.report import ImportReport, Problem

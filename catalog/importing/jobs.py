@@ -1,4 +1,4 @@
-"""Imports on record: those that a worker carries out for the admin, and the command's."""
+"""Runs an import as an `ImportJob`: in a worker for the admin, or directly for the command."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress

@@ -1,4 +1,4 @@
-"""Setting a file's rows beside the games that the catalog already has."""
+"""Finds the stored games that a file's rows may be about, by their ids and titles."""
 
 from collections import defaultdict
 from itertools import product

@@ -1,4 +1,4 @@
-"""From a table's cells to what each row says about a game."""
+"""Parses a table's cells into each row's title, date, genres and other values."""
 
 import re
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""What the catalog already says of some games, read without making an object for each link."""
+"""Reads the labels that stored games already have, in bulk, to compare with a file's."""
 
 from collections import defaultdict
 from collections.abc import Collection

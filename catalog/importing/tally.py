@@ -1,4 +1,4 @@
-"""Summing up for the report what the changes came to."""
+"""Counts an import's new, updated and unchanged games for its report, with examples."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""Taking an import back, as far as nobody has built on it since."""
+"""Undoes an import, except for games that members, staff or a later import have used since."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -117,7 +117,7 @@ def _plan(change_ids: Sequence[int], *, lock: bool) -> Iterator[Step]:
 
 
 def _in_use(games: GameQuerySet) -> GameQuerySet:
-    """Whatever another feature ties to a game is a member's."""
+    """Games that a member has wished for, reviewed, ordered or otherwise referred to."""
     relations: list[Any] = list(Game._meta.related_objects)
     ties = [
         Exists(each.related_model._default_manager.filter(**{each.field.name: OuterRef("pk")}))

@@ -1,4 +1,4 @@
-"""Files on their way into the catalog, and what each did to it."""
+"""Import jobs, and the change that each made to each game, which undoing reads."""
 
 from datetime import timedelta
 

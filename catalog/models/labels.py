@@ -1,4 +1,4 @@
-"""The names that games are filed under."""
+"""Labels: the genres, platforms, studios and tags that a game can have."""
 
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator

@@ -1,4 +1,4 @@
-"""The catalog's own bookkeeping."""
+"""Tables that visitors never see: cache versions, search words, imported and merged games."""
 
 import uuid
 

@@ -68,7 +68,8 @@ def similarities(game: Game, overview: Overview, deck: Deck) -> list[Similarity]
 def _compare(game: Game, overview: Overview, deck: Deck) -> list[Similarity]:
     lessees = deck.leased_with(game.pk) if game.lease_count else {}
     leased = {pk: members for pk, members in lessees.items() if members >= FEWEST_LEASING_BOTH}
-    candidates = candidates_for(game, game.genre_ids, leased) or candidates_for(game, [], leased)
+    candidates = candidates_for(game, game.genre_ids, overview, leased)
+    candidates = candidates or candidates_for(game, [], overview, leased)
     scorer = Scorer(game, overview, leased, candidates)
     candidates.sort(key=lambda each: (-scorer.points(each) - each.rating_tenths / 10, each.id))
     return [

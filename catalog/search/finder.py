@@ -1,4 +1,4 @@
-"""From what was typed to the games that it finds, best first."""
+"""The entry point of search: `search("gtav", games)` finds the matches and ranks them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -19,7 +19,7 @@ from catalog.search.ranking import Ranked, rank
 
 @dataclass(frozen=True)
 class Search:
-    """A query, read against some games. Filters narrow what it finds, and keep its order."""
+    """A search's result: a condition for all its matches, and the best of them in order."""
 
     condition: Q
     ranked: list[Ranked]
@@ -48,7 +48,7 @@ class Search:
 
 
 def search(query: str, games: GameQuerySet) -> Search:
-    """The query is read more loosely only while none of the games matches it."""
+    """Try the query as typed, and then ever more loosely, until some game matches."""
     if not (words := words_of_query(query)):
         # Nothing but symbols, which a title can be too.
         return Search(Q(title__contains=query), [])

@@ -1,4 +1,4 @@
-"""Laying a query over one name of a game, to see which word stands for which."""
+"""Pairs a query's words with a title's, as "gta 5" with Grand Theft Auto V, and costs the fit."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

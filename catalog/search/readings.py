@@ -1,4 +1,4 @@
-"""What the words of a query may stand for."""
+"""The ways to read a query's words: "v" can be the start of a word, or the number 5."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The catalog's own words, and which of them a mistyped word may have been."""
+"""Corrects typos to the words of the catalog's own titles and studios: "ocarnia" to "ocarina"."""
 
 import re
 from collections.abc import Iterable

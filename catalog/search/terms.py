@@ -1,4 +1,7 @@
-"""The terms that a game is found under. A query's term matches any that it is the start of."""
+"""The search terms stored on a game. A query's term matches any that it is the start of.
+
+Half-Life 2 from 2004 has "halflife", "life", "#2.", "^hl" and "@2004.".
+"""
 
 from collections.abc import Iterable
 from functools import lru_cache

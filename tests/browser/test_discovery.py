@@ -63,6 +63,23 @@ def test_filters_count_live_keep_the_focus_and_make_a_link(new_page, server):
     expect(page.locator("#filters")).to_have_count(0)
 
 
+def test_the_panel_works_while_its_counts_are_still_on_their_way(page):
+    page.goto("/")
+    wait_for_scripts(page)
+    page.route(counts := re.compile(r"/filters\?"), lambda route: None)
+    with page.expect_request(counts):
+        page.get_by_role("button", name="Filters").click()
+    expect(page.locator("#developer-options")).to_have_text("Counting…")
+    with page.expect_request(counts):
+        page.locator("#genre-rpg").check()
+    expect(page.locator("h1")).to_have_text("RPG")
+    page.unroute(counts)
+    page.locator("#genre-puzzle").check()
+    expect(page).to_have_url("/?genre=rpg&genre=puzzle&filters=open")
+    expect(page.locator("#developer-options small").first).to_have_text(re.compile(r"\d"))
+    expect(page.locator("#genre-puzzle")).to_be_focused()
+
+
 def test_typing_survives_a_list_that_arrives_meanwhile(page):
     page.goto("/")
     held = []
