@@ -142,26 +142,32 @@ class Counted:
 
     def _counts(self, group: F | EachId | None, commonest: int = 0) -> Counter[Any]:
         if self.among is not None:
-            return +self._sum(group)
+            return +self._sum(group, commonest=commonest)
         key = f"{group}:{commonest}:{self.condition}"
         known: _Cached | None = caches["counts"].get(key)
         if known and known.revision >= self.revision:
             return known.counts
         if known and self.revision - known.revision <= REVISIONS_CORRECTED:
-            known = known.plus(self.revision, self._sum(group, revision__gt=known.revision))
+            known = known.plus(self.revision, self._sum(group, since=known.revision))
         if not (known and known.revision == self.revision and known.knows_the_first(commonest)):
-            known = _Cached(self.revision, +self._sum(group))
+            known = _Cached(self.revision, +self._sum(group, commonest=commonest))
         caches["counts"].set(key, known.trimmed() if commonest else known)
         return known.counts
 
-    def _sum(self, group: F | EachId | None, **only: int) -> Counter[Any]:
-        rows = CountedGame.objects.filter(self.condition, revision__lte=self.revision, **only)
+    def _sum(
+        self, group: F | EachId | None, since: int | None = None, commonest: int = 0
+    ) -> Counter[Any]:
+        rows = CountedGame.objects.filter(self.condition, revision__lte=self.revision)
+        if since is not None:
+            rows = rows.filter(revision__gt=since)
         if self.among is not None:
             rows = rows.filter(game_id__in=self.among.values("pk"))
         if group is None:
             return Counter(games=rows.aggregate(games=Sum("weight"))["games"] or 0)
-        counts: Counter[Any] = Counter()
-        for value, count in rows.values_list(group).annotate(Sum("weight")):
+        groups, counts = rows.values_list(group).annotate(games=Sum("weight")), Counter[Any]()
+        if commonest and connection.vendor == "postgresql":
+            groups = groups.order_by("-games", group)[: LABELS_CACHED + 1]
+        for value, count in groups:
             is_several_ids = isinstance(group, EachId) and isinstance(value, str)
             for key in parse_keys(value) if is_several_ids else [value]:
                 counts[key] += count

@@ -10,6 +10,7 @@ from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from deck import checkout, credit, gateways, quotes
 from deck.leasing import covered_until
+from deck.models import CreditEntry
 
 
 def read_choice(data: QueryDict) -> tuple[int, int]:
@@ -54,10 +55,11 @@ def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
 
 def _members_own(request: HttpRequest, game: Game) -> dict[str, Any]:
     user = member_or_none(request)
-    # Most who look at a game have never ordered it, and one query tells.
+    # Most who look at a game have never ordered it or had credit, which is quick to ask.
     buyer = user if user and game.order_lines.filter(order__user=user).exists() else None
+    has_had_credit = user and CreditEntry.objects.filter(user=user).exists()
     return {
         "covered_until": buyer and covered_until(buyer.pk, game.pk),
         "subscription": buyer and checkout.subscription_to(buyer, game),
-        "credit_cents": credit.spendable_by(user) if user else 0,
+        "credit_cents": credit.spendable_by(user) if user and has_had_credit else 0,
     }

@@ -1,4 +1,4 @@
-"""Reports stored games that the file now shows to be DLC, soundtracks or the like."""
+"""Archives stored games that the file now shows to be DLC, soundtracks or the like."""
 
 from catalog.importing.merging import Group
 from catalog.importing.report import ImportReport, Problem

@@ -1,4 +1,4 @@
-"""Reads the labels that stored games already have, in bulk, to compare with a file's."""
+"""Reads stored games' labels and screenshots in bulk, to compare with a file's."""
 
 from collections import defaultdict
 from collections.abc import Collection

@@ -119,12 +119,12 @@ def _plan(change_ids: Sequence[int], *, lock: bool) -> Iterator[Step]:
 def _in_use(games: GameQuerySet) -> GameQuerySet:
     """Games that a member has wished for, reviewed, ordered or otherwise referred to."""
     relations: list[Any] = list(Game._meta.related_objects)
-    ties = [
+    references = [
         Exists(each.related_model._default_manager.filter(**{each.field.name: OuterRef("pk")}))
         for each in relations
         if each.related_model is Wish or each.related_model._meta.app_label != "catalog"
     ]
-    return games.filter(Q(*ties, _connector=Q.OR))
+    return games.filter(Q(*references, _connector=Q.OR))
 
 
 def _plan_restoring(step: Step) -> None:

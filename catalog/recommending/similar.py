@@ -106,7 +106,7 @@ class Scorer:
 
     def _shared_studio(self, other: Candidate) -> str:
         for name in self._studios:
-            if name in other.credits.splitlines():
+            if name in other.credits and name in other.credits.splitlines():
                 return name
         return ""
 

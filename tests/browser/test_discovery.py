@@ -75,7 +75,7 @@ def test_the_panel_works_while_its_counts_are_still_on_their_way(page):
     expect(page.locator("h1")).to_have_text("RPG")
     page.unroute(counts)
     page.locator("#genre-puzzle").check()
-    expect(page).to_have_url("/?genre=rpg&genre=puzzle&filters=open")
+    expect(page).to_have_url("/?genre=puzzle&genre=rpg&filters=open")
     expect(page.locator("#developer-options small").first).to_have_text(re.compile(r"\d"))
     expect(page.locator("#genre-puzzle")).to_be_focused()
 

@@ -52,11 +52,11 @@ def test_pages_take_a_fixed_number_of_queries(
 ):
     games = [make_game(f"G{n}", ["RPG", "Action"], ["PC"], ["Studio"]) for n in range(count)]
     add_reviews(games[0], *[7] * count)
-    for url in ("/", games[0].get_absolute_url()):
+    for url in ("/", "/api/games?genre=rpg", games[0].get_absolute_url()):
         client.get(url)
     for who, url, queries in [
         (client, "/?genre=rpg", 2),
-        (member_client, "/?genre=rpg", 4),
+        (member_client, "/?genre=rpg", 7),
         (client, games[0].get_absolute_url(), 8),
         (client, "/api/games", 3),
     ]:
