@@ -11,7 +11,7 @@ from django.utils.functional import cached_property
 from catalog.browse import conditions, paging
 from catalog.browse.orders import BEST_RATED, MOST_POPULAR, order_of
 from catalog.browse.overview import NOT_ADULT, TOP_SIZE, Overview, overview_for
-from catalog.browse.query import CatalogQuery
+from catalog.browse.query import EVERYTHING, CatalogQuery
 from catalog.counting import Counted
 from catalog.decks import Deck, deck_of
 from catalog.models import Game, Genre, Wish
@@ -92,6 +92,8 @@ class Listing:
             return self.search.total
         if query.is_top:
             return self.matching(query).order_by(*BEST_RATED)[:TOP_SIZE].count()
+        if query.genre and query.without("genre", "match", "exclude", "sort") == EVERYTHING:
+            return self.overview.count_in_genres(query.genre, query.match, query.exclude)
         return self.counted(query).total()
 
     @cached_property

@@ -1,8 +1,10 @@
 """What every page needs of the catalog: its genres, the sidebar's counts, and a cache."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 from typing import TypeVar
 from uuid import UUID
 
@@ -59,11 +61,31 @@ class Overview:
         return min(Counted(self.revision, NOT_ADULT & Q(is_fit_for_top=True)).total(), TOP_SIZE)
 
     @property
+    def _genre_combinations(self) -> Counter[str]:
+        """The number of games with exactly these genres, such as `{",3,7,": 120}`."""
+        return Counted(self.revision, NOT_ADULT).by_value("genre_keys")
+
+    @property
     def counted_genres(self) -> list[tuple[Genre, int]]:
         """Largest first."""
-        counts = Counted(self.revision, NOT_ADULT).by_label("genre_keys")
+        counts: Counter[int] = Counter()
+        for keys, count in self._genre_combinations.items():
+            for pk in _ids_in(keys):
+                counts[pk] += count
         pairs = [(genre, counts[pk]) for pk, genre in self.genres.items()]
         return sorted(pairs, key=lambda pair: -pair[1])
+
+    def count_in_genres(self, names: Iterable[str], match: str, excluded: Iterable[str]) -> int:
+        """Genres are the broadest filter, so their totals all come from one cached count."""
+        if not all(map(self.genre_named, names)):
+            return 0
+        wanted, unwanted = self.genre_ids(names), self.genre_ids(excluded)
+        needed = len(wanted) if match == "all" else 1
+        return sum(
+            count
+            for keys, count in self._genre_combinations.items()
+            if len(wanted & (ids := _ids_in(keys))) >= needed and not unwanted & ids
+        )
 
     @cached_property
     def has_samples(self) -> bool:
@@ -123,6 +145,11 @@ class Overview:
             return {slug: Named(pk, name) for slug, pk, name in rows}
 
         return self.cached((model.__name__, slugs), find)
+
+
+@lru_cache(5000)
+def _ids_in(keys: str) -> frozenset[int]:
+    return frozenset(parse_keys(keys))
 
 
 def current_overview() -> Overview:

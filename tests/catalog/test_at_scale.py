@@ -29,6 +29,8 @@ FILTERS = [
     "",
     "genre=rpg&genre=puzzle",
     "genre=rpg&genre=action&match=all",
+    "genre=rpg&exclude=action",
+    "genre=rpg&genre=knitting",
     "exclude=rpg&platform=pc",
     "tag=dark&price_max=15",
     "developer=kiln",
