@@ -9,7 +9,7 @@ from catalog.browse.overview import overview_for
 from catalog.cards import CardMaker
 from catalog.covers import picture_of
 from catalog.decks import deck_of
-from catalog.models import Game
+from catalog.models import FormerGame, Game
 from catalog.recommending.similar import similar_games
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.accounts.models import User
@@ -21,7 +21,10 @@ PENDING_WISH = "pending_wish"
 def open_game(request: HttpRequest, game_id: int) -> Game:
     """The id of a game that was merged away gives the game that it became."""
     games = Game.objects.open_to(member_or_none(request))
-    if game := games.filter(pk=game_id).first() or games.filter(former_games=game_id).first():
+    if game := games.filter(pk=game_id).first():
+        return game
+    successors = FormerGame.objects.filter(pk=game_id).values("game_id")
+    if game := games.filter(pk__in=successors).first():
         return game
     raise Http404
 
