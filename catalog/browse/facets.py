@@ -58,6 +58,11 @@ class Facets:
         sought = [(f"find_{kind}", text) for kind, text in self.sought.items() if text]
         return f"{reverse('filters')}?{urlencode([*self.listing.query.parameters, *sought])}"
 
+    def awaits(self, kind: str) -> bool:
+        """Whether to keep a column's place for counts to come, so that nothing moves then."""
+        labels = LABELS[kind]._default_manager
+        return not self.has_counts and self.listing.overview.cached(("any", kind), labels.exists)
+
     @property
     def carried(self) -> list[tuple[str, str]]:
         return self.listing.query.without(*IN_PANEL).parameters

@@ -9,10 +9,10 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from neocrush.achievements.catalogue import Achievement, achievements
-from neocrush.achievements.figures import FLEETING, figures_of
+from neocrush.achievements.measures import FLEETING, figures_of
 from neocrush.achievements.models import Unlock
-from neocrush.clubs import feed
 from neocrush.clubs.access import clubs_of
+from neocrush.clubs.services import feed
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ def progress_of(user: User | None) -> list[Progress]:
 
 
 def review(user: User) -> list[Progress]:
-    """Unlock whatever has been earned. A guest's wait until they have an account."""
+    """Unlock whatever has been earned. A guest unlocks nothing until they have an account."""
     return [
         _unlock(user, each) if each.percent == 100 and not (each.unlock or user.is_guest) else each
         for each in progress_of(user)
@@ -50,13 +50,13 @@ def _unlock(user: User, earned: Progress) -> Progress:
         name, url = earned.achievement.name, unlock.get_absolute_url()
         notify([user.pk], Subject.UNLOCK, f"Achievement unlocked: {name}", url)
         for membership in clubs_of(user):
-            feed.report(membership.club, user.pk, f"unlocked {name}.", url)
+            feed.post_news(membership.club, user.pk, f"unlocked {name}.", url)
     return Progress(earned.achievement, earned.reached, unlock)
 
 
 @contextmanager
 def taking_back(users: list[User], since: datetime | None) -> Iterator[None]:
-    """Around the voiding of a game that ended at `since`: what needed it is locked again."""
+    """Void a game that ended at `since` in this block, and what it unlocked is locked again."""
     before = {user: figures_of(user) for user in users}
     yield
     # These come and go, so one that was reached before the game owes it nothing.

@@ -1,5 +1,6 @@
 """A game as the API and the socket show it. Load it `with_seats()`."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
@@ -7,6 +8,7 @@ from uuid import UUID
 from django.utils import timezone
 from pydantic import Field, SkipValidation
 
+from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.engine import results
 from neocrush.engine.board import format_board, parse_board, position
@@ -168,6 +170,16 @@ def ranked(game: Match) -> list[tuple[int, Seat]]:
     )
 
 
+def results_in(games: Iterable[Match], player: User) -> list[dict[str, Any]]:
+    """The player's seat and rank in each game, as `matches/history.html` lists them."""
+    return [
+        {"game": game, "seat": seat, "rank": rank}
+        for game in games
+        for rank, seat in ranked(game)
+        if seat.user_id == player.pk
+    ]
+
+
 def _result_of(side: list[Seat]) -> tuple[bool, int]:
     return any(seat.ending != Ending.RESIGNED for seat in side), sum(seat.score for seat in side)
 
@@ -228,40 +240,17 @@ def own_view(game: Match, seat: Seat | None) -> YouOut | None:
     if seat is None or seat.board is None:
         return None
     board = None if game.status == Status.PAUSED else seat.board
-    return YouOut(
-        seq=seat.seq,
-        score=seat.score,
-        board=board,
-        ends_at=seat.ends_at,
-        doubled_moves=seat.doubled_moves,
-        held=seat.is_held,
-        progress=progress_of(game.terms, seat),
-        **hint_for(game, parse_board(board) if board and not seat.ending else None, seat),
-    )
+    hint = hint_for(game, parse_board(board) if board and not seat.ending else None, seat)
+    progress = progress_of(game.terms, seat)
+    return YouOut.from_object(seat, board=board, held=seat.is_held, progress=progress, **hint)
 
 
 def game_out(game: Match, viewer_id: int | None) -> GameOut:
-    return GameOut(
-        id=game.pk,
-        game_type=game.game_type,
-        mode=game.mode,
-        status=game.status,
-        max_players=game.max_players,
-        time_limit=game.time_limit,
+    return GameOut.from_object(
+        game,
         challenge=challenge_of(game.name, game.terms),
-        private=game.private,
-        rated=game.rated,
-        round=game.round,
-        rematch_id=game.rematch_id,
         cancelled_for=game.cancelled_for or None,
-        hints=game.hints,
-        host_id=game.host_id,
-        starts_at=game.starts_at,
-        paused_at=game.paused_at,
-        finished_at=game.finished_at,
         server_time=timezone.now(),
-        version=game.version,
-        seed_hash=game.seed_hash,
         seed=game.seed if game.seed_is_public else None,
         url=game.get_absolute_url(),
         players=players_of(game),

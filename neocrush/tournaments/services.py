@@ -7,13 +7,13 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.realtime import rooms as live
-from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, WrongState
+from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState, get_or_refuse
 from crosshoc_site.foundation.web.schemas import is_blank
 from crosshoc_site.foundation.web.zones import LAST_YEAR
-from neocrush.clubs import feed
 from neocrush.clubs.access import access_to, clubs_of, look_up, oversees_clubs
 from neocrush.clubs.models import ORGANISING, Club, Membership
+from neocrush.clubs.services import feed
 from neocrush.matches import services as matches
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import OVER, Match
@@ -30,13 +30,7 @@ def visible_to(user: User | None) -> QuerySet[Tournament]:
 
 
 def visible(tournament_id: UUID, user: User | None) -> Tournament:
-    if tournament := visible_to(user).filter(pk=tournament_id).first():
-        return tournament
-    raise NotFound(director.NO_SUCH_TOURNAMENT)
-
-
-def admits(user: User | None, tournament_id: str) -> bool:
-    return visible_to(user).filter(pk=tournament_id).exists()
+    return get_or_refuse(visible_to(user), tournament_id, "tournament")
 
 
 def may_organise(user: User | None, tournament: Tournament) -> bool:
@@ -74,11 +68,11 @@ def create(user: User, tournament: Tournament) -> Tournament:
         raise BadInput.in_field("startsAt", "That time has passed.")
     tournament.organiser = user
     tournament.save()
-    live.changed(LOBBY)
+    rooms.changed(LOBBY)
     if club := tournament.club:
         url = tournament.get_absolute_url()
-        feed.report(club, user.pk, f"opened sign-up for {tournament.name}.", url)
-        feed.tell_members(club, f"Sign-up for {tournament.name} is open.", url)
+        feed.post_news(club, user.pk, f"opened sign-up for {tournament.name}.", url)
+        feed.notify_members(club, f"Sign-up for {tournament.name} is open.", url)
     return tournament
 
 
@@ -86,7 +80,7 @@ def join(tournament_id: UUID, user: User) -> None:
     """Sign up. Once check-in is open, this checks in too."""
     user.check_not_banned()
     if club := visible(tournament_id, user).club:
-        access_to(club, user).member()
+        access_to(club, user).require_member()
     with changing(tournament_id) as tournament:
         if tournament.status != Status.WAITING:
             raise WrongState("This tournament takes no more players.", code="already_started")
@@ -132,29 +126,10 @@ def cancel(tournament_id: UUID, user: User) -> None:
         _check_organiser(user, tournament)
         if tournament.is_over:
             raise WrongState("This tournament is over.")
-        _call_off(tournament)
+        call_off(tournament)
 
 
-def _call_off(tournament: Tournament) -> None:
+def call_off(tournament: Tournament) -> None:
     director.call_off(tournament)
     for game in running_games(tournament).order_by("id"):
         matches.discard(game.pk)
-
-
-def _unfinished(club: Club) -> QuerySet[Tournament]:
-    return club.tournaments.filter(finished_at=None).order_by("pk")
-
-
-def call_off_championships(club: Club) -> None:
-    for championship in _unfinished(club):
-        with changing(championship.pk) as locked:
-            _call_off(locked)
-
-
-def withdraw_from_championships(membership: Membership) -> None:
-    for championship in _unfinished(membership.club).filter(entrants__user=membership.user):
-        with suppress(WrongState):
-            leave(championship.pk, membership.user)
-
-
-ACTIONS = {action.__name__: action for action in (join, leave, start, cancel)}
