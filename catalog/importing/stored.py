@@ -1,4 +1,4 @@
-"""What the catalog already says of some games, read without making an object for each link."""
+"""Reads stored games' labels and screenshots in bulk, to compare with a file's."""
 
 from collections import defaultdict
 from collections.abc import Collection

@@ -1,4 +1,4 @@
-"""Taking an import back, as far as nobody has built on it since."""
+"""Undoes an import, except for games that members, staff or a later import have used since."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -117,14 +117,14 @@ def _plan(change_ids: Sequence[int], *, lock: bool) -> Iterator[Step]:
 
 
 def _in_use(games: GameQuerySet) -> GameQuerySet:
-    """Whatever another feature ties to a game is a member's."""
+    """Games that a member has wished for, reviewed, ordered or otherwise referred to."""
     relations: list[Any] = list(Game._meta.related_objects)
-    ties = [
+    references = [
         Exists(each.related_model._default_manager.filter(**{each.field.name: OuterRef("pk")}))
         for each in relations
         if each.related_model is Wish or each.related_model._meta.app_label != "catalog"
     ]
-    return games.filter(Q(*ties, _connector=Q.OR))
+    return games.filter(Q(*references, _connector=Q.OR))
 
 
 def _plan_restoring(step: Step) -> None:
@@ -156,7 +156,7 @@ def _carry_out(steps: list[Step]) -> None:
             pk__among=list({pk for ids in links.values() for pk in ids})
         )
         were_used.filter(games=None, other_spellings=None).delete()
-    services.catalog_changed()
+    services.catalog_changed(game_ids)
 
 
 def _hand_over(step: Step) -> None:

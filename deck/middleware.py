@@ -1,0 +1,53 @@
+"""`request.deck`: what pages outside this app show of leases. `catalog.decks.Deck` describes it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.utils.functional import cached_property
+
+from crosshoc_site.foundation.accounts.authentication import member_or_none
+from deck.access import default_directions, leases_open_to
+from deck.models import Lease, LeaseSeat
+
+View = Callable[[HttpRequest], HttpResponse]
+
+LATEST_LEASES_COMPARED = 200
+GAMES_LEASED_TOGETHER = 50
+
+
+@dataclass
+class RequestDeck:
+    """Nothing is queried until a page asks for it."""
+
+    request: HttpRequest
+
+    @cached_property
+    def game_ids(self) -> list[int]:
+        if not (user := member_or_none(self.request)):
+            return []
+        # Few members hold a friend's seat, and that query is slow to build on every page.
+        has_seat = LeaseSeat.objects.filter(holder_id=user.pk).exists()
+        leases = leases_open_to(user) if has_seat else Lease.objects.filter(user_id=user.pk)
+        return list(leases.active().values_list("game_id", flat=True))
+
+    @cached_property
+    def has_default_access(self) -> bool:
+        return default_directions() is not None
+
+    def leased_with(self, game_id: int) -> dict[int, int]:
+        leases = Lease.objects.genuine()
+        latest = leases.filter(game=game_id).order_by("-id")[:LATEST_LEASES_COMPARED]
+        theirs = leases.filter(user__in=latest.values("user")).exclude(game=game_id)
+        counted = theirs.values_list("game_id").annotate(members=Count("user", distinct=True))
+        return dict(counted.order_by("-members", "game_id")[:GAMES_LEASED_TOGETHER])
+
+
+def attach_deck(get_response: View) -> View:
+    def middleware(request: Any) -> HttpResponse:
+        request.deck = RequestDeck(request)
+        return get_response(request)
+
+    return middleware
