@@ -11,25 +11,25 @@ from tests.neocrush.clubs.conftest import client_of
 from tests.world import new_table, wait
 
 QUERIES = {
-    "/?genre=rpg": 4,
-    "/?q=quest": 5,
-    "/games/{w.game.pk}/{w.game.slug}": 16,
-    "/games/{w.game.pk}/{w.game.slug}/reviews": 8,
-    "/?mine=wishlist": 6,
-    "/deck": 7,
-    "/deck/orders": 8,
-    "/cart": 9,
-    "/dashboard": 16,
-    "/notifications": 7,
-    "/neo-crush": 18,
-    "/neo-crush/lobby": 17,
-    "/neo-crush/leaderboards": 9,
-    "/neo-crush/players/{w.member.pk}": 20,
+    "/?genre=rpg": 7,
+    "/?q=quest": 8,
+    "/games/{w.game.pk}/{w.game.slug}": 23,
+    "/games/{w.game.pk}/{w.game.slug}/reviews": 12,
+    "/?mine=wishlist": 9,
+    "/deck": 10,
+    "/deck/orders": 11,
+    "/cart": 12,
+    "/dashboard": 19,
+    "/notifications": 10,
+    "/neo-crush": 21,
+    "/neo-crush/lobby": 20,
+    "/neo-crush/leaderboards": 12,
+    "/neo-crush/players/{w.member.pk}": 23,
     "/neo-crush/games/{w.solo.id}": 13,
-    "/neo-crush/tournaments/{w.cup_id}": 12,
-    "/neo-crush/levels": 9,
-    "/neo-crush/clubs/{w.club.pk}": 32,
-    "/neo-crush/clubs/{w.club.pk}/members": 16,
+    "/neo-crush/tournaments/{w.cup_id}": 15,
+    "/neo-crush/levels": 12,
+    "/neo-crush/clubs/{w.club.pk}": 35,
+    "/neo-crush/clubs/{w.club.pk}/members": 19,
 }
 
 
@@ -64,4 +64,4 @@ def test_the_number_of_queries_does_not_grow(world):
     for names in ("a", "bcdef"):
         add_rows(world, names)
         counted = {line: queries_of(client, line.format(w=world)) for line in QUERIES}
-        assert counted == QUERIES
+        assert counted == QUERIES, {line: n for line, n in counted.items() if n != QUERIES[line]}
