@@ -1,7 +1,8 @@
 """Every write to the catalog goes through here, to keep the stored columns true."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from uuid import uuid4
 
 from django.db import transaction
@@ -98,9 +99,14 @@ def reprice(games: QuerySet[Game]) -> list[int]:
     return [game_id for game_ids in changed.values() for game_id in game_ids]
 
 
-@transaction.atomic
-def genre_changed(genre: Genre) -> None:
-    catalog_changed(reprice(Game.objects.in_any_genre([genre.pk])))
+@contextmanager
+def editing_genres() -> Iterator[None]:
+    """Around changes to any number of genres. Their games are repriced together, at the end."""
+    with transaction.atomic():
+        before = set(Genre.objects.values_list("id", "price"))
+        yield
+        repriced = [pk for pk, _ in set(Genre.objects.values_list("id", "price")) - before]
+        catalog_changed(reprice(Game.objects.in_any_genre(repriced)) if repriced else ())
 
 
 def reprice_for_new_year() -> None:
@@ -109,5 +115,5 @@ def reprice_for_new_year() -> None:
     if CatalogState.current().priced_for_year == year:
         return
     with transaction.atomic():
-        if CatalogState.objects.exclude(priced_for_year=year).update(priced_for_year=year):
-            catalog_changed(reprice(Game.objects.all()))
+        catalog_changed(reprice(Game.objects.all()))
+        CatalogState.objects.update(priced_for_year=year)

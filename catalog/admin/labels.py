@@ -1,9 +1,10 @@
+from contextlib import nullcontext
 from datetime import date
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from catalog import curating, pricing, services
@@ -29,9 +30,13 @@ class GenreAdmin(ReinsertsInlineRows, EditingAdmin[Genre]):
         least = pricing.monthly_price([genre.price], date.min, 1, today)
         return f"${least} to ${pricing.monthly_price([genre.price], today, 2, today)}"
 
-    def save_model(self, request: HttpRequest, obj: Genre, form: Any, change: bool) -> None:
-        obj.save()
-        services.genre_changed(obj)
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        with services.editing_genres() if request.method == "POST" else nullcontext():
+            return super().changeform_view(request, *args, **kwargs)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        with services.editing_genres() if request.method == "POST" else nullcontext():
+            return super().changelist_view(request, extra_context)
 
     def delete_model(self, request: HttpRequest, obj: Genre) -> None:
         self.delete_queryset(request, Genre.objects.filter(pk=obj.pk))

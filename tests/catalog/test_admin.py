@@ -4,9 +4,12 @@ import pytest
 from django.apps import apps
 from django.contrib import admin
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains
 
-from catalog.models import Game, Genre
+from catalog import services
+from catalog.models import CatalogState, Game, Genre
 from tests.factories import add_reviews, buy, make_game, picture_file
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
@@ -122,3 +125,29 @@ def test_every_admin_list_and_page_opens(staff_client, member):
             *(f"{url}{row.pk}/change/" for row in model.objects.all()[:1]),
         ]
         assert [staff_client.get(page).status_code for page in pages] == [200] * len(pages), url
+
+
+def raise_two_genres(client):
+    form = {"_save": "Save", "form-TOTAL_FORMS": 2, "form-INITIAL_FORMS": 2}
+    for row, genre in enumerate(Genre.objects.filter(name__in=["RPG", "Indie"])):
+        form |= {f"form-{row}-id": genre.pk, f"form-{row}-price": 200 + 100 * row}
+    client.post("/admin/catalog/genre/", form)
+
+
+def begin_a_new_year(client):
+    Game.objects.update(monthly_price=1)
+    CatalogState.objects.update(priced_for_year=2000)
+    services.reprice_for_new_year()
+
+
+@pytest.mark.parametrize("reprice", [raise_two_genres, begin_a_new_year])
+def test_repricing_locks_games_before_the_catalog_as_a_review_does(staff_client, reprice):
+    """In the other order, the two could deadlock."""
+    make_game("Quest", ["RPG"]), make_game("Moss", ["Indie"])
+    with CaptureQueriesContext(connection) as queries:
+        reprice(staff_client)
+    writes = [each["sql"] for each in queries if each["sql"].startswith("UPDATE")]
+    prices = [n for n, sql in enumerate(writes) if '"monthly_price"' in sql]
+    counts = [n for n, sql in enumerate(writes) if "catalogstate" in sql and "2000" not in sql]
+    assert len(prices) >= 2
+    assert max(prices) < min(counts)

@@ -94,8 +94,9 @@ def writes(member):
     yield curating.delete_games(ids[8:11])
     yield merge_games(ids[11], ids[12])
     yield curating.merge_labels(Tag.objects.get(slug="dark"), [Tag.objects.get(slug="cosy")])
-    Genre.objects.filter(pk=rpg.pk).update(price=1)
-    yield services.genre_changed(rpg)
+    with services.editing_genres():
+        Genre.objects.filter(pk=rpg.pk).update(price=1)
+    yield
     yield make_game("New", ["RPG"], ["PC"], ["Kiln"], ["Dark"], imported_score=9)
 
 
