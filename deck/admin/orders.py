@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
+from catalog.services import catalog_changed
 from crosshoc_site.foundation.admin.edits import EditingAdmin
 from crosshoc_site.foundation.admin.mixins import ReadOnly, admin_page
 from crosshoc_site.foundation.web.refusals import Refusal
@@ -176,3 +177,12 @@ class DefaultAccessAdmin(EditingAdmin[DefaultAccess]):
     def save_model(self, request: HttpRequest, obj: DefaultAccess, form: Any, change: bool) -> None:
         obj.pk = 1
         obj.save()
+        # With a live key, it decides which cards offer a lease.
+        catalog_changed()
+
+    def delete_model(self, request: HttpRequest, obj: DefaultAccess) -> None:
+        self.delete_queryset(request, DefaultAccess.objects.all())
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[DefaultAccess]) -> None:
+        queryset.delete()
+        catalog_changed()

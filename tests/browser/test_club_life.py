@@ -134,8 +134,7 @@ def test_a_blocked_mentors_page_stops_showing_the_private_game(person, new_page,
     mentor.goto(newcomer.request.post("/neo-crush/games", form=token | practice).url)
     expect(mentor.locator("#connection")).to_have_text("Live")
     new_page.expected += ["404", "WebSocket"]
-    block = token | {"action": "block"}
-    newcomer.request.post(f"/neo-crush/players/{mentor_id}/distance", form=block)
+    assert newcomer.request.post(f"/neo-crush/players/{mentor_id}/block", form=token).ok
     expect(mentor.get_by_text("This game is private")).to_be_visible()
 
 

@@ -219,9 +219,14 @@ def test_a_room_that_slides_under_the_pointer_is_not_joined(person):
     for host in (first, second):
         open_room(host, "Battle", 4)
         expect(page.locator("#rooms")).to_contain_text(host.name)
-    page.evaluate(AIMING, f"join-{first.url.rpartition('/')[2]}")
+        host.wait_for_url("**/games/*")
+    aimed_at = first.url
+    page.evaluate(AIMING, f"join-{aimed_at.rpartition('/')[2]}")
     first.get_by_role("button", name="Leave").click()
     expect(page.locator("#rooms")).not_to_contain_text(first.name)
-    assert page.evaluate("hit") == ["FORM", f"{second.url}/join"]
+    # The press goes through the button to its form. Whose room that is depends on whether the
+    # browser keeps the rows below still, and lets an earlier test's room slide down.
+    under, action = page.evaluate("hit")
+    assert (under, action.endswith("/join"), aimed_at in action) == ("FORM", True, False)
     join(page, second)
     expect(page).to_have_url(second.url)

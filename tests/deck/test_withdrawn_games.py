@@ -42,8 +42,9 @@ WAYS = {
 }
 
 
+@pytest.mark.parametrize("page", ["change", "delete"])
 def test_lists_its_page_the_api_and_the_cart_agree_on_a_game_without_directions(
-    stripe, settings, member, game, client, member_client, api
+    stripe, settings, member, game, client, member_client, api, staff_client, page
 ):
     def offers():
         page = member_client.get(game.get_absolute_url()).text
@@ -61,7 +62,7 @@ def test_lists_its_page_the_api_and_the_cart_agree_on_a_game_without_directions(
 
     go_live(stripe, settings, member)
     assert offers() == [True] * 8
-    DefaultAccess.objects.update(access_instructions="")
+    staff_client.post(f"/admin/deck/defaultaccess/1/{page}/", {"post": "yes"})
     assert offers() == [False] * 8
     change(access_url="steam://run/10")()
     refresh_game(1)

@@ -16,16 +16,21 @@ def site(tmp_path):
     ("arguments", "status", "said"),
     [
         (["import_games", "games.csv"], 0, "1 games added"),
-        (["remove_demo"], 0, "sample games: 0"),
         (["verify_game", uuid4()], 1, "There is no game"),
-        (["createsuperuser", "--noinput", "--username=a", "--email=a@example.org"], 0, "created"),
     ],
-    ids=["import_games", "remove_demo", "verify_game", "createsuperuser"],
+    ids=["one that writes", "one that only reads"],
 )
 def test_commands_work_on_an_empty_data_folder(site, arguments, status, said):
     (site.folder / "games.csv").write_text("title\nMoss\n")
     result = site.run(*arguments)
     assert (result.returncode, said in result.stdout + result.stderr) == (status, True), result
+
+
+def test_a_new_site_takes_a_superuser_and_has_no_demo_to_remove(tmp_path):
+    with new_site(tmp_path) as site:
+        flags = "--noinput", "--username=a", "--email=a@example.org"
+        assert "created" in site.run("createsuperuser", *flags).stdout
+        assert "sample games: 0" in site.run("remove_demo").stdout
 
 
 @pytest.mark.both_databases
