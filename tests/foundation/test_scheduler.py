@@ -51,7 +51,11 @@ def test_staff_see_a_failure_until_the_job_succeeds_and_its_reason_afterwards(ad
 
 
 @pytest.mark.both_databases
-def test_every_job_is_listed_under_its_own_name_and_a_former_one_goes(db, clock):
+def test_every_job_is_listed_under_its_own_name_and_a_former_one_goes(
+    db, clock, settings, tmp_path
+):
+    # The heartbeat that a job leaves there would tell later tests that a server is running.
+    settings.DATA_DIR = tmp_path
     scheduler.run(Job("Former", dict, 60))
     scheduler.save_outcomes()
     clock.shift(timedelta(days=2))
