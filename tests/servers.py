@@ -38,9 +38,10 @@ class Site(processes.Site):
             static.symlink_to(made_once(_static_files) / "data/static")
 
 
-def made_once(fill, start_from=None):
+def made_once(fill):
     """Return the folder of a site that `fill` has been given. Other workers wait for the first."""
     folder, name = TEMPLATES / fill.__name__, fill.__name__
+    start_from = None if fill in (migrated, _static_files) else migrated
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("w") as turn:
         locks.lock(turn, locks.LOCK_EX)
