@@ -1,5 +1,6 @@
 """The `crosshoc` command, which is also `manage.py`."""
 
+import gc
 import io
 import os
 import sys
@@ -14,7 +15,6 @@ from django.core.management import (
     load_command_class,
 )
 
-from crosshoc_site.foundation.background.collecting import collecting_seldom
 from crosshoc_site.foundation.database.faults import Fault, diagnose, first_cause
 from crosshoc_site.server import options
 
@@ -48,9 +48,11 @@ def main() -> None:
         return
     if command == "serve":
         options.export_to_environment(arguments)
+    # Starting, migrating and importing build many lasting objects, which the collector would
+    # otherwise keep going over.
+    gc.set_threshold(50_000)
     try:
-        with collecting_seldom():
-            django.setup()
+        django.setup()
         _prepare_database(command, arguments)
         execute_from_command_line(["crosshoc", *sys.argv[1:]])
     except ImproperlyConfigured as error:

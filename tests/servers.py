@@ -41,7 +41,7 @@ class Site(processes.Site):
 def made_once(fill):
     """Return the folder of a site that `fill` has been given. Other workers wait for the first."""
     folder, name = TEMPLATES / fill.__name__, fill.__name__
-    start_from = None if fill in (migrated, _static_files) else migrated
+    start_from = migrated if fill is demo else None
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("w") as turn:
         locks.lock(turn, locks.LOCK_EX)
@@ -66,6 +66,7 @@ def _static_files(site):
 
 
 def migrated(site):
+    """Also the test that a command which writes gives an empty site its tables."""
     site.run("clearsessions").check_returncode()
 
 

@@ -1,10 +1,13 @@
 """The real settings on a scratch data folder. Only DATABASE_URL and REDIS_URL carry over."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
 
+# As `crosshoc` itself does.
+gc.set_threshold(50_000)
 for name in list(os.environ):
     # Without bytecode, each process that a test starts would compile the project again.
     if name.startswith(("CROSSHOC_", "STRIPE_", "EMAIL_URL", "PYTHONDONTWRITEBYTECODE")):

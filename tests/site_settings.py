@@ -1,5 +1,6 @@
 """The real settings for the processes that tests start, less what is slow or left to luck."""
 
+import gc
 import os
 import time
 
@@ -8,6 +9,8 @@ import time_machine
 from crosshoc_site.settings import *  # noqa: F403
 from crosshoc_site.settings import CACHES, DATA_DIR, INSTALLED_APPS
 
+# For those that `crosshoc` does not start, which sets the same.
+gc.set_threshold(50_000)
 INSTALLED_APPS.append("tests.same_boards.SameBoardsConfig")
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",

@@ -1,5 +1,6 @@
 """Fills a benchmark site's database. It runs in a process of its own, with that site's settings."""
 
+import gc
 import json
 import select
 import sys
@@ -21,7 +22,6 @@ from catalog.models import Developer, Game, Genre, Platform, Tag
 from catalog.search.spelling import remember_words
 from crosshoc_site.foundation.accounts import tokens
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.background.collecting import collecting_seldom
 from crosshoc_site.foundation.database.bulk import insert_objects
 from crosshoc_site.operations.upgrade import upgrade
 from neocrush.matches import clock
@@ -91,7 +91,8 @@ def catalog(count: int) -> None:
             find_or_create(model, [name])
     for first in range(0, studios, BATCH):
         find_or_create(Developer, map(titles.studio, range(first, min(first + BATCH, studios))))
-    with loading("catalog_game"), collecting_seldom():
+    gc.set_threshold(50_000)
+    with loading("catalog_game"):
         for first in range(1, count + 1, BATCH):
             games = [_game(number, studios, prices) for number in range(first, first + BATCH)]
             insert_objects(Game, games)

@@ -22,7 +22,6 @@ from catalog.importing.tally import Tally
 from catalog.labels import find_or_create
 from catalog.models import Genre
 from catalog.text import slug_of
-from crosshoc_site.foundation.background.collecting import collecting_seldom
 from crosshoc_site.foundation.background.heartbeat import is_server_running
 from crosshoc_site.foundation.database.batches import batches
 
@@ -57,7 +56,6 @@ def source_name(given: str | None, file_name: str) -> str:
     return f"{name}-file" if name == own_files.SOURCE else name
 
 
-@collecting_seldom()
 def import_games(
     data: bytes,
     options: Options,

@@ -13,7 +13,6 @@ from crosshoc_site.demo.club import create_club, keep_club_going
 from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.demo.samples import create_samples, free_username
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.background.collecting import collecting_seldom
 from crosshoc_site.foundation.database.bulk import update_objects
 from deck.samples import create_order
 from reviews.models import Review
@@ -26,7 +25,6 @@ class Login:
     password: str
 
 
-@collecting_seldom()
 @transaction.atomic
 def prepare() -> list[Login]:
     """Return the logins if this call made them. A site that has games is given no samples."""

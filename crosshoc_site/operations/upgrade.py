@@ -12,7 +12,6 @@ from django.db.migrations.executor import MigrationExecutor
 from catalog import derived
 from catalog.models import CatalogState
 from catalog.refreshing import refresh_outdated_keys
-from crosshoc_site.foundation.background.collecting import collecting_seldom
 
 STARTING_LOCK = 0xC2055
 
@@ -42,7 +41,6 @@ def is_up_to_date() -> bool:
     return CatalogState.objects.filter(keys_version=derived.VERSION).exists()
 
 
-@collecting_seldom()
 @one_at_a_time()
 def upgrade(announce: Callable[[str], object] = str) -> None:
     if _needs_migrating():

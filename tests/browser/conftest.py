@@ -9,7 +9,9 @@ from tests import PASSWORD
 from tests.processes import eventually
 from tests.servers import demo, shared_server
 
-BROWSERS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
+# The headless shell has no windows to draw, and takes half the time.
+BROWSERS = ["chromium-headless-shell"]
+BROWSERS += ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 

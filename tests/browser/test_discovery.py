@@ -24,6 +24,7 @@ def test_suggestions_are_chosen_by_keyboard(page):
     expect(page.locator("h1")).to_have_text("Winter Wake")
 
 
+@pytest.mark.slow
 def test_a_suggestion_is_tapped_on_a_phone(new_page):
     page = new_page(PHONE)
     page.goto("/")
@@ -63,6 +64,7 @@ def test_filters_count_live_keep_the_focus_and_make_a_link(new_page, server):
     expect(page.locator("#filters")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_the_panel_works_while_its_counts_are_still_on_their_way(page):
     page.goto("/")
     wait_for_scripts(page)
@@ -80,6 +82,7 @@ def test_the_panel_works_while_its_counts_are_still_on_their_way(page):
     expect(page.locator("#genre-puzzle")).to_be_focused()
 
 
+@pytest.mark.slow
 def test_typing_survives_a_list_that_arrives_meanwhile(page):
     page.goto("/")
     held = []

@@ -88,6 +88,7 @@ def test_back_forward_reload_and_a_pasted_link_give_the_same_page(page, new_page
     expect(page.locator(".hero").first).to_be_visible()
 
 
+@pytest.mark.slow
 def test_coming_back_from_a_game_gives_the_whole_page(page):
     page.goto("/")
     page.keyboard.press("/")
@@ -113,6 +114,7 @@ def test_going_back_from_the_checkout_keeps_the_choice(page):
     expect(page.locator("#lease-total")).to_have_text("$245")
 
 
+@pytest.mark.slow
 def test_a_list_that_fails_to_load_says_so(page):
     page.goto("/")
     page.context.set_offline(True)
@@ -120,6 +122,7 @@ def test_a_list_that_fails_to_load_says_so(page):
     expect(page.locator(".toast")).to_contain_text("did not load")
 
 
+@pytest.mark.slow
 def test_the_theme_and_the_sidebar_are_remembered(page):
     page.goto("/")
     page.get_by_label("Switch between dark and light").click()
@@ -139,6 +142,7 @@ def test_a_phone_browses_through_the_drawer(new_page):
     expect(page.locator(".sidebar")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_the_gallery_takes_keys_thumbnails_and_goes_full_size(page):
     page.goto("/games/1")
     position = page.locator("[data-position]")
@@ -154,6 +158,7 @@ def test_the_gallery_takes_keys_thumbnails_and_goes_full_size(page):
     expect(page.locator(".gallery > .stage #picture-3")).to_be_in_viewport(ratio=0.99)
 
 
+@pytest.mark.slow
 def test_the_gallery_swipes(new_page):
     page = new_page(PHONE)
     page.goto("/games/1")
@@ -177,6 +182,7 @@ def test_wishing_shows_a_toast_and_signing_out_works(page):
     expect(page.locator(".user-card")).to_contain_text("Sign in")
 
 
+@pytest.mark.slow
 def test_images_never_shift_the_layout(new_page):
     def boxes(page):
         page.goto("/")
@@ -193,6 +199,7 @@ def test_images_never_shift_the_layout(new_page):
     assert refused
 
 
+@pytest.mark.slow
 def test_the_api_docs_render_from_our_own_files(page):
     page.goto("/api/docs")
     expect(page.get_by_text("/api/auth/register").first).to_be_visible()

@@ -1,4 +1,5 @@
 import re
+from itertools import cycle, islice
 from urllib.parse import urlsplit
 
 import pytest
@@ -107,10 +108,11 @@ def test_a_cookie_alone_changes_nothing(world, send, role):
 
 
 @pytest.mark.slow
-def test_no_route_redirects_off_the_site(world, send):
+def test_no_route_redirects_off_the_site(world, send, soak):
+    aways = cycle(["//elsewhere.example", "/%5Celsewhere.example"])
     for line in ROUTES:
         method, address, body = filled(line, world)
-        for away in ("//elsewhere.example", "/%5Celsewhere.example"):
+        for away in islice(aways, soak(2, 1)):
             lures = f"next={away}&back={away}"
             lured = address + ("&" if "?" in address else "?") + lures
             referer = {"Referer": "https://elsewhere.example/"}

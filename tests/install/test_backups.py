@@ -14,8 +14,6 @@ from tests.promises import release
 from tests.promises.release import BACKUP, said
 from tests.servers import Site, empty_site, new_site
 
-pytestmark = pytest.mark.both_databases
-
 DESCRIBING = """
 import json
 from django.apps import apps
@@ -74,26 +72,29 @@ def spoiled(target, migration):
     return target
 
 
-def assert_refuses_bad_backups_in_one_line(site):
-    (cut := site.folder / "cut.zip").write_bytes(BACKUP.read_bytes()[:-999])
-    later = spoiled(site.folder / "later.zip", "9001_later")
-    short = spoiled(site.folder / "short.zip", "0004_revocations")
-    advice = {cut: "not a whole", later: "later release", short: "missing", "no.zip": "No such"}
-    for file, words in advice.items():
-        refused = site.run("restore", file)
-        assert (refused.returncode, refused.stderr.count("\n")) == (1, 1), refused.stderr
-        assert words in refused.stderr
+@pytest.mark.both_databases
+@pytest.mark.slow
+def test_a_bad_backup_is_refused_in_one_line_and_leaves_the_database_empty(tmp_path):
+    (cut := tmp_path / "cut.zip").write_bytes(BACKUP.read_bytes()[:-999])
+    later = spoiled(tmp_path / "later.zip", "9001_later")
+    short = spoiled(tmp_path / "short.zip", "0004_revocations")
+    # The first gets as far as making tables. Were any left, the next would be refused for that.
+    advice = {short: "missing", cut: "not a whole", later: "later release", "no.zip": "No such"}
+    with empty_site(tmp_path) as site:
+        for file, words in advice.items():
+            refused = site.run("restore", file)
+            assert (refused.returncode, refused.stderr.count("\n")) == (1, 1), refused.stderr
+            assert words in refused.stderr
 
 
 @pytest.mark.slow
-def test_a_site_comes_back_whole_after_bad_backups_and_backs_up_the_same(tmp_path_factory):
+def test_a_site_comes_back_whole_and_backs_up_the_same(tmp_path_factory):
     # On SQLite always, so that the run on PostgreSQL tests moving there.
     original = Site(tmp_path_factory.mktemp("original"), {"DATABASE_URL": "", "REDIS_URL": ""})
     release.put_in_place(original)
     rows, backup = back_up(original), original.folder / "site.zip"
     assert backup.stat().st_mode & 0o077 == 0, "only its owner may read it"
     with empty_site(tmp_path_factory.mktemp("moved")) as moved:
-        assert_refuses_bad_backups_in_one_line(moved)
         assert f"{len(files_of(original)) - 1} uploaded files" in said(moved.run("restore", backup))
         with writing_to(moved):
             assert back_up(moved) == rows
@@ -114,6 +115,7 @@ def stored_on(site):
     return rows, files_of(site)
 
 
+@pytest.mark.both_databases
 def test_a_backup_of_an_earlier_release_is_that_releases_own_and_changes_nothing(tmp_path):
     with release.in_place(tmp_path) as site:
         before = stored_on(site)

@@ -6,24 +6,11 @@ import pytest
 from tests.servers import Site, demo, demo_login, empty_site, new_site
 
 
-@pytest.fixture
-def site(tmp_path):
-    with empty_site(tmp_path) as empty:
-        yield empty
-
-
-@pytest.mark.parametrize(
-    ("arguments", "status", "said"),
-    [
-        (["import_games", "games.csv"], 0, "1 games added"),
-        (["verify_game", uuid4()], 1, "There is no game"),
-    ],
-    ids=["one that writes", "one that only reads"],
-)
-def test_commands_work_on_an_empty_data_folder(site, arguments, status, said):
-    (site.folder / "games.csv").write_text("title\nMoss\n")
-    result = site.run(*arguments)
-    assert (result.returncode, said in result.stdout + result.stderr) == (status, True), result
+@pytest.mark.slow
+def test_a_command_that_only_reads_works_on_an_empty_data_folder(tmp_path):
+    with empty_site(tmp_path) as site:
+        result = site.run("verify_game", uuid4())
+    assert (result.returncode, "There is no game" in result.stderr) == (1, True), result
 
 
 def test_a_new_site_takes_a_superuser_and_has_no_demo_to_remove(tmp_path):
@@ -33,9 +20,9 @@ def test_a_new_site_takes_a_superuser_and_has_no_demo_to_remove(tmp_path):
         assert "sample games: 0" in site.run("remove_demo").stdout
 
 
-@pytest.mark.both_databases
-def test_a_first_start_says_how_to_get_in(site):
-    with site.serve("--no-tasks") as server:
+def test_a_first_start_says_how_to_get_in(tmp_path):
+    """Starting with no tables is tried on SQLite in test_packages, and else in test_compose."""
+    with new_site(tmp_path) as site, site.serve("--no-tasks") as server:
         assert "createsuperuser" in server.output
         assert server.get("/api/games").json()["total"] == 0
 

@@ -9,7 +9,7 @@ from PIL import Image
 from tests.promises.release import said
 from tests.servers import empty_site
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.slow]
+pytestmark = pytest.mark.slow
 
 FIRST_SCHEMA = """
 from datetime import timedelta

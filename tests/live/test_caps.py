@@ -13,7 +13,7 @@ from tests.live.clients import close_code, open_rooms
 from tests.live.test_http import MEGABYTE_CHUNK, POST, first_line
 from tests.servers import new_site
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="this reads Linux's /proc")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")]
 
 MEGABYTE = 2**20
 

@@ -13,7 +13,7 @@ from zipfile import ZipFile
 import psycopg
 
 from tests.processes import http_client
-from tests.servers import clock_at, empty_site
+from tests.servers import clock_at, empty_site, made_once, new_site
 
 FOLDER = Path(__file__).parent / "released"
 BACKUP = FOLDER / "backup.zip"
@@ -27,9 +27,9 @@ def unpacked(name):
 SEEN = json.loads(unpacked("seen.json"))
 
 
-def site_of_that_day(folder, **environment):
-    """It has no tables, and its clock goes on from where the released site's stopped."""
-    return empty_site(folder, **clock_at(datetime.fromisoformat(SEEN["at"])), **environment)
+def that_day():
+    """The environment of a site whose clock goes on from where the released site's stopped."""
+    return clock_at(datetime.fromisoformat(SEEN["at"]))
 
 
 def time_on(site):
@@ -38,7 +38,7 @@ def time_on(site):
 
 @contextmanager
 def in_place(folder, **environment):
-    with site_of_that_day(folder, **environment) as site:
+    with empty_site(folder, **that_day(), **environment) as site:
         put_in_place(site)
         yield site
 
@@ -55,9 +55,20 @@ def put_in_place(site):
         (site.data / "crosshoc.sqlite3").write_bytes(unpacked("crosshoc.sqlite3"))
 
 
+def _upgraded(site):
+    put_in_place(site)
+    said(site.run("migrate", **that_day()))
+
+
+def upgraded(folder, **environment):
+    """As `in_place`, but the migrations have run, once for all the tests that ask for this."""
+    made_once(_upgraded)
+    return new_site(folder, _upgraded, **that_day(), **environment)
+
+
 @contextmanager
 def restored(folder, **environment):
-    with site_of_that_day(folder, **environment) as site:
+    with empty_site(folder, **that_day(), **environment) as site:
         said(site.run("restore", BACKUP))
         yield site
 

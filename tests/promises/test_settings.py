@@ -28,7 +28,7 @@ tasks_waiting tasks_failed orders_held"""
 
 @contextmanager
 def serving(folders, *flags, **settings):
-    with release.in_place(folders.mktemp("settings"), **settings) as site:
+    with release.upgraded(folders.mktemp("settings"), **settings) as site:
         with site.serve("--no-tasks", *flags) as server:
             yield server
         assert "Traceback" not in server.output, server.output

@@ -23,7 +23,7 @@ ADA, BEN, CLEO, DORA = 1, 2, 3, 4
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("sockets")
-    with release.in_place(folder, CROSSHOC_RATE_LIMITS="off") as site:
+    with release.upgraded(folder, CROSSHOC_RATE_LIMITS="off") as site:
         with site.serve("--no-tasks") as server:
             # At once, since a contest is cancelled if a busy machine stalls its server for long.
             with open_socket(server, f"neo-crush/games/{SEEN['contest']}") as watcher:

@@ -9,6 +9,8 @@ from crosshoc_site.server.processes import stop_when
 
 class Command(BaseCommand):
     help = "Runs queued tasks, such as mail and imports. `serve` starts its own workers."
+    # They would load every page's code, which is a third of the time that it takes to start.
+    requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--queue", default="*", help="default or imports; both if left out")
