@@ -50,7 +50,13 @@ class SimilarGame(GameOut):
     reason: str
 
 
+class OfferOut(Output):
+    platform: str | None
+    available: int | None
+
+
 class GameDetail(GameOut):
+    offers: list[OfferOut]
     description: str
     developers: list[str]
     release_date: date | None
@@ -116,6 +122,10 @@ def get_game(request: HttpRequest, game_id: int) -> GameDetail:
     summary, *similar = _summaries([game, *(each.game for each in alike)], request)
     return GameDetail(
         **dict(summary),
+        offers=[
+            OfferOut(platform=offer.platform or None, available=offer.available)
+            for offer in deck_of(request).offers_of(game)
+        ],
         description=game.description,
         developers=[developer.name for developer in game.developers.all()],
         release_date=game.released_on,

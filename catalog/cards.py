@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from django.conf import settings
 from django.http import HttpRequest
 from django.template.backends.utils import csrf_input
 from django.utils.functional import cached_property
@@ -30,8 +29,14 @@ class Card:
 
     @property
     def can_be_leased(self) -> bool:
-        has_access = bool(self.game.access_url or self.game.access_instructions)
-        return self.game.is_on_offer and (has_access or not self.needs_own_access)
+        return self.game.is_on_offer and (self.game.has_own_access or not self.needs_own_access)
+
+    @property
+    def availability(self) -> str:
+        """Empty for a game that any number can lease."""
+        if (free := self.game.free_units) is None or not self.game.is_on_offer:
+            return ""
+        return f"{free:,} available" if free else "All out"
 
     @cached_property
     def url(self) -> str:
@@ -48,7 +53,7 @@ class Card:
     def html(self, is_dated: bool) -> SafeString:
         """Cached. The key has whatever can change the card without an edit by staff."""
         game, marks = self.game, (self.is_in_deck, self.needs_own_access, is_dated, self.reason)
-        key = game.pk, game.rating_tenths, game.monthly_price, *marks
+        key = game.pk, game.rating_tenths, game.monthly_price, game.free_units, *marks
         return self.overview.cached(key, lambda: render_macro("card", self, is_dated))
 
     @cached_property
@@ -79,7 +84,7 @@ class CardMaker:
         self._overview = overview_for(request)
         deck = deck_of(request)
         self._deck = set(deck.game_ids)
-        self._needs_own_access = settings.STRIPE_IS_LIVE and not deck.has_default_access
+        self._needs_own_access = deck.needs_own_access
 
     def card(self, game: Game, reason: str = "") -> Card:
         return Card(game, self._overview, game.pk in self._deck, self._needs_own_access, reason)

@@ -20,7 +20,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
 from catalog.labels import links_of
 from catalog.models import CatalogState, CountedGame, Game
 from catalog.models.fields import EachId, as_keys, parse_keys
-from catalog.models.games import FIT_FOR_TOP
+from catalog.models.games import FIT_FOR_TOP, HAS_OWN_ACCESS, SOLD_OUT
 from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
 from crosshoc_site.foundation.database.bulk import insert_rows
 
@@ -30,7 +30,7 @@ REVISIONS_CORRECTED = 10_000
 LABELS_CACHED = 100
 
 _COPIED = ["rating_tenths", "monthly_price", "release_key", "is_adult", "is_unreleased"]
-_COPIED += ["is_fit_for_top", "badge", "release_precision"]
+_COPIED += ["is_fit_for_top", "is_sold_out", "is_with_access", "badge", "release_precision"]
 _KEYS = ["platform_keys", "tag_keys", "genre_keys", "developer_keys"]
 
 
@@ -67,7 +67,10 @@ def _as_counted(game_ids: Collection[int]) -> dict[int, list[Any]]:
 
 def _as_they_are(game_ids: Collection[int]) -> dict[int, list[Any]]:
     games = Game.objects.listed(adult=True).filter(pk__among=game_ids)
-    rows = games.annotate(is_fit_for_top=FIT_FOR_TOP).values_list("pk", *_COPIED, *_KEYS[:3])
+    games = games.annotate(
+        is_fit_for_top=FIT_FOR_TOP, is_sold_out=SOLD_OUT, is_with_access=HAS_OWN_ACCESS
+    )
+    rows = games.values_list("pk", *_COPIED, *_KEYS[:3])
     studios = links_of("developers", game_ids, "id")
     # Sorted, so that games with the same genres in another order are counted as one group.
     return {

@@ -18,7 +18,16 @@ from crosshoc_site.foundation.database.bulk import update_objects
 
 def on_record(games: GameQuerySet) -> GameQuerySet:
     """Those that an order or a lease refers to, which must stay and whose page must open."""
-    holders: list[Any] = [r for r in Game._meta.related_objects if r.on_delete is models.PROTECT]
+    return _referred_to(games, [models.PROTECT])
+
+
+def undeletable(games: GameQuerySet) -> GameQuerySet:
+    """Also those with stock or downloads, which may still be drafts."""
+    return _referred_to(games, [models.PROTECT, models.RESTRICT])
+
+
+def _referred_to(games: GameQuerySet, rules: list[Any]) -> GameQuerySet:
+    holders: list[Any] = [r for r in Game._meta.related_objects if r.on_delete in rules]
     held = [
         Exists(each.related_model._default_manager.filter(**{each.field.name: OuterRef("pk")}))
         for each in holders
@@ -66,7 +75,7 @@ def delete_games(game_ids: Sequence[int]) -> list[int]:
             games = Game.objects.filter(
                 pk__in=[g.pk for g in Game.objects.filter(pk__in=some).locked()]
             )
-            kept = list(on_record(games).values_list("pk", flat=True))
+            kept = list(undeletable(games).values_list("pk", flat=True))
             deleted.remember(games.exclude(pk__in=kept))
             games.exclude(pk__in=kept).delete()
             edit_games(kept, {"status": Status.ARCHIVED})

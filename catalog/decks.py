@@ -3,8 +3,19 @@
 The catalog cannot import `deck`, so that app's middleware puts the answers on `request.deck`.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Protocol
+
+from catalog.models import Game
+
+
+class Offer(Protocol):
+    @property
+    def platform(self) -> str: ...
+
+    @property
+    def available(self) -> int | None:
+        """None if any number can lease it."""
 
 
 class Deck(Protocol):
@@ -13,8 +24,10 @@ class Deck(Protocol):
         """The games that the reader can play now."""
 
     @property
-    def has_default_access(self) -> bool:
-        """Whether the site can give access to a game that has no link or instructions."""
+    def needs_own_access(self) -> bool:
+        """Whether a game with no stock, link or instructions cannot be leased on this site."""
+
+    def offers_of(self, game: Game) -> Sequence[Offer]: ...
 
     def leased_with(self, game_id: int) -> Mapping[int, int]:
         """For other games, how many of this game's lessees have leased them too."""

@@ -50,14 +50,14 @@ def refresh_games(locked_games: Sequence[Game]) -> None:
     catalog_changed(game_ids)
 
 
-def set_figures(locked_game: Game, **figures: int) -> None:
-    """Store counts of reviews, leases or wishes. Take `lock_game` before counting them."""
+def set_figures(locked_game: Game, **figures: int | None) -> None:
+    """Store counts of reviews, leases, wishes or free units. Take `lock_game` before counting."""
     for name, value in figures.items():
         setattr(locked_game, name, value)
     derived.derive_figures(locked_game)
     locked_game.save(update_fields=[*figures, *derived.FIGURES])
     # Leases and wishes only change the order, since no list filters by popularity.
-    if "review_count" in figures:
+    if figures.keys() & {"review_count", "free_units"}:
         counting.record([locked_game.pk])
 
 

@@ -16,6 +16,7 @@ from crosshoc_site.foundation.realtime import outages, presence, revocations, sc
 from crosshoc_site.foundation.web import gone
 from deck import mail as billing_mail
 from deck import reconciling
+from deck.stock import holds, loans
 from neocrush.activities import jobs as activities
 from neocrush.clubs import jobs as clubs
 from neocrush.events import jobs as events
@@ -54,6 +55,8 @@ UPKEEP = [
     Job("Ask Stripe about waiting orders", reconciling.sync_due_orders, 45),
     Job("Go through Stripe's events, once a day", reconciling.walk_events_daily, 45),
     Job("Remind of leases that are ending", billing_mail.remind_of_endings, MINUTE),
+    Job("Take back the units of ended leases", loans.settle_what_has_lapsed, MINUTE),
+    Job("Move queues on after 48 hours", holds.end_those_that_are_over, MINUTE),
     Job("Announce renewals", billing_mail.announce_renewals, 10 * MINUTE),
     Job("Reprice games in a new year", catalog.reprice_for_new_year, MINUTE),
     Job("Tidy imports", imports.tidy_jobs, MINUTE),

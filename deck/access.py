@@ -16,6 +16,7 @@ from crosshoc_site.foundation.web.refusals import NotFound, WrongState
 from deck.locks import lock_member
 from deck.models import DefaultAccess, Lease, LeaseSeat
 from deck.models.leases import LeaseQuerySet
+from deck.stock import loans
 
 USED_LINK = "This link has been used or withdrawn. Ask your friend for a new one."
 
@@ -132,6 +133,7 @@ def free_seat(user: User, seat_id: int) -> LeaseSeat:
     if not (seat := seats.first()):
         raise NotFound("That seat is free already.")
     if seats.delete()[0] and seat.holder_id:
+        loans.follow_seats(seat.owner_id, seat.game_id)
         if user.pk == seat.owner_id:
             told, news = seat.holder_id, f"has taken back your seat in {seat.game.title}."
         else:

@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from typing import Annotated
 from uuid import UUID
 
@@ -16,6 +17,7 @@ from crosshoc_site.foundation.web.schemas import Input, Output, Time, is_blank, 
 from deck import access, checkout, credit, quotes, refunds
 from deck.holdings import Holding, holdings_of
 from deck.models import Order, OrderStatus, Renewal
+from deck.stock import delivery, holds
 
 router = Router(tags=["deck"], by_alias=True)
 
@@ -35,6 +37,7 @@ class LeaseOut(Output):
     id: int
     game_id: int
     title: str
+    platform: str | None
     lease_period: int
     copies: int
     total_cents: int
@@ -54,8 +57,22 @@ class CreditOut(Output):
     balance_cents: int
 
 
+Platform = Annotated[str, Field(max_length=100), AfterValidator(storable)]
+
+
+class HoldRequest(Input):
+    platform: Platform | None = None
+
+
+class HoldOut(Output):
+    position: int
+    expected_at: Time | None
+    ready_until: Time | None
+
+
 class LeaseRequest(Input):
     game_id: int
+    platform: Platform | None = None
     lease_period: int
     copies: int
     auto_renew: bool = False
@@ -89,6 +106,7 @@ class AccessOut(Output):
     ends_at: Time | None
     url: str = ""
     instructions: str = ""
+    key: str | None = None
 
 
 @router.get("/games/{game_id}/quote", auth=ANYONE, response=QuoteOut)
@@ -119,6 +137,7 @@ def _lease_out(holding: Holding) -> LeaseOut:
         order_id=line.order_id,
         game_id=holding.current.game_id,
         title=line.title,
+        platform=line.platform or None,
         lease_period=line.months,
         copies=line.copies,
         total_cents=line.total_cents,
@@ -153,6 +172,7 @@ def order_lease(
         open_game(request, body.game_id),
         body.lease_period,
         body.copies,
+        platform=body.platform or "",
         idempotency_key=key,
         auto_renew=body.auto_renew,
         use_credit=body.use_credit,
@@ -211,8 +231,27 @@ def get_access(request: MemberRequest, game_id: int) -> AccessOut:
         if not access.leases_open_to(request.user).filter(game__pk=game_id).exists():
             open_game(request, game_id)
         return AccessOut(active=False, ends_at=None)
+    facts: dict[str, str | None] = {}
     if directions := access.directions_for(Game.objects.get(pk=game_id)):
-        return AccessOut(
-            active=True, ends_at=until, url=directions.url, instructions=directions.instructions
-        )
-    return AccessOut(active=True, ends_at=until)
+        facts |= asdict(directions)
+    if deliveries := delivery.deliveries_to(request.user, game_id):
+        facts["key"] = next((each.text for each in deliveries if each.text), None)
+    return AccessOut.model_validate({"active": True, "ends_at": until} | facts)
+
+
+@router.post("/games/{game_id}/hold", response={201: HoldOut})
+def join_queue(
+    request: MemberRequest, game_id: int, body: HoldRequest | None = None
+) -> Status[HoldOut]:
+    """Wait for a game whose units are all out. Sending this again gives the present place."""
+    platform = (body and body.platform) or ""
+    place = holds.join(request.user, open_game(request, game_id), platform)
+    until = place.hold.ready_until
+    expected = None if until else place.expected_at
+    return Status(201, HoldOut(position=place.position, expected_at=expected, ready_until=until))
+
+
+@router.delete("/games/{game_id}/hold", response={204: None})
+def leave_queue(request: MemberRequest, game_id: int, platform: Platform = "") -> Status[None]:
+    holds.leave(request.user, open_game(request, game_id), platform)
+    return Status(204, None)

@@ -1,7 +1,8 @@
 """The cart. A visitor's is kept in their session, and joins their account's at sign-in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
+from typing import NamedTuple
 
 from django.db import transaction
 from django.http import HttpRequest
@@ -10,16 +11,25 @@ from catalog.merging import current_id
 from catalog.models import Game
 from catalog.services import current_monthly_prices
 from crosshoc_site.foundation.accounts.authentication import member_or_none
-from crosshoc_site.foundation.web.refusals import WrongState
+from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from deck.checkout import Basket, Item
-from deck.models import CartLine
-from deck.quotes import Quote, check_can_be_leased, quote_for
+from deck.models import CartLine, Offer
+from deck.quotes import Quote, check_can_be_leased
+from deck.stock import loans, offers
 
 IN_SESSION = "cart"
 MOST_GAMES = 50
 
-# Months, copies, and the monthly price that was shown, by the game's id.
-Choices = dict[int, tuple[int, int, int]]
+
+class Choice(NamedTuple):
+    months: int
+    copies: int
+    shown_monthly_price: int
+    platform: str = ""
+
+
+# By the game's id.
+Choices = dict[int, Choice]
 
 
 @dataclass(frozen=True)
@@ -67,34 +77,39 @@ class Cart:
 
     def _in_session(self) -> Choices:
         stored = self._session.get(IN_SESSION, [])
-        return {current_id(pk): (months, copies, shown) for pk, months, copies, shown in stored}
+        return {current_id(pk): Choice(*choice) for pk, *choice in stored}
 
     def _choices(self) -> Choices:
         if not self._user:
             return self._in_session()
         self.take_over_visitors_cart()
-        lines = self._user.cart_lines.all()
-        return {
-            each.game_id: (each.months, each.copies, each.shown_monthly_price) for each in lines
-        }
+        lines = self._user.cart_lines.values_list("game", *Choice._fields)
+        return {pk: Choice(*choice) for pk, *choice in lines}
 
-    def _store(self, game_id: int, choice: tuple[int, int, int]) -> None:
+    def _store(self, game_id: int, choice: Choice) -> None:
         if self._user:
-            facts = dict(zip(["months", "copies", "shown_monthly_price"], choice, strict=True))
-            CartLine.objects.update_or_create(facts, user=self._user, game_id=game_id)
+            CartLine.objects.update_or_create(choice._asdict(), user=self._user, game_id=game_id)
         else:
             self._keep_in_session(self._in_session() | {game_id: choice})
 
     def _keep_in_session(self, choices: Choices) -> None:
         self._session[IN_SESSION] = [[game_id, *choice] for game_id, choice in choices.items()]
 
-    def put(self, game: Game, months: int, copies: int, shown_monthly_price: int | None) -> None:
-        """A game is in the cart once, so putting it again changes its term and copies."""
-        quote, choices = quote_for(game, months, copies), self._choices()
-        check_can_be_leased(game)
+    def put(self, item: Item, shown_monthly_price: int | None) -> None:
+        """A game is in the cart once, so putting it again changes its terms."""
+        game, quote, choices = item.game, item.quote, self._choices()
+        self._check(item, offers.stored(game))
         if game.pk not in choices and len(choices) >= MOST_GAMES:
             raise WrongState(f"A cart holds {MOST_GAMES} games. Pay for these first.")
-        self._store(game.pk, (months, copies, shown_monthly_price or quote.monthly_price))
+        shown = shown_monthly_price or quote.monthly_price
+        self._store(game.pk, Choice(quote.months, quote.copies, shown, item.platform))
+
+    def _check(self, item: Item, stored: list[Offer]) -> Offer:
+        """A cart reserves nothing, so its games can run out while they are in it."""
+        check_can_be_leased(item.game)
+        offer = offers.chosen(item.game, item.platform, stored)
+        loans.check_in_stock(offer, self._user.pk if self._user else None, item.quote.copies)
+        return offer
 
     def remove(self, game_id: int) -> None:
         if self._user:
@@ -111,22 +126,22 @@ class Cart:
         games = Game.objects.open_to(self._user).in_bulk(choices)
         for gone in choices.keys() - games.keys():
             self.remove(gone)
-        prices = current_monthly_prices(games.values())
+        prices, stored = current_monthly_prices(games.values()), offers.stored_for(games.values())
         return Contents(
             [
-                _entry(Item(games[pk], Quote(prices[pk], months, copies)), shown)
-                for pk, (months, copies, shown) in choices.items()
+                self._entry(games[pk], prices[pk], choice, stored[pk])
+                for pk, choice in choices.items()
                 if pk in games
             ]
         )
 
-
-def _entry(item: Item, shown: int) -> CartItem:
-    try:
-        check_can_be_leased(item.game)
-    except WrongState as refusal:
-        return CartItem(item, shown, refusal.message)
-    return CartItem(item, shown, "")
+    def _entry(self, game: Game, price: int, choice: Choice, stored: list[Offer]) -> CartItem:
+        item = Item(game, Quote(price, choice.months, choice.copies), choice.platform)
+        try:
+            offer = self._check(item, stored)
+        except (BadInput, WrongState) as refusal:
+            return CartItem(item, choice.shown_monthly_price, refusal.message)
+        return CartItem(replace(item, platform=offer.platform), choice.shown_monthly_price, "")
 
 
 def size_in_session(request: HttpRequest) -> int:

@@ -15,10 +15,11 @@ from crosshoc_site.foundation.accounts.services import has_verified_email
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
 from deck import credit, gateways, settlement, stopping
 from deck.gateways.base import Declined, IdempotencyKeySpent
-from deck.locks import lock_member
-from deck.models import Order, OrderLine, OrderStatus, Renewal
+from deck.locks import lock_games, lock_member
+from deck.models import Offer, Order, OrderLine, OrderStatus, Renewal
 from deck.models.orders import PAYABLE, RENEWING, SUBSCRIBED, without_void
 from deck.quotes import Quote, check_can_be_leased, quote_for
+from deck.stock import loans, offers
 
 CHECKOUT_LASTS = timedelta(hours=1)
 # An open order is offered again only while there is time left to pay it.
@@ -33,10 +34,16 @@ DOUBLE_CLICK = timedelta(seconds=10)
 class Item:
     game: Game
     quote: Quote
+    # As its offer spells it. It is empty for an unlimited game, unless the member has named one.
+    platform: str = ""
 
     @property
-    def terms(self) -> tuple[int, int, int]:
-        return self.game.pk, self.quote.months, self.quote.copies
+    def terms(self) -> tuple[int, str, int, int]:
+        return self.game.pk, self.platform, self.quote.months, self.quote.copies
+
+
+def item_for(game: Game, months: int, copies: int, platform: str = "") -> Item:
+    return Item(game, quote_for(game, months, copies), offers.chosen(game, platform).platform)
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,7 @@ class Basket:
         return 100 * sum(item.quote.total for item in self.items)
 
     def asks_for(self, order: Order) -> bool:
-        terms = {(line.game_id, line.months, line.copies) for line in order.lines.all()}
+        terms = set(order.lines.values_list("game", "platform", "months", "copies"))
         return terms == {item.terms for item in self.items} and order.auto_renew == self.auto_renew
 
 
@@ -63,29 +70,38 @@ def place_order(
     months: int,
     copies: int,
     *,
+    platform: str = "",
     idempotency_key: str = "",
     auto_renew: bool = False,
     use_credit: bool = False,
 ) -> Order:
     """Quote one lease and open a checkout for it."""
-    item = Item(game, quote_for(game, months, copies))
+    item = item_for(game, months, copies, platform)
     return order_basket(user, Basket([item], auto_renew, use_credit), idempotency_key)
 
 
 def order_basket(user: User, basket: Basket, idempotency_key: str = "") -> Order:
     """A repeat gives the same order."""
-    if not _order_of_key(user, idempotency_key, basket):
-        # So that an order which is going to be refused closes no other.
-        _check_may_order(user, basket)
-        _give_up_replaced_orders(user, basket, idempotency_key)
-    with transaction.atomic():
-        lock_member(user.pk)
-        order = _order_of_key(user, idempotency_key, basket)
-        if order is None:
+    try:
+        if not _order_of_key(user, idempotency_key, basket):
+            # So that an order which is going to be refused closes no other.
             _check_may_order(user, basket)
-            order = None if idempotency_key else _twin(user, basket)
-            order = order or _create(user, basket, idempotency_key)
+            _give_up_replaced_orders(user, basket, idempotency_key)
+        order = _find_or_create(user, basket, idempotency_key)
+    finally:
+        loans.stop_keeping(user.pk)
     return _opened(order)
+
+
+@transaction.atomic
+def _find_or_create(user: User, basket: Basket, idempotency_key: str) -> Order:
+    lock_member(user.pk)
+    if order := _order_of_key(user, idempotency_key, basket):
+        return order
+    lock_games([item.game.pk for item in basket.items])
+    _check_may_order(user, basket)
+    twin = None if idempotency_key else _twin(user, basket)
+    return twin or _create(user, basket, idempotency_key)
 
 
 def _give_up_replaced_orders(user: User, basket: Basket, idempotency_key: str) -> None:
@@ -95,8 +111,9 @@ def _give_up_replaced_orders(user: User, basket: Basket, idempotency_key: str) -
         replaced |= Q(credit_cents__gt=0)
     unpaid = list(user.orders.filter(replaced, status__in=PAYABLE).distinct())
     kept = _order_of_key(user, idempotency_key, basket) if idempotency_key else _twin(user, basket)
-    for order in unpaid:
-        if order != kept and give_up(order).status != OrderStatus.EXPIRED:
+    for order in (each for each in unpaid if each != kept):
+        loans.keep_while_replacing(order)
+        if give_up(order).status != OrderStatus.EXPIRED:
             raise WrongState(
                 "An earlier checkout of yours has just been paid. Check before you pay again."
             )
@@ -109,9 +126,15 @@ def _order_of_key(user: User, key: str, basket: Basket) -> Order | None:
     return order
 
 
+def _with_offers(basket: Basket) -> list[tuple[Item, Offer]]:
+    stored = offers.stored_for([item.game for item in basket.items])
+    return [(i, offers.chosen(i.game, i.platform, stored[i.game.pk])) for i in basket.items]
+
+
 def _check_may_order(user: User, basket: Basket) -> None:
-    for item in basket.items:
+    for item, offer in _with_offers(basket):
         check_can_be_leased(item.game)
+        loans.check_in_stock(offer, user.pk, item.quote.copies)
     gateways.provider_for_new_orders()
     if settings.STRIPE_IS_LIVE and not has_verified_email(user):
         raise NotAllowed("Verify your mail address before you pay.", code="email_not_verified")
@@ -164,15 +187,18 @@ def _create(user: User, basket: Basket, idempotency_key: str) -> Order:
             order=order,
             game=item.game,
             title=item.game.title,
+            platform=offer.platform,
+            offer=None if offer.is_unlimited else offer,
             months=item.quote.months,
             copies=item.quote.copies,
             monthly_price_cents=item.quote.monthly_price * 100,
             per_copy_cents=item.quote.per_copy * 100,
         )
-        for item in basket.items
+        for item, offer in _with_offers(basket)
     )
     if order.credit_cents:
         credit.spend_on(order)
+    loans.follow_order(order)
     return order
 
 

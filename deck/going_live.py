@@ -9,9 +9,10 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.background import jobs
 from deck import credit, leasing
-from deck.locks import lock_member, lock_order
+from deck.locks import lock_order
 from deck.models import Order, OrderStatus, Payment, Refund, Renewal
 from deck.models.orders import SUBSCRIBED, UNFINISHED
+from deck.stock import loans
 
 
 def wind_up_test_orders() -> None:
@@ -26,7 +27,6 @@ def wind_up_test_orders() -> None:
 def wind_up(order_id: UUID) -> Order:
     """Its leases and seats go, real ones behind them move up, and its store credit comes back."""
     order, now = lock_order(order_id), timezone.now()
-    lock_member(order.user_id)
     leasing.end_for_good(order)
     credit.give_back(order)
     order.payments.filter(revoked_at=None).update(revoked_at=now)
@@ -41,4 +41,5 @@ def wind_up(order_id: UUID) -> Order:
         order.renewal = Renewal.STOPPED
     order.sync_at, order.version = None, order.version + 1
     order.save()
+    loans.follow_order(order)
     return order

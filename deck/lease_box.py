@@ -1,5 +1,6 @@
 """The box on a game's page in which a member chooses months and copies, and sees the price."""
 
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
@@ -7,10 +8,23 @@ from django.http import HttpRequest, QueryDict
 
 from catalog.models import Game
 from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from deck import checkout, credit, gateways, quotes
 from deck.leasing import covered_until
-from deck.models import CreditEntry
+from deck.models import CreditEntry, Offer
+from deck.stock import holds, loans, offers
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """One stored offer, as it stands for the reader."""
+
+    offer: Offer
+    most_copies: int
+    place: holds.Place | None
+    waiting: int
+    is_own: bool
 
 
 def read_choice(data: QueryDict) -> tuple[int, int]:
@@ -27,9 +41,12 @@ def read_shown_price(data: QueryDict) -> int | None:
     return int(shown) if shown.isascii() and shown.isdigit() and len(shown) < 5 else None
 
 
-def url_with_choice(game: Game, months: int, copies: int, *, renew: bool = False) -> str:
-    choice = {"months": months, "copies": copies} | ({"renew": 1} if renew else {})
-    return f"{game.get_absolute_url()}?{urlencode(choice)}#lease"
+def url_with_choice(
+    game: Game, months: int, copies: int, platform: str = "", *, renew: bool = False
+) -> str:
+    choice = {"months": months, "copies": copies, "platform": platform, "renew": int(renew)}
+    given = {name: value for name, value in choice.items() if value}
+    return f"{game.get_absolute_url()}?{urlencode(given)}#lease"
 
 
 def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
@@ -49,8 +66,42 @@ def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
     try:
         quotes.check_can_be_leased(game)
     except WrongState as refusal:
-        context["obstacle"] = refusal.message
+        return context | {"obstacle": refusal.message}
+    return context | _stock(request, game, context["quote"].copies)
+
+
+def _stock(request: HttpRequest, game: Game, copies: int) -> dict[str, Any]:
+    user = member_or_none(request)
+    if not (shelves := [_shelf(offer, user) for offer in offers.stored(game)]):
+        return {"leasable": True}
+    leasable = [shelf for shelf in shelves if shelf.most_copies]
+    context: dict[str, Any] = {"shelves": shelves, "leasable": leasable}
+    if not leasable:
+        return context
+    chosen = max(leasable, key=lambda shelf: _likelihood(shelf, request.GET))
+    most = max(copies, *(shelf.most_copies for shelf in leasable))
+    context |= {"chosen": chosen, "copy_counts": range(1, most + 1)}
+    try:
+        loans.check_in_stock(chosen.offer, user.pk if user else None, copies)
+    except WrongState as refusal:
+        context["shortage"] = refusal.message
     return context
+
+
+def _likelihood(shelf: Shelf, asked: QueryDict) -> tuple[bool, ...]:
+    offer = shelf.offer
+    is_asked = asked.get("platform") == offer.platform or asked.get("offer") == str(offer.pk)
+    return is_asked, bool(shelf.place), shelf.is_own
+
+
+def _shelf(offer: Offer, user: User | None) -> Shelf:
+    most = loans.most_copies(offer, user.pk if user else None)
+    if offer.is_unlimited:
+        return Shelf(offer, most, None, 0, is_own=False)
+    hold = offer.holds.filter(user=user).first() if user else None
+    is_own = bool(user) and offer.loans.filter(owner=user).exists()
+    waiting = 0 if most or hold else offer.holds.filter(ready_until=None).count()
+    return Shelf(offer, most, holds.place_of(hold) if hold else None, waiting, is_own)
 
 
 def _members_own(request: HttpRequest, game: Game) -> dict[str, Any]:

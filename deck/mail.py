@@ -75,6 +75,10 @@ def about_answer(problem: OrderProblem) -> None:
     _send("answered", problem.pk, problem.order.user, problem=problem)
 
 
+def about_stock(user: User, news: str, advice: str, url: str) -> None:
+    _send("stock", None, user, news=news, advice=advice, url=url)
+
+
 def about_held_payment(payment: Payment) -> None:
     _send("held", payment.pk, payment.order.user, payment=payment)
 

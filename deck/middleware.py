@@ -4,13 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import cached_property
 
+from catalog.models import Game
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from deck.access import default_directions, leases_open_to
-from deck.models import Lease, LeaseSeat
+from deck.models import Lease, LeaseSeat, Offer
+from deck.stock import offers
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -34,8 +37,11 @@ class RequestDeck:
         return list(leases.active().values_list("game_id", flat=True))
 
     @cached_property
-    def has_default_access(self) -> bool:
-        return default_directions() is not None
+    def needs_own_access(self) -> bool:
+        return settings.STRIPE_IS_LIVE and not default_directions()
+
+    def offers_of(self, game: Game) -> list[Offer]:
+        return offers.all_of(game)
 
     def leased_with(self, game_id: int) -> dict[int, int]:
         leases = Lease.objects.genuine()

@@ -10,10 +10,11 @@ from catalog.models import Game, Status
 from catalog.pricing import MIN_PRICE
 from catalog.services import current_monthly_price
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
-from deck.access import default_directions, directions_for
+from deck.access import default_directions
+from deck.models.orders import MOST_COPIES
 
 DISCOUNT_PERCENT = {1: 0, 3: 5, 6: 10, 12: 15}
-COPIES = range(1, 10)
+COPIES = range(1, MOST_COPIES + 1)
 DEFAULT_MONTHS, DEFAULT_COPIES = 3, 1
 
 
@@ -62,7 +63,7 @@ def check_can_be_leased(game: Game) -> None:
         raise WrongState(f"{game.title} is not on offer.", code="not_on_offer")
     if game.is_upcoming:
         raise WrongState(f"{game.title} is not out yet.", code="not_released")
-    if settings.STRIPE_IS_LIVE and not directions_for(game):
+    if settings.STRIPE_IS_LIVE and not (game.has_own_access or default_directions()):
         # Nobody pays for nothing.
         raise WrongState(f"{game.title} cannot be leased yet.", code="no_access_instructions")
 
@@ -76,5 +77,5 @@ def off_offer(way: str) -> Q:
     off = games(status__in=[status for status in Status if status != Status.PUBLISHED])
     off |= games(is_unreleased=True) | games(released_on__gt=timezone.localdate())
     if settings.STRIPE_IS_LIVE and not default_directions():
-        off |= games(access_url="", access_instructions="")
+        off |= games(access_url="", access_instructions="", free_units=None)
     return off

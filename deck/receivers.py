@@ -7,6 +7,7 @@ from catalog.signals import pre_merge
 from deck.leasing import line_up, recount_leases
 from deck.models import LeaseSeat
 from deck.quotes import COPIES
+from deck.stock.merging import move_stock
 
 
 @receiver(pre_merge)
@@ -22,6 +23,7 @@ def move_leases(kept: Game, other: Game, **kwargs: Any) -> None:
     for seat in other.lease_seats.all():
         _move_seat(seat, kept)
     recount_leases(kept.pk)
+    move_stock(kept, other)
 
 
 def _move_seat(seat: LeaseSeat, kept: Game) -> None:

@@ -13,10 +13,11 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import BadInput, Unavailable, WrongState
 from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import leasing, ledger, mail, returns, settlement, shares
-from deck.locks import lock_member, lock_order
+from deck.locks import lock_order
 from deck.models import Order, OrderLine, OrderProblem, Payment, Refund
 from deck.models.payments import UNDER_WAY
 from deck.problems import report_problem
+from deck.stock import loans
 
 Kind = OrderProblem.Kind
 LineState = Literal["none", "asked", "pending", "refunded"]
@@ -25,7 +26,6 @@ LineState = Literal["none", "asked", "pending", "refunded"]
 def _lock(payment: Payment) -> Payment:
     """Raises the order's version too, so that a sync under way does not write over the change."""
     order = lock_order(payment.order_id)
-    lock_member(order.user_id)
     Order.objects.filter(pk=order.pk).update(version=F("version") + 1)
     return Payment.objects.select_related("order").get(pk=payment.pk)
 
@@ -150,6 +150,7 @@ def accept(payment: Payment) -> None:
     leasing.follow_renewal(payment.order)
     payment.order.save(update_fields=["status"])
     _answer(payment.problems.filter(kind=Kind.MISMATCH), "Accepted.")
+    loans.follow_order(payment.order)
 
 
 @transaction.atomic

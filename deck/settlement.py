@@ -15,11 +15,12 @@ from django.utils import timezone
 from deck import credit, going_live, leasing, ledger, mail, stopping
 from deck.gateways import gateway_of
 from deck.gateways.base import Charge, Declined, IdempotencyKeySpent, OrderState
-from deck.locks import lock_member, lock_order
+from deck.locks import lock_order
 from deck.models import Order, OrderProblem, OrderStatus, ProcessedEvent, Refund, Renewal
 from deck.models.orders import PAYABLE, RENEWING, SUBSCRIBED, UNFINISHED
 from deck.models.payments import UNDER_WAY
 from deck.problems import report_problem
+from deck.stock import loans
 
 SOON, AN_HOUR, A_DAY = timedelta(minutes=5), timedelta(hours=1), timedelta(days=1)
 
@@ -50,7 +51,6 @@ def _catch_up(order_id: UUID, event_id: str = "", intent: str = "", in_full: boo
         with transaction.atomic():
             order = lock_order(order_id)
             if order.version == seen.version:
-                lock_member(order.user_id)
                 _apply(order, state)
                 if event_id:
                     ProcessedEvent.claim(event_id)
@@ -92,6 +92,7 @@ def _apply(order: Order, state: OrderState) -> None:
     order.sync_at = _next_look(order)
     order.version += 1
     order.save()
+    loans.follow_order(order)
 
 
 def _next_look(order: Order) -> datetime | None:

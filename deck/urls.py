@@ -1,6 +1,6 @@
 from django.urls import path
 
-from deck.views import buying, my_deck, orders, paying
+from deck.views import buying, my_deck, orders, paying, stock
 
 urlpatterns = [
     path("cart", buying.cart, name="cart"),
@@ -12,6 +12,8 @@ urlpatterns = [
     path("deck/games/<int:game_id>", my_deck.leased_game, name="leased_game"),
     path("deck/games/<int:game_id>/seats/<int:number>", my_deck.invite, name="invite_to_seat"),
     path("deck/seats/<int:seat_id>/free", my_deck.free_seat, name="free_seat"),
+    path("deck/queue/<int:game_id>", stock.queue, name="queue"),
+    path("deck/downloads/<uuid:download_id>", stock.download, name="download"),
     path("seat/<slug:token>", my_deck.seat_invitation, name="seat_invitation"),
     path("deck/cards", orders.portal, name="portal"),
     path("deck/orders", orders.orders, name="orders"),

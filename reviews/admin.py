@@ -82,7 +82,7 @@ class ReviewAdmin(EditingAdmin[Review]):
 
 @admin.register(QueuedReview)
 class QueueAdmin(Titled, ReviewAdmin):
-    waiting = Waiting("Reported reviews", is_in_queue=True)
+    waiting = [Waiting("Reported reviews", is_in_queue=True)]
     list_title = "Reported reviews: tick some, and choose an action"
     list_display = ["game", "user", "rating", "text", "reported"]
     list_filter = ["reports__reason"]

@@ -12,6 +12,8 @@ from crosshoc_site.foundation.accounts import tokens
 from crosshoc_site.foundation.accounts.models import User
 from deck import checkout, settlement
 from deck.gateways import trial
+from deck.models import Offer
+from deck.stock import downloads, units
 from neocrush.matches.models import Match, Mode
 from neocrush.matches.services import start_solo
 from reviews.models import Review
@@ -83,3 +85,15 @@ class Api:
 
 def start_practice(user, time_limit):
     return start_solo(user, Match(mode=Mode.PRACTICE, time_limit=time_limit))
+
+
+def stock(game, *texts, platform="PC", kind="key"):
+    offer = Offer.objects.filter(game=game, platform=platform).first()
+    units.save_offer(offer := offer or Offer(game=game, platform=platform, kind=kind), texts)
+    return offer
+
+
+def attach(game, data, name="setup.exe"):
+    download = downloads.begin(game, name, len(data), 0, "")
+    downloads.receive(download, 0, len(data), BytesIO(data))
+    return download

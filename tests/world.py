@@ -17,6 +17,7 @@ from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.support.models import Feedback
 from deck import access, checkout, credit, settlement
 from deck.gateways import trial
+from deck.stock import holds
 from neocrush.achievements.sharing import score_url
 from neocrush.chat import services as chat
 from neocrush.clubs.models import Role
@@ -27,7 +28,7 @@ from neocrush.play.settle import settle_finished_games
 from neocrush.solo.models import DailyEntry
 from neocrush.tournaments.models import Tournament
 from reviews import services as reviews
-from tests.factories import Api, buy, make_game, make_user, picture_file
+from tests.factories import Api, attach, buy, make_game, make_user, picture_file, stock
 from tests.neocrush.clubs.conftest import Clubhouse
 from tests.neocrush.conftest import GAMES, Table
 from tests.neocrush.engine.test_goals import FOUR
@@ -60,7 +61,12 @@ def _store(w):
     labels = {"genres": ["RPG"], "platforms": [MARKUP], "developers": [MARKUP], "tags": [MARKUP]}
     w.game = make_game(f"Quest {MARKUP}", description=MARKUP, access_instructions=MARKUP, **labels)
     w.other_game = make_game("Moss", **labels)
+    stock(w.game, *(f"{MARKUP} {n}" for n in range(3)), platform=MARKUP, kind="copy")
+    w.download = attach(w.game, b"A game", MARKUP)
     w.lease = buy(w.member, w.game, copies=3)
+    w.sold_out = make_game("Ivy")
+    stock(w.sold_out)
+    holds.join(w.member, w.sold_out)
     w.renewing = checkout.place_order(w.member, make_game("Fern"), 1, 1, auto_renew=True)
     trial.pay(w.renewing)
     settlement.sync(w.renewing.pk)

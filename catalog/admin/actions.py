@@ -106,7 +106,7 @@ def delete_selected(
     model_admin: Any, request: HttpRequest, games: GameQuerySet
 ) -> HttpResponse | None:
     if "confirmed" not in request.POST:
-        held = curating.on_record(games).count()
+        held = curating.undeletable(games).count()
         return _asking_first(request, games, title="Delete games", held=held, button="Delete them")
     doomed = {game.pk: game for game in games.only("title", "released_on")}
     archived = [doomed.pop(pk) for pk in curating.delete_games(list(doomed))]

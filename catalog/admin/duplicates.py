@@ -21,7 +21,7 @@ def _described(game: Game) -> str:
 
 @admin.register(PossibleDuplicate)
 class DuplicateAdmin(Titled, admin.ModelAdmin[PossibleDuplicate]):
-    waiting = Waiting("Possible duplicates", is_dismissed=False)
+    waiting = [Waiting("Possible duplicates", is_dismissed=False)]
     list_title = "Games that may be one"
     actions = ["dismiss"]
     list_display = ["one", "the_other", "decide"]

@@ -22,6 +22,7 @@ from crosshoc_site.foundation.admin.mixins import AutocompletingAdmin
 from crosshoc_site.foundation.files.images import PictureField
 
 ARCHIVE_INSTEAD = "Members have ordered it, so it stays on record. Set its status to Archived."
+STAYS = "It has orders, stock or downloads, so it stays on record. Set its status to Archived."
 
 
 class GameForm(forms.ModelForm[Game]):
@@ -168,8 +169,8 @@ class GameAdmin(ReinsertsInlineRows, EditingAdmin[Game], AutocompletingAdmin[Gam
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Django would list each order and lease in the way, which curators may not see."""
-        if held := curating.on_record(Game.objects.filter(pk__in=[game.pk for game in objs])):
-            return [], {}, set(), [f"{game}. {ARCHIVE_INSTEAD}" for game in held]
+        if held := curating.undeletable(Game.objects.filter(pk__in=[game.pk for game in objs])):
+            return [], {}, set(), [f"{game}. {STAYS}" for game in held]
         return super().get_deleted_objects(objs, request)
 
     def delete_model(self, request: HttpRequest, obj: Game) -> None:

@@ -26,11 +26,13 @@ TO_UNDO = ["catalog.change_importjob", "catalog.change_game", "catalog.delete_ga
 
 @admin.register(ImportJob)
 class ImportAdmin(admin.ModelAdmin[ImportJob]):
-    waiting = Waiting(
-        "Unfinished imports",
-        "?stage__in=stopped,failed",
-        stage__in=[Stage.STOPPED, Stage.FAILED],
-    )
+    waiting = [
+        Waiting(
+            "Unfinished imports",
+            "?stage__in=stopped,failed",
+            stage__in=[Stage.STOPPED, Stage.FAILED],
+        )
+    ]
     list_display = ["file_name", "stage", "started_by", "created_at"]
     list_filter = ["stage"]
     list_select_related = ["uploaded_by"]

@@ -10,13 +10,16 @@ from django.db.models import Q
 from catalog.browse import periods
 from catalog.browse.overview import Overview
 from catalog.browse.query import LABELS, CatalogQuery
-from catalog.models.games import FIT_FOR_TOP, by_any_studio
+from catalog.decks import Deck
+from catalog.models.games import FIT_FOR_TOP, HAS_OWN_ACCESS, SOLD_OUT, by_any_studio
 
 NOTHING = Q(pk__in=[])
 
 
-def on_games(query: CatalogQuery, overview: Overview) -> list[Q]:
+def on_games(query: CatalogQuery, overview: Overview, deck: Deck) -> list[Q]:
     conditions = _on_both(query, overview) + [FIT_FOR_TOP] * query.is_top
+    if query.available:
+        conditions += [~SOLD_OUT] + [HAS_OWN_ACCESS] * deck.needs_own_access
     if query.developer:
         conditions.append(by_any_studio(label_ids("developer", query, overview)))
     if query.section == "new":
@@ -25,8 +28,10 @@ def on_games(query: CatalogQuery, overview: Overview) -> list[Q]:
     return conditions
 
 
-def on_counts(query: CatalogQuery, overview: Overview) -> list[Q]:
+def on_counts(query: CatalogQuery, overview: Overview, deck: Deck) -> list[Q]:
     conditions = _on_both(query, overview) + [Q(is_fit_for_top=True)] * query.is_top
+    if query.available:
+        conditions += [Q(is_sold_out=False)] + [Q(is_with_access=True)] * deck.needs_own_access
     if query.developer:
         conditions.append(has_any_id("developer", label_ids("developer", query, overview)))
     return conditions
@@ -60,6 +65,8 @@ def _by_dates(query: CatalogQuery, overview: Overview) -> list[Q]:
     today, conditions = overview.today, []
     if query.section == "new":
         conditions.append(periods.new_releases(today))
+    if query.available:
+        conditions.append(Q(is_unreleased=False, release_key__lte=today))
     if query.range:
         conditions.append(periods.released_in(query.range, query.calendar_month, query.day, today))
     if query.metric not in ("", "all-time"):

@@ -29,6 +29,7 @@ BOUNDS = {
 NAMED = ("genre", "exclude", *LABELS)
 GOES_WITH = {"range": ["month", "day"]}
 QUICK_FILTERS: list[tuple[str, str, Any]] = [
+    ("Available now", "available", True),
     ("New releases", "section", "new"),
     ("Up to $15", "price_max", Decimal(15)),
     ("Rated 9 and up", "rating_min", Decimal(9)),
@@ -156,6 +157,7 @@ class Controls:
             and f"{query.day} {query.calendar_month:%B}",
             "metric": query.metric and metric_name(query.metric),
             "mine": MINE.get(query.mine),
+            "available": query.available and "Available now",
         } | {name: form.format(written[name]) for name, form in BOUNDS.items() if name in written}
         filters = [
             Filter(name, str(label), query.without(name, *GOES_WITH.get(name, [])))

@@ -74,12 +74,12 @@ class Listing:
 
     def matching(self, query: CatalogQuery) -> GameQuerySet:
         """In no order. For a top list, these are all the games that could be in it."""
-        filters = conditions.on_games(query, self.overview)
+        filters = conditions.on_games(query, self.overview, self.deck)
         return self.listed.filter(*filters, *self._searched_or_own(query))
 
     def counted(self, query: CatalogQuery) -> Counted:
         """The same games as `matching`, to be counted."""
-        filters = conditions.on_counts(query, self.overview)
+        filters = conditions.on_counts(query, self.overview, self.deck)
         narrowed = self._searched_or_own(query)
         return Counted(
             self.overview.revision,

@@ -59,6 +59,7 @@ class CatalogQuery:
     year_max: int | None = None
     rating_min: Decimal | None = None
     price_max: Decimal | None = None
+    available: bool = False
     adult: bool = False
     sort: str = "relevance"
     page: int = 1
@@ -169,6 +170,7 @@ READERS: dict[str, forms.Field] = {
     "year_max": _YEAR,
     "rating_min": forms.DecimalField(min_value=0, max_value=10, decimal_places=4),
     "price_max": forms.DecimalField(min_value=0, max_value=10**6, decimal_places=4),
+    "available": Word(synonyms={"1": True, "now": True, "true": True, "0": False}),
     "adult": Word(synonyms={"1": True, "0": False}),
     "sort": Word(*SORTS, synonyms=OLDER_SORTS),
     "page": forms.IntegerField(min_value=1, max_value=10**9),

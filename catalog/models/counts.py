@@ -20,6 +20,8 @@ class CountedGame(models.Model):
     is_adult = models.BooleanField()
     is_unreleased = models.BooleanField()
     is_fit_for_top = models.BooleanField()
+    is_sold_out = models.BooleanField(default=False)
+    is_with_access = models.BooleanField(default=False)
     badge = models.CharField(max_length=12)
     release_precision = models.CharField(max_length=7)
     # On PostgreSQL, a migration gives each of these a GIN index.

@@ -31,6 +31,10 @@ FIT_FOR_TOP = Q(imported_score__isnull=False) | Q(review_count__gte=MIN_REVIEWS_
 CARD_FIELDS = ["title", "slug", "status", "badge", "cover", "cover_url", "scene", "genre_keys"]
 CARD_FIELDS += ["released_on", "release_key", "release_precision", "rating_tenths", "monthly_price"]
 CARD_FIELDS += ["credits", "is_sample", "is_unreleased", "access_url", "access_instructions"]
+CARD_FIELDS += ["free_units"]
+SOLD_OUT = Q(free_units=0, free_units__isnull=False)
+# As `Game.has_own_access`.
+HAS_OWN_ACCESS = ~Q(access_url="", access_instructions="") | Q(free_units__isnull=False)
 # After any position that staff are likely to have given.
 LAST_POSITION = 100
 
@@ -173,6 +177,8 @@ class Game(models.Model):
     review_sum = models.PositiveIntegerField(default=0, editable=False)
     lease_count = models.PositiveIntegerField(default=0, editable=False)
     wish_count = models.PositiveIntegerField(default=0, editable=False)
+    # Null while any number can lease it.
+    free_units = models.PositiveIntegerField(null=True, editable=False)
 
     # Stored so that lists need no joins; derived.py works them out. None is ever null, so the
     # unknown sorts last on every database.
@@ -267,6 +273,11 @@ class Game(models.Model):
     @property
     def is_on_offer(self) -> bool:
         return self.status == Status.PUBLISHED and not self.is_upcoming
+
+    @property
+    def has_own_access(self) -> bool:
+        """Whether a lease has something to hand over, without the site's default access."""
+        return bool(self.access_url or self.access_instructions) or self.free_units is not None
 
     @property
     def _is_dated_ahead(self) -> bool:

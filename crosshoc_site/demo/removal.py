@@ -9,7 +9,8 @@ from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.foundation.accounts.models import User
 from deck import credit
 from deck.leasing import recount_leases
-from deck.models import CreditEntry, Lease, Order, Payment, Provider
+from deck.models import CreditEntry, Lease, Loan, Order, Payment, Provider
+from deck.samples import remove_stock
 from neocrush.activities.services import guilds
 from neocrush.clubs.models import Club, Membership
 from neocrush.clubs.services import clubs
@@ -71,6 +72,7 @@ def _remove_games() -> int:
     samples = Game.objects.filter(is_sample=True)
     studios = list(Developer.objects.filter(games__in=samples).values_list("pk", flat=True))
     platforms = list(Platform.objects.filter(games__in=samples).values_list("pk", flat=True))
+    remove_stock()
     count = _delete(samples.filter(order_lines=None))
     # Those that are left were ordered with real money, and must stay on record.
     samples.update(status=Status.ARCHIVED)
@@ -98,6 +100,8 @@ def _remove_accounts() -> int:
         catalog.set_wish(wish.user, wish.game_id, wished=False)
     samples = User.objects.filter(is_sample=True)
     CreditEntry.objects.filter(user__in=samples.filter(orders=None)).delete()
-    count = _delete(samples.filter(orders=None))
+    # A real unit that one of them was given has yet to be reclaimed.
+    shown = Loan.objects.exclude(shown_to=None).values("shown_to")
+    count = _delete(samples.filter(orders=None, loans=None).exclude(pk__in=shown))
     samples.update(is_active=False)
     return count

@@ -43,7 +43,7 @@ class StatusFilter(admin.SimpleListFilter):
 
 @admin.register(DBTaskResult)
 class TaskAdmin(Titled, ReadOnly, admin.ModelAdmin[Task]):
-    waiting = Waiting("Failed mail and tasks", "?status__exact=FAILED", status="FAILED")
+    waiting = [Waiting("Failed mail and tasks", "?status__exact=FAILED", status="FAILED")]
     list_title = "Mail and other tasks"
     # One column, so that a phone shows the reason too.
     list_display = ("summary",)
@@ -126,7 +126,7 @@ def _import_of(task: Task) -> ImportJob | None:
 @admin.register(JobRun)
 class JobAdmin(Titled, ReadOnly, admin.ModelAdmin[JobRun]):
     list_title = "Scheduled jobs"
-    waiting = Waiting("Failing jobs", "?is_failing__exact=1", is_failing=True)
+    waiting = [Waiting("Failing jobs", "?is_failing__exact=1", is_failing=True)]
     list_display = ("name", "last_success", "last_failure")
     list_filter = ("is_failing",)
     ordering = ("-is_failing", "name")

@@ -32,7 +32,7 @@ from reviews.models import Review
 
 # Rows of these models go on pointing to the emptied account. Those of any other are deleted.
 KEPT = {
-    *("deck.Order", "deck.Lease", "deck.CreditEntry", "deck.Refund"),
+    *("deck.Order", "deck.Lease", "deck.CreditEntry", "deck.Refund", "deck.Loan"),
     *("matches.Match", "matches.Seat", "tournaments.Tournament", "tournaments.Entrant"),
     *("competition.PlayerStats", "competition.RatedResult", "competition.SeasonEntry"),
     *("rewards.Trophy", "catalog.ImportJob", "admin.LogEntry", "clubs.Club", "clubs.Guild"),

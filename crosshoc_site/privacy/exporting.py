@@ -28,6 +28,8 @@ FILES = {
     "store/leases": ("deck.Lease", "user"),
     "store/seats-given": ("deck.LeaseSeat", "owner"),
     "store/seats-held": ("deck.LeaseSeat", "holder"),
+    "store/units": ("deck.Loan", "owner"),
+    "store/queues": ("deck.Hold", "user"),
     "store/stripe-customer": ("deck.StripeCustomer", "user"),
     "store/reviews": ("reviews.Review", "user"),
     "store/review-votes": ("reviews.Vote", "user"),

@@ -14,6 +14,7 @@ from crosshoc_site.foundation.realtime import backlog
 from crosshoc_site.foundation.web.asgi import Message, Receive, Scope, Send
 from crosshoc_site.foundation.web.refusals import AddressTooLong, Refusal, TooLarge
 from crosshoc_site.pages import errors
+from crosshoc_site.server.downloads import is_download, send_download
 from crosshoc_site.server.lanes import Lane
 
 logger = logging.getLogger(__name__)
@@ -55,6 +56,9 @@ class PageBridge:
             try:
                 _check_head(scope)
                 _check_proxy(scope)
+                if is_download(scope):
+                    await send_download(scope, receive, send)
+                    return
                 size = await _spool(receive, body)
             except ClientLeft:
                 return

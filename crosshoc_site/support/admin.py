@@ -8,7 +8,7 @@ from crosshoc_site.support.models import Feedback, Policy
 
 @admin.register(Feedback)
 class FeedbackAdmin(EditingAdmin[Feedback]):
-    waiting = Waiting("Feedback to read", "?is_handled__exact=0", is_handled=False)
+    waiting = [Waiting("Feedback to read", "?is_handled__exact=0", is_handled=False)]
     list_display = ["__str__", "topic", "user", "created_at", "is_handled"]
     list_editable = ["is_handled"]
     list_filter = ["is_handled", "topic"]

@@ -1,3 +1,3 @@
-from deck.admin import credit, orders, payments, problems
+from deck.admin import credit, downloads, offers, orders, payments, problems, units
 
-__all__ = ["credit", "orders", "payments", "problems"]
+__all__ = ["credit", "downloads", "offers", "orders", "payments", "problems", "units"]

@@ -22,6 +22,7 @@ class LineInline(ReadOnly, admin.TabularInline[OrderLine, Order]):
     model = OrderLine
     readonly_fields: ClassVar[Any] = [
         "title",
+        "platform",
         "months",
         "copies",
         in_dollars("per_copy_cents", "a copy"),

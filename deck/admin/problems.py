@@ -26,7 +26,7 @@ class ClosingForm(forms.ModelForm[OrderProblem]):
 class OrderProblemAdmin(Titled, admin.ModelAdmin[OrderProblem]):
     """The open ones. An order's own page has those that are closed too."""
 
-    waiting = Waiting("Orders to review", closed_at=None)
+    waiting = [Waiting("Orders to review", closed_at=None)]
     form = ClosingForm
     list_title = "Orders that need review"
     list_display = ["kind", "member", "its_order", "what_happened", "created_at", "money"]

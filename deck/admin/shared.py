@@ -25,9 +25,9 @@ def in_dollars(name: str, description: str) -> Callable[[Any], str]:
     return shown
 
 
-def link_to(row: Model) -> str:
+def link_to(row: Model, label: str = "") -> str:
     address = reverse(f"admin:deck_{row._meta.model_name}_change", args=[row.pk])
-    return format_html('<a href="{}">{}</a>', address, row)
+    return format_html('<a href="{}">{}</a>', address, label or row)
 
 
 def csv_export(columns: Mapping[str, str]) -> Callable[..., Any]:

@@ -4,14 +4,19 @@ from deck.models.leases import DefaultAccess, Lease, LeaseSeat
 from deck.models.orders import Order, OrderLine, OrderProblem, OrderStatus, Provider, Renewal
 from deck.models.payments import Dispute, Payment, Refund
 from deck.models.records import ProcessedEvent, StripeCustomer, TrialSession
+from deck.models.stock import Download, Hold, Loan, Offer, Unit
 
 __all__ = [
     "CartLine",
     "CreditEntry",
     "DefaultAccess",
     "Dispute",
+    "Download",
+    "Hold",
     "Lease",
     "LeaseSeat",
+    "Loan",
+    "Offer",
     "Order",
     "OrderLine",
     "OrderProblem",
@@ -23,4 +28,5 @@ __all__ = [
     "Renewal",
     "StripeCustomer",
     "TrialSession",
+    "Unit",
 ]

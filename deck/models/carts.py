@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 
 from catalog.models import Game
+from catalog.models.labels import MAX_LABEL_LENGTH
 
 
 class CartLine(models.Model):
@@ -9,6 +10,7 @@ class CartLine(models.Model):
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="cart_lines", db_index=False
     )
     game = models.ForeignKey(Game, models.CASCADE, related_name="cart_lines")
+    platform = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True)
     months = models.PositiveSmallIntegerField()
     copies = models.PositiveSmallIntegerField()
     # Only to tell the member that it has changed. It is never what is charged.

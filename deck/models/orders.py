@@ -8,8 +8,10 @@ from django.utils import timezone
 
 from catalog.models import Game
 from catalog.models.games import MAX_TITLE_LENGTH
+from catalog.models.labels import MAX_LABEL_LENGTH
 
 CURRENCY = "usd"
+MOST_COPIES = 9
 
 
 class Provider(models.TextChoices):
@@ -128,6 +130,9 @@ class OrderLine(models.Model):
     order = models.ForeignKey(Order, models.CASCADE, related_name="lines")
     game = models.ForeignKey(Game, models.PROTECT, related_name="order_lines")
     title = models.CharField(max_length=MAX_TITLE_LENGTH)
+    platform = models.CharField(max_length=MAX_LABEL_LENGTH, blank=True)
+    # Set only if the lease comes with units.
+    offer = models.ForeignKey("Offer", models.PROTECT, null=True, related_name="order_lines")
     months = models.PositiveSmallIntegerField()
     copies = models.PositiveSmallIntegerField()
     monthly_price_cents = models.PositiveIntegerField()
@@ -160,7 +165,8 @@ class OrderLine(models.Model):
 
     @property
     def terms(self) -> str:
-        return f"{self.term} · {self.copies} {'copy' if self.copies == 1 else 'copies'}"
+        copies = f"{self.copies} {'copy' if self.copies == 1 else 'copies'}"
+        return " · ".join(filter(None, [self.platform, self.term, copies]))
 
 
 class OrderProblem(models.Model):

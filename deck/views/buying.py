@@ -33,9 +33,9 @@ def quote(request: HttpRequest, game_id: int) -> HttpResponse:
     status = 422 if "problem" in context else 200
     response = render(request, "deck/breakdown.html", context, status=status)
     # With the choice in the address, a reload or going back from the checkout keeps it.
-    chosen = url_with_choice(
-        game, context["quote"].months, context["quote"].copies, renew=context["renew"]
-    )
+    terms = context["quote"].months, context["quote"].copies
+    platform = context["chosen"].offer.platform if "chosen" in context else ""
+    chosen = url_with_choice(game, *terms, platform, renew=context["renew"])
     return replace_url(response, urldefrag(chosen).url)
 
 
@@ -44,34 +44,34 @@ def lease(request: PageRequest, game_id: int) -> HttpResponse:
     game = open_game(request, game_id)
     back = game.get_absolute_url()
     try:
-        months, copies = read_choice(request.POST)
-        back = url_with_choice(game, months, copies, renew="renew" in request.POST)
+        item = _item_in(request, game)
+        terms = item.quote.months, item.quote.copies, item.platform
+        back = url_with_choice(game, *terms, renew="renew" in request.POST)
         if "only_quote" in request.POST:
             return see_other(back)
         if "to_cart" in request.POST:
-            return _add_to_cart(request, game, months, copies)
-        return _lease_now(request, game, months, copies, back)
+            return _add_to_cart(request, item)
+        return _lease_now(request, item, back)
     except Refusal as refusal:
         return explain(request, refusal, back)
 
 
-def _add_to_cart(request: HttpRequest, game: Game, months: int, copies: int) -> HttpResponse:
+def _item_in(request: HttpRequest, game: Game) -> checkout.Item:
+    return checkout.item_for(game, *read_choice(request.POST), request.POST.get("platform", ""))
+
+
+def _add_to_cart(request: HttpRequest, item: checkout.Item) -> HttpResponse:
     if "renew" in request.POST:
         raise WrongState("A cart is prepaid. Untick auto-renew, or lease this game by itself.")
-    Cart(request).put(game, months, copies, read_shown_price(request.POST))
-    messages.success(request, f"{game.title} is in your cart.")
+    Cart(request).put(item, read_shown_price(request.POST))
+    messages.success(request, f"{item.game.title} is in your cart.")
     return see_other(reverse("cart"))
 
 
-def _lease_now(
-    request: PageRequest, game: Game, months: int, copies: int, back: str
-) -> HttpResponse:
+def _lease_now(request: PageRequest, item: checkout.Item, back: str) -> HttpResponse:
     if not (user := member_or_none(request)):
         return sign_in_first(request, then=back)
-    item, shown = (
-        checkout.Item(game, quotes.quote_for(game, months, copies)),
-        read_shown_price(request.POST),
-    )
+    shown = read_shown_price(request.POST)
     if shown not in (None, item.quote.monthly_price):
         change = f"from ${shown} to ${item.quote.monthly_price} a month"
         raise WrongState(f"The price has changed {change}. Nothing was charged.")
@@ -109,7 +109,7 @@ def change_cart(request: HttpRequest, game_id: int) -> HttpResponse:
             Cart(request).remove(game_id)
         else:
             game = open_game(request, game_id)
-            Cart(request).put(game, *read_choice(request.POST), read_shown_price(request.POST))
+            Cart(request).put(_item_in(request, game), read_shown_price(request.POST))
     except Refusal as refusal:
         messages.error(request, refusal.message)
     return see_other(reverse("cart"))

@@ -21,6 +21,7 @@ from crosshoc_site.foundation.web.refusals import NotFound, Refusal
 from deck import access, credit, lost_seats
 from deck.holdings import Holding, holdings_of
 from deck.models import LeaseSeat, OrderStatus
+from deck.stock import delivery, holds
 from deck.views.refusals import explain
 
 A_PAGE = 24
@@ -66,6 +67,7 @@ def my_deck(request: MemberRequest) -> HttpResponse:
         )
         for seat in (() if page.has_previous() else seats)
     ]
+    queued = () if page.has_previous() else user.holds.select_related("offer__game")
     is_held = Q(payments__is_held=True, payments__revoked_at=None)
     waiting = user.orders.filter(Q(status=OrderStatus.PROCESSING) | is_held).distinct()
     context = {
@@ -74,6 +76,7 @@ def my_deck(request: MemberRequest) -> HttpResponse:
         "page": page,
         "shared": [row for row in shared if any(row[2:])],
         "waiting": waiting,
+        "places": [(holds.place_of(hold), maker.card(hold.offer.game)) for hold in queued],
         "credit_cents": credit.balance_of(user.pk),
     }
     return render(request, "deck/my_deck.html", context)
@@ -93,6 +96,8 @@ def leased_game(request: MemberRequest, game_id: int) -> HttpResponse:
         "card": card,
         "until": until,
         "directions": access.directions_for(game) if until else None,
+        "deliveries": delivery.deliveries_to(user, game.pk),
+        "downloads": game.downloads.filter(is_complete=True) if until else None,
         "rows": [(holding, card) for holding in reversed(holdings)],
         "seats": [
             (

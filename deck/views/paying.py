@@ -96,7 +96,9 @@ def _tell_outcome(request: HttpRequest, order: Order) -> str:
     if order.is_from_cart:
         return reverse("cart")
     line = order.lines.select_related("game")[0]
-    return url_with_choice(line.game, line.months, line.copies, renew=order.auto_renew)
+    return url_with_choice(
+        line.game, line.months, line.copies, line.platform, renew=order.auto_renew
+    )
 
 
 @csrf_exempt

@@ -12,7 +12,7 @@ from neocrush.chat.models import Message, Silence
 
 @admin.register(Message)
 class MessageAdmin(ReadOnly, admin.ModelAdmin[Message]):
-    waiting = Waiting("Reported chat messages", "?is_reported__exact=1", is_reported=True)
+    waiting = [Waiting("Reported chat messages", "?is_reported__exact=1", is_reported=True)]
     actions = ["keep", "hide", "silence", "ban"]
     list_display = ["text", "author", "room", "sent_at", "report_count", "is_hidden"]
     list_filter = ["is_reported", "is_hidden"]

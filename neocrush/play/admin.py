@@ -13,12 +13,14 @@ from neocrush.play.settle import pass_held_result, void
 
 @admin.register(Seat)
 class SeatAdmin(ReadOnly, admin.ModelAdmin[Seat]):
-    waiting = Waiting(
-        "Results held for their pace",
-        "?is_held__exact=1&game__status__exact=completed",
-        is_held=True,
-        game__status=Status.COMPLETED,
-    )
+    waiting = [
+        Waiting(
+            "Results held for their pace",
+            "?is_held__exact=1&game__status__exact=completed",
+            is_held=True,
+            game__status=Status.COMPLETED,
+        )
+    ]
     actions = ["pass_results", "void_games", "ban_players"]
     exclude = ["board", "stored_fight"]
     list_display = [

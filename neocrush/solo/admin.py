@@ -9,7 +9,7 @@ from neocrush.solo.services import levels
 
 @admin.register(Level)
 class LevelAdmin(ReadOnly, admin.ModelAdmin[Level]):
-    waiting = Waiting("Reported levels", "?is_reported__exact=1", is_reported=True)
+    waiting = [Waiting("Reported levels", "?is_reported__exact=1", is_reported=True)]
     actions = ["hide", "keep"]
     list_display = ["title", "author", "status", "like_count", "plays", "reasons"]
     list_filter = ["is_reported", "status"]

@@ -14,14 +14,15 @@ from django.db import transaction
 from django.test import Client
 from django.utils import timezone
 
+from catalog.models import Game
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, credit, reconciling, refunds, settlement, shares
 from deck.gateways.stripe.gateway import StripeGateway
-from deck.models import Lease, Order, Payment, Refund
-from deck.quotes import quote_for
+from deck.models import Lease, Loan, Order, OrderLine, Payment, Refund, Unit
+from deck.stock import loans, units
 from tests.billing import post_event
 from tests.deck.test_stripe import Died, die_after
-from tests.factories import make_game
+from tests.factories import make_game, stock
 from tests.fake_stripe.server import FAULTS
 
 STEPS = 7
@@ -54,13 +55,15 @@ class History:
             self.come_back,
         ]
         steps += [self.wait, self.wait, self.bank, self.bank, self.staff_refund, self.give_up]
-        steps += [self.refund_a_line]
+        steps += [self.refund_a_line, self.reclaim]
         for step in [self.order, self.pay, *self.dice.choices(steps, k=STEPS - 2)]:
             with pytest.MonkeyPatch.context() as patch, suppress(Refusal, Died):
                 self.arrange_faults(patch)
                 step()
+            self.check_stock()
         self.stripe.faults = []
         reconciling.reconcile_everything()
+        self.check_stock()
 
     def arrange_faults(self, patch):
         roll, self.stripe.faults = self.dice.random(), []
@@ -87,7 +90,7 @@ class History:
         renews = self.dice.random() < 0.4
         games = self.dice.sample(self.games, 1 if renews else self.dice.randint(1, 2))
         items = [
-            checkout.Item(g, quote_for(g, self.dice.choice([1, 1, 3]), self.dice.randint(1, 2)))
+            checkout.item_for(g, self.dice.choice([1, 1, 3]), self.dice.randint(1, 2))
             for g in games
         ]
         basket = checkout.Basket(
@@ -151,6 +154,7 @@ class History:
             if not (lease.is_revoked or lease.is_suspended):
                 self.played[lease.pk] += part_of(lease, now, now + span)
         self.clock.shift(span)
+        loans.settle_what_has_lapsed()
 
     def bank(self):
         stripe, chance = self.stripe, self.dice.random() < 0.5
@@ -200,6 +204,23 @@ class History:
         line = self.any_of(payment.order.lines.all())
         for _click in range(2):
             refunds.refund_lines(payment, [line.pk], key=key, by=self.staff)
+
+    def reclaim(self):
+        loan = self.any_of(Loan.objects.filter(state="due").order_by("id"))
+        units.reclaim(loan.unit, loan.pk)
+
+    def check_stock(self):
+        """Each paid seat is lent a unit, each ordered one has one, and no other is kept."""
+        game, seats = self.games[0], Loan.objects.exclude(unit=None).values_list("seat", flat=True)
+        leases = Lease.objects.filter(game=game, is_revoked=False, usable_until__gt=timezone.now())
+        paid = set(range(1, max((each.line.copies for each in leases), default=0) + 1))
+        lines = OrderLine.objects.filter(game=game)
+        lines = lines.exclude(order__status__in=["paid", "expired", "failed"])
+        ordered = set(range(1, max((each.copies for each in lines), default=0) + 1))
+        assert set(seats.filter(state="lent")) == paid
+        assert set(seats.filter(state="reserved")) <= ordered <= set(seats)
+        free = Game.objects.get(pk=game.pk).free_units
+        assert free == Unit.objects.filter(loan=None).count() == 2 - len(seats)
 
     def check(self):
         """Return the kinds of outcome that came up."""
@@ -299,6 +320,7 @@ def test_money_received_equals_time_granted(stripe, clock, member, staff, soak):
     histories = soak(1000, 50)
     logging.disable(logging.ERROR)
     games = [make_game(genre, [genre], released_on=date(2025, 1, 1)) for genre in ("RPG", "Puzzle")]
+    stock(games[0], "ONE", "TWO")
     outcomes, client = Counter(), Client()
     try:
         for seed in range(histories):

@@ -46,6 +46,8 @@ STORE = {
     "GET /deck/games/{w.game.pk}": OWN,
     "POST /deck/games/{w.game.pk}/seats/3": OWN,
     "POST /deck/seats/{w.seat.pk}/free": OWN,
+    "POST /deck/queue/{w.sold_out.pk}": MEMBERS,
+    "GET /deck/downloads/{w.download.pk}": OWN,
     "GET /seat/{w.seat.token}": ANYONE,
     "POST /seat/{w.seat.token}": MEMBERS - OWN,
     "POST /deck/cards": MEMBERS,
@@ -136,6 +138,8 @@ API = {
     **each("GET", "/", "auth/me deck deck/credit deck/access/{w.game.pk}", MEMBERS),
     **each("POST", "/", "auth/logout deck", MEMBERS),
     **each("GET", GAME, "_ /quote /reviews", ANYONE),
+    "POST /games/{w.sold_out.pk}/hold": MEMBERS,
+    "DELETE /games/{w.sold_out.pk}/hold": MEMBERS,
     f"GET {ORDER}": OWN,
     f"POST {RENEWING}/stop-renewing": OWN,
     f'POST {ORDER}/refund-requests {{{{"reason":"Slow"}}}}': OWN,
@@ -189,6 +193,8 @@ ADMIN_PAGES = {
     "GET /admin/accounts/user/{w.member.pk}/password/": STAFF,
     "GET /admin/deck/payment/{w.lease.payment_id}/refund/": STAFF,
     "GET /admin/deck/order/figures/": STAFF,
+    "GET /admin/deck/offer/import/": STAFF,
+    "POST /admin/deck/download/{w.download.pk}/0/": STAFF,
 }
 # Who may open a model's list. Nobody else may open its other pages.
 _CURATED = """catalog.game catalog.genre catalog.platform catalog.developer catalog.tag
@@ -196,7 +202,8 @@ catalog.importjob catalog.possibleduplicate reviews.review reviews.queuedreview 
 _FOR_STAFF = """auth.group accounts.user mfa.authenticator support.policy deck.payment
 deck.creditentry deck.order deck.lease deck.defaultaccess clubs.club chat.message chat.silence
 competition.season tournaments.tournament solo.level events.event matches.seat
-deck.orderproblem django_tasks_database.dbtaskresult background.jobrun"""
+deck.orderproblem django_tasks_database.dbtaskresult background.jobrun
+deck.offer deck.unit deck.loan deck.hold deck.download"""
 ADMIN_MODELS = dict.fromkeys(_CURATED.split(), CURATORS) | dict.fromkeys(_FOR_STAFF.split(), STAFF)
 SOCKETS = {
     "/ws/live": ANYONE,

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from pathlib import Path
 from zipfile import ZipFile
 
 import psycopg
@@ -21,6 +22,12 @@ for model in apps.get_models(include_auto_created=True):
     rows = model._base_manager.values_list()
     as_text = lambda v: bytes(v).hex() if isinstance(v, bytes | memoryview) else str(v)
     print(model._meta.label, sorted(json.dumps(r, default=as_text, sort_keys=True) for r in rows))
+print([unit.text for unit in apps.get_model("deck.Unit").objects.all()])
+"""
+STOCKING = """
+from tests.factories import attach, make_game, stock
+stock(game := make_game(), "A-KEY")
+attach(game, b"An installer")
 """
 BACKING_UP = """
 import io
@@ -29,13 +36,13 @@ call_command("backup", "site.zip", stdout=io.StringIO())
 """
 
 
-def back_up(site):
+def back_up(site, first=""):
     """Return every row, as read without the backup's own code."""
-    return said(site.run("shell", "-v0", "-c", BACKING_UP + DESCRIBING)).splitlines()
+    return said(site.run("shell", "-v0", "-c", first + BACKING_UP + DESCRIBING)).splitlines()
 
 
 def files_of(site):
-    paths = [site.data / "secret-key", *(site.data / "uploads").rglob("*.*")]
+    paths = [site.data / "secret-key", *filter(Path.is_file, (site.data / "uploads").rglob("*"))]
     return {path.relative_to(site.data): path.read_bytes() for path in paths}
 
 
@@ -92,7 +99,8 @@ def test_a_site_comes_back_whole_and_backs_up_the_same(tmp_path_factory):
     # On SQLite always, so that the run on PostgreSQL tests moving there.
     original = Site(tmp_path_factory.mktemp("original"), {"DATABASE_URL": "", "REDIS_URL": ""})
     release.put_in_place(original)
-    rows, backup = back_up(original), original.folder / "site.zip"
+    rows, backup = back_up(original, STOCKING), original.folder / "site.zip"
+    assert rows[-1] == "['A-KEY']"
     assert backup.stat().st_mode & 0o077 == 0, "only its owner may read it"
     with empty_site(tmp_path_factory.mktemp("moved")) as moved:
         assert f"{len(files_of(original)) - 1} uploaded files" in said(moved.run("restore", backup))

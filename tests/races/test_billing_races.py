@@ -6,9 +6,10 @@ from django.test import Client
 
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck import access, checkout, credit, mail, refunds
-from deck.models import Lease, LeaseSeat, Order, Payment
-from tests.billing import paid_order, post_event, session_of
-from tests.factories import make_game, make_user
+from deck.models import Lease, LeaseSeat, Loan, Order, Payment
+from deck.stock import holds, loans
+from tests.billing import cart_order, paid_order, post_event, session_of
+from tests.factories import make_game, make_user, stock
 from tests.races.test_races import together
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("stripe")]
@@ -66,3 +67,29 @@ def test_many_schedulers_send_one_reminder(stripe, member, mailoutbox, clock):
     clock.shift(25 * 24 * 60 * 60)
     together(*[mail.remind_of_endings] * 5)
     assert len(mailoutbox) == 2
+
+
+def test_of_many_who_buy_at_once_each_unit_goes_to_one():
+    games = [make_game(), make_game()]
+    for game in games:
+        stock(game, *(f"{game.pk}-{n}" for n in range(3)))
+    # In both orders, which would deadlock if the games were locked as they come.
+    buying = [partial(cart_order, make_user(f"b{n}"), games[:: n % 2 or -1]) for n in range(8)]
+    answers = together(*buying)
+    assert [each.code for each in answers if isinstance(each, Refusal)] == ["out_of_stock"] * 5
+    assert Loan.objects.exclude(unit=None).count() == Loan.objects.count() == 6
+
+
+def test_a_unit_that_comes_back_goes_to_the_queue_and_not_to_a_quick_buyer(member, friend):
+    stock(game := make_game(), "ONLY")
+    reserving = checkout.place_order(member, game, 1, 1)
+    holds.join(friend, game)
+    buyers = [partial(checkout.place_order, make_user(f"b{n}"), game, 1, 1) for n in range(5)]
+    together(partial(checkout.give_up, reserving), loans.settle_what_has_lapsed, *buyers)
+    assert (Loan.objects.get().owner, Order.objects.count()) == (friend, 1)
+
+
+def test_those_who_queue_at_once_get_different_places():
+    stock(game := make_game())
+    places = together(*(partial(holds.join, make_user(f"w{n}"), game) for n in range(6)))
+    assert sorted(place.position for place in places) == [1, 2, 3, 4, 5, 6]

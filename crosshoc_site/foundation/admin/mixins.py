@@ -71,7 +71,7 @@ def admin_page(
 
 
 class Waiting:
-    """As an admin's `waiting`, it has the admin's first page count the rows that need the staff."""
+    """In an admin's `waiting` list, it has the first page count the rows that need the staff."""
 
     def __init__(self, label: str, query_string: str = "", **condition: Any) -> None:
         self.label, self.query_string, self.condition = label, query_string, condition

@@ -10,7 +10,7 @@ class Subject(models.TextChoices):
     UNLOCK = "unlock", "Achievements and trophies"
     CLUB = "club", "Your clubs, guilds and mentoring"
     BROADCAST = "broadcast", "Your clubs' broadcasts"
-    LEASE = "lease", "Leases that are ending"
+    LEASE = "lease", "Your leases, seats and places in a queue"
     CHECK_IN_MAIL = "check-in mail", "Also a mail when check-in opens"
 
 

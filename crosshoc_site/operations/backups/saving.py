@@ -4,7 +4,7 @@ from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from django.apps.registry import Apps
 from django.conf import settings
@@ -88,6 +88,8 @@ def _add_uploads(archive: ZipFile) -> int:
     for path in filter(Path.is_file, Path(settings.MEDIA_ROOT).rglob("*")):
         # Its owner may have replaced it just now.
         with suppress(FileNotFoundError):
-            archive.write(path, UPLOADS + path.relative_to(settings.MEDIA_ROOT).as_posix())
+            name = UPLOADS + path.relative_to(settings.MEDIA_ROOT).as_posix()
+            # Pictures and installers are compressed already, and an installer can be gigabytes.
+            archive.write(path, name, ZIP_STORED)
             count += 1
     return count

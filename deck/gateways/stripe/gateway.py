@@ -160,9 +160,13 @@ def _line_item(order: Order, line: OrderLine) -> "SessionCreateParamsLineItem":
         "price_data": {
             "currency": order.currency,
             "unit_amount": line.per_copy_cents,
-            "product_data": {"name": f"{line.title[:230]} ({line.term})"},
+            "product_data": {"name": f"{line.title[:200]} ({_details(line)})"},
         },
     }
     if order.auto_renew:
         item["price_data"]["recurring"] = {"interval": "month", "interval_count": line.months}
     return item
+
+
+def _details(line: OrderLine) -> str:
+    return f"{line.platform[:30]}, {line.term}" if line.platform else line.term

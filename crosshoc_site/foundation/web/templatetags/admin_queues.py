@@ -15,5 +15,5 @@ def waiting_for_staff(context: template.RequestContext) -> list[tuple[str, int, 
             each["admin_url"] + waiting.query_string,
         )
         for each in models
-        if (waiting := getattr(admin.site.get_model_admin(each["model"]), "waiting", None))
+        for waiting in getattr(admin.site.get_model_admin(each["model"]), "waiting", [])
     ]

@@ -23,6 +23,7 @@ from crosshoc_site.server import options as serve_options
 from crosshoc_site.server.header_limit import BoundedHeads
 from crosshoc_site.server.processes import TaskWorker
 from crosshoc_site.server.static_files import collect_if_changed
+from deck.stock import units
 
 MAX_FRAME_BYTES = 2**20
 
@@ -97,6 +98,11 @@ def _welcome() -> list[str]:
 def _warnings() -> Iterator[str]:
     if settings.STRIPE_SECRET_KEY and not settings.STRIPE_WEBHOOK_SECRET:
         yield "STRIPE_WEBHOOK_SECRET is not set, so refunds and disputes can take a day to show."
+    if count := units.unreadable():
+        yield (
+            f"Units of stock that were encrypted under another secret key: {count:,}. They are not "
+            f"leased or shown. Put that key in {settings.DATA_DIR / 'secret-key'}, and start again."
+        )
     if is_redis_down():
         yield "Redis does not answer, so processes cannot share broadcasts. Check REDIS_URL."
 

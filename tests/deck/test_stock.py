@@ -1,0 +1,353 @@
+from datetime import timedelta
+from uuid import uuid4
+
+import pytest
+from django.db import connection
+from pytest_django.asserts import assertContains, assertNotContains
+
+from catalog import curating
+from catalog.merging import merge_games
+from catalog.models import Game, Platform
+from crosshoc_site.foundation.web.refusals import BadInput, WrongState
+from deck import access, checkout, reconciling, refunds, settlement
+from deck.gateways import trial
+from deck.models import DefaultAccess, Loan, Offer, Unit
+from deck.stock import holds, loans, units
+from tests.billing import deliver, go_live, paid_order, session_of
+from tests.factories import Api, buy, make_game, stock
+from tests.neocrush.clubs.conftest import client_of
+
+pytestmark = pytest.mark.usefixtures("db", "clock")
+
+
+@pytest.fixture
+def game():
+    stock(made := make_game("Moss", platforms=["PC", "Switch"]), "KEY-ONE", "KEY-TWO")
+    return made
+
+
+def offers_of(game):
+    return {o["platform"]: o["available"] for o in Api().get(f"/games/{game.pk}")["offers"]}
+
+
+def key_of(user, game):
+    return Api(user).get(f"/deck/access/{game.pk}").get("key")
+
+
+def order(user, game, status=201, **more):
+    body = {"gameId": game.pk, "leasePeriod": 1, "copies": 1} | more
+    return Api(user).post("/deck", body, status)
+
+
+def pass_days(clock, days):
+    clock.shift(timedelta(days))
+    loans.settle_what_has_lapsed()
+
+
+def decide(staff_client, unit, deed, text=""):
+    """As from the unit's page, opened just now."""
+    address = f"/admin/deck/unit/{unit.pk}/change/"
+    loan = staff_client.get(address).context["loan"]
+    return staff_client.post(address, {"deed": deed, "text": text, "loan": loan.pk if loan else ""})
+
+
+def test_a_game_without_stock_is_unlimited_on_each_platform(member):
+    game = make_game(platforms=["PC", "Switch"])
+    assert (offers_of(game), offers_of(make_game())) == ({"PC": None, "Switch": None}, {None: None})
+    order(member, game, copies=9)
+    order(member, game, platform="switch")
+    assert member.orders.get(status="open").lines.get().terms == "Switch · 1 month · 1 copy"
+    assert "PC or Switch" in order(member, game, 422, platform="Wii")["fields"]["platform"][0]
+
+
+def test_a_game_with_stock_is_leased_only_where_it_has_an_offer(game, member):
+    assert offers_of(game) == {"PC": 2}
+    order(member, game, 422, platform="Switch")
+    stock(game, platform="Switch", kind="unlimited")
+    assert offers_of(game) == {"PC": 2, "Switch": None}
+    assert order(member, game, 422)["fields"] == {"platform": ["Choose PC or Switch for Moss."]}
+    order(member, game, platform="Switch", copies=9)
+    assert not Loan.objects.exists()
+
+
+def test_a_platform_is_found_by_a_name_that_was_merged(game, member):
+    make_game(platforms=["Windows"])
+    curating.merge_labels(Platform.objects.get(name="Windows"), [Platform.objects.get(name="PC")])
+    order(member, game, platform="windows")
+    assert offers_of(game) == {"PC": 1}
+
+
+def test_an_order_reserves_its_units_until_it_expires(game, member, friend, clock):
+    order(member, game, copies=2)
+    assert (order(friend, game, 409)["code"], key_of(member, game)) == ("out_of_stock", None)
+    clock.shift(timedelta(minutes=61))
+    reconciling.sync_due_orders()
+    assert offers_of(game) == {"PC": 2}
+    assert "Only 2 copies" in order(friend, game, 409, copies=3)["message"]
+
+
+def test_a_payment_that_fails_later_frees_its_unit(stripe, game, member):
+    session = session_of(stripe, checkout.place_order(member, game, 1, 1))
+    stripe.pay(session, delayed=True)
+    deliver(stripe)
+    assert offers_of(game) == {"PC": 1}
+    stripe.end_delay(session, succeeds=False)
+    deliver(stripe)
+    assert offers_of(game) == {"PC": 2}
+
+
+def test_changing_an_unpaid_order_keeps_its_unit_from_the_queue(game, member, friend, mailoutbox):
+    order(member, game, copies=2)
+    holds.join(friend, game)
+    order(member, game, copies=2, leasePeriod=3)
+    assert (member.loans.count(), mailoutbox) == (2, [])
+    order(member, game)
+    assert (member.loans.count(), friend.loans.count()) == (1, 1)
+
+
+def test_an_order_that_is_out_of_stock_closes_no_other(game, member):
+    order(member, game)
+    order(member, game, 409, copies=3)
+    assert member.orders.get().status == "open"
+
+
+def test_an_extension_keeps_its_unit_even_when_none_is_free(game, member, friend, clock):
+    buy(member, game, 1), buy(friend, game, 1)
+    key = key_of(member, game)
+    buy(member, game, 1)
+    order(member, game, 409, copies=2)
+    pass_days(clock, 45)
+    assert (key_of(member, game), key_of(friend, game)) == (key, None)
+    assert dict(Loan.objects.values_list("owner", "state")) == {member.pk: "lent", friend.pk: "due"}
+
+
+def test_a_renewal_keeps_its_unit_through_the_grace(stripe, game, member, clock):
+    paid_order(stripe, member, game, auto_renew=True)
+    key = key_of(member, game)
+    pass_days(clock, 32)
+    assert member.loans.get().state == "lent"
+    stripe.catch_up(cards_work=True)
+    deliver(stripe)
+    pass_days(clock, 20)
+    assert (key_of(member, game), offers_of(game)) == (key, {"PC": 1})
+
+
+@pytest.mark.both_databases
+def test_each_seat_is_shown_its_own_unit_and_no_other(game, member, friend, stranger):
+    buy(member, game, copies=2)
+    access.take_seat(friend, access.invite(member, game, 2).token)
+    assert [key_of(each, game) for each in (member, friend, stranger)] == [
+        "KEY-ONE",
+        "KEY-TWO",
+        None,
+    ]
+    page = client_of(member).get(f"/deck/games/{game.pk}")
+    assertContains(page, "KEY-ONE")
+    assertNotContains(page, "KEY-TWO")
+    assert "no-store" in page["Cache-Control"]
+
+
+@pytest.mark.parametrize("was_seen", [True, False])
+def test_a_seat_that_changes_hands_waits_for_a_reset_if_its_key_was_seen(
+    game, member, friend, stranger, staff_client, mailoutbox, was_seen
+):
+    stock(game, "SPARE")
+    buy(member, game, copies=2)
+    seat = access.take_seat(friend, access.invite(member, game, 2).token)
+    assert not was_seen or key_of(friend, game) == "KEY-TWO"
+    access.free_seat(member, seat.pk)
+    access.take_seat(stranger, access.invite(member, game, 2).token)
+    assert (key_of(friend, game), key_of(stranger, game)) == (None, None if was_seen else "KEY-TWO")
+    if was_seen:
+        assertContains(client_of(stranger).get(f"/deck/games/{game.pk}"), "getting your key")
+        decide(staff_client, Loan.objects.get(state="due").unit, "reset", "KEY-NEW")
+        assert (key_of(stranger, game), mailoutbox[-1].to) == ("SPARE", [stranger.email])
+    assert offers_of(game) == {"PC": 1}
+
+
+def test_a_key_is_hidden_while_its_payment_is_disputed(stripe, game, member):
+    payment = paid_order(stripe, member, game).payments.get()
+    dispute = stripe.dispute(payment.payment_intent)
+    deliver(stripe)
+    assert (key_of(member, game), offers_of(game)) == (None, {"PC": 1})
+    stripe.move_dispute(dispute, "won")
+    deliver(stripe)
+    assert key_of(member, game) == "KEY-ONE"
+
+
+def test_no_key_is_in_a_table_mail_log_or_list(game, member, staff_client, mailoutbox, caplog):
+    caplog.set_level("DEBUG")
+    lease = buy(member, game)
+    decide(staff_client, member.loans.get().unit, "reset", "KEY-NEW")
+    assert key_of(member, game) == "KEY-NEW"
+    lists = ["offer", "unit", "loan", "lease", "order", f"unit/{Unit.objects.first().pk}/history"]
+    texts = [staff_client.get(f"/admin/deck/{each}/").text for each in lists]
+    own = ["/deck", "/deck/orders", "/notifications", "/api/deck", lease.payment.get_absolute_url()]
+    texts += [client_of(member).get(each).text for each in own]
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            texts.append(repr(cursor.execute(f'SELECT * FROM "{table}"').fetchall()))
+    texts += [caplog.text, *(str(mail.message()) for mail in mailoutbox)]
+    assert [text for text in texts if "KEY-" in text] == []
+    assert mailoutbox[-1].subject == "You have a new key for Moss on PC"
+
+
+@pytest.mark.parametrize(
+    ("deed", "free"),
+    [("reclaim", ["KEY-ONE", "KEY-TWO"]), ("reset", ["KEY-TWO", "NEW"]), ("retire", ["KEY-TWO"])],
+)
+def test_an_ended_leases_unit_waits_for_the_staff(game, member, staff, clock, deed, free):
+    buy(member, game, 1)
+    pass_days(clock, 32)
+    staff_client = client_of(staff)
+    assert (key_of(member, game), offers_of(game)) == (None, {"PC": 1})
+    assertContains(staff_client.get("/admin/"), "<b>1</b>Units to reclaim")
+    assertNotContains(staff_client.get("/admin/deck/loan/?is=due"), 'class="overdue"')
+    clock.shift(timedelta(3))
+    assertContains(staff_client.get("/admin/deck/loan/?is=overdue"), 'class="overdue"')
+    assert decide(staff_client, member.loans.get().unit, deed, "NEW").status_code == 302
+    assert [unit.text for unit in Unit.objects.free()] == free
+    assert Game.objects.get().free_units == len(free)
+
+
+def test_a_refund_sends_the_unit_to_be_reclaimed_and_asks_for_a_copy_back(
+    member, staff, mailoutbox
+):
+    stock(game := make_game("Moss"), "Disc 1", kind="copy")
+    lease = buy(member, game)
+    refunds.refund_lines(lease.payment, [lease.line_id], key=uuid4(), by=staff)
+    assert (member.loans.get().state, offers_of(game)) == ("due", {"PC": 0})
+    assert "Please bring back your copy of Moss on PC" in [mail.subject for mail in mailoutbox]
+
+
+def test_a_lease_that_comes_back_to_an_empty_shelf_is_served_before_the_queue(
+    stripe, member, friend, stranger, staff, staff_client
+):
+    stock(game := make_game(), "ONLY")
+    payment = paid_order(stripe, member, game).payments.get()
+    refunds.refund(payment, payment.amount_cents, key=uuid4(), by=staff)
+    decide(staff_client, Unit.objects.get(), "reclaim")
+    paid_order(stripe, friend, game)
+    holds.join(stranger, game)
+    stripe.end_refund(*stripe.all("refund"), "failed")
+    deliver(stripe)
+    assert (key_of(member, game), key_of(friend, game)) == (None, "ONLY")
+    assertContains(staff_client.get("/admin/"), "<b>1</b>Paid seats with no unit")
+    stock(game, "ANOTHER")
+    assert (key_of(member, game), stranger.loans.count()) == ("ANOTHER", 0)
+
+
+def test_a_key_that_does_not_work_is_replaced_by_a_spare(game, member, staff_client):
+    buy(member, game)
+    decide(staff_client, member.loans.get().unit, "retire")
+    assert (key_of(member, game), offers_of(game)) == ("KEY-TWO", {"PC": 0})
+    refused = decide(staff_client, member.loans.get().unit, "reset", "key one")
+    assertContains(refused, "already, and is retired")
+    assert key_of(member, game) == "KEY-TWO"
+
+
+def test_an_old_page_cannot_take_a_unit_from_its_next_holder(game, member, friend, clock):
+    buy(member, game, 1)
+    pass_days(clock, 32)
+    unit, seen = (loan := member.loans.get()).unit, loan.pk
+    buy(member, game, 1)
+    with pytest.raises(WrongState, match="leased again"):
+        units.reclaim(unit, seen)
+    pass_days(clock, 32)
+    units.reclaim(unit, seen)
+    buy(friend, game)
+    with pytest.raises(WrongState, match="changed hands"):
+        units.retire(unit, seen)
+    assert key_of(friend, game) == "KEY-ONE"
+
+
+@pytest.mark.both_databases
+def test_cards_and_the_filter_follow_each_order(game, member, member_client):
+    def listed():
+        found = Api().get("/games?available=1&sort=name")
+        return [each["title"] for each in found["games"]], found["total"]
+
+    make_game("Anytime"), make_game("Soon", is_unreleased=True)
+    assertContains(member_client.get("/"), "2 available")
+    assert listed() == (["Anytime", "Moss"], 2)
+    placed = checkout.place_order(member, game, 1, 2)
+    assertContains(member_client.get("/"), "All out")
+    assert listed() == (["Anytime"], 1)
+    checkout.give_up(placed)
+    assert listed() == (["Anytime", "Moss"], 2)
+
+
+def test_with_real_money_stock_is_enough_to_hand_over(stripe, settings, game, member):
+    make_game("Nothing to give")
+    go_live(stripe, settings, member)
+    DefaultAccess.objects.all().delete()
+    assert [each["title"] for each in Api().get("/games?available=now")["games"]] == ["Moss"]
+    paid_order(stripe, member, Game.objects.get(pk=game.pk))
+    assert key_of(member, game) == "KEY-ONE"
+
+
+def test_a_cart_keeps_its_platform_and_leaves_out_what_has_run_out(game, member_client, friend):
+    stock(game, "CARD", platform="Switch", kind="copy")
+    choice = {"months": 1, "copies": 1, "platform": "Switch", "to_cart": ""}
+    member_client.post(f"/deck/lease/{game.pk}", choice)
+    shown = member_client.get("/cart").context["contents"].fingerprint
+    trial.pay(taken := checkout.place_order(friend, game, 1, 1, platform="Switch"))
+    settlement.sync(taken.pk)
+    assertContains(member_client.get("/cart"), "Every copy of Moss on Switch is out.")
+    stock(game, "CARD 2", platform="Switch")
+    member_client.post("/cart/pay", {"shown": shown})
+    assert offers_of(game) == {"PC": 2, "Switch": 0}
+
+
+def test_merging_games_keeps_every_unit_with_its_holder(game, member, friend, stranger):
+    stock(other := make_game("Moss HD"), "KEY-HD", "KEY-HD-2", platform="pc")
+    stock(other, "CARD", platform="Wii", kind="copy")
+    buy(member, game)
+    for user in (member, friend):
+        trial.pay(placed := checkout.place_order(user, other, 1, 1, platform="PC"))
+        settlement.sync(placed.pk)
+    holds.join(stranger, other, "PC")
+    merge_games(game.pk, other.pk)
+    assert (key_of(member, game), key_of(friend, game)) == ("KEY-ONE", "KEY-HD-2")
+    assert Loan.objects.get(state="due").unit.text == "KEY-HD"
+    assert (stranger.loans.get().unit.text, offers_of(game)) == ("KEY-TWO", {"PC": 0, "Wii": 1})
+
+
+def test_a_game_with_stock_can_be_a_draft_and_cannot_be_deleted(game):
+    curating.edit_games([game.pk], {"status": "draft"})
+    assert Game.objects.get().status == "draft"
+    assert (curating.delete_games([game.pk]), Unit.objects.count()) == ([game.pk], 2)
+
+
+def test_units_follow_a_new_secret_key_and_are_not_leased_without_the_old_one(
+    game, member, settings, tmp_path
+):
+    settings.DATA_DIR, old = tmp_path, settings.SECRET_KEY
+    settings.SECRET_KEY = "another"
+    units.encrypt_under_current_key()
+    assert (units.unreadable(), offers_of(game)) == (2, {"PC": 0})
+    (tmp_path / "secret-key").write_text(old)
+    units.encrypt_under_current_key()
+    (tmp_path / "secret-key").unlink()
+    buy(member, game)
+    assert (units.unreadable(), key_of(member, game)) == (0, "KEY-ONE")
+    with pytest.raises(BadInput):
+        stock(game, "KEY-TWO")
+
+
+@pytest.mark.parametrize(
+    ("changes", "problem"),
+    [
+        ({"new_units": "A\nkey-one"}, "Line 2 is Key"),
+        ({"new_units": "A\n\na"}, "Line 2 repeats an earlier one"),
+        ({"platform": "pc"}, "There is an offer of Moss on PC already"),
+        ({"kind": "unlimited"}, "An offer with units cannot be unlimited"),
+    ],
+)
+def test_staff_add_an_offer_with_its_keys(game, staff_client, changes, problem):
+    fields = {"game": game.pk, "platform": "Wii", "kind": "key", "new_units": "A\r\nB\r\n"}
+    assertContains(staff_client.post("/admin/deck/offer/add/", fields | changes), problem)
+    assert Offer.objects.count() == 1
+    staff_client.post("/admin/deck/offer/add/", fields)
+    assert offers_of(game) == {"PC": 2, "Wii": 2}
+    assert Api().get("/games?platform=wii")["total"] == 1
