@@ -12,7 +12,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from deck import checkout, credit, gateways, quotes
 from deck.leasing import covered_until
-from deck.models import CreditEntry, Offer
+from deck.models import CreditEntry, Loan, Offer
 from deck.stock import holds, loans, offers
 
 
@@ -80,12 +80,8 @@ def _stock(request: HttpRequest, game: Game, copies: int) -> dict[str, Any]:
         return context
     chosen = max(leasable, key=lambda shelf: _likelihood(shelf, request.GET))
     most = max(copies, *(shelf.most_copies for shelf in leasable))
-    context |= {"chosen": chosen, "copy_counts": range(1, most + 1)}
-    try:
-        loans.check_in_stock(chosen.offer, user.pk if user else None, copies)
-    except WrongState as refusal:
-        context["shortage"] = refusal.message
-    return context
+    shortage = loans.shortage(chosen.offer, chosen.most_copies, copies)
+    return context | {"chosen": chosen, "copy_counts": range(1, most + 1), "shortage": shortage}
 
 
 def _likelihood(shelf: Shelf, asked: QueryDict) -> tuple[bool, ...]:
@@ -95,12 +91,12 @@ def _likelihood(shelf: Shelf, asked: QueryDict) -> tuple[bool, ...]:
 
 
 def _shelf(offer: Offer, user: User | None) -> Shelf:
-    most = loans.most_copies(offer, user.pk if user else None)
-    if offer.is_unlimited:
-        return Shelf(offer, most, None, 0, is_own=False)
-    hold = offer.holds.filter(user=user).first() if user else None
-    is_own = bool(user) and offer.loans.filter(owner=user).exists()
+    own = loans.loans_of(offer, user.pk if user else None)
+    most = loans.most_copies(offer, own)
+    # Somebody who is in the queue either has nothing to lease, or has a unit kept for them.
+    hold = offer.holds.filter(user=user).first() if user and (own or not most) else None
     waiting = 0 if most or hold else offer.holds.filter(ready_until=None).count()
+    is_own = any(loan.state == Loan.State.LENT for loan in own)
     return Shelf(offer, most, holds.place_of(hold) if hold else None, waiting, is_own)
 
 

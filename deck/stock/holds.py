@@ -58,7 +58,7 @@ def join(user: User, game: Game, platform: str = "") -> Place:
         return place_of(hold)
     if offer.pk and loans.paying_leases(offer, user).exists():
         raise WrongState(f"You have {offer} already.", code="already_leased")
-    if loans.most_copies(offer, user.pk):
+    if loans.most_copies(offer, loans.loans_of(offer, user.pk)):
         raise WrongState(f"There is no need to wait: {game.title} is free.", code="in_stock")
     return place_of(offer.holds.create(user=user))
 

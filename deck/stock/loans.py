@@ -4,7 +4,7 @@ Nothing here reacts to an event. `settle` compares a member's loans with their l
 place in the queue, so it is right after any change and harmless to repeat.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, Self
@@ -140,27 +140,38 @@ def release(loan: Loan) -> None:
     _follow_member(loan.offer, loan.owner_id)
 
 
-def most_copies(offer: Offer, user_id: int | None) -> int:
-    """How many copies the member could order now, counting the units that they have."""
+def loans_of(offer: Offer, user_id: int | None) -> list[Loan]:
+    return list(offer.loans.filter(owner=user_id)) if user_id and not offer.is_unlimited else []
+
+
+def most_copies(offer: Offer, own: Sequence[Loan]) -> int:
+    """How many copies a member with these loans could order now."""
     if offer.available is None:
         return MOST_COPIES
-    if not user_id:
-        return min(offer.available, MOST_COPIES)
-    own = offer.loans.filter(owner=user_id).exclude(unit=None)
-    first = offer.holds.filter(Q(ready_until=None) | Q(user=user_id)).first()
-    if first and not first.ready_until:
-        # A lease that has ended is no way past the queue.
-        own = own.exclude(state=State.DUE)
-    covered = {*own.values_list("seat", flat=True)}
-    covered |= {*range(1, _most(paying_leases(offer, user_id), "line__copies") + 1)}
+    covered = {loan.seat for loan in own if _covers_its_seat(loan)}
     lacking = [seat for seat in range(1, MOST_COPIES + 1) if seat not in covered]
     return min(lacking[offer.available :], default=MOST_COPIES + 1) - 1
 
 
+def _covers_its_seat(loan: Loan) -> bool:
+    if loan.state != State.DUE:
+        return loan.state == State.LENT or bool(loan.unit_id)
+    # A lease that has ended is no way past the queue.
+    first = loan.offer.holds.filter(Q(ready_until=None) | Q(user=loan.owner_id)).first()
+    running = paying_leases(loan.offer, loan.owner_id).filter(line__copies__gte=loan.seat)
+    return not first or bool(first.ready_until) or running.exists()
+
+
+def shortage(offer: Offer, most: int, copies: int) -> str:
+    if copies <= most:
+        return ""
+    left = f"Only {most} {'copy' if most == 1 else 'copies'} of {offer} can be had now."
+    return left if most else f"Every copy of {offer} is out."
+
+
 def check_in_stock(offer: Offer, user_id: int | None, copies: int) -> None:
-    if (most := most_copies(offer, user_id)) < copies:
-        left = f"Only {most} {'copy' if most == 1 else 'copies'} of {offer} can be had now."
-        raise WrongState(left if most else f"Every copy of {offer} is out.", code="out_of_stock")
+    if words := shortage(offer, most_copies(offer, loans_of(offer, user_id)), copies):
+        raise WrongState(words, code="out_of_stock")
 
 
 def keep_while_replacing(order: Order) -> None:

@@ -95,7 +95,7 @@ def test_a_leased_game_is_archived_and_never_deleted_or_hidden(curator_client, m
     act(curator_client, "make_draft", [leased])
     assert Game.objects.get(pk=leased.pk).status == "archived"
     assertContains(
-        act(curator_client, "delete_selected", [plain, leased]), "have ordered 1 of them"
+        act(curator_client, "delete_selected", [plain, leased]), "1 of them has orders"
     )
     assert Game.objects.count() == 2
     act(curator_client, "delete_selected", [plain, leased], confirmed=1)

@@ -184,8 +184,9 @@ def test_through_the_api(payment, api, staff, friend):
 
 
 def test_the_demos_order_has_a_game_in_each_state(member, staff, games, api):
+    make_game()
     Game.objects.update(is_sample=True)
-    samples.create_order(member, staff)
+    samples.create_stock_and_orders(member, staff)
     lines = api.get(f"/deck/orders/{member.orders.get().pk}")["lines"]
     assert [line["refund"] for line in lines] == ["none", "refunded", "asked"]
 
