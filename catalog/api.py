@@ -30,6 +30,7 @@ class GameOut(Output):
     year: int | None
     rating: float | None
     monthly_price_cents: int
+    was_price_cents: int | None
     url: str
     cover_url: str
     is_sample: bool
@@ -77,7 +78,8 @@ def _summaries(games: list[Game], request: HttpRequest) -> list[GameOut]:
             platforms=[platform.name for platform in game.platforms.all()],
             year=game.year,
             rating=float(game.rating) if game.rating else None,
-            monthly_price_cents=game.monthly_price * 100,
+            monthly_price_cents=game.price_cents,
+            was_price_cents=game.was_cents,
             url=game.get_absolute_url(),
             cover_url=absolute(card.cover.url),
             is_sample=game.is_sample,

@@ -53,13 +53,15 @@ class Card:
     def html(self, is_dated: bool) -> SafeString:
         """Cached. The key has whatever can change the card without an edit by staff."""
         game, marks = self.game, (self.is_in_deck, self.needs_own_access, is_dated, self.reason)
-        key = game.pk, game.rating_tenths, game.monthly_price, game.free_units, *marks
+        key = game.pk, game.rating_tenths, game.price_cents, game.free_units, *marks
         return self.overview.cached(key, lambda: render_macro("card", self, is_dated))
 
     @cached_property
     def flag(self) -> str:
         if self.game.is_upcoming:
             return f"Coming {self.game.arrival_text or 'soon'}"
+        if was := self.game.was_cents:
+            return f"−{round(100 * (was - self.game.price_cents) / was)}%"
         if self.game.badge:
             return self.game.get_badge_display()
         return "New" if periods.is_new(self.game, self.overview.today) else ""

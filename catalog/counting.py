@@ -29,7 +29,7 @@ REVISIONS_CORRECTED = 10_000
 # Of thousands of studios or tags, only the counts of the commonest are cached.
 LABELS_CACHED = 100
 
-_COPIED = ["rating_tenths", "monthly_price", "release_key", "is_adult", "is_unreleased"]
+_COPIED = ["rating_tenths", "price_cents", "was_cents", "release_key", "is_adult", "is_unreleased"]
 _COPIED += ["is_fit_for_top", "is_sold_out", "is_with_access", "badge", "release_precision"]
 _KEYS = ["platform_keys", "tag_keys", "genre_keys", "developer_keys"]
 
@@ -132,7 +132,7 @@ class Counted:
         return self._counts(None).total()
 
     def by_value(self, column: str) -> Counter[Any]:
-        """For example, `by_value("monthly_price")` gives the number of games at each price."""
+        """For example, `by_value("price_cents")` gives the number of games at each price."""
         return self._counts(F(column))
 
     def by_label(self, column: str, commonest: int = 0) -> Counter[int]:

@@ -50,6 +50,7 @@ def _facts(game: Game) -> Record:
         if game.release_precision == Precision.QUARTER
         else game.release_in_iso,
         "critic_score": float(game.imported_score) if game.imported_score else None,
+        "own_price": float(game.own_price) if game.own_price else None,
         "popularity": game.imported_popularity,
         "adult": game.is_adult,
         "sample": game.is_sample,

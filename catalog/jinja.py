@@ -23,6 +23,7 @@ def environment(**options: Any) -> Environment:
     }
     jinja.filters |= {
         "date": defaultfilters.date,
+        "dollars": ui.dollars,
         "intcomma": "{:,}".format,
         "pluralize": defaultfilters.pluralize,
         "slugify": slug_of,

@@ -26,6 +26,7 @@ _FILLED_IF_EMPTY = [
     "access_url",
     "access_instructions",
     "is_adult",
+    "own_price",
 ]
 
 
@@ -76,7 +77,7 @@ def _combine_facts(kept: Game, other: Game) -> None:
 
 
 def _combine_lists(kept: Game, other: Game) -> None:
-    for name in ("platforms", "developers", "tags"):
+    for name in ("platforms", "developers", "tags", "sales"):
         getattr(kept, name).add(*getattr(other, name).all())
     _append(other.genre_links.exclude(genre__in=kept.genre_ids), kept.genre_links.all(), kept)
     known_addresses = kept.screenshots.exclude(url="").values("url")

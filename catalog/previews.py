@@ -9,6 +9,7 @@ from catalog.cards import Card
 from catalog.models import Platform, Status
 from crosshoc_site.foundation.web.http import absolute
 from crosshoc_site.foundation.web.previews import Preview
+from crosshoc_site.foundation.web.templatetags.ui import dollars
 
 DESCRIPTION_LENGTH = 200
 
@@ -40,7 +41,7 @@ def of_game(card: Card, platforms: list[Platform]) -> Preview:
     said = " ".join(f"{game.tagline} {game.description}".split())
     kind = f"{card.genres[0].name} game" if card.genres else "Game"
     by = f" by {', '.join(game.studio_names)}" if game.credits else ""
-    plain = f"{kind}{by}. Lease {game.title} from ${game.monthly_price} a month."
+    plain = f"{kind}{by}. Lease {game.title} from {dollars(game.price_cents)} a month."
     return Preview(
         title=game.title,
         description=Truncator(said or plain).chars(DESCRIPTION_LENGTH),
@@ -87,11 +88,11 @@ def _ratings(card: Card) -> dict[str, Any]:
 
 
 def _offer(card: Card) -> dict[str, Any]:
-    price = {"price": card.game.monthly_price, "priceCurrency": "USD"}
+    price = {"price": card.game.price_cents / 100, "priceCurrency": "USD"}
     return price | {
         "@type": "Offer",
         "url": absolute(card.url),
-        "availability": "https://schema.org/InStock",
+        "availability": f"https://schema.org/{'OutOf' if card.game.free_units == 0 else 'In'}Stock",
         "businessFunction": "http://purl.org/goodrelations/v1#LeaseOut",
         "priceSpecification": price | {"@type": "UnitPriceSpecification", "unitCode": "MON"},
     }

@@ -1,4 +1,4 @@
-"""A game's monthly price, in whole dollars."""
+"""The formula for a game's monthly price, in whole dollars. `price_list.py` has the rest."""
 
 from collections.abc import Iterable
 from datetime import date
@@ -8,6 +8,13 @@ DEFAULT_GENRE_PRICE = 39
 OLDER_GAME_REDUCTION = 8
 EVEN_ID_SUPPLEMENT = 2
 MONTHLY_PERCENT = 35
+# Stripe takes no less from a card.
+SMALLEST_CHARGE_CENTS = 50
+
+
+def less_percent(cents: int, percent: int, step: int = 1) -> int:
+    """Rounded to the nearest `step` cents, with halves up."""
+    return (cents * (100 - percent) + 50 * step) // (100 * step) * step
 
 
 def is_recent(released_on: date, today: date) -> bool:

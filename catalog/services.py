@@ -9,9 +9,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from catalog import counting, derived, pricing
-from catalog.models import CatalogState, Game, GameGenre, Genre
-from catalog.models.fields import parse_keys
+from catalog import counting, derived, price_list
+from catalog.models import CatalogState, Game, Genre
+from catalog.price_list import PriceList
 from catalog.refreshing import refresh_keys
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
@@ -71,31 +71,17 @@ def set_wish(user: User, game_id: int, *, wished: bool) -> None:
     set_figures(game, wish_count=game.wishes.count())
 
 
-def current_monthly_price(game: Game) -> int:
-    return current_monthly_prices([game])[game.pk]
-
-
-def current_monthly_prices(games: Collection[Game]) -> dict[int, int]:
-    """Worked out afresh. Quotes use these, and never the stored column."""
-    prices, today = defaultdict(list), timezone.localdate()
-    links = GameGenre.objects.filter(game__in=games)
-    for game_id, price in links.values_list("game", "genre__price"):
-        prices[game_id].append(price)
-    return {g.pk: pricing.monthly_price(prices[g.pk], g.release_key, g.pk, today) for g in games}
-
-
 def reprice(games: QuerySet[Game]) -> list[int]:
     """Store the games' monthly prices, and return the ids of those that have changed."""
-    genre_prices, today = dict(Genre.objects.values_list("id", "price")), timezone.localdate()
-    changed = defaultdict(list)
-    rows = games.values_list("id", "genre_keys", "release_key", "monthly_price")
-    for game_id, genre_keys, released_on, stored_price in rows.iterator():
-        prices = map(genre_prices.get, parse_keys(genre_keys))
-        if (price := pricing.monthly_price(prices, released_on, game_id, today)) != stored_price:
-            changed[price].append(game_id)
-    for price, game_ids in changed.items():
+    prices, changed = PriceList(), defaultdict(list)
+    rows = games.values_list(*price_list.COLUMNS, "price_cents", "was_cents")
+    for *facts, cents, was_cents in rows.iterator():
+        price = prices.price(*facts)
+        if (price.cents, price.was_cents) != (cents, was_cents):
+            changed[price.cents, price.was_cents].append(facts[0])
+    for (cents, was_cents), game_ids in changed.items():
         for some in batches(game_ids, IDS_A_STATEMENT):
-            Game.objects.filter(pk__in=some).update(monthly_price=price)
+            Game.objects.filter(pk__in=some).update(price_cents=cents, was_cents=was_cents)
     return [game_id for game_ids in changed.values() for game_id in game_ids]
 
 

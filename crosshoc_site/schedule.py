@@ -4,7 +4,7 @@ import gc
 
 from django.conf import settings
 
-from catalog import counting
+from catalog import counting, sales
 from catalog import services as catalog
 from catalog.importing import jobs as imports
 from crosshoc_site.demo import services as demo
@@ -51,6 +51,7 @@ UPKEEP = [
     Job("Remind of tournaments' check-ins", tournaments.remind_of_check_ins, 5),
     Job("Give tournaments' prizes", tournaments.reward_tournaments, 5),
     Job("Give seasons' prizes", ranked.reward_seasons, 5),
+    Job("Begin and end sales", sales.follow_dates, 5),
     Job("Record how jobs went", scheduler.save_outcomes, 10),
     Job("Ask Stripe about waiting orders", reconciling.sync_due_orders, 45),
     Job("Go through Stripe's events, once a day", reconciling.walk_events_daily, 45),

@@ -14,8 +14,9 @@ from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberReque
 from crosshoc_site.foundation.web.http import absolute
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from crosshoc_site.foundation.web.schemas import Input, Output, Time, is_blank, storable
-from deck import access, checkout, credit, quotes, refunds
+from deck import access, checkout, codes, credit, quotes, refunds
 from deck.holdings import Holding, holdings_of
+from deck.lease_box import with_code
 from deck.models import Order, OrderStatus, Renewal
 from deck.stock import delivery, holds
 
@@ -30,6 +31,7 @@ class QuoteOut(Output):
     discount_percent: int
     discount_cents: int
     per_copy_cents: int
+    code_cents: int
     total_cents: int
 
 
@@ -57,11 +59,11 @@ class CreditOut(Output):
     balance_cents: int
 
 
-Platform = Annotated[str, Field(max_length=100), AfterValidator(storable)]
+ShortText = Annotated[str, Field(max_length=100), AfterValidator(storable)]
 
 
 class HoldRequest(Input):
-    platform: Platform | None = None
+    platform: ShortText | None = None
 
 
 class HoldOut(Output):
@@ -72,11 +74,12 @@ class HoldOut(Output):
 
 class LeaseRequest(Input):
     game_id: int
-    platform: Platform | None = None
+    platform: ShortText | None = None
     lease_period: int
     copies: int
     auto_renew: bool = False
     use_credit: bool = False
+    code: ShortText | None = None
 
 
 class RefundRequest(Input):
@@ -115,18 +118,23 @@ def get_quote(
     game_id: int,
     months: Annotated[int, Query(alias="leasePeriod")] = quotes.DEFAULT_MONTHS,
     copies: int = quotes.DEFAULT_COPIES,
+    auto_renew: Annotated[bool, Query(alias="autoRenew")] = False,
+    code: ShortText = "",
 ) -> QuoteOut:
     game = open_game(request, game_id)
-    quote = quotes.quote_for(game, months, copies)
+    item = checkout.Item(game, quotes.quote_for(game, months, copies))
+    basket = with_code(request, checkout.Basket([item], auto_renew), code)
+    [quote] = basket.quotes
     return QuoteOut(
         lease_period=quote.months,
         copies=quote.copies,
-        monthly_price_cents=quote.monthly_price * 100,
-        before_discount_cents=quote.before_discount * 100,
+        monthly_price_cents=quote.price.cents,
+        before_discount_cents=quote.before_discount_cents,
         discount_percent=quote.discount_percent,
-        discount_cents=quote.discount * 100,
-        per_copy_cents=quote.per_copy * 100,
-        total_cents=quote.total * 100,
+        discount_cents=quote.discount_cents,
+        per_copy_cents=quote.per_copy_cents,
+        code_cents=basket.discount_cents,
+        total_cents=basket.total_cents,
     )
 
 
@@ -176,6 +184,7 @@ def order_lease(
         idempotency_key=key,
         auto_renew=body.auto_renew,
         use_credit=body.use_credit,
+        code=codes.find(request, body.code or ""),
     )
     return Status(201, _order_out(order))
 
@@ -252,6 +261,6 @@ def join_queue(
 
 
 @router.delete("/games/{game_id}/hold", response={204: None})
-def leave_queue(request: MemberRequest, game_id: int, platform: Platform = "") -> Status[None]:
+def leave_queue(request: MemberRequest, game_id: int, platform: ShortText = "") -> Status[None]:
     holds.leave(request.user, open_game(request, game_id), platform)
     return Status(204, None)

@@ -1,6 +1,7 @@
 """The cart. A visitor's is kept in their session, and joins their account's at sign-in."""
 
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -9,11 +10,11 @@ from django.http import HttpRequest
 
 from catalog.merging import current_id
 from catalog.models import Game
-from catalog.services import current_monthly_prices
+from catalog.price_list import Price, PriceList
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from deck.checkout import Basket, Item
-from deck.models import CartLine, Offer
+from deck.models import CartLine, DiscountCode, Offer
 from deck.quotes import Quote, check_can_be_leased
 from deck.stock import loans, offers
 
@@ -24,7 +25,8 @@ MOST_GAMES = 50
 class Choice(NamedTuple):
     months: int
     copies: int
-    shown_monthly_price: int
+    # As text in a session, whose JSON has no decimals.
+    shown_monthly_price: Decimal | str
     platform: str = ""
 
 
@@ -35,32 +37,32 @@ Choices = dict[int, Choice]
 @dataclass(frozen=True)
 class CartItem:
     item: Item
-    shown_monthly_price: int
+    shown_cents: int
     obstacle: str
 
     @property
     def has_new_price(self) -> bool:
-        return self.shown_monthly_price != self.item.quote.monthly_price
+        return self.shown_cents != self.item.quote.price.cents
 
 
 @dataclass(frozen=True)
 class Contents:
     entries: list[CartItem]
+    code: DiscountCode | None = None
 
     @property
     def items(self) -> list[Item]:
         return [entry.item for entry in self.entries if not entry.obstacle]
 
     @property
-    def total_cents(self) -> int:
-        return Basket(self.items).total_cents
+    def basket(self) -> Basket:
+        return Basket(self.items, is_cart=True, takes_held_credit=True, code=self.code)
 
     @property
     def fingerprint(self) -> str:
         """The page sends this back, to show that the member saw what they are about to pay for."""
-        return sha256(
-            repr([(item.terms, item.quote.total) for item in self.items]).encode()
-        ).hexdigest()
+        lines = [(item.terms, item.quote.total_cents) for item in self.items]
+        return sha256(repr((lines, self.basket.total_cents)).encode()).hexdigest()
 
 
 class Cart:
@@ -95,14 +97,14 @@ class Cart:
     def _keep_in_session(self, choices: Choices) -> None:
         self._session[IN_SESSION] = [[game_id, *choice] for game_id, choice in choices.items()]
 
-    def put(self, item: Item, shown_monthly_price: int | None) -> None:
+    def put(self, item: Item, shown_monthly_price: Decimal | None) -> None:
         """A game is in the cart once, so putting it again changes its terms."""
         game, quote, choices = item.game, item.quote, self._choices()
         self._check(item, offers.stored(game))
         if game.pk not in choices and len(choices) >= MOST_GAMES:
             raise WrongState(f"A cart holds {MOST_GAMES} games. Pay for these first.")
-        shown = shown_monthly_price or quote.monthly_price
-        self._store(game.pk, Choice(quote.months, quote.copies, shown, item.platform))
+        shown = shown_monthly_price or quote.price.dollars
+        self._store(game.pk, Choice(quote.months, quote.copies, str(shown), item.platform))
 
     def _check(self, item: Item, stored: list[Offer]) -> Offer:
         """A cart reserves nothing, so its games can run out while they are in it."""
@@ -126,22 +128,23 @@ class Cart:
         games = Game.objects.open_to(self._user).in_bulk(choices)
         for gone in choices.keys() - games.keys():
             self.remove(gone)
-        prices, stored = current_monthly_prices(games.values()), offers.stored_for(games.values())
+        prices, stored = PriceList(), offers.stored_for(games.values())
         return Contents(
             [
-                self._entry(games[pk], prices[pk], choice, stored[pk])
+                self._entry(games[pk], prices.of(games[pk]), choice, stored[pk])
                 for pk, choice in choices.items()
                 if pk in games
             ]
         )
 
-    def _entry(self, game: Game, price: int, choice: Choice, stored: list[Offer]) -> CartItem:
+    def _entry(self, game: Game, price: Price, choice: Choice, stored: list[Offer]) -> CartItem:
         item = Item(game, Quote(price, choice.months, choice.copies), choice.platform)
+        shown = int(Decimal(choice.shown_monthly_price) * 100)
         try:
             offer = self._check(item, stored)
         except (BadInput, WrongState) as refusal:
-            return CartItem(item, choice.shown_monthly_price, refusal.message)
-        return CartItem(replace(item, platform=offer.platform), choice.shown_monthly_price, "")
+            return CartItem(item, shown, refusal.message)
+        return CartItem(replace(item, platform=offer.platform), shown, "")
 
 
 def size_in_session(request: HttpRequest) -> int:

@@ -13,10 +13,10 @@ from catalog.models import Game
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.accounts.services import has_verified_email
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
-from deck import credit, gateways, settlement, stopping
+from deck import codes, credit, gateways, settlement, stopping
 from deck.gateways.base import Declined, IdempotencyKeySpent
 from deck.locks import lock_games, lock_member
-from deck.models import Offer, Order, OrderLine, OrderStatus, Renewal
+from deck.models import DiscountCode, Offer, Order, OrderLine, OrderStatus, Renewal
 from deck.models.orders import PAYABLE, RENEWING, SUBSCRIBED, without_void
 from deck.quotes import Quote, check_can_be_leased, quote_for
 from deck.stock import loans, offers
@@ -54,14 +54,33 @@ class Basket:
     is_cart: bool = False
     # A page offers the credit that other tabs' checkouts hold. A program may want them all paid.
     takes_held_credit: bool = False
+    code: DiscountCode | None = None
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return [item.quote.renewing() if self.auto_renew else item.quote for item in self.items]
+
+    @property
+    def discounts(self) -> list[int]:
+        return codes.discounts(self.code, [quote.total_cents for quote in self.quotes])
+
+    @property
+    def discount_cents(self) -> int:
+        return sum(self.discounts)
 
     @property
     def total_cents(self) -> int:
-        return 100 * sum(item.quote.total for item in self.items)
+        return sum(quote.total_cents for quote in self.quotes) - self.discount_cents
+
+    def check_code(self, user_id: int | None) -> None:
+        if self.code:
+            before = self.total_cents + self.discount_cents
+            codes.check(self.code, user_id, before, renews=self.auto_renew)
 
     def asks_for(self, order: Order) -> bool:
         terms = set(order.lines.values_list("game", "platform", "months", "copies"))
-        return terms == {item.terms for item in self.items} and order.auto_renew == self.auto_renew
+        is_alike = (order.auto_renew, order.code) == (self.auto_renew, self.code)
+        return is_alike and terms == {item.terms for item in self.items}
 
 
 def place_order(
@@ -74,10 +93,11 @@ def place_order(
     idempotency_key: str = "",
     auto_renew: bool = False,
     use_credit: bool = False,
+    code: DiscountCode | None = None,
 ) -> Order:
     """Quote one lease and open a checkout for it."""
     item = item_for(game, months, copies, platform)
-    return order_basket(user, Basket([item], auto_renew, use_credit), idempotency_key)
+    return order_basket(user, Basket([item], auto_renew, use_credit, code=code), idempotency_key)
 
 
 def order_basket(user: User, basket: Basket, idempotency_key: str = "") -> Order:
@@ -109,6 +129,8 @@ def _give_up_replaced_orders(user: User, basket: Basket, idempotency_key: str) -
     replaced = Q(lines__game__in=[item.game for item in basket.items])
     if basket.takes_held_credit and basket.use_credit and not basket.auto_renew:
         replaced |= Q(credit_cents__gt=0)
+    if basket.code and (basket.code.most_uses or basket.code.most_uses_each):
+        replaced |= Q(code=basket.code)
     unpaid = list(user.orders.filter(replaced, status__in=PAYABLE).distinct())
     kept = _order_of_key(user, idempotency_key, basket) if idempotency_key else _twin(user, basket)
     for order in (each for each in unpaid if each != kept):
@@ -135,6 +157,7 @@ def _check_may_order(user: User, basket: Basket) -> None:
     for item, offer in _with_offers(basket):
         check_can_be_leased(item.game)
         loans.check_in_stock(offer, user.pk, item.quote.copies)
+    basket.check_code(user.pk)
     gateways.provider_for_new_orders()
     if settings.STRIPE_IS_LIVE and not has_verified_email(user):
         raise NotAllowed("Verify your mail address before you pay.", code="email_not_verified")
@@ -171,7 +194,10 @@ def _twin(user: User, basket: Basket) -> Order | None:
 def _create(user: User, basket: Basket, idempotency_key: str) -> Order:
     # A renewal is charged what the first term was, so credit is for prepaid orders only.
     available = credit.balance_of(user.pk) if basket.use_credit and not basket.auto_renew else 0
+    if basket.code:
+        codes.claim(basket.code, user.pk)
     order = user.orders.create(
+        code=basket.code,
         provider=gateways.provider_for_new_orders(),
         is_live=settings.STRIPE_IS_LIVE,
         total_cents=basket.total_cents,
@@ -189,12 +215,15 @@ def _create(user: User, basket: Basket, idempotency_key: str) -> Order:
             title=item.game.title,
             platform=offer.platform,
             offer=None if offer.is_unlimited else offer,
-            months=item.quote.months,
-            copies=item.quote.copies,
-            monthly_price_cents=item.quote.monthly_price * 100,
-            per_copy_cents=item.quote.per_copy * 100,
+            months=quote.months,
+            copies=quote.copies,
+            monthly_price_cents=quote.price.cents,
+            per_copy_cents=quote.per_copy_cents,
+            discount_cents=discount,
         )
-        for item, offer in _with_offers(basket)
+        for (item, offer), quote, discount in zip(
+            _with_offers(basket), basket.quotes, basket.discounts, strict=True
+        )
     )
     if order.credit_cents:
         credit.spend_on(order)

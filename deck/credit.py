@@ -3,13 +3,13 @@
 from django.db import transaction
 from django.db.models import Sum
 
+from catalog.pricing import SMALLEST_CHARGE_CENTS
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import WrongState
 from deck.locks import lock_member
 from deck.models import CreditEntry, Order
 from deck.models.orders import PAYABLE
 
-SMALLEST_CHARGE_CENTS = 50
 LARGEST_BALANCE_CENTS = 100_000_00
 
 

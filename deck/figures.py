@@ -99,7 +99,7 @@ def _active(leases: QuerySet[Lease], ends: list[datetime]) -> list[int]:
 
 def _top_games(leases: QuerySet[Lease]) -> list[tuple[str, int]]:
     sold = leases.filter(is_revoked=False).values("game", "game__title")
-    best = sold.annotate(cents=Sum(F("line__per_copy_cents") * F("line__copies"))).order_by(
-        "-cents", "game"
-    )
+    best = sold.annotate(
+        cents=Sum(F("line__per_copy_cents") * F("line__copies") - F("line__discount_cents"))
+    ).order_by("-cents", "game")
     return [(row["game__title"], row["cents"]) for row in best[:TOP_GAMES]]

@@ -1,6 +1,8 @@
 """The box on a game's page in which a member chooses months and copies, and sees the price."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,8 +11,8 @@ from django.http import HttpRequest, QueryDict
 from catalog.models import Game
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.web.refusals import BadInput, WrongState
-from deck import checkout, credit, gateways, quotes
+from crosshoc_site.foundation.web.refusals import BadInput, TooMany, WrongState
+from deck import checkout, codes, credit, gateways, quotes
 from deck.leasing import covered_until
 from deck.models import CreditEntry, Loan, Offer
 from deck.stock import holds, loans, offers
@@ -35,17 +37,22 @@ def read_choice(data: QueryDict) -> tuple[int, int]:
         raise BadInput("Months and copies are whole numbers.") from error
 
 
-def read_shown_price(data: QueryDict) -> int | None:
+def read_shown_price(data: QueryDict) -> Decimal | None:
     """The monthly price that the form's page showed. It is compared, and never charged."""
     shown = data.get("shown", "")
-    return int(shown) if shown.isascii() and shown.isdigit() and len(shown) < 5 else None
+    return Decimal(shown) if re.fullmatch(r"[0-9]{1,4}(\.[0-9]{2})?", shown) else None
 
 
-def url_with_choice(
-    game: Game, months: int, copies: int, platform: str = "", *, renew: bool = False
-) -> str:
-    choice = {"months": months, "copies": copies, "platform": platform, "renew": int(renew)}
-    given = {name: value for name, value in choice.items() if value}
+def with_code(request: HttpRequest, basket: checkout.Basket, typed: str) -> checkout.Basket:
+    basket = replace(basket, code=codes.find(request, typed))
+    basket.check_code(request.user.pk)
+    return basket
+
+
+def url_with_choice(game: Game, months: int, copies: int, **more: object) -> str:
+    """`more` can be the platform, the code, and whether to renew."""
+    choice = {"months": months, "copies": copies} | more
+    given = {name: 1 if value is True else value for name, value in choice.items() if value}
     return f"{game.get_absolute_url()}?{urlencode(given)}#lease"
 
 
@@ -59,15 +66,25 @@ def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
         **_members_own(request, game),
     }
     try:
-        context["quote"] = quotes.quote_for(game, *read_choice(request.GET))
+        quote = quotes.quote_for(game, *read_choice(request.GET))
     except BadInput as refusal:
-        context["quote"] = quotes.quote_for(game, quotes.DEFAULT_MONTHS, quotes.DEFAULT_COPIES)
+        quote = quotes.quote_for(game, quotes.DEFAULT_MONTHS, quotes.DEFAULT_COPIES)
         context["problem"] = refusal.message
+    context |= _totals(request, checkout.Basket([checkout.Item(game, quote)], context["renew"]))
     try:
         quotes.check_can_be_leased(game)
     except WrongState as refusal:
         return context | {"obstacle": refusal.message}
     return context | _stock(request, game, context["quote"].copies)
+
+
+def _totals(request: HttpRequest, basket: checkout.Basket) -> dict[str, Any]:
+    typed = request.GET.get("code", "")[:100]
+    context = {"price": basket.items[0].quote.price, "quote": basket.quotes[0], "code": typed}
+    try:
+        return context | {"basket": with_code(request, basket, typed)}
+    except (BadInput, TooMany) as refusal:
+        return context | {"basket": basket, "code_problem": refusal.message}
 
 
 def _stock(request: HttpRequest, game: Game, copies: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Row locks. To rule out deadlocks, take an order's, then its member's, then games' by id."""
+"""Row locks. To rule out deadlocks, take an order's, its member's, its games', and its code's."""
 
 from collections.abc import Iterable
 from uuid import UUID

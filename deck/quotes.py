@@ -1,14 +1,15 @@
-"""What a lease costs. Amounts are whole dollars until an order stores them as cents."""
+"""What a lease costs before any code or credit, and whether it can be had at all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
 from catalog.models import Game, Status
-from catalog.pricing import MIN_PRICE
-from catalog.services import current_monthly_price
+from catalog.price_list import Price, PriceList
+from catalog.pricing import less_percent
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from deck.access import default_directions
 from deck.models.orders import MOST_COPIES
@@ -20,7 +21,7 @@ DEFAULT_MONTHS, DEFAULT_COPIES = 3, 1
 
 @dataclass(frozen=True)
 class Quote:
-    monthly_price: int
+    price: Price
     months: int
     copies: int
 
@@ -29,33 +30,38 @@ class Quote:
         return DISCOUNT_PERCENT[self.months]
 
     @property
-    def before_discount(self) -> int:
-        return self.monthly_price * self.months
+    def before_discount_cents(self) -> int:
+        return self.price.cents * self.months
 
     @property
-    def per_copy(self) -> int:
-        hundredths = self.before_discount * (100 - self.discount_percent)
-        return max(MIN_PRICE, (hundredths + 50) // 100)
+    def per_copy_cents(self) -> int:
+        step = 100 if self.price.is_by_formula and not self.price.was_cents else 1
+        return less_percent(self.before_discount_cents, self.discount_percent, step)
 
     @property
-    def discount(self) -> int:
-        return self.before_discount - self.per_copy
+    def discount_cents(self) -> int:
+        return self.before_discount_cents - self.per_copy_cents
 
     @property
-    def total(self) -> int:
-        return self.per_copy * self.copies
+    def total_cents(self) -> int:
+        return self.per_copy_cents * self.copies
 
     @property
-    def saving(self) -> int:
-        return self.discount * self.copies
+    def saving_cents(self) -> int:
+        return self.price.usual_cents * self.months * self.copies - self.total_cents
+
+    def renewing(self) -> Self:
+        """A lease renews at its first price, and a sale is not to last for ever."""
+        return replace(self, price=replace(self.price, sale_percent=0))
 
 
 def quote_for(game: Game, months: int, copies: int) -> Quote:
+    """Worked out afresh, and never from the price that is stored for lists."""
     if months not in DISCOUNT_PERCENT:
         raise BadInput.in_field("leasePeriod", "A lease runs for 1, 3, 6 or 12 months.")
     if copies not in COPIES:
         raise BadInput.in_field("copies", "A lease is for 1 to 9 copies.")
-    return Quote(current_monthly_price(game), months, copies)
+    return Quote(PriceList().of(game), months, copies)
 
 
 def check_can_be_leased(game: Game) -> None:

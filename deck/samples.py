@@ -1,19 +1,22 @@
-"""The demo's stock, its queue, and an order with one game refunded and one asked about."""
+"""The demo's stock, queue and prices, and an order with one game refunded and one asked about."""
 
 from datetime import timedelta
+from decimal import Decimal
 from io import BytesIO
 from uuid import uuid4
 
 from django.conf import settings
 from django.utils import timezone
 
-from catalog.models import Game
+from catalog import curating, sales
+from catalog.models import Game, Sale
 from crosshoc_site.foundation.accounts.models import User
 from deck import checkout, credit, refunds, settlement
 from deck.gateways import trial
-from deck.models import Download, Loan, Offer, Order, Unit
+from deck.models import DiscountCode, Download, Loan, Offer, Order, Unit
 from deck.stock import downloads, holds, units
 
+SAMPLE_SALE, SAMPLE_CODE = "A sample sale", "SAMPLE-20"
 README = b"This is a sample download. A real shop attaches a game's installer here.\n"
 
 
@@ -30,6 +33,18 @@ def create_stock_and_orders(member: User, staff: User) -> None:
         _order(member, staff, [keyed, with_account, on_disc])
         _pay(checkout.place_order(staff, sold_out, 1, 1))
         holds.join(member, sold_out)
+
+
+def create_prices() -> None:
+    now, games = timezone.now(), Game.objects.filter(is_sample=True).order_by("-id")
+    curating.edit_games([games[5].pk], {"own_price": Decimal("4.99")})
+    period = {"starts_at": now, "ends_at": now + timedelta(days=365)}
+    sale = Sale.objects.create(name=SAMPLE_SALE, percent=25, **period)
+    sale.games.set(games[6:12])
+    sales.changed(sale)
+    # For the test checkout only, since a real payment would be a real gift.
+    if not settings.STRIPE_SECRET_KEY:
+        DiscountCode.objects.get_or_create(text=SAMPLE_CODE, defaults={"percent": 20})
 
 
 def _stock(game: Game, platform: str, kind: str, texts: list[str]) -> None:
@@ -53,10 +68,14 @@ def _order(member: User, staff: User, games: list[Game]) -> None:
     Loan.objects.filter(state=Loan.State.DUE).update(since=timezone.now() - timedelta(days=5))
 
 
-def remove_stock() -> None:
+def remove_stock_and_prices() -> None:
     """After the test orders have gone. An offer that was ordered with real money stays."""
     offers = Offer.objects.filter(game__is_sample=True, order_lines=None)
     Loan.objects.filter(offer__in=offers).delete()
     Unit.objects.filter(offer__in=offers).delete()
     offers.delete()
     downloads.delete(Download.objects.filter(game__is_sample=True))
+    Sale.objects.filter(name=SAMPLE_SALE).delete()
+    sales.reprice_reduced_games()
+    (code := DiscountCode.objects.filter(text=SAMPLE_CODE)).update(is_active=False)
+    code.filter(orders=None).delete()

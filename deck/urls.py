@@ -5,6 +5,7 @@ from deck.views import buying, my_deck, orders, paying, stock
 urlpatterns = [
     path("cart", buying.cart, name="cart"),
     path("cart/pay", buying.pay_for_cart, name="pay_for_cart"),
+    path("cart/code", buying.set_code, name="set_code"),
     path("cart/<int:game_id>", buying.change_cart, name="change_cart"),
     path("deck", my_deck.my_deck, name="deck"),
     path("deck/quote/<int:game_id>", buying.quote, name="quote"),

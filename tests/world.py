@@ -7,8 +7,10 @@ from allauth.mfa.models import Authenticator
 from django.contrib.auth.models import Group
 from django.utils import timezone
 
+from catalog import sales
 from catalog import services as catalog
 from catalog.importing import jobs
+from catalog.models import Sale
 from crosshoc_site.foundation.accounts import addresses
 from crosshoc_site.foundation.accounts.forms import ProfileForm
 from crosshoc_site.foundation.accounts.services import update_profile
@@ -17,6 +19,7 @@ from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.support.models import Feedback
 from deck import access, checkout, credit, settlement
 from deck.gateways import trial
+from deck.models import DiscountCode
 from deck.stock import holds
 from neocrush.achievements.sharing import score_url
 from neocrush.chat import services as chat
@@ -64,6 +67,11 @@ def _store(w):
     stock(w.game, *(f"{MARKUP} {n}" for n in range(3)), platform=MARKUP, kind="copy")
     w.download = attach(w.game, b"A game", MARKUP)
     w.lease = buy(w.member, w.game, copies=3)
+    DiscountCode.objects.create(text="SPRING", percent=10)
+    now = timezone.now()
+    period = {"starts_at": now, "ends_at": now + timedelta(days=9)}
+    Sale.objects.create(name=MARKUP, percent=10, **period).games.add(w.other_game)
+    sales.follow_dates()
     w.sold_out = make_game("Ivy")
     stock(w.sold_out)
     holds.join(w.member, w.sold_out)

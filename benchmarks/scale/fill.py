@@ -78,7 +78,7 @@ def _game(number: int, studios: int, prices: dict[int, int | None]) -> Game:
     studio = titles.studio(titles.skewed(dice, studios))
     derived.file_under(game, some(len(titles.PLATFORMS), 3), some(len(titles.TAGS), 3), [studio])
     derived.derive(game, genres)
-    game.monthly_price = pricing.monthly_price(
+    game.price_cents = 100 * pricing.monthly_price(
         map(prices.get, genres), game.release_key, number, now.date()
     )
     return game

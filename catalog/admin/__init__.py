@@ -1,3 +1,3 @@
-from catalog.admin import duplicates, games, imports, labels
+from catalog.admin import duplicates, games, imports, labels, sales
 
-__all__ = ["duplicates", "games", "imports", "labels"]
+__all__ = ["duplicates", "games", "imports", "labels", "sales"]

@@ -32,8 +32,12 @@ class EditForm(forms.Form):
     adult = forms.ChoiceField(choices=[*AS_IT_IS, ("yes", "Yes"), ("no", "No")], required=False)
     add_genre = forms.ModelChoiceField(Genre.objects, required=False, empty_label="None")
     remove_genre = forms.ModelChoiceField(Genre.objects, required=False, empty_label="None")
+    own_price = Game._meta.get_field("own_price").formfield(help_text="Such as 4.99.")
+    use_formula = forms.BooleanField(label="Back to the formula's price", required=False)
 
     def clean(self) -> None:
+        if self.cleaned_data.get("own_price") and self.cleaned_data["use_formula"]:
+            raise forms.ValidationError("Give a price, or go back to the formula, but not both.")
         if not self.has_changed():
             raise forms.ValidationError("Choose something to change.")
 
@@ -46,6 +50,7 @@ class EditForm(forms.Form):
                 ("status", chosen["status"], chosen["status"]),
                 ("badge", chosen["badge"], chosen["badge"].removeprefix("none")),
                 ("is_adult", chosen["adult"], chosen["adult"] == "yes"),
+                ("own_price", chosen["own_price"] or chosen["use_formula"], chosen["own_price"]),
             ]
             if is_chosen
         }
@@ -87,7 +92,9 @@ def _asking_first(request: HttpRequest, games: GameQuerySet, **context: Any) -> 
     return admin_page(request, "admin/catalog/game/selection.html", Game, context)
 
 
-@admin.action(description="Change status, badge, adult mark or genres…", permissions=["change"])
+@admin.action(
+    description="Change price, status, badge, adult mark or genres…", permissions=["change"]
+)
 def edit(model_admin: Any, request: HttpRequest, games: GameQuerySet) -> HttpResponse | None:
     form = EditForm(request.POST if "confirmed" in request.POST else None)
     if not form.is_valid():

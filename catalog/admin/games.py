@@ -20,6 +20,7 @@ from catalog.uploads import removing_unused_pictures
 from crosshoc_site.foundation.admin.edits import EditingAdmin
 from crosshoc_site.foundation.admin.mixins import AutocompletingAdmin
 from crosshoc_site.foundation.files.images import PictureField
+from crosshoc_site.foundation.web.templatetags.ui import dollars
 
 ARCHIVE_INSTEAD = "Members have ordered it, so it stays on record. Set its status to Archived."
 STAYS = "It has orders, stock or downloads, so it stays on record. Set its status to Archived."
@@ -77,6 +78,7 @@ class GameAdmin(ReinsertsInlineRows, EditingAdmin[Game], AutocompletingAdmin[Gam
         ("Release", {"fields": [("released_on", "release_precision"), "is_unreleased"]}),
         ("Makers", {"fields": ["publisher", "developers"]}),
         ("Facts", {"fields": ["platforms", "tags", "players", "age_rating", "is_adult"]}),
+        ("Price", {"fields": ["own_price"]}),
         ("Access", {"fields": ["access_url", "access_instructions"]}),
         ("Cover", {"fields": ["picture", "cover", "cover_url", "scene"]}),
         ("Promotion", {"fields": ["badge", "featured_position"]}),
@@ -110,9 +112,9 @@ class GameAdmin(ReinsertsInlineRows, EditingAdmin[Game], AutocompletingAdmin[Gam
     def featured(self, game: Game) -> int | None:
         return game.featured_position
 
-    @admin.display(description="a month", ordering="monthly_price")
+    @admin.display(description="a month", ordering="price_cents")
     def price(self, game: Game) -> str:
-        return f"${game.monthly_price}"
+        return dollars(game.price_cents) + " (sale)" * bool(game.was_cents)
 
     @admin.display(ordering="rating_tenths")
     def rating(self, game: Game) -> str:

@@ -20,6 +20,7 @@ _LABELS = {
     "user_score": "Users' score",
     "unreleased": "Not out yet",
     "kind": "Game, DLC or soundtrack",
+    "own_price": "Monthly price",
     "cover_url": "Cover address",
     "screenshots": "Screenshot addresses",
 }

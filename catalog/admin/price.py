@@ -11,8 +11,9 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from catalog import pricing
-from catalog.models import Genre
+from catalog.models import Game, Genre
 from catalog.models.games import LAST_POSITION
+from catalog.price_list import Price
 
 
 @permission_required("catalog.view_game", raise_exception=True)
@@ -21,17 +22,21 @@ def preview(request: HttpRequest) -> HttpResponse:
     released = _read(forms.DateField(), request.GET.get("released_on")) or date.min
     game_id = _read(forms.IntegerField(), request.GET.get("game"))
     prices = [genre.price for genre in genres]
+    own = _read(Game._meta.get_field("own_price").formfield(), request.GET.get("own_price"))
+    monthly = (
+        own if own and own > 0 else pricing.monthly_price(prices, released, game_id or 1, today)
+    )
     context = {
         "genre": next((genre for genre in genres if genre.price is not None), None),
         "pricing": pricing,
         "is_recent": pricing.is_recent(released, today),
         "game_id": game_id,
-        "monthly": pricing.monthly_price(prices, released, game_id or 1, today),
+        "price": Price(int(monthly * 100), is_by_formula=monthly is not own),
     }
     return render(request, "admin/catalog/game/price.html", context)
 
 
-def _read(field: forms.Field, typed: object) -> Any:
+def _read(field: Any, typed: object) -> Any:
     with suppress(forms.ValidationError):
         return field.clean(typed)
     return None

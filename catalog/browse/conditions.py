@@ -11,7 +11,7 @@ from catalog.browse import periods
 from catalog.browse.overview import Overview
 from catalog.browse.query import LABELS, CatalogQuery
 from catalog.decks import Deck
-from catalog.models.games import FIT_FOR_TOP, HAS_OWN_ACCESS, SOLD_OUT, by_any_studio
+from catalog.models.games import FIT_FOR_TOP, HAS_OWN_ACCESS, ON_SALE, SOLD_OUT, by_any_studio
 
 NOTHING = Q(pk__in=[])
 
@@ -78,10 +78,10 @@ def _by_dates(query: CatalogQuery, overview: Overview) -> list[Q]:
 
 
 def _by_bounds(query: CatalogQuery) -> list[Q]:
-    conditions = []
+    conditions = [ON_SALE] if query.section == "sale" else []
     if query.rating_min is not None:
         # An unrated game is stored as 0, but has no rating that could reach any bound.
         conditions.append(Q(rating_tenths__gte=max(math.ceil(query.rating_min * 10), 1)))
     if query.price_max is not None:
-        conditions.append(Q(monthly_price__lte=math.floor(query.price_max)))
+        conditions.append(Q(price_cents__lte=math.floor(query.price_max * 100)))
     return conditions

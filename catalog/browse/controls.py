@@ -16,7 +16,7 @@ from catalog.browse.paging import NEAR_THE_START
 from catalog.browse.query import EVERYTHING, LABELS, PAGE_SIZE, SORTS, CatalogQuery
 from catalog.text import slug_of
 
-SECTIONS = {"new": "New releases", "top": "Top games", "genres": "Genres"}
+SECTIONS = {"new": "New releases", "top": "Top games", "genres": "Genres", "sale": "On sale"}
 RANGES = {"30d": "Last 30 days", "week": "This week", "next": "Next week", "calendar": "Calendar"}
 METRICS = {"year": "Best of the year", "all-time": "All-time top 250"}
 MINE = {"deck": "In My Deck", "wishlist": "Wishlist"}

@@ -26,10 +26,10 @@ LABELS_OFFERED = 10
 # More than are offered, so that empty tags can be left out and ties go by name.
 LABELS_COUNTED = 30
 RATINGS = [Decimal(n) for n in (9, 8, 7, 6, 5)]
-PRICES = [Decimal(n) for n in (12, 15, 18, 21, 24)]
+PRICES = [Decimal(n) for n in (5, 10, 12, 15, 18, 21, 24)]
 BOUNDED: dict[str, tuple[str, Callable[[int, Decimal], bool]]] = {
     "rating_min": ("rating_tenths", lambda tenths, bound: tenths > 0 and tenths >= bound * 10),
-    "price_max": ("monthly_price", lambda price, bound: price <= bound),
+    "price_max": ("price_cents", lambda cents, bound: cents <= bound * 100),
 }
 # The parameters that the panel has controls for. It sends the others as hidden fields.
 IN_PANEL = ["genre", "match", "exclude", *LABELS, "year_min", "year_max", "rating_min", "price_max"]

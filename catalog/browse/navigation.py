@@ -36,6 +36,7 @@ def navigation(overview: Overview, query: CatalogQuery | None, user: User | None
 
     last_year = str(timezone.localdate().year - 1)
     genres = _genre_entries(overview, query)
+    sale = entry(SECTIONS["sale"], "section", "sale", icon="wallet", count=overview.sale_count)
     return {
         "sections": [
             SidebarLink(
@@ -43,6 +44,7 @@ def navigation(overview: Overview, query: CatalogQuery | None, user: User | None
             ),
             entry(SECTIONS["new"], "section", "new", icon="sparkles", count=overview.new_count),
             entry(SECTIONS["top"], "section", "top", icon="trophy", count=overview.top_count),
+            *([sale] if overview.sale_count else []),
             entry(SECTIONS["genres"], "section", "genres", icon="layout-grid"),
         ],
         "wishlist": user

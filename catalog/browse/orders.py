@@ -15,7 +15,7 @@ BY_SORT: dict[str, Order] = {
     "release-date": NEWEST,
     "popularity": MOST_POPULAR,
     "average-rating": BEST_RATED,
-    "price": ("monthly_price", "id"),
+    "price": ("price_cents", "id"),
 }
 
 

@@ -20,6 +20,7 @@ from catalog.counting import Counted
 from catalog.labels import Named
 from catalog.models import Badge, CatalogState, Game, Genre, Label, Platform
 from catalog.models.fields import parse_keys
+from catalog.models.games import ON_SALE
 from catalog.text import slug_of
 
 TOP_SIZE = 250
@@ -55,6 +56,10 @@ class Overview:
     @property
     def new_count(self) -> int:
         return Counted(self.revision, NOT_ADULT & periods.new_releases(self.today)).total()
+
+    @cached_property
+    def sale_count(self) -> int:
+        return self.cached("on sale", Counted(self.revision, NOT_ADULT & ON_SALE).total)
 
     @cached_property
     def top_count(self) -> int:

@@ -153,7 +153,7 @@ _NAME = forms.CharField(max_length=200)
 _YEAR = forms.IntegerField(min_value=1, max_value=9999)
 _REPEATABLE = {"genre", "exclude", *LABELS}
 READERS: dict[str, forms.Field] = {
-    "section": Word("all", "new", "top", "genres"),
+    "section": Word("all", "new", "top", "genres", "sale"),
     "range": Word("30d", "week", "next", "calendar"),
     "month": Month(),
     "day": forms.IntegerField(min_value=1, max_value=31),

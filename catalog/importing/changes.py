@@ -23,6 +23,7 @@ _ONLY_IN_EXPORTS = ("status", "badge", "featured_position", "scene")
 _CLEARED: dict[str, dict[str, Any]] = {
     **{name: {name: ""} for name in (*_FIRST_WINS[1:], "other_names", "badge", "scene")},
     "featured_position": {"featured_position": None},
+    "own_price": {"own_price": None},
     "critic_score": {"imported_score": None},
     "popularity": {"imported_popularity": 0},
     "released": {"released_on": None},
@@ -201,6 +202,9 @@ def _new_values(game: Game, rows: list[Row], source: str) -> dict[str, Any]:
     may_correct = is_own_row or game.imported_from == source
     said = said_by(rows).items()
     values = {n: value for n, value in said if value and (may_correct or not getattr(game, n))}
+    if price := _first(row.own_price for row in rows):
+        # A price comes from the shop's own list, which is seldom the one that added the game.
+        values["own_price"] = price
     if game.title and not rows[0].id:
         # Found by its title, which can then differ only in case, accents or spacing.
         values.pop("title", None)

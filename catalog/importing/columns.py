@@ -53,6 +53,10 @@ NAMES = {
     "adult": "adult, is adult, nsfw, content descriptors",
     "unreleased": "unreleased, coming soon, tba, upcoming, a venir, demnachst, proximamente",
     "kind": "type, game type, app type, product type, typ, tipo",
+    # Not "price", which in other sites' lists is what it costs to buy the game.
+    "own_price": "monthly price, monthly price cents, monthly price in cents, price per month, "
+    "price a month, rental price, lease price, monthly rent, prix mensuel, monatspreis, "
+    "preis pro monat, precio mensual",
     "cover_url": "cover, cover url, box art, header image, background image, image, image url, "
     "thumbnail, jaquette, bild, portada, imagen, caratula",
     "screenshots": "screenshots, short screenshots, captures, capturas",

@@ -48,6 +48,7 @@ COLUMNS = {
     "sample": "sample",
     "unreleased": "unreleased",
     "id": "crosshoc_id",
+    "own_price": "monthly_price",
 }
 
 _CONTINUATION = re.compile(r"(.+) \(continued \d+\)")

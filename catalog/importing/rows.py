@@ -7,7 +7,7 @@ from functools import cache, partial
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
-from catalog.importing import dates, kinds, own_files, scores, values
+from catalog.importing import amounts, dates, kinds, own_files, scores, values
 from catalog.importing.columns import ADDING_UP, Column
 from catalog.importing.report import BadCell, ImportReport, Problem
 from catalog.importing.tables import Table
@@ -38,6 +38,7 @@ class Row(NamedTuple):
     other_names: tuple[str, ...] = ()
     tagline: str = ""
     unreleased: bool | None = None
+    own_price: Decimal | None = None
     # What it is, such as "an add-on", unless it is a game.
     kind: str = ""
     # Only Crosshoc's own exports have these.
@@ -120,6 +121,8 @@ def _reader(
         if any(map(values.figure, column.cells)):
             report.notes.append(f"Scores in {column.name!r} are read as out of {scale}.")
         return partial(scores.score, scale=scale)
+    if field == "own_price":
+        return partial(amounts.price, in_cents="cent" in column.name.lower())
     if field == "released":
         if day_first is None:
             day_first = dates.judge_day_first(column.name, column.cells)

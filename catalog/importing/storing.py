@@ -9,16 +9,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.utils import timezone
 
-from catalog import derived, pricing, services
+from catalog import derived, services
 from catalog.importing.changes import Change
 from catalog.importing.own_files import SCENE_PREFIX, SOURCE
 from catalog.importing.stored import LABEL_FIELDS
 from catalog.labels import Named, find_or_create_named
-from catalog.models import Game, GameGenre, Genre, ImportedChange, ImportedRow, Screenshot
+from catalog.models import Game, GameGenre, ImportedChange, ImportedRow, Screenshot
 from catalog.models.fields import parse_keys
 from catalog.models.games import LAST_POSITION
+from catalog.price_list import PriceList
 from catalog.search.spelling import remember_words
 from catalog.text import slug_of
 from crosshoc_site.foundation.database import bulk
@@ -106,14 +106,14 @@ def _store_games(changes: list[Change]) -> None:
     new = [change.game for change in changes if change.is_new]
     for game, game_id in zip(new, bulk.reserve_ids(Game, len(new)), strict=True):
         game.pk = game_id
-    genre_prices, today = dict(Genre.objects.values_list("id", "price")), timezone.localdate()
+    prices = PriceList()
     for game in (change.game for change in changes):
-        prices = map(genre_prices.get, game.genre_ids)
-        game.monthly_price = pricing.monthly_price(prices, game.release_key, game.pk, today)
+        price = prices.of(game)
+        game.price_cents, game.was_cents = price.cents, price.was_cents
     bulk.insert_objects(Game, new)
     if known := [change for change in changes if not change.is_new]:
         names = {name for change in known for name in change.fields}
-        columns = [*names, *derived.FIELDS, "monthly_price"]
+        columns = [*names, *derived.FIELDS, "price_cents", "was_cents"]
         bulk.update_objects(Game, [change.game for change in known], columns)
 
 

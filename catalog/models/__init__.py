@@ -10,6 +10,7 @@ from catalog.models.records import (
     PossibleDuplicate,
     SearchWord,
 )
+from catalog.models.sales import Sale
 
 __all__ = [
     "Badge",
@@ -29,6 +30,7 @@ __all__ = [
     "Platform",
     "PossibleDuplicate",
     "Precision",
+    "Sale",
     "Screenshot",
     "SearchWord",
     "Stage",

@@ -15,7 +15,8 @@ class CountedGame(models.Model):
     weight = models.SmallIntegerField()
 
     rating_tenths = models.SmallIntegerField()
-    monthly_price = models.SmallIntegerField()
+    price_cents = models.IntegerField(default=0)
+    was_cents = models.IntegerField(null=True)
     release_key = models.DateField(db_index=True)
     is_adult = models.BooleanField()
     is_unreleased = models.BooleanField()

@@ -20,6 +20,7 @@ from django.utils.functional import cached_property
 from catalog.models.fields import SortKeyField, parse_keys
 from catalog.models.labels import EMPTY_TAGS, Developer, Genre, Platform, Tag
 from catalog.pictures import picture_storage
+from catalog.pricing import SMALLEST_CHARGE_CENTS
 from catalog.scenes import SCENE_CHOICES
 from crosshoc_site.foundation.accounts.models import User
 
@@ -29,9 +30,10 @@ MAX_IMPORTED_POPULARITY = 2**31 - 1
 MIN_REVIEWS_FOR_TOP = 3
 FIT_FOR_TOP = Q(imported_score__isnull=False) | Q(review_count__gte=MIN_REVIEWS_FOR_TOP)
 CARD_FIELDS = ["title", "slug", "status", "badge", "cover", "cover_url", "scene", "genre_keys"]
-CARD_FIELDS += ["released_on", "release_key", "release_precision", "rating_tenths", "monthly_price"]
+CARD_FIELDS += ["released_on", "release_key", "release_precision", "rating_tenths", "price_cents"]
 CARD_FIELDS += ["credits", "is_sample", "is_unreleased", "access_url", "access_instructions"]
-CARD_FIELDS += ["free_units"]
+CARD_FIELDS += ["free_units", "was_cents"]
+ON_SALE = Q(was_cents__isnull=False)
 SOLD_OUT = Q(free_units=0, free_units__isnull=False)
 # As `Game.has_own_access`.
 HAS_OWN_ACCESS = ~Q(access_url="", access_instructions="") | Q(free_units__isnull=False)
@@ -133,6 +135,16 @@ class Game(models.Model):
     age_rating = models.CharField(max_length=30, blank=True)
     players = models.CharField(max_length=60, blank=True)
 
+    own_price = models.DecimalField(
+        "own monthly price",
+        max_digits=6,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(Decimal(SMALLEST_CHARGE_CENTS).scaleb(-2))],
+        help_text="Such as 4.99. Left empty, the price follows from the genres.",
+    )
+
     access_url = models.CharField(
         "access link",
         max_length=MAX_URL_LENGTH,
@@ -180,8 +192,8 @@ class Game(models.Model):
     # Null while any number can lease it.
     free_units = models.PositiveIntegerField(null=True, editable=False)
 
-    # Stored so that lists need no joins; derived.py works them out. None is ever null, so the
-    # unknown sorts last on every database.
+    # Stored so that lists need no joins; derived.py works them out. None that lists sort by is
+    # null, so the unknown sorts last on every database.
     slug = models.CharField(max_length=100, editable=False)
     title_key = models.TextField(editable=False)
     search_key = models.TextField(editable=False)
@@ -196,7 +208,9 @@ class Game(models.Model):
     rating_tenths = models.PositiveSmallIntegerField(default=0, editable=False)
     popularity = models.BigIntegerField(default=0, editable=False)
     fame = models.PositiveSmallIntegerField(default=0, editable=False)
-    monthly_price = models.PositiveSmallIntegerField(default=0, editable=False)
+    # A month's. `was_cents` is the usual price, and is set only during a sale.
+    price_cents = models.PositiveIntegerField(default=0, editable=False)
+    was_cents = models.PositiveIntegerField(null=True, editable=False)
     shuffle_key = models.GeneratedField(
         expression=F("id") * 37 % 101, output_field=models.SmallIntegerField(), db_persist=True
     )
@@ -212,7 +226,8 @@ class Game(models.Model):
             _order_index("game_by_release", "-release_key", "id"),
             _order_index("game_by_popularity", "-popularity", "-rating_tenths", "id"),
             _order_index("game_by_rating", "-rating_tenths", "id"),
-            _order_index("game_by_price", "monthly_price", "id"),
+            _order_index("game_by_price", "price_cents", "id"),
+            models.Index(fields=["id"], condition=ON_SALE, name="game_on_sale"),
             models.Index(fields=["title_key"], name="game_by_title_key"),
             models.Index(fields=["badge"], condition=Q(badge=Badge.NEW), name="game_badged_new"),
             models.Index(fields=["id"], condition=Q(is_sample=True), name="game_samples"),

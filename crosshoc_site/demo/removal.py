@@ -10,7 +10,7 @@ from crosshoc_site.foundation.accounts.models import User
 from deck import credit
 from deck.leasing import recount_leases
 from deck.models import CreditEntry, Lease, Loan, Order, Payment, Provider
-from deck.samples import remove_stock
+from deck.samples import remove_stock_and_prices
 from neocrush.activities.services import guilds
 from neocrush.clubs.models import Club, Membership
 from neocrush.clubs.services import clubs
@@ -72,7 +72,7 @@ def _remove_games() -> int:
     samples = Game.objects.filter(is_sample=True)
     studios = list(Developer.objects.filter(games__in=samples).values_list("pk", flat=True))
     platforms = list(Platform.objects.filter(games__in=samples).values_list("pk", flat=True))
-    remove_stock()
+    remove_stock_and_prices()
     count = _delete(samples.filter(order_lines=None))
     # Those that are left were ordered with real money, and must stay on record.
     samples.update(status=Status.ARCHIVED)

@@ -14,7 +14,7 @@ from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.demo.samples import create_samples, free_username
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database.bulk import update_objects
-from deck.samples import create_stock_and_orders
+from deck.samples import create_prices, create_stock_and_orders
 from reviews.models import Review
 
 
@@ -36,6 +36,7 @@ def prepare() -> list[Login]:
     logins = [_login("member", "demo"), _login("staff", "demo-staff")]
     member, staff = (User.objects.get(username=login.username) for login in logins)
     create_club(owner=staff, member=member)
+    create_prices()
     create_stock_and_orders(member, staff)
     return logins
 

@@ -1,3 +1,3 @@
-from deck.admin import credit, downloads, offers, orders, payments, problems, units
+from deck.admin import codes, credit, downloads, offers, orders, payments, problems, units
 
-__all__ = ["credit", "downloads", "offers", "orders", "payments", "problems", "units"]
+__all__ = ["codes", "credit", "downloads", "offers", "orders", "payments", "problems", "units"]

@@ -26,6 +26,7 @@ class LineInline(ReadOnly, admin.TabularInline[OrderLine, Order]):
         "months",
         "copies",
         in_dollars("per_copy_cents", "a copy"),
+        in_dollars("discount_cents", "off by code"),
     ]
     fields = readonly_fields
 
@@ -63,7 +64,13 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin[Order]):
     view_on_site = False
     inlines = [LineInline, PaymentInline, ConcernInline]
     list_display = ["__str__", "user", "titles", "status", "renewal", total, "created_at"]
-    list_filter = ["status", "renewal", "provider", "is_live"]
+    list_filter = [
+        "status",
+        "renewal",
+        "provider",
+        "is_live",
+        ("code", admin.RelatedOnlyFieldListFilter),
+    ]
     search_fields = [
         "id",
         "user__username",
@@ -77,6 +84,7 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin[Order]):
         "status",
         total,
         by_credit,
+        "code",
         "renewal",
         "provider",
         "is_live",

@@ -1,4 +1,5 @@
 from deck.models.carts import CartLine
+from deck.models.codes import DiscountCode
 from deck.models.credit import CreditEntry
 from deck.models.leases import DefaultAccess, Lease, LeaseSeat
 from deck.models.orders import Order, OrderLine, OrderProblem, OrderStatus, Provider, Renewal
@@ -10,6 +11,7 @@ __all__ = [
     "CartLine",
     "CreditEntry",
     "DefaultAccess",
+    "DiscountCode",
     "Dispute",
     "Download",
     "Hold",

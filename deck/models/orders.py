@@ -61,6 +61,7 @@ class Order(models.Model):
     total_cents = models.PositiveIntegerField()
     credit_cents = models.PositiveIntegerField(default=0)
     currency = models.CharField(max_length=3, default=CURRENCY)
+    code = models.ForeignKey("DiscountCode", models.PROTECT, null=True, related_name="orders")
     auto_renew = models.BooleanField(default=False)
     renewal = models.CharField(max_length=10, choices=Renewal, default=Renewal.NONE)
     # When the provider next charges. The lease may end later, if it had to follow another.
@@ -116,6 +117,11 @@ class Order(models.Model):
         return self.total_cents - self.credit_cents
 
     @property
+    def discount_cents(self) -> int:
+        """What its code took off. `total_cents` is what was left."""
+        return sum(line.discount_cents for line in self.lines.all()) if self.code_id else 0
+
+    @property
     def titles(self) -> str:
         return ", ".join(line.title for line in self.lines.all())
 
@@ -137,6 +143,8 @@ class OrderLine(models.Model):
     copies = models.PositiveSmallIntegerField()
     monthly_price_cents = models.PositiveIntegerField()
     per_copy_cents = models.PositiveIntegerField()
+    # Its share of what the order's code takes off.
+    discount_cents = models.PositiveIntegerField(default=0)
 
     class Meta:
         ordering = ["id"]
@@ -152,7 +160,7 @@ class OrderLine(models.Model):
 
     @property
     def total_cents(self) -> int:
-        return self.per_copy_cents * self.copies
+        return self.per_copy_cents * self.copies - self.discount_cents
 
     @property
     def term(self) -> str:

@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from catalog.models import Game
+from catalog.price_list import Price
 from deck.lease_box import lease_box_context
 from deck.quotes import DISCOUNT_PERCENT, Quote
 
@@ -15,5 +16,5 @@ def lease_box(context: template.RequestContext, game: Game) -> dict[str, Any]:
 
 
 @register.simple_tag
-def term_prices(monthly_price: int) -> list[Quote]:
-    return [Quote(monthly_price, months, copies=1) for months in DISCOUNT_PERCENT]
+def term_prices(price: Price) -> list[Quote]:
+    return [Quote(price, months, copies=1) for months in DISCOUNT_PERCENT]

@@ -1,5 +1,6 @@
 """The lease box and the cart, up to the redirect to the checkout."""
 
+from dataclasses import replace
 from urllib.parse import urldefrag
 
 from django.contrib import messages
@@ -15,14 +16,22 @@ from catalog.models import Game
 from catalog.views import open_game
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.web.http import PageRequest, see_other, sign_in_first
-from crosshoc_site.foundation.web.refusals import Refusal, WrongState
+from crosshoc_site.foundation.web.refusals import BadInput, Refusal, TooMany, WrongState
+from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import checkout, credit, gateways, quotes
-from deck.cart import Cart
-from deck.lease_box import lease_box_context, read_choice, read_shown_price, url_with_choice
+from deck.cart import Cart, Contents
+from deck.lease_box import (
+    lease_box_context,
+    read_choice,
+    read_shown_price,
+    url_with_choice,
+    with_code,
+)
 from deck.leasing import coverage
 from deck.views.redirects import leave_for
 from deck.views.refusals import explain
 
+CODE_IN_SESSION = "cart_code"
 CHANGED = "Your cart or its prices have changed since that page was shown. Check it, then pay."
 
 
@@ -35,7 +44,9 @@ def quote(request: HttpRequest, game_id: int) -> HttpResponse:
     # With the choice in the address, a reload or going back from the checkout keeps it.
     terms = context["quote"].months, context["quote"].copies
     platform = context["chosen"].offer.platform if "chosen" in context else ""
-    chosen = url_with_choice(game, *terms, platform, renew=context["renew"])
+    chosen = url_with_choice(
+        game, *terms, platform=platform, renew=context["renew"], code=context["code"]
+    )
     return replace_url(response, urldefrag(chosen).url)
 
 
@@ -45,8 +56,9 @@ def lease(request: PageRequest, game_id: int) -> HttpResponse:
     back = game.get_absolute_url()
     try:
         item = _item_in(request, game)
-        terms = item.quote.months, item.quote.copies, item.platform
-        back = url_with_choice(game, *terms, renew="renew" in request.POST)
+        terms = item.quote.months, item.quote.copies
+        renew, code = "renew" in request.POST, request.POST.get("code", "")[:100]
+        back = url_with_choice(game, *terms, platform=item.platform, renew=renew, code=code)
         if "only_quote" in request.POST:
             return see_other(back)
         if "to_cart" in request.POST:
@@ -64,6 +76,8 @@ def _add_to_cart(request: HttpRequest, item: checkout.Item) -> HttpResponse:
     if "renew" in request.POST:
         raise WrongState("A cart is prepaid. Untick auto-renew, or lease this game by itself.")
     Cart(request).put(item, read_shown_price(request.POST))
+    if code := request.POST.get("code", "")[:100]:
+        request.session[CODE_IN_SESSION] = code
     messages.success(request, f"{item.game.title} is in your cart.")
     return see_other(reverse("cart"))
 
@@ -71,32 +85,52 @@ def _add_to_cart(request: HttpRequest, item: checkout.Item) -> HttpResponse:
 def _lease_now(request: PageRequest, item: checkout.Item, back: str) -> HttpResponse:
     if not (user := member_or_none(request)):
         return sign_in_first(request, then=back)
-    shown = read_shown_price(request.POST)
-    if shown not in (None, item.quote.monthly_price):
-        change = f"from ${shown} to ${item.quote.monthly_price} a month"
-        raise WrongState(f"The price has changed {change}. Nothing was charged.")
     basket = checkout.Basket(
         [item], "renew" in request.POST, "use_credit" in request.POST, takes_held_credit=True
     )
+    shown, price = read_shown_price(request.POST), item.quote.price
+    if shown is not None and shown * 100 != price.cents:
+        change = f"from {dollars(int(shown * 100))} to {dollars(price.cents)} a month"
+        raise WrongState(f"The price has changed {change}. Nothing was charged.")
+    basket = with_code(request, basket, request.POST.get("code", ""))
     return leave_for(request, checkout.order_basket(user, basket).onward_url)
+
+
+def _cart_with_code(request: HttpRequest) -> tuple[Contents, str]:
+    """And why its code does not apply, if it does not."""
+    contents = Cart(request).contents()
+    try:
+        basket = with_code(request, contents.basket, request.session.get(CODE_IN_SESSION, ""))
+    except (BadInput, TooMany) as refusal:
+        del request.session[CODE_IN_SESSION]
+        return contents, refusal.message
+    return replace(contents, code=basket.code), ""
+
+
+@require_POST
+def set_code(request: HttpRequest) -> HttpResponse:
+    request.session[CODE_IN_SESSION] = request.POST.get("code", "")[:100]
+    return see_other(reverse("cart"))
 
 
 @never_cache
 @require_safe
 def cart(request: HttpRequest) -> HttpResponse:
     user, maker = member_or_none(request), CardMaker(request)
-    contents = Cart(request).contents()
+    contents, code_problem = _cart_with_code(request)
+    total_cents = contents.basket.total_cents
     games = [entry.item.game for entry in contents.entries]
     ends = coverage(user.pk, [game.pk for game in games]) if user else {}
     rows = zip(contents.entries, maker.cards(games), [ends.get(g.pk) for g in games], strict=True)
-    usable = credit.usable(credit.spendable_by(user), contents.total_cents) if user else 0
+    usable = credit.usable(credit.spendable_by(user), total_cents) if user else 0
     context = {
         "contents": contents,
         "rows": list(rows),
         "terms": quotes.DISCOUNT_PERCENT.items(),
         "copy_counts": quotes.COPIES,
         "usable_credit": usable,
-        "left_to_pay": contents.total_cents - usable,
+        "left_to_pay": total_cents - usable,
+        "code_problem": code_problem,
         "can_pay": gateways.can_take_payments(),
     }
     return render(request, "deck/cart.html", context)
@@ -120,19 +154,14 @@ def pay_for_cart(request: PageRequest) -> HttpResponse:
     back = reverse("cart")
     if not (user := member_or_none(request)):
         return sign_in_first(request, then=back)
-    contents = Cart(request).contents()
+    contents, code_problem = _cart_with_code(request)
     if not contents.items:
         # As after a second click, when credit has paid for the first.
         return see_other(back if contents.entries else reverse("deck"))
     try:
         if request.POST.get("shown") != contents.fingerprint:
-            raise WrongState(CHANGED)
-        basket = checkout.Basket(
-            contents.items,
-            use_credit="use_credit" in request.POST,
-            is_cart=True,
-            takes_held_credit=True,
-        )
+            raise WrongState(f"{code_problem} {CHANGED}".strip())
+        basket = replace(contents.basket, use_credit="use_credit" in request.POST)
         return leave_for(request, checkout.order_basket(user, basket).onward_url)
     except Refusal as refusal:
         return explain(request, refusal, back)

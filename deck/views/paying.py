@@ -97,7 +97,12 @@ def _tell_outcome(request: HttpRequest, order: Order) -> str:
         return reverse("cart")
     line = order.lines.select_related("game")[0]
     return url_with_choice(
-        line.game, line.months, line.copies, line.platform, renew=order.auto_renew
+        line.game,
+        line.months,
+        line.copies,
+        platform=line.platform,
+        renew=order.auto_renew,
+        code=order.code,
     )
 
 

@@ -33,7 +33,7 @@ def test_staff_add_a_game_with_a_genre_a_cover_and_a_screenshot(staff_client, cl
     assert staff_client.post("/admin/catalog/game/add/", form).status_code == 302
 
     game = Game.objects.get()
-    assert (game.slug, game.monthly_price, game.genre_ids) == ("the-ember", 24, [rpg.pk])
+    assert (game.slug, game.price_cents / 100, game.genre_ids) == ("the-ember", 24, [rpg.pk])
     assert game.screenshots.get().image.width == 1600
     assertContains(client.get("/?genre=rpg"), game.cover.url)
     assert client.get(game.cover.url)["Content-Type"] == "image/webp"
@@ -75,7 +75,7 @@ def test_a_new_genre_price_reprices_its_games(staff_client):
     }
     staff_client.post(f"/admin/catalog/genre/{rpg.pk}/change/", form)
     game.refresh_from_db()
-    assert game.monthly_price == 30
+    assert game.price_cents / 100 == 30
     for name in ("rpg", "Role Play"):
         assert staff_client.get(f"/api/games?genre={name}").json()["total"] == 1
 
@@ -89,7 +89,10 @@ def test_genres_can_trade_places_and_a_new_one_goes_last(staff_client):
     form["genre_links-2-genre"] = ids["Casual"]
     staff_client.post(f"/admin/catalog/game/{game.pk}/change/", form)
     game.refresh_from_db()
-    assert (game.genre_ids, game.monthly_price) == ([ids["Indie"], ids["RPG"], ids["Casual"]], 12)
+    assert (game.genre_ids, game.price_cents / 100) == (
+        [ids["Indie"], ids["RPG"], ids["Casual"]],
+        12,
+    )
 
 
 def test_an_alias_cannot_be_listed_twice_under_one_genre(staff_client):
@@ -135,7 +138,7 @@ def raise_two_genres(client):
 
 
 def begin_a_new_year(client):
-    Game.objects.update(monthly_price=1)
+    Game.objects.update(price_cents=1)
     CatalogState.objects.update(priced_for_year=2000)
     services.reprice_for_new_year()
 
@@ -147,7 +150,7 @@ def test_repricing_locks_games_before_the_catalog_as_a_review_does(staff_client,
     with CaptureQueriesContext(connection) as queries:
         reprice(staff_client)
     writes = [each["sql"] for each in queries if each["sql"].startswith("UPDATE")]
-    prices = [n for n, sql in enumerate(writes) if '"monthly_price"' in sql]
+    prices = [n for n, sql in enumerate(writes) if '"price_cents"' in sql]
     counts = [n for n, sql in enumerate(writes) if "catalogstate" in sql and "2000" not in sql]
     assert len(prices) >= 2
     assert max(prices) < min(counts)

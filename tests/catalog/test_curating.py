@@ -94,9 +94,7 @@ def test_a_leased_game_is_archived_and_never_deleted_or_hidden(curator_client, m
     assertContains(as_draft, "Set its status to Archived")
     act(curator_client, "make_draft", [leased])
     assert Game.objects.get(pk=leased.pk).status == "archived"
-    assertContains(
-        act(curator_client, "delete_selected", [plain, leased]), "1 of them has orders"
-    )
+    assertContains(act(curator_client, "delete_selected", [plain, leased]), "1 of them has orders")
     assert Game.objects.count() == 2
     act(curator_client, "delete_selected", [plain, leased], confirmed=1)
     assert list(Game.objects.values_list("title", "status")) == [("Leased", "archived")]

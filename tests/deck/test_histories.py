@@ -18,7 +18,7 @@ from catalog.models import Game
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, credit, reconciling, refunds, settlement, shares
 from deck.gateways.stripe.gateway import StripeGateway
-from deck.models import Lease, Loan, Order, OrderLine, Payment, Refund, Unit
+from deck.models import DiscountCode, Lease, Loan, Order, OrderLine, Payment, Refund, Unit
 from deck.stock import loans, units
 from tests.billing import post_event
 from tests.deck.test_stripe import Died, die_after
@@ -99,6 +99,7 @@ class History:
             use_credit=True,
             is_cart=len(items) > 1,
             takes_held_credit=self.dice.random() < 0.5,
+            code=None if renews else self.dice.choice([None, *DiscountCode.objects.order_by("id")]),
         )
         for _click in range(self.dice.randint(1, 2)):
             checkout.order_basket(self.member, basket)
@@ -236,6 +237,7 @@ class History:
         for game in self.games:
             leases = Lease.objects.filter(game=game, is_revoked=False).order_by("starts_at")
             assert all(one.ends_at <= other.starts_at for one, other in pairwise(leases))
+        self.check_codes()
         tied_up = Order.objects.exclude(status__in=["expired", "failed"]).exclude(
             payments__revoked_at__isnull=False
         )
@@ -256,6 +258,14 @@ class History:
         return outcomes | (
             {"renewed"} if len(payments) > len({p.order_id for p in payments}) else set()
         )
+
+    def check_codes(self):
+        standing = Order.objects.exclude(status__in=["expired", "failed"])
+        assert standing.filter(code__text="ONCE").count() <= 1
+        for order in standing:
+            full = sum(line.per_copy_cents * line.copies for line in order.lines.all())
+            off = {"None": 0, "ONCE": 700, "THIRD": full * 33 // 100}[str(order.code)]
+            assert order.total_cents == full - off
 
     def check_payment(self, payment, intent):
         order, leases, of_it = (
@@ -321,6 +331,8 @@ def test_money_received_equals_time_granted(stripe, clock, member, staff, soak):
     logging.disable(logging.ERROR)
     games = [make_game(genre, [genre], released_on=date(2025, 1, 1)) for genre in ("RPG", "Puzzle")]
     stock(games[0], "ONE", "TWO")
+    DiscountCode.objects.create(text="THIRD", percent=33, most_uses_each=None)
+    DiscountCode.objects.create(text="ONCE", amount=7)
     outcomes, client = Counter(), Client()
     try:
         for seed in range(histories):

@@ -7,6 +7,7 @@ import pytest
 
 from catalog import services
 from catalog.models import Game, Genre
+from catalog.price_list import Price
 from deck.quotes import Quote, quote_for
 from tests.factories import make_game
 
@@ -32,6 +33,10 @@ MONTHLY = {
 }
 
 
+def quote(dollars, months, copies):
+    return Quote(Price(100 * dollars, is_by_formula=True), months, copies)
+
+
 @pytest.mark.parametrize("genre", MONTHLY)
 def test_the_listed_and_the_quoted_monthly_price(genre):
     dates = enumerate([RECENT, RECENT, OLDER, OLDER, None, None], start=1)
@@ -40,15 +45,15 @@ def test_the_listed_and_the_quoted_monthly_price(genre):
     ]
     # A game with no date counts as an older one.
     expected = [*MONTHLY[genre], *MONTHLY[genre][2:]]
-    assert [game.monthly_price for game in games] == expected
-    assert [quote_for(game, 6, 2) for game in games] == [Quote(each, 6, 2) for each in expected]
+    assert [game.price_cents / 100 for game in games] == expected
+    assert [quote_for(game, 6, 2) for game in games] == [quote(each, 6, 2) for each in expected]
 
 
 def test_totals_round_each_copy_with_halves_up():
     discounts = {1: "1", 3: "0.95", 6: "0.90", 12: "0.85"}
     for monthly, months, copies in product(range(12, 60), discounts, range(1, 10)):
         per_copy = math.floor(monthly * months * Fraction(discounts[months]) + Fraction(1, 2))
-        assert Quote(monthly, months, copies).total == per_copy * copies
+        assert quote(monthly, months, copies).total_cents == 100 * per_copy * copies
 
 
 @pytest.mark.parametrize(
@@ -78,14 +83,14 @@ def test_a_quote_for_what_is_not_offered_is_refused(visitor_api, query):
 def test_the_first_genre_that_has_a_price_decides():
     Genre.objects.filter(name="Indie").update(price=None)
     game = make_game(genres=["Indie", "Racing", "RPG"], id=1, released_on=RECENT)
-    assert game.monthly_price == services.current_monthly_price(game) == 18
+    assert game.price_cents == quote_for(game, 1, 1).total_cents == 1800
 
 
 @pytest.mark.both_databases
 def test_prices_follow_the_turn_of_the_year(clock):
     make_game(genres=["RPG"], id=1, released_on=RECENT)
     services.reprice_for_new_year()
-    assert Game.objects.get().monthly_price == 24
+    assert Game.objects.get().price_cents == 2400
     clock.move_to(date(2027, 1, 1))
     services.reprice_for_new_year()
-    assert Game.objects.get().monthly_price == 21
+    assert Game.objects.get().price_cents == 2100

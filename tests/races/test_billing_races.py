@@ -6,7 +6,7 @@ from django.test import Client
 
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck import access, checkout, credit, mail, refunds
-from deck.models import Lease, LeaseSeat, Loan, Order, Payment
+from deck.models import DiscountCode, Lease, LeaseSeat, Loan, Order, Payment
 from deck.stock import holds, loans
 from tests.billing import cart_order, paid_order, post_event, session_of
 from tests.factories import make_game, make_user, stock
@@ -93,3 +93,13 @@ def test_those_who_queue_at_once_get_different_places():
     stock(game := make_game())
     places = together(*(partial(holds.join, make_user(f"w{n}"), game) for n in range(6)))
     assert sorted(place.position for place in places) == [1, 2, 3, 4, 5, 6]
+
+
+def test_a_codes_last_uses_go_to_no_more_than_it_has(member):
+    code = DiscountCode.objects.create(text="FEW", percent=100, most_uses=3)
+    buyers = [member] * 3 + [make_user(f"b{n}") for n in range(5)]
+    together(
+        *(partial(checkout.place_order, each, make_game(), 1, 1, code=code) for each in buyers)
+    )
+    users = list(Order.objects.exclude(status="expired").values_list("user", flat=True))
+    assert len(users) == len(set(users)) == 3

@@ -110,6 +110,7 @@ NEW_GUESTS = Limit("guests from one address", 120, minutes=10)
 REVIEWS = Limit("reviews", 20, minutes=10)
 REPORTS = Limit("reports", 30, minutes=10)
 FEEDBACK = Limit("messages to the staff", 10, minutes=10)
+WRONG_CODES = Limit("wrong discount codes", 20, minutes=10)
 EXPORTS = Limit("downloads", 5, minutes=10)
 
 # A club arrives together from one address, so these leave room for twice sixty people.

@@ -28,7 +28,7 @@ class StripeGateway:
         permissions.check()
         customer = _customer_for(order)
         parameters = _session_parameters(order, customer.customer_id)
-        if order.credit_cents:
+        if order.credit_cents or order.discount_cents:
             parameters["discounts"] = [{"coupon": _coupon_for(order)}]
         try:
             session = client().v1.checkout.sessions.create(parameters, _once(order, "session"))
@@ -112,11 +112,13 @@ def _customer_for(order: Order) -> StripeCustomer:
 
 
 def _coupon_for(order: Order) -> str:
-    """A session has no negative lines, so store credit goes as a coupon for one use."""
+    """A session has no negative lines, so a code and store credit go as a coupon for one use."""
+    reasons = [order.code.text] if order.code else []
+    reasons += ["Store credit"] if order.credit_cents else []
     coupon = client().v1.coupons.create(
         {
-            "name": "Store credit",
-            "amount_off": order.credit_cents,
+            "name": " + ".join(reasons),
+            "amount_off": order.credit_cents + order.discount_cents,
             "currency": order.currency,
             "duration": "once",
             "max_redemptions": 1,

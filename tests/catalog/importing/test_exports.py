@@ -142,7 +142,12 @@ def test_an_edited_export_replaces_lists_and_empties_fields_and_that_can_be_undo
     game = Game.objects.get()
     assert [link.genre.name for link in game.genre_links.all()] == ["Casual", "Action"]
     assert [platform.name for platform in game.platforms.all()] == ["Wii"]
-    assert (game.credits, game.tagline, game.is_adult, game.monthly_price) == ("", "", False, 12)
+    assert (game.credits, game.tagline, game.is_adult, game.price_cents / 100) == (
+        "",
+        "",
+        False,
+        12,
+    )
     assert [shot.url for shot in game.screenshots.all()] == record["screenshots"]
     undoing.undo(ImportJob.objects.get(), lambda *_: None)
     assert everything() == before

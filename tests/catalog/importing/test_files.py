@@ -199,7 +199,7 @@ def test_genres_go_through_aliases_and_other_words_become_tags(load):
     game = Game.objects.get()
     assert [link.genre.name for link in game.genre_links.all()] == ["Action", "Adventure", "RPG"]
     assert [tag.name for tag in game.tags.all()] == ["3D", "General", "Time-Loop"]
-    assert game.monthly_price == (17 if game.pk % 2 else 18)
+    assert game.price_cents / 100 == (17 if game.pk % 2 else 18)
 
 
 @pytest.mark.usefixtures("db", "clock")
