@@ -27,6 +27,6 @@ class ReviewForm(forms.Form):
         )
 
 
-class ReportForm(forms.Form):
+class ReviewReportForm(forms.Form):
     reason = forms.ChoiceField(choices=Reason.choices, widget=forms.RadioSelect)
     note = forms.CharField(label="Anything to add?", required=False, max_length=300)

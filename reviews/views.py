@@ -18,7 +18,7 @@ from crosshoc_site.foundation.web.edits import SEEN, check_unchanged
 from crosshoc_site.foundation.web.http import PageRequest, local_address, see_other, sign_in_first
 from crosshoc_site.foundation.web.refusals import Refusal
 from reviews import reading, services
-from reviews.forms import ReportForm, ReviewForm
+from reviews.forms import ReviewForm, ReviewReportForm
 from reviews.models import Review
 
 PAGE_SIZE = 10
@@ -136,7 +136,7 @@ def vote(request: PageRequest, review_id: int) -> HttpResponse:
 @login_required
 def report(request: MemberRequest, review_id: int) -> HttpResponse:
     review = _readable(request, review_id)
-    form = ReportForm(request.POST if request.method == "POST" else None)
+    form = ReviewReportForm(request.POST if request.method == "POST" else None)
     context: dict[str, Any] = {"review": review, "form": form, "back": _back(request, review.game)}
     if form.is_valid():
         try:

@@ -17,10 +17,10 @@ from neocrush.engine.board import (
     colours_of,
     power_of,
 )
-from neocrush.engine.runs import Match
+from neocrush.engine.runs import GemMatch
 
 
-def forged_gem(board: Board, match: Match) -> Gem | None:
+def forged_gem(board: Board, match: GemMatch) -> Gem | None:
     longest = max(len(run) for run in match.runs)
     run = match.runs[0]
     colour = board[run[0]][0]
@@ -33,7 +33,7 @@ def forged_gem(board: Board, match: Match) -> Gem | None:
     return None
 
 
-def forge_cell(match: Match, swapped_cells: Collection[Cell]) -> Cell:
+def forge_cell(match: GemMatch, swapped_cells: Collection[Cell]) -> Cell:
     def preference(cell: Cell) -> tuple[bool, int, int, int]:
         runs_through = sum(cell in run for run in match.runs)
         return cell in swapped_cells, runs_through, cell // SIZE, -cell

@@ -23,7 +23,7 @@ Run: TypeAlias = range
 _BLAST_GEMS = {colour + mark for colour in COLOURS for mark in BLASTS}
 
 
-class Match(NamedTuple):
+class GemMatch(NamedTuple):
     """Runs that share a cell."""
 
     runs: tuple[Run, ...]
@@ -34,13 +34,13 @@ def find_runs(board: Sequence[Gem]) -> list[Run]:
     return bitboard.runs(bitboard.of(board))
 
 
-def matches_of(runs: list[Run]) -> list[Match]:
-    matches: list[Match] = []
+def matches_of(runs: list[Run]) -> list[GemMatch]:
+    matches: list[GemMatch] = []
     for run in runs:
-        joined = Match((run,), frozenset(run))
+        joined = GemMatch((run,), frozenset(run))
         for crossed in [match for match in matches if match.cells & joined.cells]:
             matches.remove(crossed)
-            joined = Match(crossed.runs + joined.runs, crossed.cells | joined.cells)
+            joined = GemMatch(crossed.runs + joined.runs, crossed.cells | joined.cells)
         matches.append(joined)
     return matches
 

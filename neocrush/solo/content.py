@@ -54,7 +54,7 @@ class Challenge:
         return f"img/bosses/{self.id}.svg"
 
 
-class _Entry(Input):
+class _WrittenChallenge(Input):
     model_config = ConfigDict(strict=False, extra="forbid")
 
     id: str
@@ -75,7 +75,7 @@ class _Entry(Input):
 
 def read_challenge(mode: str, written: dict[str, Any]) -> Challenge:
     try:
-        entry = _Entry.model_validate(written)
+        entry = _WrittenChallenge.model_validate(written)
         texts = entry.title, entry.group, entry.summary, entry.tips, entry.emblem
         challenge = Challenge(mode, entry.id, *texts, _terms(entry), entry.time_limit)
         if entry.board is not None:
@@ -86,7 +86,7 @@ def read_challenge(mode: str, written: dict[str, Any]) -> Challenge:
     return challenge
 
 
-def _terms(entry: _Entry) -> Terms:
+def _terms(entry: _WrittenChallenge) -> Terms:
     timed = entry.time_limit is not None
     return Terms(
         board=None if entry.board is None else levels.read_board(entry.board, timed=timed),

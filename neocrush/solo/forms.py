@@ -69,5 +69,5 @@ class LevelForm(forms.Form):
         )
 
 
-class ReportForm(forms.Form):
+class LevelReportForm(forms.Form):
     reason = forms.CharField(max_length=300, label="What is wrong with it?")

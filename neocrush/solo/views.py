@@ -32,7 +32,7 @@ from neocrush.matches.notation import write_swap
 from neocrush.matches.services import random_board
 from neocrush.pages.shortcuts import explaining_refusals, member_action, page_view
 from neocrush.solo import content
-from neocrush.solo.forms import LevelForm, PreferencesForm, ReportForm
+from neocrush.solo.forms import LevelForm, LevelReportForm, PreferencesForm
 from neocrush.solo.models import DailyEntry, Level, Preferences
 from neocrush.solo.services import daily, levels
 from neocrush.solo.services.progress import courses_of
@@ -170,7 +170,7 @@ def level_page(request: HttpRequest, level_id: int) -> HttpResponse:
         "is_own": player == level.author,
         "is_liked": player and level.likes.filter(user=player).exists(),
         "best": player and player.progress.filter(key=level.key).first(),
-        "report_form": ReportForm(),
+        "report_form": LevelReportForm(),
         "preview": Preview(
             title=level.title,
             description=f"A Neo Crush level by {level.author.name}: {level.terms.goal}.",
@@ -234,7 +234,7 @@ def unlike_level(request: MemberRequest, level_id: int) -> None:
 
 @member_action
 def report_level(request: MemberRequest, level_id: int) -> None:
-    if not (form := ReportForm(request.POST)).is_valid():
+    if not (form := LevelReportForm(request.POST)).is_valid():
         raise BadInput("Say in up to 300 characters what is wrong with the level.")
     levels.report(level_id, request.user, form.cleaned_data["reason"])
     messages.success(request, "Thank you. Staff will look at it.")
