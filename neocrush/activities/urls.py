@@ -1,4 +1,4 @@
-"""`neocrush/urls.py` puts these under `clubs/<int:club_id>/`."""
+"""The routes of a club's activities. `neocrush/urls.py` puts them under `clubs/<int:club_id>/`."""
 
 from django.urls import path
 

@@ -1,4 +1,4 @@
-"""Both are sent inside the transaction that holds the club's lock."""
+"""Signals that a member leaves or a club closes. Both are sent under the club's lock."""
 
 from django.dispatch import Signal
 

@@ -1,4 +1,4 @@
-"""A service that changes a game begins with `changing`, and finds its caller with `own_seat`."""
+"""Locks a game for a service that changes it (`changing`), and finds the caller's seat."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""A file that a running server touches, so that an import can tell that it shares the site."""
+"""A file that a running server touches, so that an import can tell that a server is running."""
 
 import time
 

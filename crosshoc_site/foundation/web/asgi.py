@@ -1,4 +1,4 @@
-"""Names for the parts of an ASGI call."""
+"""Type aliases for the arguments of an ASGI application: scope, receive and send."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeAlias

@@ -1,4 +1,4 @@
-"""Building blocks for the API's bodies."""
+"""Base classes and field types for the JSON that the API takes and gives."""
 
 import re
 import unicodedata

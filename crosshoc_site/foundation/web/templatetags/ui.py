@@ -1,4 +1,4 @@
-"""Small pieces that every template may use without loading them."""
+"""Tags and filters that every template may use without `{% load %}`."""
 
 from datetime import datetime
 from decimal import Decimal
