@@ -12,7 +12,7 @@ from catalog.covers import picture_of
 from catalog.decks import deck_of
 from catalog.models import Game, Precision
 from catalog.recommending.similar import similar_games
-from catalog.views import open_game
+from catalog.views.games import open_game
 from crosshoc_site.foundation.accounts.authentication import ANYONE, member_or_none
 from crosshoc_site.foundation.web import limits
 from crosshoc_site.foundation.web.http import absolute

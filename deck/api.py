@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field
 
 from catalog.merging import current_id
 from catalog.models import Game
-from catalog.views import open_game
+from catalog.views.games import open_game
 from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberRequest
 from crosshoc_site.foundation.web.http import absolute
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState

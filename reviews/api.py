@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Query, Router, Status
 from pydantic import AfterValidator, Field
 
-from catalog.views import open_game
+from catalog.views.games import open_game
 from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberRequest, member_or_none
 from crosshoc_site.foundation.web.schemas import Input, Output, Text, Time, storable
 from reviews import reading, services

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from catalog.cards import CardMaker
 from catalog.models import Game
 from catalog.services import lock_game
-from catalog.views import open_game
+from catalog.views.games import open_game
 from crosshoc_site.foundation.accounts.authentication import MemberRequest, member_or_none
 from crosshoc_site.foundation.web.edits import SEEN, check_unchanged
 from crosshoc_site.foundation.web.http import PageRequest, local_address, see_other, sign_in_first

@@ -14,6 +14,7 @@ from django.utils.text import capfirst
 
 from catalog import curating
 from catalog.admin import history, merge
+from catalog.admin.price import price_field
 from catalog.exporting import export_games
 from catalog.models import Badge, Game, Genre, Status
 from catalog.models.games import GameQuerySet
@@ -32,7 +33,7 @@ class EditForm(forms.Form):
     adult = forms.ChoiceField(choices=[*AS_IT_IS, ("yes", "Yes"), ("no", "No")], required=False)
     add_genre = forms.ModelChoiceField(Genre.objects, required=False, empty_label="None")
     remove_genre = forms.ModelChoiceField(Genre.objects, required=False, empty_label="None")
-    own_price = Game._meta.get_field("own_price").formfield(help_text="Such as 4.99.")
+    own_price = price_field(label="Own monthly price")
     use_formula = forms.BooleanField(label="Back to the formula's price", required=False)
 
     def clean(self) -> None:

@@ -16,27 +16,31 @@ from catalog.models.games import LAST_POSITION
 from catalog.price_list import Price
 
 
+def price_field(**options: Any) -> forms.Field:
+    """With the model's own limits, which only a ModelForm would check."""
+    validators = Game._meta.get_field("own_price").validators
+    return forms.DecimalField(required=False, validators=validators, **options)
+
+
 @permission_required("catalog.view_game", raise_exception=True)
 def preview(request: HttpRequest) -> HttpResponse:
     genres, today = _genres_in_order(request.GET), timezone.localdate()
     released = _read(forms.DateField(), request.GET.get("released_on")) or date.min
     game_id = _read(forms.IntegerField(), request.GET.get("game"))
     prices = [genre.price for genre in genres]
-    own = _read(Game._meta.get_field("own_price").formfield(), request.GET.get("own_price"))
-    monthly = (
-        own if own and own > 0 else pricing.monthly_price(prices, released, game_id or 1, today)
-    )
+    own = _read(price_field(), request.GET.get("own_price"))
+    monthly = own or pricing.monthly_price(prices, released, game_id or 1, today)
     context = {
         "genre": next((genre for genre in genres if genre.price is not None), None),
         "pricing": pricing,
         "is_recent": pricing.is_recent(released, today),
         "game_id": game_id,
-        "price": Price(int(monthly * 100), is_by_formula=monthly is not own),
+        "price": Price(int(monthly * 100), is_by_formula=not own),
     }
     return render(request, "admin/catalog/game/price.html", context)
 
 
-def _read(field: Any, typed: object) -> Any:
+def _read(field: forms.Field, typed: object) -> Any:
     with suppress(forms.ValidationError):
         return field.clean(typed)
     return None

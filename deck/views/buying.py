@@ -13,7 +13,7 @@ from django_htmx.http import replace_url
 
 from catalog.cards import CardMaker
 from catalog.models import Game
-from catalog.views import open_game
+from catalog.views.games import open_game
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.web.http import PageRequest, see_other, sign_in_first
 from crosshoc_site.foundation.web.refusals import BadInput, Refusal, TooMany, WrongState

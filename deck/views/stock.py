@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from catalog.views import open_game
+from catalog.views.games import open_game
 from crosshoc_site.foundation.accounts.authentication import MemberRequest, member_or_none
 from crosshoc_site.foundation.web.http import PageRequest, local_address, see_other, sign_in_first
 from crosshoc_site.foundation.web.refusals import Refusal

@@ -32,7 +32,7 @@ class ReplayOut(Output):
     moves: list[RecordedSwap]
 
 
-class ReviewOut(Output):
+class CoachOut(Output):
     moments: list[replays.MomentOut]
 
 
@@ -69,9 +69,9 @@ def get_frames(
     return replays.frames_of(_seat(request, game_id, seat_id), after)
 
 
-@router.get("/games/{uuid:game_id}/review", response=ReviewOut)
-def get_review(request: HttpRequest, game_id: UUID, seat_id: SeatId = None) -> ReviewOut:
-    return ReviewOut(moments=replays.review_of(_seat(request, game_id, seat_id)))
+@router.get("/games/{uuid:game_id}/review", response=CoachOut)
+def get_review(request: HttpRequest, game_id: UUID, seat_id: SeatId = None) -> CoachOut:
+    return CoachOut(moments=replays.review_of(_seat(request, game_id, seat_id)))
 
 
 @router.get("/games/{uuid:game_id}/review/{int:seq}", response=replays.RetryOut)

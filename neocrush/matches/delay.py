@@ -14,7 +14,7 @@ from neocrush.engine.board import format_board
 from neocrush.matches import seat_state
 from neocrush.matches.announcements import moments_of
 from neocrush.matches.models import Match, Move, Seat, Status
-from neocrush.matches.schemas import BoardOut, GameOut, game_out, play_out
+from neocrush.matches.schemas import BoardOut, MatchOut, game_out, play_out
 
 DELAY = timedelta(seconds=30)
 
@@ -31,7 +31,7 @@ def _shown_until_ms(game: Match) -> int | None:
     return until if game.is_contest and game.status == Status.ACTIVE and until >= 0 else None
 
 
-def game_as_seen(game: Match, viewer_id: int | None) -> GameOut:
+def game_as_seen(game: Match, viewer_id: int | None) -> MatchOut:
     shown = game_out(game, viewer_id)
     if (until := _shown_until_ms(game)) is not None and not game.seat_of(viewer_id):
         moves = Move.objects.filter(seat__game=game, at_ms__lte=until)

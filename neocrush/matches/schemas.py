@@ -85,7 +85,7 @@ class YouOut(Output):
     progress: ProgressOut | None
 
 
-class GameOut(Output):
+class MatchOut(Output):
     id: UUID
     game_type: str
     mode: str
@@ -245,8 +245,8 @@ def own_view(game: Match, seat: Seat | None) -> YouOut | None:
     return YouOut.from_object(seat, board=board, held=seat.is_held, progress=progress, **hint)
 
 
-def game_out(game: Match, viewer_id: int | None) -> GameOut:
-    return GameOut.from_object(
+def game_out(game: Match, viewer_id: int | None) -> MatchOut:
+    return MatchOut.from_object(
         game,
         challenge=challenge_of(game.name, game.terms),
         cancelled_for=game.cancelled_for or None,

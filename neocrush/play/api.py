@@ -24,7 +24,7 @@ from crosshoc_site.foundation.web.schemas import MAX_ID, Input, Output, Text
 from neocrush.matches import computer, models, services, swaps
 from neocrush.matches.delay import game_as_seen
 from neocrush.matches.models import Match
-from neocrush.matches.schemas import GameOut, MoveOut, game_out
+from neocrush.matches.schemas import MatchOut, MoveOut, game_out
 from neocrush.play import lobby
 from neocrush.play.protocol import SwapIn
 from neocrush.play.settle import settled
@@ -92,20 +92,20 @@ class ScoreIn(Input):
     power_ups_used: int
 
 
-def _shown(game: Match, user: User | None) -> GameOut:
+def _shown(game: Match, user: User | None) -> MatchOut:
     return game_as_seen(settled(game), user.pk if user else None)
 
 
-@router.post("/games", response={201: GameOut | TournamentOut})
-def create_game(request: MemberRequest, body: NewGame) -> Status[GameOut | TournamentOut]:
+@router.post("/games", response={201: MatchOut | TournamentOut})
+def create_game(request: MemberRequest, body: NewGame) -> Status[MatchOut | TournamentOut]:
     if body.game_type == "tournament":
         knockout = tournaments.create(request.user, body.knockout(request.user))
         return Status(201, tournament_out(knockout))
     return Status(201, _shown(start_game(player_for(request), body.as_options()), request.user))
 
 
-@router.get("/games/{uuid:game_id}", auth=ANYONE, response=GameOut)
-def get_game(request: HttpRequest, game_id: UUID) -> GameOut:
+@router.get("/games/{uuid:game_id}", auth=ANYONE, response=MatchOut)
+def get_game(request: HttpRequest, game_id: UUID) -> MatchOut:
     user = player_or_none(request)
     return _shown(services.visible_game(game_id, user), user)
 
@@ -116,12 +116,12 @@ def _add_action(action: Callable[[UUID, User], Match], auth: object = PLAYER) ->
     @router.post(
         f"/games/{{uuid:game_id}}/{name}",
         auth=auth,
-        response=GameOut,
+        response=MatchOut,
         operation_id=f"{name}_game",
         url_name=f"{name}_game",
         summary=name.title(),
     )
-    def act(request: MemberRequest, game_id: UUID) -> GameOut:
+    def act(request: MemberRequest, game_id: UUID) -> MatchOut:
         return _shown(action(game_id, request.user), request.user)
 
 
@@ -137,13 +137,13 @@ def decline(request: MemberRequest, game_id: UUID) -> None:
     services.decline(game_id, request.user)
 
 
-@router.post("/games/{uuid:game_id}/bots", response=GameOut)
-def add_bot(request: MemberRequest, game_id: UUID, body: NewBot) -> GameOut:
+@router.post("/games/{uuid:game_id}/bots", response=MatchOut)
+def add_bot(request: MemberRequest, game_id: UUID, body: NewBot) -> MatchOut:
     return _shown(computer.add_bot(game_id, request.user, body.strength), request.user)
 
 
-@router.delete("/games/{uuid:game_id}/bots/{int:seat_id}", response=GameOut)
-def remove_bot(request: MemberRequest, game_id: UUID, seat_id: int) -> GameOut:
+@router.delete("/games/{uuid:game_id}/bots/{int:seat_id}", response=MatchOut)
+def remove_bot(request: MemberRequest, game_id: UUID, seat_id: int) -> MatchOut:
     return _shown(computer.remove_bot(game_id, request.user, seat_id), request.user)
 
 
@@ -152,14 +152,14 @@ def make_move(request: MemberRequest, game_id: UUID, body: SwapIn) -> MoveOut:
     return swaps.record_swap(body.request(game_id, request.user.pk, timezone.now()))
 
 
-@router.post("/games/{uuid:game_id}/score", response=GameOut)
-def declare_score(request: MemberRequest, game_id: UUID, body: ScoreIn) -> GameOut:
+@router.post("/games/{uuid:game_id}/score", response=MatchOut)
+def declare_score(request: MemberRequest, game_id: UUID, body: ScoreIn) -> MatchOut:
     counts = body.gems_matched, body.combos_created, body.power_ups_used
     return _shown(services.declare_score(game_id, request.user, body.score, counts), request.user)
 
 
 class HistoryOut(Output):
-    games: list[GameOut]
+    games: list[MatchOut]
 
 
 @router.get("/games/history/{user_id}", auth=ANYONE, response=HistoryOut)

@@ -69,11 +69,11 @@ class LevelsOut(Output):
     pages: int
 
 
-class ReportIn(Input):
+class LevelReportIn(Input):
     reason: Annotated[Text, Field(min_length=1, max_length=300)]
 
 
-class BoardOut(Output):
+class RandomBoardOut(Output):
     board: list[str]
 
 
@@ -114,9 +114,9 @@ def try_example(request: HttpRequest, example: str, swaps: str) -> Played:
     return Played(**played(content.play_example(found, read_swaps(swaps, field="swaps"))))
 
 
-@router.get("/boards/random", auth=ANYONE, response=BoardOut)
-def deal_board(request: HttpRequest) -> BoardOut:
-    return BoardOut(board=random_board())
+@router.get("/boards/random", auth=ANYONE, response=RandomBoardOut)
+def deal_board(request: HttpRequest) -> RandomBoardOut:
+    return RandomBoardOut(board=random_board())
 
 
 def _level_out(level: Level) -> LevelOut:
@@ -164,6 +164,6 @@ def unlike_level(request: MemberRequest, level_id: int) -> LevelOut:
 
 
 @router.post("/levels/{int:level_id}/report", response={204: None})
-def report_level(request: MemberRequest, level_id: int, body: ReportIn) -> Status[None]:
+def report_level(request: MemberRequest, level_id: int, body: LevelReportIn) -> Status[None]:
     levels.report(level_id, request.user, body.reason)
     return Status(204, None)

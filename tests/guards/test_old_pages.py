@@ -29,7 +29,7 @@ CLUB_FORMS_THAT_ADD |= {"new_goal", "new_championship", "new_guild", "new_guild_
 # Any other form with a field carries `seen`, unless it replaces nothing that its page showed.
 NO_EDITS = {"account_login", "account_signup", "account_reauthenticate", "mfa_reauthenticate"}
 NO_EDITS |= {"account_email", "account_change_password", "account_reset_password", "export_account"}
-NO_EDITS |= {"delete_account", "feedback", "lease", "set_code", "receipt", "report_review"}
+NO_EDITS |= {"delete_account", "feedback", "lease", "receipt", "report_review"}
 NO_EDITS |= {f"neocrush:new_{each}" for each in ("game", "level", "tournament", "club")}
 NO_EDITS |= {
     f"neocrush:{each}" for each in ("report_level", "invite_to_guild", *CLUB_FORMS_THAT_ADD)

@@ -1,9 +1,12 @@
 """The API keeps every operation of its released OpenAPI document."""
 
 import json
+from collections import Counter
 
 import pytest
+from django.urls import get_resolver
 
+from crosshoc_site.foundation.web.schemas import Input, Output
 from tests.promises.breaks import assert_announced
 from tests.promises.openapi import breaks_between
 from tests.promises.release import SEEN, unpacked
@@ -14,6 +17,18 @@ RELEASED = unpacked("openapi.json")
 def test_the_document_has_only_grown(client, db):
     today = client.get("/api/openapi.json").json()
     assert_announced(breaks_between(json.loads(RELEASED), today))
+
+
+def test_no_two_schemas_share_a_name():
+    """The document keeps one of each name, and would describe the other's routes wrongly."""
+
+    def descendants(kind):
+        return {each for child in kind.__subclasses__() for each in {child, *descendants(child)}}
+
+    get_resolver().check()
+    names = Counter(each.__name__ for each in descendants(Input) | descendants(Output))
+    assert len(names) > 50
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_the_same_routes_are_open_to_visitors(client, db):
