@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from jinja2 import Environment, StrictUndefined
 
 from catalog.text import slug_of
+from crosshoc_site.foundation.web.money import money
 from crosshoc_site.foundation.web.templatetags import ui
 
 
@@ -23,7 +24,7 @@ def environment(**options: Any) -> Environment:
     }
     jinja.filters |= {
         "date": defaultfilters.date,
-        "dollars": ui.dollars,
+        "money": money,
         "intcomma": "{:,}".format,
         "pluralize": defaultfilters.pluralize,
         "slugify": slug_of,

@@ -2,14 +2,15 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.utils.text import Truncator
 
 from catalog.browse.controls import Controls
 from catalog.cards import Card
 from catalog.models import Platform, Status
 from crosshoc_site.foundation.web.http import absolute
+from crosshoc_site.foundation.web.money import in_units, money
 from crosshoc_site.foundation.web.previews import Preview
-from crosshoc_site.foundation.web.templatetags.ui import dollars
 
 DESCRIPTION_LENGTH = 200
 
@@ -41,7 +42,7 @@ def of_game(card: Card, platforms: list[Platform]) -> Preview:
     said = " ".join(f"{game.tagline} {game.description}".split())
     kind = f"{card.genres[0].name} game" if card.genres else "Game"
     by = f" by {', '.join(game.studio_names)}" if game.credits else ""
-    plain = f"{kind}{by}. Lease {game.title} from {dollars(game.price_cents)} a month."
+    plain = f"{kind}{by}. Lease {game.title} from {money(game.price_cents)} a month."
     return Preview(
         title=game.title,
         description=Truncator(said or plain).chars(DESCRIPTION_LENGTH),
@@ -88,7 +89,10 @@ def _ratings(card: Card) -> dict[str, Any]:
 
 
 def _offer(card: Card) -> dict[str, Any]:
-    price = {"price": card.game.price_cents / 100, "priceCurrency": "USD"}
+    price = {
+        "price": float(in_units(card.game.price_cents)),
+        "priceCurrency": settings.CURRENCY.upper(),
+    }
     return price | {
         "@type": "Offer",
         "url": absolute(card.url),

@@ -10,6 +10,7 @@ from django.utils import timezone
 from catalog import pricing
 from catalog.models import Game, Genre, Sale
 from catalog.models.fields import parse_keys
+from crosshoc_site.foundation.web.money import currency, in_cents, in_units
 
 # What `PriceList.price` takes, in its order.
 COLUMNS = ["id", "genre_keys", "release_key", "own_price"]
@@ -32,11 +33,11 @@ class Price:
     @property
     def cents(self) -> int:
         reduced = pricing.less_percent(self.usual_cents, self.sale_percent)
-        return max(reduced, pricing.SMALLEST_CHARGE_CENTS)
+        return max(reduced, currency().smallest_charge)
 
     @property
-    def dollars(self) -> Decimal:
-        return Decimal(self.cents).scaleb(-2)
+    def units(self) -> Decimal:
+        return in_units(self.cents)
 
     @property
     def was_cents(self) -> int | None:
@@ -66,8 +67,8 @@ class PriceList:
     def price(self, game_id: int, genre_keys: str, released: date, own: Decimal | None) -> Price:
         genre_ids = parse_keys(genre_keys)
         prices = map(self._genre_prices.get, genre_ids)
-        usual = own or pricing.monthly_price(prices, released, game_id, self._today)
-        return Price(int(usual * 100), not own, self._sale_percent(game_id, genre_ids))
+        usual = in_cents(own) or 100 * pricing.monthly_price(prices, released, game_id, self._today)
+        return Price(usual, not own, self._sale_percent(game_id, genre_ids))
 
     def _sale_percent(self, game_id: int, genre_ids: list[int]) -> int:
         for sale in self._sales:

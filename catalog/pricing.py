@@ -1,4 +1,7 @@
-"""The formula for a game's monthly price, in whole dollars. `price_list.py` has the rest."""
+"""The formula for a game's monthly price. `price_list.py` adds own prices and sales.
+
+It counts in hundreds of the currency's smallest unit: in dollars, or in hundreds of yen.
+"""
 
 from collections.abc import Iterable
 from datetime import date
@@ -8,8 +11,6 @@ DEFAULT_GENRE_PRICE = 39
 OLDER_GAME_REDUCTION = 8
 EVEN_ID_SUPPLEMENT = 2
 MONTHLY_PERCENT = 35
-# Stripe takes no less from a card.
-SMALLEST_CHARGE_CENTS = 50
 
 
 def less_percent(cents: int, percent: int, step: int = 1) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from uuid import uuid4
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -95,11 +96,11 @@ def editing_genres() -> Iterator[None]:
         catalog_changed(reprice(Game.objects.in_any_genre(repriced)) if repriced else ())
 
 
-def reprice_for_new_year() -> None:
-    """On 1 January, the games of the year before last stop being recent."""
-    year = timezone.localdate().year
-    if CatalogState.current().priced_for_year == year:
+def reprice_if_due() -> None:
+    """On 1 January, when some games stop being recent, and after a change of currency."""
+    wanted = {"priced_for_year": timezone.localdate().year, "priced_in": settings.CURRENCY}
+    if wanted.items() <= vars(CatalogState.current()).items():
         return
     with transaction.atomic():
         catalog_changed(reprice(Game.objects.all()))
-        CatalogState.objects.update(priced_for_year=year)
+        CatalogState.objects.update(**wanted)

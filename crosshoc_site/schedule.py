@@ -59,7 +59,7 @@ UPKEEP = [
     Job("Take back the units of ended leases", loans.settle_what_has_lapsed, MINUTE),
     Job("Move queues on after 48 hours", holds.end_those_that_are_over, MINUTE),
     Job("Announce renewals", billing_mail.announce_renewals, 10 * MINUTE),
-    Job("Reprice games in a new year", catalog.reprice_for_new_year, MINUTE),
+    Job("Reprice games in a new year", catalog.reprice_if_due, MINUTE),
     Job("Tidy imports", imports.tidy_jobs, MINUTE),
     Job("Tidy the task queue", task_upkeep.tidy_tasks, MINUTE),
     Job("Advance game nights", clubs.advance_nights, MINUTE),

@@ -8,6 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.http.request import split_domain_port
 
 from crosshoc_site import environment as env
+from crosshoc_site.foundation.web.currencies import CURRENCIES
 from crosshoc_site.operations import logs
 
 # Lets annotations such as ModelAdmin[Game] run.
@@ -35,6 +36,11 @@ if TEST_PAYMENTS and STRIPE_IS_LIVE:
         "Drop --demo and CROSSHOC_TEST_PAYMENTS, or unset STRIPE_SECRET_KEY."
     )
 
+STRIPE_TAX = env.switch("CROSSHOC_STRIPE_TAX", default=False)
+CURRENCY = env.text("CROSSHOC_CURRENCY", "usd").lower()
+if CURRENCY not in CURRENCIES:
+    raise ImproperlyConfigured(f"Set CROSSHOC_CURRENCY to one of: {', '.join(sorted(CURRENCIES))}.")
+
 STUN_URLS = env.voice_servers("CROSSHOC_STUN_URLS", "stun")
 TURN_URLS = env.voice_servers("CROSSHOC_TURN_URLS", "turn")
 TURN_SECRET = env.text("CROSSHOC_TURN_SECRET")
@@ -47,6 +53,7 @@ LOG_REQUESTS = env.switch("CROSSHOC_LOG_REQUESTS", default=False)
 INSTALLED_APPS = [
     "crosshoc_site.operations",
     "crosshoc_site.foundation.web",
+    "crosshoc_site.foundation.shop",
     "crosshoc_site.foundation.accounts",
     "crosshoc_site.foundation.realtime",
     "crosshoc_site.foundation.notifications",
@@ -264,7 +271,7 @@ MFA_FORMS = {
     "authenticate": "crosshoc_site.foundation.accounts.two_factors.AuthenticateForm",
     "reauthenticate": "crosshoc_site.foundation.accounts.two_factors.ReauthenticateForm",
 }
-MFA_TOTP_ISSUER = "Crosshoc"
+MFA_ADAPTER = "crosshoc_site.foundation.accounts.two_factors.MFAAdapter"
 # One period either way, for a phone whose clock is a little off.
 MFA_TOTP_TOLERANCE = 1
 # An address is verified only before paying, and two factors should not have to wait for that.

@@ -9,7 +9,6 @@ from crosshoc_site.pages import dashboard, for_you, shell, uploads
 
 # Staff sign in where everyone does, under the same limits.
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
-admin.site.site_header = admin.site.site_title = "Crosshoc admin"
 
 urlpatterns = [
     path("", include("catalog.urls")),

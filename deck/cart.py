@@ -12,6 +12,7 @@ from catalog.merging import current_id
 from catalog.models import Game
 from catalog.price_list import Price, PriceList
 from crosshoc_site.foundation.accounts.authentication import member_or_none
+from crosshoc_site.foundation.web.money import in_cents
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from deck.checkout import Basket, Item
 from deck.models import CartLine, DiscountCode, Offer
@@ -103,7 +104,7 @@ class Cart:
         self._check(item, offers.stored(game))
         if game.pk not in choices and len(choices) >= MOST_GAMES:
             raise WrongState(f"A cart holds {MOST_GAMES} games. Pay for these first.")
-        shown = shown_monthly_price or quote.price.dollars
+        shown = shown_monthly_price or quote.price.units
         self._store(game.pk, Choice(quote.months, quote.copies, str(shown), item.platform))
 
     def _check(self, item: Item, stored: list[Offer]) -> Offer:
@@ -139,7 +140,7 @@ class Cart:
 
     def _entry(self, game: Game, price: Price, choice: Choice, stored: list[Offer]) -> CartItem:
         item = Item(game, Quote(price, choice.months, choice.copies), choice.platform)
-        shown = int(Decimal(choice.shown_monthly_price) * 100)
+        shown = in_cents(Decimal(choice.shown_monthly_price))
         try:
             offer = self._check(item, stored)
         except (BadInput, WrongState) as refusal:

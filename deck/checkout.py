@@ -12,6 +12,7 @@ from django.utils import timezone
 from catalog.models import Game
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.accounts.services import has_verified_email
+from crosshoc_site.foundation.web.money import HIGHEST_CHARGE_CENTS, money
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState
 from deck import codes, credit, gateways, settlement, stopping
 from deck.gateways.base import Declined, IdempotencyKeySpent
@@ -157,6 +158,8 @@ def _check_may_order(user: User, basket: Basket) -> None:
     for item, offer in _with_offers(basket):
         check_can_be_leased(item.game)
         loans.check_in_stock(offer, user.pk, item.quote.copies)
+    if basket.total_cents + basket.discount_cents > HIGHEST_CHARGE_CENTS:
+        raise WrongState(f"An order may come to {money(HIGHEST_CHARGE_CENTS)} at most.")
     basket.check_code(user.pk)
     gateways.provider_for_new_orders()
     if settings.STRIPE_IS_LIVE and not has_verified_email(user):
@@ -182,6 +185,7 @@ def _twin(user: User, basket: Basket) -> Order | None:
         provider=gateways.provider_for_new_orders(),
         is_live=settings.STRIPE_IS_LIVE,
         total_cents=basket.total_cents,
+        currency=settings.CURRENCY,
         is_from_cart=basket.is_cart,
     )
     if not basket.use_credit or basket.auto_renew:
@@ -198,6 +202,8 @@ def _create(user: User, basket: Basket, idempotency_key: str) -> Order:
         codes.claim(basket.code, user.pk)
     order = user.orders.create(
         code=basket.code,
+        currency=settings.CURRENCY,
+        includes_tax=settings.STRIPE_TAX,
         provider=gateways.provider_for_new_orders(),
         is_live=settings.STRIPE_IS_LIVE,
         total_cents=basket.total_cents,

@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils import timezone
 
-from catalog.pricing import SMALLEST_CHARGE_CENTS, less_percent
+from catalog.pricing import less_percent
 from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.money import currency, in_cents, money
 from crosshoc_site.foundation.web.refusals import BadInput
-from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck.models import DiscountCode, Order, OrderStatus
 from deck.models.orders import PAYABLE, without_void
 from deck.shares import split
@@ -44,12 +44,12 @@ def uses() -> QuerySet[Order]:
 
 def check(code: DiscountCode, user_id: int | None, total_cents: int, *, renews: bool) -> None:
     """The member's own unpaid orders do not count, since a new one would replace them."""
-    now, least = timezone.now(), int((code.least_total or 0) * 100)
+    now, least = timezone.now(), in_cents(code.least_total)
     checks = [
         (renews, PREPAID_ONLY),
         (code.starts_at and now < code.starts_at, "That code is not valid yet."),
         (code.ends_at and code.ends_at <= now, "That code has expired."),
-        (total_cents < least, f"That code is for orders of {dollars(least)} or more."),
+        (total_cents < least, f"That code is for orders of {money(least)} or more."),
     ]
     if problem := next((words for applies, words in checks if applies), ""):
         raise _refusal(problem)
@@ -78,5 +78,5 @@ def discounts(code: DiscountCode | None, totals: Sequence[int]) -> list[int]:
     if not code:
         return [0] * len(totals)
     total = sum(totals)
-    left = less_percent(total, code.percent or 0) - int((code.amount or 0) * 100)
-    return split(total - (max(left, SMALLEST_CHARGE_CENTS) if left > 0 else 0), totals)
+    left = less_percent(total, code.percent or 0) - in_cents(code.amount)
+    return split(total - (max(left, currency().smallest_charge) if left > 0 else 0), totals)

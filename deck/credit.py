@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.db.models import Sum
 
-from catalog.pricing import SMALLEST_CHARGE_CENTS
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.money import currency, money
 from crosshoc_site.foundation.web.refusals import WrongState
 from deck.locks import lock_member
 from deck.models import CreditEntry, Order
@@ -33,16 +33,14 @@ def usable(credit_cents: int, total_cents: int) -> int:
     """All that there is, unless that would leave a remainder too small for a card."""
     if credit_cents >= total_cents:
         return total_cents
-    return min(credit_cents, total_cents - SMALLEST_CHARGE_CENTS)
+    return min(credit_cents, total_cents - currency().smallest_charge)
 
 
 def grant(user: User, cents: int, note: str, *, key: str, by: User | None = None) -> CreditEntry:
     """Add credit, or with a negative amount take it back. A repeated key does nothing more."""
     # The limit catches a slip of the staff's. A prize that has been won is paid regardless.
     if by and cents > 0 and balance_of(user.pk) + cents > LARGEST_BALANCE_CENTS:
-        raise WrongState(
-            f"A grant may bring a balance to ${LARGEST_BALANCE_CENTS // 100:,} at most."
-        )
+        raise WrongState(f"A grant may bring a balance to {money(LARGEST_BALANCE_CENTS)} at most.")
     return _append(user.pk, cents, note, f"grant:{key}", by=by)
 
 

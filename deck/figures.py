@@ -11,7 +11,6 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from deck.models import Lease, Order, Payment
-from deck.models.orders import CURRENCY
 
 TOP_GAMES = 10
 # Each span's number of bars, the time that a bar covers, and how it is labelled.
@@ -70,7 +69,7 @@ def figures_for(span: str) -> Figures:
 
 def _revenue(payments: QuerySet[Payment], periods: list[tuple[datetime, datetime]]) -> list[int]:
     """What is kept of each period's payments, whenever the rest was refunded."""
-    kept = payments.filter(currency=CURRENCY, paid_at__gte=periods[0][0])
+    kept = payments.filter(currency=settings.CURRENCY, paid_at__gte=periods[0][0])
     sums = {
         f"n{n}": Sum(
             Greatest(F("amount_cents") - F("refunded_cents") - F("lost_cents"), 0),

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 from urllib.parse import urlencode
 
+from django.conf import settings
 from django.http import HttpRequest, QueryDict
 
 from catalog.models import Game
@@ -40,7 +41,7 @@ def read_choice(data: QueryDict) -> tuple[int, int]:
 def read_shown_price(data: QueryDict) -> Decimal | None:
     """The monthly price that the form's page showed. It is compared, and never charged."""
     shown = data.get("shown", "")
-    return Decimal(shown) if re.fullmatch(r"[0-9]{1,4}(\.[0-9]{2})?", shown) else None
+    return Decimal(shown) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]{2})?", shown) else None
 
 
 def with_code(request: HttpRequest, basket: checkout.Basket, typed: str) -> checkout.Basket:
@@ -62,6 +63,7 @@ def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
         "terms": quotes.DISCOUNT_PERCENT.items(),
         "copy_counts": quotes.COPIES,
         "can_pay": gateways.can_take_payments(),
+        "prices_include_tax": settings.STRIPE_TAX,
         "renew": "renew" in request.GET,
         **_members_own(request, game),
     }

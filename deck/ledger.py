@@ -5,7 +5,7 @@ A charge that differs from its order is held for staff. The caller must hold the
 
 from django.utils import timezone
 
-from deck import credit, leasing, mail, returns, shares
+from deck import credit, invoices, leasing, mail, returns, shares
 from deck.gateways.base import Charge, OrderState
 from deck.models import CartLine, Order, OrderProblem, OrderStatus, Payment, Refund
 from deck.money import amount
@@ -30,8 +30,11 @@ def _receive(order: Order, charge: Charge, state: OrderState) -> Payment:
         payment_intent=charge.payment_intent,
         amount_cents=charge.amount_cents,
         currency=charge.currency,
+        tax_cents=charge.tax_cents,
+        buyer=charge.buyer,
         paid_at=charge.paid_at,
         is_held=bool(differences),
+        **invoices.heading_for(order),
     )
     if differences:
         report_problem(

@@ -17,6 +17,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
+from crosshoc_site.foundation.shop.models import Shop
 from deck.models import Lease, Order, OrderProblem, Payment, ProcessedEvent, Refund, Renewal
 from deck.models.leases import ENDING_SOON
 from deck.models.orders import without_void
@@ -25,9 +26,8 @@ from deck.models.orders import without_void
 def _send(name: str, key: object, user: User, **context: Any) -> None:
     """A template's first line is its subject. A change of stored state needs no key to go once."""
     if user.email and (key is None or ProcessedEvent.claim(f"mail:{name}:{key}")):
-        text = render_to_string(
-            f"deck/mail/{name}.txt", context | {"user": user, "site": settings.SITE_URL}
-        )
+        context |= {"user": user, "site": settings.SITE_URL, "shop": Shop.read()}
+        text = render_to_string(f"deck/mail/{name}.txt", context)
         subject, body = text.strip().split("\n\n", 1)
         send_mail(" ".join(subject.split()), body, None, [user.email])
 

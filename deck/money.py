@@ -1,9 +1,9 @@
-from crosshoc_site.foundation.web.templatetags.ui import dollars
-from deck.models.orders import CURRENCY
+from django.conf import settings
+
+from crosshoc_site.foundation.web.money import money
 
 
 def amount(cents: int, currency: str) -> str:
     """Another currency turns up only in a payment that is held, and may have no cents."""
-    return (
-        dollars(cents) if currency == CURRENCY else f"{cents:,} minor units of {currency.upper()}"
-    )
+    is_ours = currency == settings.CURRENCY
+    return money(cents) if is_ours else f"{cents:,} minor units of {currency.upper()}"

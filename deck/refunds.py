@@ -10,8 +10,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.money import money
 from crosshoc_site.foundation.web.refusals import BadInput, Unavailable, WrongState
-from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import leasing, ledger, mail, returns, settlement, shares
 from deck.locks import lock_order
 from deck.models import Order, OrderLine, OrderProblem, Payment, Refund
@@ -77,9 +77,9 @@ def refund(payment: Payment, cents: int, *, key: UUID, by: User) -> Refund:
         if not Refund.objects.filter(pk=key).exists():
             left = shares.refundable_cents(payment)
             if not 0 < cents <= left:
-                raise BadInput.in_field("amount", f"At most {dollars(left)} can still be refunded.")
+                raise BadInput.in_field("amount", f"At most {money(left)} can still be refunded.")
             payment.refunds.create(pk=key, amount_cents=cents, by=by)
-            _answer(_open_requests(payment), f"We are refunding {dollars(cents)}.")
+            _answer(_open_requests(payment), f"We are refunding {money(cents)}.")
             _look_soon(payment)
     return _sent(payment, key)
 

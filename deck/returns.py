@@ -11,7 +11,7 @@ from uuid import NAMESPACE_OID, uuid5
 from django.db.models import Sum
 from django.utils import timezone
 
-from crosshoc_site.foundation.web.templatetags.ui import dollars
+from crosshoc_site.foundation.web.money import money
 from deck import credit, leasing, mail, shares
 from deck.gateways.base import Reversal, Reversals
 from deck.models import OrderProblem, OrderStatus, Payment, Refund
@@ -79,7 +79,7 @@ def _find_its_line(payment: Payment, refund: Refund) -> None:
         refund.lines.set(fitting)
     elif len(standing) > 1 or (standing and refund.origin == Origin.DISPUTE):
         details = (
-            f"{dollars(refund.amount_cents)} went back ({refund.get_origin_display()}). "
+            f"{money(refund.amount_cents)} went back ({refund.get_origin_display()}). "
             "Say which games that was for, or close this to leave every lease running."
         )
         report_problem(payment.order, Kind.PART_RETURNED, str(refund.pk), details, payment)

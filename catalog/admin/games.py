@@ -20,7 +20,7 @@ from catalog.uploads import removing_unused_pictures
 from crosshoc_site.foundation.admin.edits import EditingAdmin
 from crosshoc_site.foundation.admin.mixins import AutocompletingAdmin
 from crosshoc_site.foundation.files.images import PictureField
-from crosshoc_site.foundation.web.templatetags.ui import dollars
+from crosshoc_site.foundation.web.money import money
 
 ARCHIVE_INSTEAD = "Members have ordered it, so it stays on record. Set its status to Archived."
 STAYS = "It has orders, stock or downloads, so it stays on record. Set its status to Archived."
@@ -114,7 +114,7 @@ class GameAdmin(ReinsertsInlineRows, EditingAdmin[Game], AutocompletingAdmin[Gam
 
     @admin.display(description="a month", ordering="price_cents")
     def price(self, game: Game) -> str:
-        return dollars(game.price_cents) + " (sale)" * bool(game.was_cents)
+        return money(game.price_cents) + " (sale)" * bool(game.was_cents)
 
     @admin.display(ordering="rating_tenths")
     def rating(self, game: Game) -> str:

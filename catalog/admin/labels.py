@@ -11,6 +11,7 @@ from catalog import curating, pricing, services
 from catalog.admin.inlines import ReinsertsInlineRows
 from catalog.models import Developer, Game, Genre, GenreAlias, Label, Platform, Tag
 from crosshoc_site.foundation.admin.edits import EditingAdmin
+from crosshoc_site.foundation.web.money import money
 
 
 class AliasInline(admin.TabularInline[GenreAlias, Genre]):
@@ -28,7 +29,8 @@ class GenreAdmin(ReinsertsInlineRows, EditingAdmin[Genre]):
     def monthly(self, genre: Genre) -> str:
         today = timezone.localdate()
         least = pricing.monthly_price([genre.price], date.min, 1, today)
-        return f"${least} to ${pricing.monthly_price([genre.price], today, 2, today)}"
+        most = pricing.monthly_price([genre.price], today, 2, today)
+        return f"{money(100 * least)} to {money(100 * most)}"
 
     def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         with services.editing_genres() if request.method == "POST" else nullcontext():

@@ -14,6 +14,7 @@ from catalog import pricing
 from catalog.models import Game, Genre
 from catalog.models.games import LAST_POSITION
 from catalog.price_list import Price
+from crosshoc_site.foundation.web.money import in_cents
 
 
 def price_field(**options: Any) -> forms.Field:
@@ -29,13 +30,13 @@ def preview(request: HttpRequest) -> HttpResponse:
     game_id = _read(forms.IntegerField(), request.GET.get("game"))
     prices = [genre.price for genre in genres]
     own = _read(price_field(), request.GET.get("own_price"))
-    monthly = own or pricing.monthly_price(prices, released, game_id or 1, today)
+    cents = in_cents(own) or 100 * pricing.monthly_price(prices, released, game_id or 1, today)
     context = {
         "genre": next((genre for genre in genres if genre.price is not None), None),
         "pricing": pricing,
         "is_recent": pricing.is_recent(released, today),
         "game_id": game_id,
-        "price": Price(int(monthly * 100), is_by_formula=not own),
+        "price": Price(cents, is_by_formula=not own),
     }
     return render(request, "admin/catalog/game/price.html", context)
 

@@ -12,6 +12,7 @@ from catalog.browse.overview import Overview
 from catalog.browse.query import LABELS, CatalogQuery
 from catalog.decks import Deck
 from catalog.models.games import FIT_FOR_TOP, HAS_OWN_ACCESS, ON_SALE, SOLD_OUT, by_any_studio
+from crosshoc_site.foundation.web.money import in_cents
 
 NOTHING = Q(pk__in=[])
 
@@ -83,5 +84,5 @@ def _by_bounds(query: CatalogQuery) -> list[Q]:
         # An unrated game is stored as 0, but has no rating that could reach any bound.
         conditions.append(Q(rating_tenths__gte=max(math.ceil(query.rating_min * 10), 1)))
     if query.price_max is not None:
-        conditions.append(Q(price_cents__lte=math.floor(query.price_max * 100)))
+        conditions.append(Q(price_cents__lte=in_cents(query.price_max)))
     return conditions

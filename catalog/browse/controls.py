@@ -15,6 +15,7 @@ from catalog.browse.overview import Overview
 from catalog.browse.paging import NEAR_THE_START
 from catalog.browse.query import EVERYTHING, LABELS, PAGE_SIZE, SORTS, CatalogQuery
 from catalog.text import slug_of
+from crosshoc_site.foundation.web.money import in_cents, in_units, money
 
 SECTIONS = {"new": "New releases", "top": "Top games", "genres": "Genres", "sale": "On sale"}
 RANGES = {"30d": "Last 30 days", "week": "This week", "next": "Next week", "calendar": "Calendar"}
@@ -24,16 +25,22 @@ BOUNDS = {
     "year_min": "From {}",
     "year_max": "Until {}",
     "rating_min": "Rated {} and up",
-    "price_max": "Up to ${}",
 }
 NAMED = ("genre", "exclude", *LABELS)
 GOES_WITH = {"range": ["month", "day"]}
-QUICK_FILTERS: list[tuple[str, str, Any]] = [
-    ("Available now", "available", True),
-    ("New releases", "section", "new"),
-    ("Up to $15", "price_max", Decimal(15)),
-    ("Rated 9 and up", "rating_min", Decimal(9)),
-]
+
+
+def price_label(bound: Decimal) -> str:
+    return f"Up to {money(in_cents(bound))}"
+
+
+def _quick_filters() -> list[tuple[str, str, Any]]:
+    return [
+        ("Available now", "available", True),
+        ("New releases", "section", "new"),
+        (price_label(bound := in_units(1500)), "price_max", bound),
+        ("Rated 9 and up", "rating_min", Decimal(9)),
+    ]
 
 
 @dataclass(frozen=True)
@@ -120,7 +127,7 @@ class Controls:
         """Chips that switch a common filter on or off, and keep the rest."""
         cleared = EVERYTHING.but(sort=self.query.sort)
         links = [Link("All games", cleared.url, self.query.but() == cleared)]
-        for label, name, value in QUICK_FILTERS:
+        for label, name, value in _quick_filters():
             is_on = getattr(self.query, name) == value
             toggled = self.query.without(name) if is_on else self.query.but(**{name: value})
             links.append(Link(label, toggled.url, is_on))
@@ -142,7 +149,7 @@ class Controls:
     @property
     def removable_filters(self) -> list[Link]:
         """A link for each filter in force that no quick chip shows, leading to the list without."""
-        shown = {name for _, name, value in QUICK_FILTERS if getattr(self.query, name) == value}
+        shown = {name for _, name, value in _quick_filters() if getattr(self.query, name) == value}
         return [Link(f.label, f.without.url) for f in self.in_force if f.name not in shown]
 
     @cached_property
@@ -157,6 +164,7 @@ class Controls:
             and f"{query.day} {query.calendar_month:%B}",
             "metric": query.metric and metric_name(query.metric),
             "mine": MINE.get(query.mine),
+            "price_max": query.price_max is not None and price_label(query.price_max),
             "available": query.available and "Available now",
         } | {name: form.format(written[name]) for name, form in BOUNDS.items() if name in written}
         filters = [

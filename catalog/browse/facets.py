@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.functional import cached_property
 
 from catalog.browse.conditions import NOTHING, has_any_id, label_ids
-from catalog.browse.controls import MINE, RANGES
+from catalog.browse.controls import MINE, RANGES, price_label
 from catalog.browse.listing import Listing
 from catalog.browse.overview import TOP_SIZE
 from catalog.browse.query import LABELS, written
@@ -21,15 +21,16 @@ from catalog.models import Game, Label
 from catalog.models.fields import parse_keys
 from catalog.models.labels import EMPTY_TAGS
 from catalog.text import slug_of
+from crosshoc_site.foundation.web.money import in_cents, in_units
 
 LABELS_OFFERED = 10
 # More than are offered, so that empty tags can be left out and ties go by name.
 LABELS_COUNTED = 30
 RATINGS = [Decimal(n) for n in (9, 8, 7, 6, 5)]
-PRICES = [Decimal(n) for n in (5, 10, 12, 15, 18, 21, 24)]
+PRICES_IN_CENTS = [500, 1000, 1200, 1500, 1800, 2100, 2400]
 BOUNDED: dict[str, tuple[str, Callable[[int, Decimal], bool]]] = {
     "rating_min": ("rating_tenths", lambda tenths, bound: tenths > 0 and tenths >= bound * 10),
-    "price_max": ("price_cents", lambda cents, bound: cents <= bound * 100),
+    "price_max": ("price_cents", lambda cents, bound: cents <= in_cents(bound)),
 }
 # The parameters that the panel has controls for. It sends the others as hidden fields.
 IN_PANEL = ["genre", "match", "exclude", *LABELS, "year_min", "year_max", "rating_min", "price_max"]
@@ -108,11 +109,11 @@ class Facets:
 
     @property
     def ratings(self) -> list[Option]:
-        return self._bounds("rating_min", RATINGS, "{} and up")
+        return self._bounds("rating_min", RATINGS, lambda bound: f"{written(bound)} and up")
 
     @property
     def prices(self) -> list[Option]:
-        return self._bounds("price_max", PRICES, "Up to ${}")
+        return self._bounds("price_max", list(map(in_units, PRICES_IN_CENTS)), price_label)
 
     @cached_property
     def years(self) -> list[int]:
@@ -174,11 +175,13 @@ class Facets:
         best = nlargest(LABELS_COUNTED, counts.keys() & ids, key=counts.__getitem__)
         return Counter({pk: counts[pk] for pk in best})
 
-    def _bounds(self, name: str, usual: list[Decimal], label: str) -> list[Option]:
+    def _bounds(
+        self, name: str, usual: list[Decimal], label: Callable[[Decimal], str]
+    ) -> list[Option]:
         chosen = getattr(self.listing.query, name)
         bounds = usual if chosen is None or chosen in usual else [chosen, *usual]
         return [
-            Option(label.format(written(bound)), written(bound), self._capped(n), bound == chosen)
+            Option(label(bound), written(bound), self._capped(n), bound == chosen)
             for bound, n in zip(bounds, self._bound_counts(name, bounds), strict=True)
         ]
 

@@ -1,26 +1,33 @@
-"""Reads a monthly price as people write it: 4.99, $4.99, 4,99 or 5 USD."""
+"""Reads a monthly price as people write it: 4.99, $4.99, 4,99, 5 USD or ¥1,200."""
 
 import re
 from decimal import Decimal
 
+from django.conf import settings
+from django.core.exceptions import ValidationError
+
 from catalog.importing import values
 from catalog.importing.report import BadCell
-from catalog.pricing import SMALLEST_CHARGE_CENTS
+from crosshoc_site.foundation.web.money import currency, in_units, validate_price
 
-MOST_CENTS = 999_999
-_DOLLAR = r"(?:US\$|\$|USD)?"
-# Three digits after the mark could be thousands or a mistake, so they are not read.
-_AMOUNT = re.compile(rf"{_DOLLAR} ?([0-9]{{0,9}}(?:[.,][0-9]{{1,2}})?) ?{_DOLLAR}", re.IGNORECASE)
+# Where there are cents, three digits after the mark could be thousands or a slip.
+_WITH_CENTS = re.compile(r"[0-9]{1,9}([.,][0-9]{1,2})?")
+_IN_THOUSANDS = re.compile(r"[0-9]{1,3}([., ][0-9]{3})+")
 
 
-def price(cell: str, *, in_cents: bool) -> Decimal | None:
+def price(cell: str, *, is_in_cents: bool) -> Decimal | None:
     if not (text := values.scalar(cell)):
         return None
-    if not ((found := _AMOUNT.fullmatch(text)) and found[1]):
-        raise BadCell("is not a price in dollars, such as 4.99")
-    cents = Decimal(found[1].replace(",", ".")) * (1 if in_cents else 100)
-    if cents % 1:
-        raise BadCell("is not a whole number of cents")
-    if not SMALLEST_CHARGE_CENTS <= cents <= MOST_CENTS:
-        raise BadCell("is not from 0.50 to 9999.99")
-    return Decimal(int(cents)).scaleb(-2)
+    # A Canadian shop writes $, and not CA$.
+    signs = [settings.CURRENCY, currency().symbol, currency().symbol[-1]]
+    number = re.sub("|".join(map(re.escape, signs)), "", text, flags=re.IGNORECASE).strip()
+    if not currency().decimals and _IN_THOUSANDS.fullmatch(number):
+        number = re.sub(r"\D", "", number)
+    if not _WITH_CENTS.fullmatch(number):
+        raise BadCell(f"is not a price in {settings.CURRENCY.upper()}, such as {in_units(499)}")
+    amount = Decimal(number.replace(",", ".")) * (in_units(1) if is_in_cents else 1)
+    try:
+        validate_price(amount)
+    except ValidationError as error:
+        raise BadCell(f"cannot be charged ({error.messages[0].rstrip('.')})") from error
+    return amount.quantize(Decimal("0.01"))

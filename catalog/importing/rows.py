@@ -122,7 +122,7 @@ def _reader(
             report.notes.append(f"Scores in {column.name!r} are read as out of {scale}.")
         return partial(scores.score, scale=scale)
     if field == "own_price":
-        return partial(amounts.price, in_cents="cent" in column.name.lower())
+        return partial(amounts.price, is_in_cents="cent" in column.name.lower())
     if field == "released":
         if day_first is None:
             day_first = dates.judge_day_first(column.name, column.cells)

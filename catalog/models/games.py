@@ -20,9 +20,9 @@ from django.utils.functional import cached_property
 from catalog.models.fields import SortKeyField, parse_keys
 from catalog.models.labels import EMPTY_TAGS, Developer, Genre, Platform, Tag
 from catalog.pictures import picture_storage
-from catalog.pricing import SMALLEST_CHARGE_CENTS
 from catalog.scenes import SCENE_CHOICES
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.money import validate_price
 
 MAX_TITLE_LENGTH = 250
 MAX_URL_LENGTH = 1000
@@ -137,12 +137,12 @@ class Game(models.Model):
 
     own_price = models.DecimalField(
         "own monthly price",
-        max_digits=6,
+        max_digits=8,
         decimal_places=2,
         null=True,
         blank=True,
-        validators=[MinValueValidator(Decimal(SMALLEST_CHARGE_CENTS).scaleb(-2))],
-        help_text="Such as 4.99. Left empty, the price follows from the genres.",
+        validators=[validate_price],
+        help_text="Left empty, the price follows from the genres.",
     )
 
     access_url = models.CharField(

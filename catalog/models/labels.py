@@ -37,7 +37,8 @@ class Genre(Label):
         null=True,
         blank=True,
         validators=[MaxValueValidator(999)],
-        help_text="In dollars. A month costs about 35% of it. A game's first priced genre decides.",
+        help_text="In dollars or the like, or in hundreds of yen. A month costs about 35% of it. "
+        "A game's first priced genre decides.",
     )
     hue = models.PositiveSmallIntegerField(
         default=250, validators=[MaxValueValidator(359)], help_text="The badge's colour, 0 to 359."

@@ -19,6 +19,7 @@ class CatalogState(models.Model):
     # Raised by those too, and by a review that moves a rating. Cached counts depend on it.
     revision = models.BigIntegerField(default=0)
     priced_for_year = models.PositiveSmallIntegerField(default=0)
+    priced_in = models.CharField(max_length=3, default="usd")
     keys_version = models.PositiveSmallIntegerField(default=0)
 
     class Meta:

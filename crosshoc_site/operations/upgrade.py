@@ -12,6 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from catalog import derived
 from catalog.models import CatalogState
 from catalog.refreshing import refresh_outdated_keys
+from deck.currency_guard import check_currency_is_unchanged
 from deck.stock import units
 
 STARTING_LOCK = 0xC2055
@@ -47,5 +48,6 @@ def upgrade(announce: Callable[[str], object] = str) -> None:
     if _needs_migrating():
         announce("Bringing the database up to date.")
         call_command("migrate", verbosity=0)
+    check_currency_is_unchanged()
     refresh_outdated_keys()
     units.encrypt_under_current_key()

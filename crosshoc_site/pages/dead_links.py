@@ -1,18 +1,18 @@
 """The 404 page, which says what became of the thing if this reader may know."""
 
 from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
 from django.urls import reverse
 
 from crosshoc_site.foundation.notifications.models import Notification
 from crosshoc_site.foundation.web.gone import Gone, find
+from crosshoc_site.pages.bare import bare_page
 
 
 def explain(request: HttpRequest, error: Exception) -> HttpResponse | None:
     raised = next((each for each in (error, error.__cause__) if isinstance(each, Gone)), None)
     if not (gone := raised or _looked_up(request.path, request.user.pk)):
         return None
-    return HttpResponse(render_to_string("gone.html", {"gone": gone}), status=404)
+    return bare_page("gone.html", {"gone": gone}, 404)
 
 
 def _looked_up(path: str, reader_id: int | None) -> Gone | None:

@@ -8,14 +8,13 @@ from django.core import exceptions
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.multipartparser import MultiPartParserError
 from django.middleware import csrf
-from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.log import log_response
-from django.views import defaults
 
 from crosshoc_site.foundation.database import faults
 from crosshoc_site.foundation.web.refusals import NotFound, Refusal, number_too_large
 from crosshoc_site.pages import dead_links
+from crosshoc_site.pages.bare import bare_page
 
 
 class RefusalPages(MiddlewareMixin):
@@ -32,8 +31,7 @@ class RefusalPages(MiddlewareMixin):
 
 
 def _page(refusal: Refusal) -> HttpResponse:
-    html = render_to_string("refused.html", {"refusal": refusal})
-    return HttpResponse(html, status=refusal.status, headers=refusal.headers)
+    return bare_page("refused.html", {"refusal": refusal}, refusal.status, refusal.headers)
 
 
 def as_json(refusal: Refusal) -> HttpResponse:
@@ -56,15 +54,14 @@ def answer_fault(request: HttpRequest, error: Exception) -> HttpResponse | None:
 def server_error(request: HttpRequest) -> HttpResponse:
     """The `handler500`. A fault gets here from middleware, as when an upload is spooled."""
     refusal = faults.refusal_for(sys.exception())
-    return answer(request.path, refusal) if refusal else defaults.server_error(request)
+    return answer(request.path, refusal) if refusal else bare_page("500.html", {}, 500)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     """The `handler400`. Django also sends here a session that the database could not store."""
     if refusal := faults.refusal_for(exception):
         return answer(request.path, refusal)
-    html = render_to_string("400.html", {"reason": _reason_for(exception)})
-    return HttpResponse(html, status=400)
+    return bare_page("400.html", {"reason": _reason_for(exception)}, 400)
 
 
 def unproven_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -74,7 +71,7 @@ def unproven_form(request: HttpRequest, reason: str = "") -> HttpResponse:
         "is_from_elsewhere": reason.startswith(("Origin", "Referer")),
         "site_url": settings.SITE_URL,
     }
-    return HttpResponse(render_to_string("403_csrf.html", context), status=403)
+    return bare_page("403_csrf.html", context, 403)
 
 
 def _reason_for(error: Exception) -> str:

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from catalog.browse.overview import overview_for
 from catalog.decks import deck_of
+from crosshoc_site.foundation.shop.models import Shop
 from crosshoc_site.pages.import_map import import_map
 from deck import cart
 
@@ -25,6 +26,8 @@ def shell(request: HttpRequest) -> dict[str, Any]:
     """The context processor. Templates call what they use, so the rest costs no query."""
     return {
         "display": {name: _chosen(request, name) for name in DISPLAY_CHOICES},
+        "shop": cache(lambda: overview_for(request).cached("shop", Shop.read)),
+        "prices_include_tax": settings.STRIPE_TAX,
         "overview": lambda: overview_for(request),
         "active_leases": lambda: len(deck_of(request).game_ids),
         "cart_size": cache(lambda: cart.size_for(request)),

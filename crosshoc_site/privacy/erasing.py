@@ -19,6 +19,7 @@ from crosshoc_site.foundation.notifications.mail import forget_mail_to
 from crosshoc_site.foundation.web.refusals import WrongState
 from deck import checkout, customers, lost_seats
 from deck.locks import lock_member
+from deck.models import Payment
 from deck.models.orders import PAYABLE, RENEWING, UNFINISHED, OrderStatus
 from neocrush.clubs import access
 from neocrush.clubs.models import Club, Role
@@ -62,6 +63,7 @@ def erase(user: User) -> None:
         _forget_mail(user)
         _take_back_opinions(user)
         customers.forget(user)
+        Payment.objects.filter(order__user=user).update(buyer="")
         lost_seats.end_those_given_by(user)
         _delete_rows(user)
         _empty(user)

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from crosshoc_site.foundation.admin.edits import EditingAdmin
-from crosshoc_site.foundation.web.templatetags.ui import dollars
+from crosshoc_site.foundation.web.money import in_cents, money
 from deck import codes
 from deck.models import DiscountCode
 
@@ -23,7 +23,7 @@ class DiscountCodeAdmin(EditingAdmin[DiscountCode]):
         return super().get_queryset(request).annotate(uses=uses)
 
     def takes_off(self, code: DiscountCode) -> str:
-        return dollars(int(code.amount * 100)) if code.amount else f"{code.percent}%"
+        return money(in_cents(code.amount)) if code.amount else f"{code.percent}%"
 
     @admin.display(ordering="uses")
     def used(self, code: Any) -> str:

@@ -10,17 +10,20 @@ from django.shortcuts import redirect
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.admin.mixins import ReadOnly, admin_page
+from crosshoc_site.foundation.web.money import in_cents, money, validate_amount
 from crosshoc_site.foundation.web.refusals import Refusal
-from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import credit
-from deck.admin.shared import csv_export, in_dollars
+from deck.admin.shared import csv_export, in_money
 from deck.models import CreditEntry
 
 
 class GrantForm(forms.Form):
     member = forms.CharField(max_length=254, help_text="Their username or mail address.")
     amount = forms.DecimalField(
-        max_digits=7, decimal_places=2, help_text="In dollars. A negative amount takes credit back."
+        max_digits=9,
+        decimal_places=2,
+        validators=[validate_amount],
+        help_text="A negative amount takes credit back.",
     )
     note = forms.CharField(max_length=200, help_text="The member sees this.")
     # Made with the form, so that sending the form twice grants once.
@@ -35,7 +38,7 @@ class GrantForm(forms.Form):
         return user
 
     def clean_amount(self) -> int:
-        if not (cents := int(self.cleaned_data["amount"] * 100)):
+        if not (cents := in_cents(self.cleaned_data["amount"])):
             raise forms.ValidationError("Enter an amount other than 0.")
         return cents
 
@@ -51,8 +54,8 @@ class CreditAdmin(ReadOnly, admin.ModelAdmin[CreditEntry]):
     readonly_fields: ClassVar[Any] = [
         "created_at",
         "user",
-        in_dollars("cents", "amount"),
-        in_dollars("balance_cents", "balance"),
+        in_money("cents", "amount"),
+        in_money("balance_cents", "balance"),
         "note",
         "by",
     ]
@@ -80,7 +83,7 @@ class CreditAdmin(ReadOnly, admin.ModelAdmin[CreditEntry]):
             except Refusal as refusal:
                 form.add_error("amount", refusal.message)
             else:
-                self.message_user(request, f"{entry.user} now has {dollars(entry.balance_cents)}.")
+                self.message_user(request, f"{entry.user} now has {money(entry.balance_cents)}.")
                 return redirect("admin:deck_creditentry_changelist")
         return admin_page(
             request,

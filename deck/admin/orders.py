@@ -12,10 +12,10 @@ from crosshoc_site.foundation.admin.mixins import ReadOnly, admin_page
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, figures, settlement
 from deck.admin.payments import paid, settle_link
-from deck.admin.shared import csv_export, in_dollars, link_to
+from deck.admin.shared import csv_export, in_money, link_to
 from deck.models import DefaultAccess, Lease, Order, OrderLine, OrderProblem, Payment
 
-total, by_credit = in_dollars("total_cents", "total"), in_dollars("credit_cents", "by credit")
+total, by_credit = in_money("total_cents", "total"), in_money("credit_cents", "by credit")
 
 
 class LineInline(ReadOnly, admin.TabularInline[OrderLine, Order]):
@@ -25,8 +25,8 @@ class LineInline(ReadOnly, admin.TabularInline[OrderLine, Order]):
         "platform",
         "months",
         "copies",
-        in_dollars("per_copy_cents", "a copy"),
-        in_dollars("discount_cents", "off by code"),
+        in_money("per_copy_cents", "a copy"),
+        in_money("discount_cents", "off by code"),
     ]
     fields = readonly_fields
 
@@ -37,7 +37,7 @@ class PaymentInline(ReadOnly, admin.TabularInline[Payment, Order]):
     readonly_fields: ClassVar[Any] = [
         "paid_at",
         paid,
-        in_dollars("refunded_cents", "refunded"),
+        in_money("refunded_cents", "refunded"),
         "dispute",
         settle_link,
     ]

@@ -10,7 +10,7 @@ from django.utils.html import format_html
 from crosshoc_site.foundation.admin.mixins import ReadOnly, admin_page
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck.admin import refunding
-from deck.admin.shared import csv_export, in_dollars, link_to
+from deck.admin.shared import csv_export, in_money, link_to
 from deck.models import Payment, Refund
 from deck.money import amount
 
@@ -36,7 +36,7 @@ class RefundInline(ReadOnly, admin.TabularInline[Refund, Payment]):
     model = Refund
     readonly_fields: ClassVar[Any] = [
         "created_at",
-        in_dollars("amount_cents", "amount"),
+        in_money("amount_cents", "amount"),
         "titles",
         "state",
         "origin",
@@ -50,7 +50,8 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
     actions = [
         csv_export(
             {"receipt": "number", "paid at": "paid_at", "member": "order.user.username"}
-            | {"amount": "amount_cents", "refunded": "refunded_cents", "kept": "kept_cents"}
+            | {"amount": "amount_cents", "tax": "tax_cents"}
+            | {"refunded": "refunded_cents", "kept": "kept_cents"}
             | {"currency": "currency", "dispute": "dispute", "held": "is_held", "order": "order_id"}
             | {"reference": "reference", "real money": "order.is_live"}
         )
@@ -62,7 +63,7 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
         "number",
         "member",
         paid,
-        in_dollars("refunded_cents", "refunded"),
+        in_money("refunded_cents", "refunded"),
         "dispute",
         "paid_at",
         settle_link,
@@ -70,14 +71,20 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
     list_filter = ["is_held", "dispute", "order__is_live"]
     list_select_related = ["order__user"]
     ordering = ["-paid_at", "-id"]
-    search_fields = ["reference", "payment_intent", "order__user__username", "order__user__email"]
+    search_fields = [
+        "number",
+        "reference",
+        "payment_intent",
+        "order__user__username",
+        "order__user__email",
+    ]
     readonly_fields: ClassVar[Any] = [
         "its_order",
         "member",
         paid,
-        in_dollars("refunded_cents", "refunded"),
-        in_dollars("refunding_cents", "on its way back"),
-        in_dollars("lost_cents", "lost in disputes"),
+        in_money("refunded_cents", "refunded"),
+        in_money("refunding_cents", "on its way back"),
+        in_money("lost_cents", "lost in disputes"),
         "dispute",
         "is_held",
         "paid_at",

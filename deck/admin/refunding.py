@@ -9,8 +9,8 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.money import in_cents, in_units, money, validate_amount
 from crosshoc_site.foundation.web.refusals import BadInput
-from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import refunds, shares
 from deck.models import Payment, Refund
 
@@ -34,7 +34,8 @@ class RefundForm(forms.Form):
         min_value=Decimal("0.01"),
         max_digits=9,
         decimal_places=2,
-        help_text="In dollars, to the card. No lease ends, unless this is all that is left.",
+        validators=[validate_amount],
+        help_text="It goes to the card. No lease ends, unless this is all that is left.",
     )
     # The refund from outside that the ticked games belong to.
     place = forms.UUIDField(required=False)
@@ -42,7 +43,7 @@ class RefundForm(forms.Form):
     key = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
 
     def __init__(self, payment: Payment, data: Any) -> None:
-        left = Decimal(shares.refundable_cents(payment)).scaleb(-2)
+        left = in_units(shares.refundable_cents(payment))
         super().__init__(data, initial={"amount": left} if payment.is_held else {})
         self.fields["lines"].choices = payment.order.lines.values_list("pk", "title")  # type: ignore[attr-defined]
 
@@ -79,8 +80,8 @@ def decide(request: HttpRequest, payment: Payment, form: RefundForm) -> Outcome 
     if "games" in request.POST:
         refund = refunds.refund_lines(payment, chosen["lines"], key=key, by=by)
     elif chosen["amount"]:
-        refund = refunds.refund(payment, int(chosen["amount"] * 100), key=key, by=by)
+        refund = refunds.refund(payment, in_cents(chosen["amount"]), key=key, by=by)
     else:
         raise BadInput("Enter an amount.")
     words, level = OUTCOMES.get(refund.state, FAILURE)
-    return words.format(refund.titles or dollars(refund.amount_cents)), level
+    return words.format(refund.titles or money(refund.amount_cents)), level

@@ -1,6 +1,5 @@
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from decimal import Decimal
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -12,14 +11,14 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from crosshoc_site.foundation.files.spreadsheets import download, write_csv
+from crosshoc_site.foundation.web.money import in_units, money
 from crosshoc_site.foundation.web.schemas import iso_time
-from crosshoc_site.foundation.web.templatetags.ui import dollars
 
 
-def in_dollars(name: str, description: str) -> Callable[[Any], str]:
+def in_money(name: str, description: str) -> Callable[[Any], str]:
     @admin.display(description=description)
     def shown(row: Any) -> str:
-        return dollars(getattr(row, name) or 0)
+        return money(getattr(row, name) or 0)
 
     shown.__name__ = name.removesuffix("_cents")
     return shown
@@ -31,7 +30,7 @@ def link_to(row: Model, label: str = "") -> str:
 
 
 def csv_export(columns: Mapping[str, str]) -> Callable[..., Any]:
-    """An action that writes the attribute under each heading. Cents are written as dollars."""
+    """An action that writes the attribute under each heading. 499 cents are written 4.99."""
 
     @admin.action(description="Export as CSV", permissions=["view"])
     def export_csv(model_admin: Any, request: HttpRequest, rows: QuerySet[Any]) -> Any:
@@ -44,6 +43,6 @@ def csv_export(columns: Mapping[str, str]) -> Callable[..., Any]:
 
 def _cell(row: Model, path: str) -> Any:
     value = attrgetter(path)(row)
-    if path.endswith("cents"):
-        return Decimal(value).scaleb(-2)
+    if path.endswith("cents") and value is not None:
+        return in_units(value)
     return iso_time(value) if isinstance(value, datetime) else value

@@ -64,6 +64,8 @@ class Charge:
     period: tuple[datetime, datetime] | None = None
     # What staff put on that invoice besides the lease, or took off it.
     added_cents: int = 0
+    tax_cents: int | None = None
+    buyer: str = ""
     # None if it was not read.
     reversals: Reversals | None = None
 

@@ -14,7 +14,7 @@ class CartLine(models.Model):
     months = models.PositiveSmallIntegerField()
     copies = models.PositiveSmallIntegerField()
     # Only to tell the member that it has changed. It is never what is charged.
-    shown_monthly_price = models.DecimalField(max_digits=7, decimal_places=2)
+    shown_monthly_price = models.DecimalField(max_digits=9, decimal_places=2)
 
     class Meta:
         ordering = ["id"]

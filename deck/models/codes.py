@@ -5,6 +5,8 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Upper
 
+from crosshoc_site.foundation.web.money import validate_amount
+
 MAX_CODE_LENGTH = 24
 
 
@@ -23,14 +25,14 @@ class DiscountCode(models.Model):
     )
     amount = models.DecimalField(
         "or an amount off",
-        max_digits=7,
+        max_digits=9,
         decimal_places=2,
         null=True,
         blank=True,
-        validators=[MinValueValidator(Decimal("0.01"))],
+        validators=[MinValueValidator(Decimal("0.01")), validate_amount],
     )
     least_total = models.DecimalField(
-        "smallest order", max_digits=7, decimal_places=2, null=True, blank=True
+        "smallest order", max_digits=9, decimal_places=2, null=True, blank=True
     )
     starts_at = models.DateTimeField("from", null=True, blank=True, help_text="In UTC.")
     ends_at = models.DateTimeField("until", null=True, blank=True)

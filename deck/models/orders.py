@@ -10,7 +10,6 @@ from catalog.models import Game
 from catalog.models.games import MAX_TITLE_LENGTH
 from catalog.models.labels import MAX_LABEL_LENGTH
 
-CURRENCY = "usd"
 MOST_COPIES = 9
 
 
@@ -60,7 +59,8 @@ class Order(models.Model):
     is_live = models.BooleanField("real money", default=False)
     total_cents = models.PositiveIntegerField()
     credit_cents = models.PositiveIntegerField(default=0)
-    currency = models.CharField(max_length=3, default=CURRENCY)
+    currency = models.CharField(max_length=3, default="usd")
+    includes_tax = models.BooleanField("Stripe Tax", default=False)
     code = models.ForeignKey("DiscountCode", models.PROTECT, null=True, related_name="orders")
     auto_renew = models.BooleanField(default=False)
     renewal = models.CharField(max_length=10, choices=Renewal, default=Renewal.NONE)

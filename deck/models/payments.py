@@ -18,10 +18,16 @@ class Payment(models.Model):
     """Money received. It is unique on the provider's id for it, so it can count only once."""
 
     order = models.ForeignKey(Order, models.PROTECT, related_name="payments")
+    number = models.CharField(max_length=20, unique=True)
     reference = models.CharField(max_length=255, unique=True)
     payment_intent = models.CharField(max_length=255, blank=True, db_index=True)
     amount_cents = models.PositiveIntegerField()
     currency = models.CharField(max_length=3)
+    # The part of the amount that is tax, if Stripe Tax worked it out.
+    tax_cents = models.PositiveIntegerField(null=True)
+    # Names and addresses, as they were on the day. Stripe asks for the buyer's only for tax.
+    seller = models.TextField(default="Crosshoc")
+    buyer = models.TextField(blank=True)
     paid_at = models.DateTimeField()
     # Not what was quoted, so it has bought no time unless staff accept it.
     is_held = models.BooleanField("held", default=False)
@@ -43,8 +49,8 @@ class Payment(models.Model):
         return reverse("receipt", args=[self.order_id, self.pk])
 
     @property
-    def number(self) -> str:
-        return f"R-{self.pk:06}"
+    def net_cents(self) -> int:
+        return self.amount_cents - (self.tax_cents or 0)
 
     @property
     def kept_cents(self) -> int:

@@ -16,8 +16,8 @@ from catalog.models import Game
 from catalog.views.games import open_game
 from crosshoc_site.foundation.accounts.authentication import member_or_none
 from crosshoc_site.foundation.web.http import PageRequest, see_other, sign_in_first
+from crosshoc_site.foundation.web.money import in_cents, money
 from crosshoc_site.foundation.web.refusals import BadInput, Refusal, TooMany, WrongState
-from crosshoc_site.foundation.web.templatetags.ui import dollars
 from deck import checkout, credit, gateways, quotes
 from deck.cart import Cart, Contents
 from deck.lease_box import (
@@ -89,8 +89,8 @@ def _lease_now(request: PageRequest, item: checkout.Item, back: str) -> HttpResp
         [item], "renew" in request.POST, "use_credit" in request.POST, takes_held_credit=True
     )
     shown, price = read_shown_price(request.POST), item.quote.price
-    if shown is not None and shown * 100 != price.cents:
-        change = f"from {dollars(int(shown * 100))} to {dollars(price.cents)} a month"
+    if shown is not None and in_cents(shown) != price.cents:
+        change = f"from {money(in_cents(shown))} to {money(price.cents)} a month"
         raise WrongState(f"The price has changed {change}. Nothing was charged.")
     basket = with_code(request, basket, request.POST.get("code", ""))
     return leave_for(request, checkout.order_basket(user, basket).onward_url)

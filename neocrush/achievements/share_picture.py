@@ -33,7 +33,7 @@ def draw(badge: str, name: str, headline: str, detail: str) -> bytes:
         (who, 190, 40, 600, "#f5f3ff"),
         (headline, 295, 92, 800, "#ffe066"),
         (detail, 385, 28, 400, "#f5f3ff"),
-        ("Neo Crush on Crosshoc", 570, 28, 800, "#ff9ad8"),
+        ("Neo Crush", 570, 28, 800, "#ff9ad8"),
     ]
     for text, middle, size, weight, colour in lines:
         font = _fitting(text, size, weight)

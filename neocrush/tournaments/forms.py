@@ -1,6 +1,7 @@
 from django import forms
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web.money import in_cents, in_units, validate_amount
 from crosshoc_site.foundation.web.zones import LocalTimeField, ZonedForm
 from neocrush.clubs.forms import ClubForm
 from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
@@ -40,9 +41,10 @@ class TournamentForm(ZonedForm):
     )
     prize = forms.CharField(label="Prize, in words", max_length=200, required=False)
     prize_cents = forms.DecimalField(
-        label="Store credit for the winner, in dollars",
+        label="Store credit for the winner",
         min_value=0,
-        max_value=MAX_PRIZE_CENTS // 100,
+        max_value=in_units(MAX_PRIZE_CENTS),
+        validators=[validate_amount],
         decimal_places=2,
         required=False,
     )
@@ -53,7 +55,7 @@ class TournamentForm(ZonedForm):
 
     def tournament(self) -> Tournament:
         given = {name: value for name, value in self.cleaned_data.items() if name != "zone"}
-        return Tournament(**given | {"prize_cents": int(100 * (given.get("prize_cents") or 0))})
+        return Tournament(**given | {"prize_cents": in_cents(given.get("prize_cents"))})
 
 
 class ChampionshipForm(ClubForm, TournamentForm):

@@ -10,6 +10,7 @@ from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.notifications.bell import notify, wanting
 from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import rooms
+from crosshoc_site.foundation.shop.models import Shop
 from crosshoc_site.foundation.web.http import absolute
 from neocrush.clubs.services import feed
 from neocrush.matches.models import Seat
@@ -44,7 +45,12 @@ def _remind(tournament: Tournament) -> None:
     body = MAIL.format(name=name, start=tournament.starts_at, **links)
     recipients = User.objects.filter(pk__in=wanting(Subject.CHECK_IN_MAIL, absent))
     for user in recipients.exclude(email=""):
-        send_mail(f"Check in now for {name}", body, None, [user.email])
+        send_mail(
+            f"Check in now for {name}",
+            f"{body.rstrip()}\n\n{Shop.read().signature}",
+            None,
+            [user.email],
+        )
 
 
 def reward_tournaments() -> None:

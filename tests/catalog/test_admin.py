@@ -140,7 +140,7 @@ def raise_two_genres(client):
 def begin_a_new_year(client):
     Game.objects.update(price_cents=1)
     CatalogState.objects.update(priced_for_year=2000)
-    services.reprice_for_new_year()
+    services.reprice_if_due()
 
 
 @pytest.mark.parametrize("reprice", [raise_two_genres, begin_a_new_year])

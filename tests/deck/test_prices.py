@@ -89,8 +89,8 @@ def test_the_first_genre_that_has_a_price_decides():
 @pytest.mark.both_databases
 def test_prices_follow_the_turn_of_the_year(clock):
     make_game(genres=["RPG"], id=1, released_on=RECENT)
-    services.reprice_for_new_year()
+    services.reprice_if_due()
     assert Game.objects.get().price_cents == 2400
     clock.move_to(date(2027, 1, 1))
-    services.reprice_for_new_year()
+    services.reprice_if_due()
     assert Game.objects.get().price_cents == 2100

@@ -185,6 +185,7 @@ class Account:
             cancel_at_period_end=False,
         )
         price = {"amount": session["amount_total"], "currency": session["currency"]}
+        price |= {"tax": session["total_details"]["amount_tax"], **session["customer_details"]}
         self.hidden[subscription["id"]] = price | {"months": terms["months"], "billed": 0}
         self._bill(subscription, succeeds=True)
         return subscription
@@ -215,6 +216,9 @@ class Account:
             amount_due=sum(line["amount"] for line in lines),
             amount_paid=0,
             currency=terms["currency"],
+            total_taxes=[{"amount": terms["tax"]}] if terms["tax"] else None,
+            customer_name=terms["name"],
+            customer_address=terms["address"],
             metadata={},
             parent={"subscription_details": details},
             status_transitions={"paid_at": None},

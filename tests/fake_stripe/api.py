@@ -108,6 +108,10 @@ def delete_customer(fake, sent, name):
     return {"id": name, "object": "customer", "deleted": True}
 
 
+ADDRESS = {"line1": "1 High St", "line2": None, "postal_code": "AB1 2CD", "city": "Leeds"}
+BUYER = {"name": "Ada Buyer", "address": ADDRESS | {"state": None, "country": "GB"}}
+
+
 @route("POST", "coupons", "name amount_off currency duration max_redemptions")
 def create_coupon(fake, sent):
     return fake.add("coupon", amount_off=int(sent["amount_off"]))
@@ -118,7 +122,8 @@ def create_coupon(fake, sent):
     "checkout/sessions",
     """mode customer client_reference_id metadata expires_at success_url cancel_url
     allowed_payment_method_types[] adaptive_pricing[enabled] custom_text[submit][message]
-    managed_payments[enabled] discounts[][coupon]
+    managed_payments[enabled] discounts[][coupon] automatic_tax[enabled] billing_address_collection
+    customer_update[address] customer_update[name] line_items[][price_data][tax_behavior]
     payment_intent_data[metadata] subscription_data[metadata]
     line_items[][quantity] line_items[][price_data][currency] line_items[][price_data][unit_amount]
     line_items[][price_data][product_data][name] line_items[][price_data][recurring][interval]
@@ -142,6 +147,11 @@ def create_session(fake, sent):
     )
     if coupon := sent.get("discounts[0][coupon]"):
         total -= stored(fake, "coupon", coupon, "coupon")["amount_off"]
+    is_taxed = sent.get("automatic_tax[enabled]", "").lower() == "true"
+    if is_taxed and sent.get("customer_update[address]") != "auto":
+        raise ApiError("Automatic tax needs the customer's address.", param="customer_update")
+    if is_taxed and any(sent.get(f"{n}[price_data][tax_behavior]") != "inclusive" for n in lines):
+        total += total // 5
     if total < 50:
         raise ApiError("The amount is too small.", code="amount_too_small")
     session = fake.add(
@@ -150,6 +160,8 @@ def create_session(fake, sent):
         status="open",
         payment_status="unpaid",
         amount_total=total,
+        total_details={"amount_tax": total // 6 * is_taxed},
+        customer_details=BUYER if is_taxed else {"name": None, "address": None},
         currency=sent["line_items[0][price_data][currency]"],
         expires_at=int(sent["expires_at"]),
         metadata=under(sent, "metadata"),

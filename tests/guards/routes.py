@@ -204,7 +204,7 @@ _FOR_STAFF = """auth.group accounts.user mfa.authenticator support.policy deck.p
 deck.creditentry deck.order deck.lease deck.defaultaccess clubs.club chat.message chat.silence
 competition.season tournaments.tournament solo.level events.event matches.seat
 deck.orderproblem django_tasks_database.dbtaskresult background.jobrun
-deck.offer deck.unit deck.loan deck.hold deck.download deck.discountcode catalog.sale"""
+deck.offer deck.unit deck.loan deck.hold deck.download deck.discountcode catalog.sale shop.shop"""
 ADMIN_MODELS = dict.fromkeys(_CURATED.split(), CURATORS) | dict.fromkeys(_FOR_STAFF.split(), STAFF)
 SOCKETS = {
     "/ws/live": ANYONE,

@@ -50,6 +50,7 @@ def test_the_demos_passwords_work_and_are_shown_only_once(tmp_path):
         ([], {"EMAIL_URL": "mail.example.org"}, "Write EMAIL_URL like"),
         ([], {"EMAIL_URL": "smtp://mail.example.org:port"}, "Write EMAIL_URL like"),
         ([], {"CROSSHOC_TURN_URLS": "turn:example.org"}, "TURN needs CROSSHOC_TURN_SECRET"),
+        ([], {"CROSSHOC_CURRENCY": "doubloon"}, "to one of: aud,"),
         ([], {"CROSSHOC_LOG_FORMAT": "xml"}, "set it to plain or json"),
     ],
 )

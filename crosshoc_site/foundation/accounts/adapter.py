@@ -8,6 +8,7 @@ from django.http import HttpRequest
 
 from crosshoc_site.foundation.accounts import guests, signing_in
 from crosshoc_site.foundation.accounts.models import MAX_USERNAME_LENGTH, User
+from crosshoc_site.foundation.shop.models import Shop
 
 # The session's note of what a member was doing when they asked for a link by mail.
 AFTER_MAILED_LINK = "after_password_reset"
@@ -34,6 +35,9 @@ class AccountAdapter(DefaultAccountAdapter):
     def reauthenticate(self, user: Any, password: str) -> bool:
         signing_in.confirm_password(user, password)
         return True
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        super().send_mail(template_prefix, email, context | {"shop": Shop.read()})
 
     def new_user(self, request: HttpRequest) -> User:
         user = User()

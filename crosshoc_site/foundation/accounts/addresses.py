@@ -61,7 +61,7 @@ def send_reset_links(request: HttpRequest, email: str) -> None:
     limits.RESET_MAILS.take(email.lower())
     if users := accounts_with(email).filter(is_active=True):
         links = {user.username: _reset_link(user) for user in users}
-        notices.send(users[0].email, "Reset your Crosshoc password", "reset", links=links)
+        notices.send(users[0].email, "Reset your {shop} password", "reset", links=links)
 
 
 def _reset_link(user: User) -> str:
@@ -73,7 +73,7 @@ def mention_other_account(newcomer: User) -> None:
     """For a member who has forgotten that they signed up before."""
     others = accounts_with(newcomer.email).filter(is_active=True).exclude(pk=newcomer.pk)
     if (other := others.first()) and limits.NOTICES.allows(newcomer.email.lower()):
-        subject = "Another Crosshoc account has your address"
+        subject = "Another {shop} account has your address"
         notices.send(other.email, subject, "second_account", newcomer=newcomer, other=other)
 
 

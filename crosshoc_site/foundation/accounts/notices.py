@@ -8,6 +8,7 @@ from django.core.mail import send_mail
 from django.template.loader import render_to_string
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.shop.models import Shop
 from crosshoc_site.foundation.web import limits
 
 NEW_ADDRESS = "The mail address was changed"
@@ -18,15 +19,17 @@ TWO_FACTORS_OFF = "Two-factor sign-in was turned off"
 
 
 def send(to: str, subject: str, template: str, **context: Any) -> None:
-    context["site_url"] = settings.SITE_URL
-    send_mail(subject, render_to_string(f"account/email/{template}.txt", context), None, [to])
+    """`{shop}` in the subject stands for the shop's name."""
+    context |= {"site_url": settings.SITE_URL, "shop": (shop := Shop.read())}
+    body = render_to_string(f"account/email/{template}.txt", context)
+    send_mail(subject.format(shop=shop.name), body, None, [to])
 
 
 def tell(user: User, change: str, to: str | None = None) -> None:
     to = user.email if to is None else to
     # Counted for each account, so that no stranger can use up a member's notices.
     if to and limits.NOTICES.allows((user.pk, to.lower())):
-        send(to, f"{change} for your Crosshoc account", "changed", user=user, change=change)
+        send(to, change + " for your {shop} account", "changed", user=user, change=change)
 
 
 def on_authenticator_added(authenticator: Authenticator, **details: Any) -> None:

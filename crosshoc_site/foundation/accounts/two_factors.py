@@ -3,10 +3,12 @@
 from typing import Any
 
 from allauth.core import context
+from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.mfa.base import forms as base_forms
 from allauth.mfa.totp import forms as totp_forms
 
 from crosshoc_site.foundation.accounts.signing_in import guessing
+from crosshoc_site.foundation.shop.models import Shop
 
 SHOWN_KEY = "shown_two_factor_key"
 
@@ -33,3 +35,9 @@ class ActivateForm(totp_forms.ActivateTOTPForm):
         code: str = super().clean_code()
         del context.request.session[SHOWN_KEY]
         return code
+
+
+class MFAAdapter(DefaultMFAAdapter):
+    def get_totp_issuer(self) -> str:
+        """What an authenticator app lists the account under. A colon would end the name."""
+        return Shop.read().name.replace(":", "")

@@ -149,6 +149,11 @@ def _session_parameters(order: Order, customer_id: str) -> "SessionCreateParams"
         "cancel_url": absolute(reverse("order_cancelled", args=[order.pk])),
         "custom_text": {"submit": {"message": f"By paying you accept our {', '.join(links)}."}},
     }
+    if order.includes_tax:
+        parameters["automatic_tax"] = {"enabled": True}
+        # The tax follows from the address, which an invoice and each renewal need too.
+        parameters["billing_address_collection"] = "required"
+        parameters["customer_update"] = {"address": "auto", "name": "auto"}
     if order.auto_renew:
         parameters["subscription_data"] = {"metadata": metadata}
     else:
@@ -165,6 +170,8 @@ def _line_item(order: Order, line: OrderLine) -> "SessionCreateParamsLineItem":
             "product_data": {"name": f"{line.title[:200]} ({_details(line)})"},
         },
     }
+    if order.includes_tax:
+        item["price_data"]["tax_behavior"] = "inclusive"
     if order.auto_renew:
         item["price_data"]["recurring"] = {"interval": "month", "interval_count": line.months}
     return item

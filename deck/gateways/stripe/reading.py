@@ -47,6 +47,9 @@ def state_of_order(order: Order, at_rest: Collection[str]) -> OrderState:
         return state
     # A session does not say when it was paid. Counting from now never costs the member a day.
     paid = Charge(session.id, session.amount_total or 0, session.currency or "", timezone.now())
+    if order.includes_tax and session.total_details and (who := session.customer_details):
+        tax_cents = session.total_details.amount_tax
+        paid = replace(paid, tax_cents=tax_cents, buyer=_name_and_address(who.name, who.address))
     return replace(state, charges=[_with_reversals(paid, id_of(session.payment_intent))])
 
 
@@ -72,7 +75,7 @@ def _of_subscription(order: Order, subscription_id: str, at_rest: Collection[str
         if invoice.id in at_rest
         else _with_reversals(charge, intents.get(invoice.id) or _intent_of(invoice))
         for invoice in invoices
-        if invoice.status == "paid" and (charge := _charge_of(invoice))
+        if invoice.status == "paid" and (charge := _charge_of(invoice, order))
     ]
     unpaid = [each.id for each in invoices if each.status == "open" and each.attempt_count]
     renewal = _renewal_of(subscription)
@@ -94,13 +97,13 @@ def _renewal_of(subscription: stripe.Subscription) -> Renewal:
     return Renewal.STOPPING if is_stopping and renewal != Renewal.STOPPED else renewal
 
 
-def _charge_of(invoice: stripe.Invoice) -> Charge | None:
+def _charge_of(invoice: stripe.Invoice, order: Order) -> Charge | None:
     """None if it is for no term, as one that staff make in the Dashboard can be."""
     lines = list(invoice.lines.auto_paging_iter())
     if not (term := next(filter(_is_term, lines), None)):
         return None
     paid_at = invoice.status_transitions.paid_at
-    return Charge(
+    charge = Charge(
         invoice.id,
         invoice.amount_paid,
         invoice.currency,
@@ -108,6 +111,16 @@ def _charge_of(invoice: stripe.Invoice) -> Charge | None:
         period=(_time(term.period.start), _time(term.period.end)),
         added_cents=sum(line.amount for line in lines) - term.amount,
     )
+    if not order.includes_tax:
+        return charge
+    buyer = _name_and_address(invoice.customer_name, invoice.customer_address)
+    return replace(charge, tax_cents=sum(t.amount for t in invoice.total_taxes or []), buyer=buyer)
+
+
+def _name_and_address(name: str | None, address: object) -> str:
+    rows = [["line1"], ["line2"], ["postal_code", "city", "state"], ["country"]]
+    lines = [" ".join(filter(None, (getattr(address, part, "") for part in row))) for row in rows]
+    return "\n".join(filter(None, [name, *lines]))
 
 
 def _is_term(line: stripe.InvoiceLineItem) -> bool:

@@ -11,9 +11,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from crosshoc_site.foundation.web.edits import seen_field
+from crosshoc_site.foundation.web.money import money
 
 register = template.Library()
 register.simple_tag(seen_field, name="seen")
+register.filter(money)
 
 
 @register.simple_tag
@@ -46,9 +48,3 @@ def local_time(moment: datetime) -> SafeString:
         moment.isoformat(timespec="seconds"),
         date(moment, "D j M Y, H:i"),
     )
-
-
-@register.filter
-def dollars(cents: int) -> str:
-    whole, rest = divmod(abs(cents), 100)
-    return "−" * (cents < 0) + (f"${whole:,}.{rest:02}" if rest else f"${whole:,}")

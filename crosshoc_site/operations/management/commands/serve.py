@@ -14,7 +14,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import connection
 from uvicorn.supervisors import Multiprocess
 
-from catalog.services import reprice_for_new_year
+from catalog.services import reprice_if_due
 from crosshoc_site.demo import services as demo_site
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.shared_cache import is_redis_down
@@ -42,7 +42,7 @@ class Command(BaseCommand):
             collecting = beside.submit(collect_if_changed)
             upgrade(announce=self.stdout.write)
             with one_at_a_time():
-                reprice_for_new_year()
+                reprice_if_due()
                 # Until the files are collected, nothing here may ask for the address of one.
                 welcome = _welcome()
             collecting.result()
