@@ -15,7 +15,7 @@ from typing import Any
 
 from django.core.cache import caches
 from django.db import connection, transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Sum
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Sum, When
 
 from catalog.labels import links_of
 from catalog.models import CatalogState, CountedGame, Game
@@ -31,7 +31,7 @@ LABELS_CACHED = 100
 
 _COPIED = ["rating_tenths", "price_cents", "was_cents", "release_key", "is_adult", "is_unreleased"]
 _COPIED += ["is_fit_for_top", "is_sold_out", "is_with_access", "badge", "release_precision"]
-_KEYS = ["platform_keys", "tag_keys", "genre_keys", "developer_keys"]
+_KEYS = ["platform_keys", "available_keys", "tag_keys", "genre_keys", "developer_keys"]
 
 
 @transaction.atomic
@@ -70,7 +70,8 @@ def _as_they_are(game_ids: Collection[int]) -> dict[int, list[Any]]:
     games = games.annotate(
         is_fit_for_top=FIT_FOR_TOP, is_sold_out=SOLD_OUT, is_with_access=HAS_OWN_ACCESS
     )
-    rows = games.values_list("pk", *_COPIED, *_KEYS[:3])
+    free = Case(When(free_platform_keys="", then="platform_keys"), default="free_platform_keys")
+    rows = games.annotate(available_keys=free).values_list("pk", *_COPIED, *_KEYS[:4])
     studios = links_of("developers", game_ids, "id")
     # Sorted, so that games with the same genres in another order are counted as one group.
     return {

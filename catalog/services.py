@@ -11,11 +11,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from catalog import counting, derived, price_list
-from catalog.models import CatalogState, Game, Genre
+from catalog.labels import find_or_create
+from catalog.models import CatalogState, Game, Genre, Platform
 from catalog.price_list import PriceList
 from catalog.refreshing import refresh_keys
+from catalog.text import slug_of
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
+from crosshoc_site.foundation.database.bulk import update_objects
 from crosshoc_site.foundation.web.refusals import NotFound
 
 
@@ -51,15 +54,30 @@ def refresh_games(locked_games: Sequence[Game]) -> None:
     catalog_changed(game_ids)
 
 
-def set_figures(locked_game: Game, **figures: int | None) -> None:
-    """Store counts of reviews, leases, wishes or free units. Take `lock_game` before counting."""
+def set_figures(locked_game: Game, **figures: int) -> None:
+    """Store counts of reviews, leases or wishes. Take `lock_game` before counting them."""
     for name, value in figures.items():
         setattr(locked_game, name, value)
     derived.derive_figures(locked_game)
     locked_game.save(update_fields=[*figures, *derived.FIGURES])
     # Leases and wishes only change the order, since no list filters by popularity.
-    if figures.keys() & {"review_count", "free_units"}:
+    if "review_count" in figures:
         counting.record([locked_game.pk])
+
+
+def save_stock(locked_games: Sequence[Game]) -> None:
+    if locked_games:
+        update_objects(Game, locked_games, ["free_units", "free_platform_keys"])
+        counting.record([game.pk for game in locked_games])
+
+
+def add_platforms(names: Sequence[tuple[int, str]]) -> None:
+    """Each is the id of a locked game, and a platform's name."""
+    if names:
+        ids, links = find_or_create(Platform, [name for _, name in names]), Game.platforms.through
+        rows = [links(game_id=pk, platform_id=ids[slug_of(name)]) for pk, name in names]
+        links.objects.bulk_create(rows, ignore_conflicts=True)
+        refresh_games(list(Game.objects.filter(pk__in=[pk for pk, _ in names])))
 
 
 @transaction.atomic

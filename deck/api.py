@@ -261,6 +261,9 @@ def join_queue(
 
 
 @router.delete("/games/{game_id}/hold", response={204: None})
-def leave_queue(request: MemberRequest, game_id: int, platform: ShortText = "") -> Status[None]:
-    holds.leave(request.user, open_game(request, game_id), platform)
+def leave_queue(
+    request: MemberRequest, game_id: int, body: HoldRequest | None = None
+) -> Status[None]:
+    """Without a platform, it leaves every queue of the game."""
+    holds.leave(request.user, open_game(request, game_id), (body and body.platform) or "")
     return Status(204, None)

@@ -40,6 +40,8 @@ class CartItem:
     item: Item
     shown_cents: int
     obstacle: str
+    # Whether fewer copies might do.
+    is_short: bool = False
 
     @property
     def has_new_price(self) -> bool:
@@ -144,7 +146,7 @@ class Cart:
         try:
             offer = self._check(item, stored)
         except (BadInput, WrongState) as refusal:
-            return CartItem(item, shown, refusal.message)
+            return CartItem(item, shown, refusal.message, refusal.code == "out_of_stock")
         return CartItem(replace(item, platform=offer.platform), shown, "")
 
 

@@ -135,7 +135,7 @@ def _give_up_replaced_orders(user: User, basket: Basket, idempotency_key: str) -
     unpaid = list(user.orders.filter(replaced, status__in=PAYABLE).distinct())
     kept = _order_of_key(user, idempotency_key, basket) if idempotency_key else _twin(user, basket)
     for order in (each for each in unpaid if each != kept):
-        loans.keep_while_replacing(order)
+        loans.keep_while_replacing(order, timezone.now() - CHECKOUT_LASTS)
         if give_up(order).status != OrderStatus.EXPIRED:
             raise WrongState(
                 "An earlier checkout of yours has just been paid. Check before you pay again."

@@ -1,9 +1,13 @@
 from typing import Any
 
 from django.dispatch import receiver
+from django.urls import reverse
 
 from catalog.models import Game
 from catalog.signals import pre_merge
+from crosshoc_site.foundation.notifications.bell import notify
+from crosshoc_site.foundation.notifications.models import Subject
+from deck.access import copies_of
 from deck.leasing import line_up, recount_leases
 from deck.models import LeaseSeat
 from deck.quotes import COPIES
@@ -32,3 +36,6 @@ def _move_seat(seat: LeaseSeat, kept: Game) -> None:
     free = [n for n in (seat.number, *COPIES[1:]) if all(n != each.number for each in given)]
     if free and not (seat.holder_id and any(each.holder_id == seat.holder_id for each in given)):
         LeaseSeat.objects.filter(pk=seat.pk).update(game=kept, number=free[0])
+        if seat.holder_id and free[0] > copies_of(seat.owner, kept):
+            news = f"Your seat in {kept.title} is on hold, as two entries for it have become one."
+            notify([seat.holder_id], Subject.LEASE, news, reverse("leased_game", args=[kept.pk]))

@@ -21,6 +21,9 @@ def on_games(query: CatalogQuery, overview: Overview, deck: Deck) -> list[Q]:
     conditions = _on_both(query, overview) + [FIT_FOR_TOP] * query.is_top
     if query.available:
         conditions += [~SOLD_OUT] + [HAS_OWN_ACCESS] * deck.needs_own_access
+    if query.available and query.platform:
+        free = has_any_id("free_platform", label_ids("platform", query, overview))
+        conditions.append(Q(free_platform_keys="") | free)
     if query.developer:
         conditions.append(by_any_studio(label_ids("developer", query, overview)))
     if query.section == "new":
@@ -33,6 +36,8 @@ def on_counts(query: CatalogQuery, overview: Overview, deck: Deck) -> list[Q]:
     conditions = _on_both(query, overview) + [Q(is_fit_for_top=True)] * query.is_top
     if query.available:
         conditions += [Q(is_sold_out=False)] + [Q(is_with_access=True)] * deck.needs_own_access
+    if query.available and query.platform:
+        conditions.append(has_any_id("available", label_ids("platform", query, overview)))
     if query.developer:
         conditions.append(has_any_id("developer", label_ids("developer", query, overview)))
     return conditions

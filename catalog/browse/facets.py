@@ -93,7 +93,8 @@ class Facets:
 
     @property
     def platforms(self) -> list[Option]:
-        counts, known = self._besides("platform").by_label("platform_keys"), self.listing.overview
+        column = "available_keys" if self.listing.query.available else "platform_keys"
+        counts, known = self._besides("platform").by_label(column), self.listing.overview
         ids = {*counts, *self._chosen("platform")}
         return self._options(
             "platform", [p for pk, p in known.platforms.items() if pk in ids], counts

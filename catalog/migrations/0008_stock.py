@@ -2,6 +2,8 @@
 
 from django.db import migrations, models
 
+import catalog.models.fields
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -23,5 +25,15 @@ class Migration(migrations.Migration):
             model_name="game",
             name="free_units",
             field=models.PositiveIntegerField(editable=False, null=True),
+        ),
+        migrations.AddField(
+            model_name="game",
+            name="free_platform_keys",
+            field=models.TextField(default="", editable=False),
+        ),
+        migrations.AddField(
+            model_name="countedgame",
+            name="available_keys",
+            field=catalog.models.fields.KeysField(default=","),
         ),
     ]

@@ -30,6 +30,8 @@ class CountedGame(models.Model):
     platform_keys = KeysField()
     tag_keys = KeysField()
     developer_keys = KeysField()
+    # For `available` with `platform`, which is too seldom asked to need an index.
+    available_keys = KeysField(default=",")
 
     class Meta:
         indexes = [models.Index(fields=["badge"], condition=Q(badge=Badge.NEW), name="counted_new")]

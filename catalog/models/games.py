@@ -191,6 +191,8 @@ class Game(models.Model):
     wish_count = models.PositiveIntegerField(default=0, editable=False)
     # Null while any number can lease it.
     free_units = models.PositiveIntegerField(null=True, editable=False)
+    # The platforms that it can be had on now. Empty if it has no offers, and so is on all.
+    free_platform_keys = models.TextField(default="", editable=False)
 
     # Stored so that lists need no joins; derived.py works them out. None that lists sort by is
     # null, so the unknown sorts last on every database.

@@ -44,10 +44,16 @@ def is_up_to_date() -> bool:
 
 
 @one_at_a_time()
-def upgrade(announce: Callable[[str], object] = str) -> None:
+def upgrade_tables(announce: Callable[[str], object] = str) -> None:
     if _needs_migrating():
         announce("Bringing the database up to date.")
         call_command("migrate", verbosity=0)
-    check_currency_is_unchanged()
     refresh_outdated_keys()
-    units.encrypt_under_current_key()
+
+
+def upgrade(announce: Callable[[str], object] = str) -> None:
+    """Also fit what is stored to this process's currency and secret key."""
+    upgrade_tables(announce)
+    check_currency_is_unchanged()
+    with one_at_a_time():
+        units.encrypt_under_current_key()

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path, reverse
@@ -17,8 +18,9 @@ from crosshoc_site.foundation.admin.edits import EditingAdmin
 from crosshoc_site.foundation.admin.mixins import AutocompletingAdmin, ReadOnly, admin_page
 from crosshoc_site.foundation.web.forms import NameField
 from crosshoc_site.foundation.web.refusals import BadInput
+from deck.locks import lock_games
 from deck.models import Hold, Loan, Offer
-from deck.stock import importing, offers, units
+from deck.stock import importing, offers, stocking, units
 
 # The sheet is read within the request, because a queued file would be stored with its keys.
 MOST_ROWS = 2000
@@ -30,7 +32,7 @@ class OfferForm(forms.ModelForm[Offer]):
         required=False,
         max_length=100_000,
         widget=forms.Textarea({"rows": 5, "autocomplete": "off", "spellcheck": "false"}),
-        help_text="One a line: a key, a login with its password, or a copy's barcode or label.",
+        help_text="One a line: a key, a login and its password, or a copy's barcode or label.",
     )
 
     class Meta:
@@ -52,12 +54,16 @@ class OfferForm(forms.ModelForm[Offer]):
         game = stored.game if stored.pk else chosen["game"]
         offer = Offer(stored.pk, game=game, platform=chosen["platform"], kind=chosen["kind"])
         others = [each for each in offers.stored(game) if each.pk != offer.pk]
-        if same := offers.named(offer.platform, others):
+        if same := offers.PlatformNames().find(offer.platform, others):
             self.add_error("platform", f"There is an offer of {same} already.")
-        if offer.is_unlimited and (chosen["new_units"] or (stored.pk and stored.units.exists())):
+        if "kind" in self.changed_data and stored.pk and stored.units.exists():
+            self.add_error(
+                "kind", "This cannot change while the offer has units. Delete them first."
+            )
+        elif offer.is_unlimited and chosen["new_units"]:
             self.add_error("kind", "An offer with units cannot be unlimited.")
         try:
-            units.check_new(offer, chosen["new_units"])
+            units.typed(offer, chosen["new_units"])
         except BadInput as refusal:
             self.add_error("new_units", refusal.message)
 
@@ -119,8 +125,15 @@ class OfferAdmin(EditingAdmin[Offer], AutocompletingAdmin[Offer]):
         self.delete_queryset(request, Offer.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Offer]) -> None:
-        for offer in queryset:
-            units.delete_offer(offer)
+        with transaction.atomic():
+            lock_games([offer.game_id for offer in queryset])
+            for offer in queryset:
+                stocking.delete_offer(offer)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Nobody may delete a place in a queue, but it goes with its offer."""
+        rows, counts, _, protected = super().get_deleted_objects(objs, request)
+        return rows, counts, set(), protected
 
     def import_page(self, request: HttpRequest) -> HttpResponse:
         if not request.user.has_perms(["deck.add_offer", "deck.change_offer"]):

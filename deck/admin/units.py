@@ -19,7 +19,7 @@ from crosshoc_site.foundation.web.refusals import BadInput, Refusal
 from deck.admin.shared import link_to
 from deck.models import Loan, Offer, Unit
 from deck.models.stock import OVERDUE_AFTER
-from deck.stock import units
+from deck.stock import encryption, loans, units
 
 
 def _name(unit: Unit) -> str:
@@ -66,20 +66,31 @@ class LoanState(Showing):
         }
 
 
+class FindsCopies:
+    """A search also finds a physical copy by its whole label. A key must not be in an address."""
+
+    way_to_unit = ""
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> Any:
+        found, has_duplicates = super().get_search_results(request, queryset, search_term)  # type: ignore[misc]
+        label = {f"{self.way_to_unit}fingerprint": encryption.current().fingerprint(search_term)}
+        return found | queryset.filter(offer__kind=Offer.Kind.COPY, **label), has_duplicates
+
+
 class UnitForm(forms.Form):
     deed = forms.ChoiceField(choices=[(each, each) for each in ("reclaim", "reset", "retire")])
-    loan = forms.IntegerField(required=False)
+    seen = forms.CharField()
     text = forms.CharField(
         label="New text",
         required=False,
         max_length=units.MAX_TEXT_LENGTH,
         widget=forms.Textarea({"rows": 2, "autocomplete": "off", "spellcheck": "false"}),
-        help_text="The new key, or the login with its new password.",
+        help_text="The new key, or the login and its new password.",
     )
 
 
 @admin.register(Unit)
-class UnitAdmin(ReadOnly, admin.ModelAdmin[Unit]):
+class UnitAdmin(FindsCopies, ReadOnly, admin.ModelAdmin[Unit]):
     list_display = ["unit", "offer", "state", "created_at"]
     list_filter = [UnitState, "offer__kind"]
     list_select_related = ["offer__game", "loan"]
@@ -92,6 +103,15 @@ class UnitAdmin(ReadOnly, admin.ModelAdmin[Unit]):
         if loan := _loan_of(unit):
             return loan.get_state_display()
         return "Retired" if unit.retired_at else "Free"
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("deck.delete_unit")
+
+    def delete_model(self, request: HttpRequest, obj: Unit) -> None:
+        units.delete(Unit.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Unit]) -> None:
+        units.delete(queryset)
 
     def change_view(
         self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any
@@ -108,34 +128,38 @@ class UnitAdmin(ReadOnly, admin.ModelAdmin[Unit]):
                 self.message_user(request, f"{unit}: {outcome}")
                 return redirect("admin:deck_loan_changelist")
         context = {"title": str(unit), "unit": unit, "loan": _loan_of(unit), "form": form}
+        context["is_awaited"] = (loan := _loan_of(unit)) and loans.is_awaited(loan)
         context["spares"] = unit.offer.units.free().exclude(pk=unit.pk).count()
         return admin_page(
             request, "admin/deck/unit.html", Unit, context | {"fields": [form["text"]]}
         )
 
 
-def _carry_out(unit: Unit, deed: str, loan: int | None, text: str) -> str:
+def _carry_out(unit: Unit, deed: str, seen: str, text: str) -> str:
     """Return what to tell the staff, and to keep in the unit's history."""
     was = _loan_of(unit)
     holder = f" It was with member {was.shown_to_id or was.owner_id}." if was else ""
+    if text and deed != "reset":
+        raise BadInput.in_field("text", "Press “Save the new one” to use this, or else empty it.")
     if deed == "reclaim":
-        units.reclaim(unit, loan)
+        units.reclaim(unit, seen)
         return f"Back in stock.{holder}"
     if deed == "reset" and not text:
         raise BadInput.in_field("text", "Enter the new key or login.")
-    units.retire(unit, loan, text if deed == "reset" else "")
+    units.retire(unit, seen, text if deed == "reset" else "")
     return f"{'Replaced by a new unit' if deed == 'reset' else 'Retired'}.{holder}"
 
 
 @admin.register(Loan)
-class LoanAdmin(Titled, ReadOnly, admin.ModelAdmin[Loan]):
+class LoanAdmin(FindsCopies, Titled, ReadOnly, admin.ModelAdmin[Loan]):
     waiting = [
         Waiting("Units to reclaim", "?is=due", state=Loan.State.DUE),
         Waiting("Paid seats with no unit", "?is=owed", state=Loan.State.LENT, unit=None),
     ]
     actions = ["reclaim"]
+    way_to_unit = "unit__"
     list_title = "Units that are out"
-    list_display = ["its_unit", "offer", "owner", "seat", "seen_by", "status"]
+    list_display = ["its_unit", "status", "offer", "owner", "seat", "seen_by"]
     list_display_links = None
     list_filter = [LoanState, "offer__kind"]
     list_select_related = ["offer__game", "owner", "shown_to", "unit__offer"]
@@ -155,18 +179,20 @@ class LoanAdmin(Titled, ReadOnly, admin.ModelAdmin[Loan]):
     @admin.display(description="state", ordering="since")
     def status(self, loan: Loan) -> str:
         lasting = timesince(loan.since, depth=1)
+        if loan.state == Loan.State.DUE and loans.is_awaited(loan):
+            return format_html('<b class="overdue">Its seat is waiting</b><br>{}', lasting)
         if loan.is_overdue:
-            return format_html('<b class="overdue">Overdue</b> · ended {} ago', lasting)
-        return f"{loan.get_state_display()} · {lasting}"
+            return format_html('<b class="overdue">Overdue</b><br>{}', lasting)
+        return format_html("{}<br>{}", loan.get_state_display(), lasting)
 
     def has_reclaim_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("deck.change_unit")
 
     @admin.action(description="Put back in stock as they are", permissions=["reclaim"])
-    def reclaim(self, request: HttpRequest, loans: QuerySet[Loan]) -> None:
-        for unit in Unit.objects.filter(loan__in=loans).select_related("loan", "offer__game"):
+    def reclaim(self, request: HttpRequest, chosen: QuerySet[Loan]) -> None:
+        for unit in Unit.objects.filter(loan__in=chosen).select_related("loan", "offer__game"):
             try:
-                outcome = _carry_out(unit, "reclaim", unit.loan.pk, "")
+                outcome = _carry_out(unit, "reclaim", unit.standing, "")
             except Refusal as refusal:
                 self.message_user(request, f"{unit}: {refusal.message}", "error")
             else:

@@ -237,7 +237,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="unit",
-            constraint=models.UniqueConstraint(fields=("offer", "fingerprint"), name="unit_once"),
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("retired_at", None)),
+                fields=("offer", "fingerprint"),
+                name="unit_once",
+            ),
         ),
         migrations.AddConstraint(
             model_name="loan",

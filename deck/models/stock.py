@@ -87,7 +87,11 @@ class Unit(models.Model):
     objects = UnitQuerySet.as_manager()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["offer", "fingerprint"], name="unit_once")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["offer", "fingerprint"], condition=Q(retired_at=None), name="unit_once"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.offer.kind.capitalize()} {self.pk} of {self.offer}"
@@ -99,9 +103,15 @@ class Unit(models.Model):
 
     def set_text(self, text: str) -> Self:
         cipher = encryption.current()
-        self.ciphertext, self.fingerprint = cipher.encrypt(text), cipher.fingerprint(text)
-        self.encrypted_with = cipher.name
+        self.ciphertext, self.encrypted_with = cipher.encrypt(text), cipher.name
+        self.fingerprint = cipher.fingerprint(text)
         return self
+
+    @property
+    def standing(self) -> str:
+        """It changes whenever the unit is retired, or its loan begins, ends or changes state."""
+        loan = getattr(self, "loan", None)
+        return f"{loan.state} {loan.pk}" if loan else "retired" if self.retired_at else "free"
 
 
 class Loan(models.Model):

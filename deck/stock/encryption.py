@@ -28,8 +28,11 @@ class Cipher:
         return self.fernet.encrypt(text.encode()).decode()
 
     def fingerprint(self, text: str) -> str:
-        """The same for "ab12-cd34" and "AB12 CD34", which are one key."""
-        plain = "".join(text.casefold().replace("-", " ").split())
+        """The same for "ab12-cd34" and "AB12 CD34", which are one key.
+
+        An account is known by its first line, the login, whatever its password is.
+        """
+        plain = "".join(text.partition("\n")[0].casefold().replace("-", " ").split())
         return self._hash("fingerprint", plain).hex()
 
 

@@ -13,7 +13,8 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.web.refusals import WrongState
 from deck.models import Hold, Loan, Offer
-from deck.models.orders import RENEWING
+from deck.models.orders import RENEWING, UNFINISHED
+from deck.models.stock import OVERDUE_AFTER
 from deck.quotes import check_can_be_leased, off_offer
 from deck.stock import loans, notices, offers
 
@@ -37,13 +38,17 @@ def place_of(hold: Hold) -> Place:
 
 
 def _returns(offer: Offer) -> list[datetime]:
-    """When units come back for the queue, soonest first. A lease that renews has no such date."""
+    """When units come back for the queue, soonest first.
+
+    A lease that renews has no such date, and nor has a unit that is overdue.
+    """
     leases = loans.paying_leases(offer, OuterRef("owner")).filter(
         line__copies__gte=OuterRef("seat")
     )
     last_end = leases.values("user").annotate(end=Max("ends_at")).values("end")
     renewing = offer.order_lines.filter(order__renewal__in=RENEWING).values("order__user")
     out = offer.loans.exclude(state=Loan.State.RESERVED).exclude(unit=None)
+    out = out.exclude(state=Loan.State.DUE, since__lte=timezone.now() - OVERDUE_AFTER)
     ends = out.exclude(owner__in=renewing).annotate(end=Subquery(last_end))
     dates = sorted(end or since for end, since in ends.values_list("end", "since"))
     return dates[offer.loans.filter(unit=None).count() :]
@@ -78,7 +83,9 @@ def _end(holds: QuerySet[Hold]) -> None:
 
 
 def _over() -> QuerySet[Hold]:
-    return Hold.objects.filter(Q(ready_until__lte=timezone.now()) | off_offer("offer__game__"))
+    is_late = Q(ready_until__lte=timezone.now())
+    is_shut = Q(ready_until__isnull=False, user__is_active=False)
+    return Hold.objects.filter(is_late | is_shut | off_offer("offer__game__"))
 
 
 def end_those_that_are_over() -> None:
@@ -89,5 +96,7 @@ def end_those_that_are_over() -> None:
 def _end_if_over(ids: tuple[int, int]) -> None:
     loans.lock_offer(ids[1])
     for hold in (over := _over().filter(pk=ids[0])):
-        notices.place_lost(hold)
+        paying = hold.offer.order_lines.filter(order__user=hold.user, order__status__in=UNFINISHED)
+        if hold.user.is_active and not paying.exists():
+            notices.place_lost(hold)
     _end(over)

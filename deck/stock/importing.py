@@ -6,18 +6,21 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 
-from catalog import services as catalog
 from catalog.importing import values
 from catalog.importing.merging import MAX_YEARS_APART
 from catalog.importing.report import BadCell, ImportReport, Refused
 from catalog.models import Game
-from catalog.models.labels import MAX_LABEL_LENGTH
 from catalog.text import title_key
-from deck.models import Offer
-from deck.stock import encryption, offers, sheets, units
+from crosshoc_site.foundation.database.batches import batches
+from deck.models import Offer, Unit
+from deck.stock import offers, sheets, units
 from deck.stock.sheets import Row
 
+# Few enough that SQLite's other writers hardly wait.
+GAMES_A_BATCH = 100
 _WITH_YEAR = re.compile(r"(.+?)\s*\(([12]\d{3})\)")
+# A platform is shown to everybody, so a key in the wrong column must not become one.
+_LIKE_A_PLATFORM = re.compile(r"[^\W\d_]+\d{0,4}( \w{1,8}){0,2}")
 
 
 def import_stock(
@@ -27,9 +30,10 @@ def import_stock(
     rows = sheets.read_rows(data, sheet, encoding, report)
     if most_rows and len(rows) > most_rows:
         raise Refused(f"That is over {most_rows:,} rows. Split it, or use import_stock.")
-    run = _Run(report, dry_run)
-    for game_id, its_rows in run.by_game(rows).items():
-        run.stock_game(game_id, its_rows)
+    run = _Run(report, dry_run, offers.PlatformNames())
+    by_game = run.by_game(rows)
+    for game_ids in batches(sorted(by_game), GAMES_A_BATCH):
+        run.stock_games({pk: by_game[pk] for pk in game_ids})
     report.problems.sort()
     return report
 
@@ -43,54 +47,103 @@ def summary(report: ImportReport) -> str:
 class _Run:
     report: ImportReport
     dry_run: bool
+    names: offers.PlatformNames
     # The first line on which each unit was met.
     seen: dict[object, int] = field(default_factory=dict)
 
     def by_game(self, rows: list[Row]) -> dict[int, list[Row]]:
-        namesakes, found = _namesakes(rows), defaultdict(list)
+        namesakes, found, lost = _namesakes(rows), defaultdict(list), {}
         for row in rows:
             try:
-                found[_game_of(row, namesakes).pk].append(row)
+                found[self._game_of(row, namesakes).pk].append(row)
             except BadCell as problem:
-                # Its game may have been renamed or merged since the sheet was first read.
-                if row.kind != Offer.Kind.COPY and units.twin_of(Offer(), row.text):
-                    self.report.unchanged += 1
-                else:
-                    self.report.skip(row.line, str(problem))
+                lost[row] = str(problem)
+        # Its game may have been renamed or merged since the sheet was first read.
+        stored = units.with_fingerprints(row.fingerprint for row in lost)
+        for row, problem_text in lost.items():
+            if row.kind != Offer.Kind.COPY and stored[row.fingerprint]:
+                self.report.unchanged += 1
+            else:
+                self.report.skip(row.line, problem_text)
         return found
 
+    def _game_of(self, row: Row, namesakes: dict[str, list[Game]]) -> Game:
+        readings = ((namesakes[key], year) for key, year in _readings(row) if key in namesakes)
+        games, year = next(readings, ([], None))
+        if year:
+            near = [game for game in games if abs((game.year or year) - year) <= MAX_YEARS_APART]
+            games = [game for game in near if game.year == year] or near
+        if len(games) > 1:
+            on_it = [g for g in games if self.names.find(row.platform, self.names.unlimited(g))]
+            games = on_it or games
+        if len(games) > 1:
+            raise BadCell(f"this fits {' and '.join(map(str, games[:5]))}; add the year")
+        if not games:
+            raise BadCell(f"no game{f' of {year}' if year else ''} is called {row.title[:100]!r}")
+        return games[0]
+
     @transaction.atomic
-    def stock_game(self, game_id: int, rows: list[Row]) -> None:
-        game = catalog.lock_game(game_id)
-        known, new = offers.stored(game), defaultdict(list)
-        unlimited = [] if known else offers.all_of(game)
+    def stock_games(self, rows: dict[int, list[Row]]) -> None:
+        games = list(Game.objects.filter(pk__in=rows).locked())
+        known = offers.stored_for(games)
+        stored = units.with_fingerprints(row.fingerprint for each in rows.values() for row in each)
+        new = [
+            unit
+            for game in games
+            for unit in self._plan(game, rows[game.pk], known[game.pk], stored)
+        ]
+        if new and not self.dry_run:
+            units.store(new)
+
+    def _plan(
+        self, game: Game, rows: list[Row], known: list[Offer], stored: dict[str, list[Unit]]
+    ) -> list[Unit]:
+        was_unlimited, listed, new = not known, self.names.unlimited(game), []
         for row in rows:
             try:
-                offer = _offer_for(row, game, known, unlimited)
-                if self._is_new(offer, row):
+                offer = self._offer_for(row, game, known, listed)
+                if self._is_new(row, offer, units.twin_among(stored[row.fingerprint], offer)):
                     known += [] if any(offer is each for each in known) else [offer]
-                    new[offer.platform].append(row.text)
+                    new.append(Unit(offer=offer).set_text(row.text))
             except BadCell as problem:
                 self.report.skip(row.line, str(problem))
-        for offer in known:
-            if new[offer.platform] and not self.dry_run:
-                units.save_offer(offer, new[offer.platform])
-        if known and any(not offers.named(o.platform, known) for o in unlimited if o.platform):
+        if was_unlimited and 0 < len(known) < len(listed):
             self.report.warnings.append(
                 f"{game} can now be leased only on {' and '.join(o.platform for o in known)}. "
                 "For another platform, add an offer in the admin."
             )
+        return new
 
-    def _is_new(self, offer: Offer, row: Row) -> bool:
-        if twin := units.twin_of(offer, row.text):
-            if twin.offer_id != offer.pk:
-                raise BadCell(f"this {offer.kind} is in stock for {twin.offer}")
+    def _offer_for(self, row: Row, game: Game, known: list[Offer], listed: list[Offer]) -> Offer:
+        """One that is `known`, or else a new one, on a platform that the game is `listed` for."""
+        choices = list(dict.fromkeys(each.platform for each in known + listed))
+        named = values.names(row.platform) or [each.platform for each in known or listed]
+        if len(named) != 1:
+            raise BadCell(f"name one platform: {' or '.join(choices)}".rstrip(": "))
+        if offer := self.names.find(named[0], known):
+            if offer.kind != row.kind:
+                raise BadCell(f"{offer} is set to “{offer.get_kind_display()}” in the admin")
+            return offer
+        if usual := self.names.find(named[0], listed):
+            return Offer(game=game, platform=usual.platform, kind=row.kind)
+        if not listed and _LIKE_A_PLATFORM.fullmatch(named[0]):
+            return Offer(game=game, platform=named[0][:100], kind=row.kind)
+        has = f", only for {' and '.join(choices)}" if choices else ""
+        raise BadCell(f"{game} is not listed for that platform{has}; add it to the game first")
+
+    def _is_new(self, row: Row, offer: Offer, twin: Unit | None) -> bool:
+        if twin and twin.offer_id != offer.pk:
+            raise BadCell(f"this {offer.kind} is in stock for {twin.offer}")
+        if twin and offer.kind == Offer.Kind.ACCOUNT and twin.text != row.text:
+            raise BadCell(f"this login is {twin}, with another password; reset it in the admin")
+        if twin:
             self.report.unchanged += 1
             return False
-        mark: object = encryption.current().fingerprint(row.text)
-        mark = (offer.game_id, offer.platform, mark) if offer.kind == Offer.Kind.COPY else mark
+        is_copy = offer.kind == Offer.Kind.COPY
+        mark = (offer.game_id, offer.platform, row.fingerprint) if is_copy else row.fingerprint
         if (first := self.seen.setdefault(mark, row.line)) != row.line:
-            raise BadCell(f"{self.report.unit.lower()} {first} has the same {offer.kind}")
+            same = "label; give each copy its own" if is_copy else offer.kind
+            raise BadCell(f"{self.report.unit.lower()} {first} has the same {same}")
         self.report.added += 1
         return True
 
@@ -103,41 +156,8 @@ def _readings(row: Row) -> list[tuple[str, int | None]]:
 
 
 def _namesakes(rows: list[Row]) -> dict[str, list[Game]]:
+    """The demo's games count only where no real one has the title."""
     keys, found = {key for row in rows for key, _ in _readings(row)}, defaultdict(list)
     for game in Game.objects.filter(title_key__among=list(keys)).order_by("id"):
         found[game.title_key].append(game)
     return {key: [g for g in games if not g.is_sample] or games for key, games in found.items()}
-
-
-def _game_of(row: Row, namesakes: dict[str, list[Game]]) -> Game:
-    readings = ((namesakes[key], year) for key, year in _readings(row) if key in namesakes)
-    games, year = next(readings, ([], None))
-    if year:
-        near = [game for game in games if abs((game.year or year) - year) <= MAX_YEARS_APART]
-        games = [game for game in near if game.year == year] or near
-    if len(games) > 1 and row.platform:
-        games = [game for game in games if offers.named(row.platform, offers.all_of(game))] or games
-    if len(games) > 1:
-        raise BadCell(f"this fits {' and '.join(map(str, games[:5]))}; add the year")
-    if not games:
-        raise BadCell(f"no game{f' of {year}' if year else ''} is called {row.title[:100]!r}")
-    return games[0]
-
-
-def _offer_for(row: Row, game: Game, known: list[Offer], unlimited: list[Offer]) -> Offer:
-    """One of those that are `known`, or else a new one."""
-    platform = _platform_of(row, unlimited or known)
-    if not (offer := offers.named(platform, known)):
-        usual = offers.named(platform, unlimited)
-        return Offer(game=game, platform=usual.platform if usual else platform, kind=row.kind)
-    if offer.is_unlimited or (row.is_kind_given and row.kind != offer.kind):
-        raise BadCell(f"{offer} is set to “{offer.get_kind_display()}” in the admin")
-    return offer
-
-
-def _platform_of(row: Row, present: list[Offer]) -> str:
-    """A row may leave it out for a game that has only one."""
-    named = values.names(row.platform) or [each.platform for each in present if each.platform]
-    if len(named) != 1:
-        raise BadCell(f"name one platform: {' or '.join(named)}".rstrip(": "))
-    return named[0][:MAX_LABEL_LENGTH]

@@ -6,7 +6,7 @@ place in the queue, so it is right after any change and harmless to repeat.
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, Self
 
 from django.db import transaction
@@ -73,7 +73,7 @@ def settle(offer_id: int, owner_ids: Collection[int] = ()) -> None:
         for owner_id in owner_ids:
             _follow_member(offer, owner_id)
         _hand_out(offer)
-        offers.show_in_catalog(offer.game_id)
+        offers.show_in_catalog([offer.game_id])
 
 
 def lock_offer(offer_id: int) -> Offer | None:
@@ -158,8 +158,13 @@ def _covers_its_seat(loan: Loan) -> bool:
         return loan.state == State.LENT or bool(loan.unit_id)
     # A lease that has ended is no way past the queue.
     first = loan.offer.holds.filter(Q(ready_until=None) | Q(user=loan.owner_id)).first()
-    running = paying_leases(loan.offer, loan.owner_id).filter(line__copies__gte=loan.seat)
-    return not first or bool(first.ready_until) or running.exists()
+    return not first or bool(first.ready_until) or is_awaited(loan)
+
+
+def is_awaited(loan: Loan) -> bool:
+    """Whether it is due only because its seat has changed hands."""
+    leases = paying_leases(loan.offer_id, loan.owner_id).filter(line__copies__gte=loan.seat)
+    return loan.state == State.DUE and leases.exists()
 
 
 def shortage(offer: Offer, most: int, copies: int) -> str:
@@ -174,9 +179,10 @@ def check_in_stock(offer: Offer, user_id: int | None, copies: int) -> None:
         raise WrongState(words, code="out_of_stock")
 
 
-def keep_while_replacing(order: Order) -> None:
+def keep_while_replacing(order: Order, reserved_after: datetime) -> None:
+    """Only a recent reservation, or ordering again each hour would keep a unit for ever."""
     loans = Loan.objects.filter(owner=order.user_id, offer__in=order.lines.values("offer"))
-    loans.update(kept_until=timezone.now() + REPLACING_TAKES)
+    loans.filter(since__gt=reserved_after).update(kept_until=timezone.now() + REPLACING_TAKES)
 
 
 def stop_keeping(owner_id: int) -> None:

@@ -10,10 +10,13 @@ def move_stock(kept: Game, other: Game) -> None:
     """For a merge of two games. Offers for the same platform become one."""
     other.downloads.update(game=kept)
     for offer in other.offers.all():
-        if same := offers.named(offer.platform, offers.stored(kept)):
+        same = offers.PlatformNames().find(offer.platform, offers.stored(kept))
+        if same and (same.is_unlimited or offer.is_unlimited or same.kind == offer.kind):
             _fold(offer, same)
         else:
-            other.offers.filter(pk=offer.pk).update(game=kept)
+            # Keys and physical copies cannot share an offer.
+            name = f"{offer.platform[:70]} ({offer.kind} {offer.pk})" if same else offer.platform
+            other.offers.filter(pk=offer.pk).update(game=kept, platform=name)
     for offer in kept.offers.all():
         loans.settle(offer.pk, sorted(set(offer.loans.values_list("owner", flat=True))))
 
@@ -23,7 +26,8 @@ def _fold(offer: Offer, kept: Offer) -> None:
         kept.kind = offer.kind
         kept.save()
     # Two games can each have a "Copy 1".
-    for unit in offer.units.filter(fingerprint__in=kept.units.values("fingerprint")):
+    in_use = kept.units.filter(retired_at=None).values("fingerprint")
+    for unit in offer.units.filter(fingerprint__in=in_use, retired_at=None):
         unit.set_text(f"{unit.text} ({unit.pk})").save()
     for loan in offer.loans.all():
         own = kept.loans.filter(owner=loan.owner_id)

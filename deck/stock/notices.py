@@ -31,12 +31,25 @@ def place_lost(hold: Hold) -> None:
     _tell(hold.user, news, advice, offer.lease_url if is_late else reverse("deck"))
 
 
-def new_unit(loan: Loan) -> None:
-    offer = loan.offer
-    seat = LeaseSeat.objects.filter(owner=loan.owner, game=offer.game, number=loan.seat).first()
+def no_need_to_wait(hold: Hold) -> None:
+    advice = "There is no queue for it any more. Lease it:"
+    _tell(hold.user, f"{hold.offer} is available", advice, hold.offer.lease_url)
+
+
+def _tell_player(loan: Loan, news: str, advice: str) -> None:
+    game_id = loan.offer.game_id
+    seat = LeaseSeat.objects.filter(owner=loan.owner, game=game_id, number=loan.seat).first()
     if player := loan.owner if loan.seat == 1 else seat and seat.holder:
-        news = f"You have a new {offer.kind} for {offer}"
-        _tell(player, news, "It is in your Deck:", reverse("leased_game", args=[offer.game_id]))
+        _tell(player, news, advice, reverse("leased_game", args=[game_id]))
+
+
+def new_unit(loan: Loan) -> None:
+    _tell_player(loan, f"You have a new {loan.offer.kind} for {loan.offer}", "It is in your Deck:")
+
+
+def unit_withdrawn(loan: Loan) -> None:
+    news = f"Your {loan.offer.kind} for {loan.offer} has been withdrawn"
+    _tell_player(loan, news, "You get the next one that is free, and will find it here:")
 
 
 def bring_back(loan: Loan) -> None:

@@ -1,15 +1,23 @@
 """Which offers a game has, and which of them a platform's name means."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cached_property, lru_cache
+from itertools import chain
 
 from django.db.models.functions import Coalesce
 
 from catalog import services as catalog
 from catalog.models import Game, Platform
-from catalog.text import slug_of
+from catalog.models.fields import as_keys, parse_keys
+from catalog.text import search_key
 from crosshoc_site.foundation.web.refusals import BadInput
 from deck.models import Offer
+
+_MAKER = re.compile("^(nintendo|sony|microsoft|sega)(?=.)")
+_SAME = dict.fromkeys(["windows", "win", "pcwindows", "pcmicrosoftwindows", "steam", "gog"], "pc")
+_SAME |= {"xbox360": "x360", "xboxone": "xone", "macos": "mac", "psvita": "vita"}
 
 
 def stored_for(games: Collection[Game]) -> dict[int, list[Offer]]:
@@ -25,12 +33,7 @@ def stored(game: Game) -> list[Offer]:
 
 
 def all_of(game: Game) -> list[Offer]:
-    return stored(game) or _unlimited(game) or [_any_platform(game)]
-
-
-def _unlimited(game: Game) -> list[Offer]:
-    kind = Offer.Kind.UNLIMITED
-    return [Offer(game=game, platform=each.name, kind=kind) for each in game.platforms.all()]
+    return stored(game) or PlatformNames().unlimited(game) or [_any_platform(game)]
 
 
 def _any_platform(game: Game) -> Offer:
@@ -42,29 +45,60 @@ def chosen(game: Game, platform: str, among: Sequence[Offer] | None = None) -> O
     offers = stored(game) if among is None else among
     if not platform and len(offers) < 2:
         return offers[0] if offers else _any_platform(game)
-    offers = offers or _unlimited(game)
-    if offer := named(platform, offers):
+    names = PlatformNames()
+    if offer := names.find(platform, offers := offers or names.unlimited(game)):
         return offer
-    names = " or ".join(offer.platform for offer in offers)
-    problem = f"Choose {names} for {game.title}." if names else f"{game.title} has no platforms."
+    choices = " or ".join(offer.platform for offer in offers)
+    problem = (
+        f"Choose {choices} for {game.title}." if choices else f"{game.title} has no platforms."
+    )
     raise BadInput.in_field("platform", problem)
 
 
-def named(platform: str, offers: Sequence[Offer]) -> Offer | None:
-    """In any spelling, and by any name that staff have merged or renamed."""
-    slug, by_slug = slug_of(platform), {slug_of(offer.platform): offer for offer in offers}
-    if slug in by_slug or not (slug and offers):
-        return by_slug.get(slug)
-    labels = Platform.objects.values_list("slug", "name", Coalesce("merged_into", "pk"))
-    ids = {each: pk for first, name, pk in labels for each in (first, slug_of(name))}
-    same = (offer for each, offer in by_slug.items() if slug in ids and ids.get(each) == ids[slug])
-    return next(same, None)
+class PlatformNames:
+    """Knows that "PlayStation 3" is "PS3", and whatever names staff have merged or changed."""
+
+    @cached_property
+    def _labels(self) -> list[tuple[str, str, int]]:
+        return list(Platform.objects.values_list("slug", "name", Coalesce("merged_into", "pk")))
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        return dict(Platform.objects.values_list("pk", "name"))
+
+    def ids_of(self, name: str) -> set[int]:
+        return {pk for slug, own, pk in self._labels if _key(name) in (_key(slug), _key(own))}
+
+    def unlimited(self, game: Game) -> list[Offer]:
+        """What the game offers while it has no stored offer."""
+        names = [self._names[pk] for pk in parse_keys(game.platform_keys) if pk in self._names]
+        return [
+            Offer(game=game, platform=name, kind=Offer.Kind.UNLIMITED) for name in sorted(names)
+        ]
+
+    def find(self, name: str, offers: Sequence[Offer]) -> Offer | None:
+        exact = (offer for offer in offers if offer.platform == name)
+        alike = (offer for offer in offers if _key(offer.platform) == _key(name))
+        merged = (offer for offer in offers if self.ids_of(offer.platform) & self.ids_of(name))
+        return next(chain(exact, alike, merged), None) if name else None
 
 
-def show_in_catalog(game_id: int) -> None:
-    """Copy the number of free units onto the game, for cards and the filter."""
-    game = catalog.lock_game(game_id)
-    counts = [offer.available for offer in stored(game)]
-    free = None if not counts or None in counts else sum(filter(None, counts))
-    if free != game.free_units:
-        catalog.set_figures(game, free_units=free)
+@lru_cache(1000)
+def _key(platform: str) -> str:
+    key = _MAKER.sub("", search_key(platform)).replace("playstation", "ps")
+    return _SAME.get(key, key)
+
+
+def show_in_catalog(game_ids: Collection[int]) -> None:
+    """Copy what is free onto the games, for cards and filters."""
+    games, names = list(Game.objects.filter(pk__in=game_ids).locked()), PlatformNames()
+    found, changed = stored_for(games), []
+    for game in games:
+        counts = [offer.available for offer in found[game.pk]]
+        free = None if not counts or None in counts else sum(filter(None, counts))
+        ids = {pk for o in found[game.pk] if o.available != 0 for pk in names.ids_of(o.platform)}
+        keys = as_keys(sorted(ids)) if counts else ""
+        if (free, keys) != (game.free_units, game.free_platform_keys):
+            game.free_units, game.free_platform_keys = free, keys
+            changed.append(game)
+    catalog.save_stock(changed)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from catalog.importing import columns, values
 from catalog.importing.files import read_table
@@ -10,6 +11,7 @@ from catalog.importing.report import ImportReport, Refused
 from catalog.importing.tables import Hints, Table
 from catalog.text import search_key
 from deck.models import Offer
+from deck.stock import encryption
 from deck.stock.units import MAX_TEXT_LENGTH
 
 NAMES = {
@@ -20,7 +22,8 @@ NAMES = {
     "activation key, activation code, code, serial, serial number, cle, schlussel, clave",
     "login": "login, username, user name, account, email, identifiant, benutzername, usuario",
     "password": "password, mot de passe, passwort, contrasena",
-    "label": "barcode, label, copy, inventory number, asset tag",
+    "label": "barcode, label, copy, inventory number, asset tag, ean, upc",
+    "quantity": "quantity, qty, copies, count",
     "kind": "kind, backed by",
 }
 _FIELDS = {search_key(name): field for field, names in NAMES.items() for name in names.split(",")}
@@ -43,8 +46,10 @@ class Row:
     platform: str
     kind: str
     text: str
-    # Whether the sheet says so, where otherwise the offer's own kind is taken.
-    is_kind_given: bool
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return encryption.current().fingerprint(self.text)
 
 
 def read_rows(data: bytes, sheet: str, encoding: str, report: ImportReport) -> list[Row]:
@@ -69,34 +74,35 @@ def _rows(table: Table, places: dict[str, int], report: ImportReport) -> Iterato
     for line in table.rows:
         cells = dict.fromkeys(NAMES, "")
         cells |= {field: "".join(line.cells[index : index + 1]) for field, index in places.items()}
-        kind, text = _unit_in(cells)
-        named = values.scalar(cells["kind"])
-        if problem := _problem_with(title := values.line(cells["title"]), text, named):
+        if problem := _problem_with(cells):
             report.skip(line.number, problem)
             continue
-        year = _YEAR.search(cells["year"])
-        platform, kind = values.scalar(cells["platform"]), _KINDS.get(search_key(named), kind)
-        is_given = bool(named) or kind != Offer.Kind.KEY
-        yield Row(
-            line.number, title, int(year[0]) if year else None, platform, kind, text, is_given
-        )
+        (kind, text), year = _unit_in(cells), _YEAR.search(cells["year"])
+        title, platform = values.line(cells["title"]), values.scalar(cells["platform"])
+        kind = _KINDS.get(search_key(cells["kind"]), kind)
+        if kind == Offer.Kind.ACCOUNT and "\n" not in text:
+            text = "\n".join(text.split(maxsplit=1))
+        yield Row(line.number, title, int(year[0]) if year else None, platform, kind, text)
 
 
 def _unit_in(cells: dict[str, str]) -> tuple[str, str]:
     """A password is taken as it is written, since "&amp;" could be part of one."""
-    if key := values.scalar(cells["key"]):
-        return Offer.Kind.KEY, key
-    if (login := values.scalar(cells["login"])) and (password := cells["password"].strip()):
-        return Offer.Kind.ACCOUNT, f"{login}\n{password}"
-    return Offer.Kind.COPY, values.scalar(cells["label"])
+    key, login = values.scalar(cells["key"]), values.scalar(cells["login"])
+    if password := cells["password"].strip():
+        return Offer.Kind.ACCOUNT, f"{login or key}\n{password}" if login or key else ""
+    return (Offer.Kind.KEY, key) if key else (Offer.Kind.COPY, values.scalar(cells["label"]))
 
 
-def _problem_with(title: str, text: str, kind: str) -> str:
+def _problem_with(cells: dict[str, str]) -> str:
+    text, kind = _unit_in(cells)[1], search_key(values.scalar(cells["kind"]))
+    is_several = len((cells["key"] + cells["label"]).strip().splitlines()) > 1
+    is_several |= values.scalar(cells["quantity"]) not in ("", "1")
     checks = [
-        (not title, "there is no title"),
+        (not values.line(cells["title"]), "there is no title"),
         (not text, "there is no key, barcode, or login with its password"),
         (len(text) > MAX_TEXT_LENGTH, f"the key has over {MAX_TEXT_LENGTH:,} characters"),
         (_ROUNDED.fullmatch(text), "a spreadsheet has rounded the key; format its column as text"),
-        (kind and search_key(kind) not in _KINDS, "the kind is not key, account or copy"),
+        (is_several, "give each key or copy a row of its own"),
+        (kind and kind not in _KINDS, "the kind is not key, account or copy"),
     ]
     return next((problem for applies, problem in checks if applies), "")

@@ -208,7 +208,7 @@ class History:
 
     def reclaim(self):
         loan = self.any_of(Loan.objects.filter(state="due").order_by("id"))
-        units.reclaim(loan.unit, loan.pk)
+        units.reclaim(loan.unit, loan.unit.standing)
 
     def check_stock(self):
         """Each paid seat is lent a unit, each ordered one has one, and no other is kept."""

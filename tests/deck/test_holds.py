@@ -31,7 +31,7 @@ def join(user, game, status=201, **body):
 def take_back(clock):
     pass_days(clock, 32)
     loan = Loan.objects.get()
-    units.reclaim(loan.unit, loan.pk)
+    units.reclaim(loan.unit, loan.unit.standing)
 
 
 @pytest.mark.both_databases
@@ -132,3 +132,26 @@ def test_the_queue_closes_with_its_game(game, friend, mailoutbox):
         0,
         "The queue for Moss on PC is closed",
     )
+
+
+def test_an_offer_that_becomes_unlimited_tells_its_queue(friend, mailoutbox):
+    offer = stock(game := make_game("Moss"))
+    join(friend, game)
+    offer.kind = "unlimited"
+    units.save_offer(offer)
+    assert (Hold.objects.count(), mailoutbox[-1].subject) == (0, "Moss on PC is available")
+
+
+def test_one_queue_is_left_by_its_platform(game, friend):
+    stock(game, platform="Wii")
+    join(friend, game, platform="PC"), join(friend, game, platform="Wii")
+    body = {"platform": "pc"}
+    Api(friend).client.delete(f"/api/games/{game.pk}/hold", body, "application/json")
+    assert Hold.objects.get().offer.platform == "Wii"
+
+
+def test_a_unit_that_is_overdue_promises_no_date(game, friend, clock):
+    pass_days(clock, 32)
+    assert join(friend, game)["expectedAt"]
+    pass_days(clock, 3)
+    assert join(friend, game)["expectedAt"] is None

@@ -47,8 +47,8 @@ def pass_days(clock, days):
 def decide(staff_client, unit, deed, text=""):
     """As from the unit's page, opened just now."""
     address = f"/admin/deck/unit/{unit.pk}/change/"
-    loan = staff_client.get(address).context["loan"]
-    return staff_client.post(address, {"deed": deed, "text": text, "loan": loan.pk if loan else ""})
+    seen = staff_client.get(address).context["unit"].standing
+    return staff_client.post(address, {"deed": deed, "text": text, "seen": seen})
 
 
 def test_a_game_without_stock_is_unlimited_on_each_platform(member):
@@ -205,7 +205,10 @@ def test_an_ended_leases_unit_waits_for_the_staff(game, member, staff, clock, de
     assertNotContains(staff_client.get("/admin/deck/loan/?is=due"), 'class="overdue"')
     clock.shift(timedelta(3))
     assertContains(staff_client.get("/admin/deck/loan/?is=overdue"), 'class="overdue"')
-    assert decide(staff_client, member.loans.get().unit, deed, "NEW").status_code == 302
+    assert (
+        decide(staff_client, member.loans.get().unit, deed, "NEW" * (deed == "reset")).status_code
+        == 302
+    )
     assert [unit.text for unit in Unit.objects.free()] == free
     assert Game.objects.get().free_units == len(free)
 
@@ -237,26 +240,86 @@ def test_a_lease_that_comes_back_to_an_empty_shelf_is_served_before_the_queue(
     assert (key_of(member, game), stranger.loans.count()) == ("ANOTHER", 0)
 
 
-def test_a_key_that_does_not_work_is_replaced_by_a_spare(game, member, staff_client):
+def test_a_key_that_does_not_work_is_replaced_by_a_spare(game, member, staff_client, mailoutbox):
     buy(member, game)
     decide(staff_client, member.loans.get().unit, "retire")
     assert (key_of(member, game), offers_of(game)) == ("KEY-TWO", {"PC": 0})
-    refused = decide(staff_client, member.loans.get().unit, "reset", "key one")
-    assertContains(refused, "already, and is retired")
-    assert key_of(member, game) == "KEY-TWO"
+    assertContains(decide(staff_client, member.loans.get().unit, "retire", "NEW"), "Save the new")
+    decide(staff_client, member.loans.get().unit, "retire")
+    assert (key_of(member, game), "withdrawn" in mailoutbox[-1].subject) == (None, True)
+    decide(staff_client, Unit.objects.order_by("id").first(), "reclaim")
+    assert key_of(member, game) == "KEY-ONE"
+
+
+def test_an_account_is_reset_with_its_login_and_stays_one_account(member, staff_client):
+    stock(game := make_game(), "shop1 old pass", kind="account")
+    buy(member, game)
+    assertContains(decide(staff_client, member.loans.get().unit, "reset", "new"), "needs the login")
+    decide(staff_client, member.loans.get().unit, "reset", "shop1\r\nnew")
+    assert key_of(member, game) == "shop1\nnew"
+    with pytest.raises(BadInput, match="already"):
+        stock(make_game(), "SHOP1 another", kind="account")
+
+
+def test_a_key_under_the_wrong_game_is_deleted_and_the_game_is_unlimited_again(
+    game, friend, staff_client
+):
+    for unit in Unit.objects.all():
+        staff_client.post(f"/admin/deck/unit/{unit.pk}/delete/", {"post": "yes"})
+    holds.join(friend, game)
+    staff_client.post(f"/admin/deck/offer/{Offer.objects.get().pk}/delete/", {"post": "yes"})
+    assert (offers_of(game), friend.notifications.count()) == ({"PC": None, "Switch": None}, 1)
+    assert Game.objects.get().free_units is None
+    stock(make_game(), "KEY-ONE")
+
+
+def test_a_checkout_from_before_the_first_stock_gets_a_unit(member):
+    placed = checkout.place_order(member, game := make_game(), 1, 1)
+    stock(game, "FIRST")
+    trial.pay(placed)
+    settlement.sync(placed.pk)
+    assert key_of(member, game) == "FIRST"
+
+
+def test_ordering_again_and_again_keeps_no_unit_from_the_queue(game, member, friend, clock):
+    order(member, game, copies=2)
+    holds.join(friend, game)
+    for status in (201, 409):
+        clock.shift(timedelta(minutes=55))
+        order(member, game, status, copies=2)
+    assert friend.loans.count() == 1
+
+
+@pytest.mark.both_databases
+def test_available_on_a_platform_means_free_on_that_platform(game, client):
+    make_game("Anytime", platforms=["PC", "Wii"])
+    stock(game, platform="Wii")
+    for platform, total in {"pc": 2, "wii": 1, "switch": 0}.items():
+        found = Api().get(f"/games?available=1&platform={platform}")
+        assert (len(found["games"]), found["total"]) == (total, total)
+    assertContains(client.get("/filters?available=1"), "<span>Wii</span><small>1<")
+
+
+def test_staff_find_a_copy_by_its_label_and_no_key_by_its_text(game, member, staff_client):
+    stock(disc := make_game("Fern"), "5012345", kind="copy")
+    buy(member, disc), buy(member, game)
+    for model in ("unit", "loan"):
+        pages = [staff_client.get(f"/admin/deck/{model}/?q={q}") for q in ("5012345", "KEY-ONE")]
+        assert [page.context["cl"].result_count for page in pages] == [1, 0]
 
 
 def test_an_old_page_cannot_take_a_unit_from_its_next_holder(game, member, friend, clock):
     buy(member, game, 1)
     pass_days(clock, 32)
-    unit, seen = (loan := member.loans.get()).unit, loan.pk
+    seen = (unit := member.loans.get().unit).standing
     buy(member, game, 1)
-    with pytest.raises(WrongState, match="leased again"):
-        units.reclaim(unit, seen)
+    for deed in (units.reclaim, units.retire):
+        with pytest.raises(WrongState, match="Look again"):
+            deed(unit, seen)
     pass_days(clock, 32)
     units.reclaim(unit, seen)
     buy(friend, game)
-    with pytest.raises(WrongState, match="changed hands"):
+    with pytest.raises(WrongState, match="Look again"):
         units.retire(unit, seen)
     assert key_of(friend, game) == "KEY-ONE"
 
@@ -294,6 +357,7 @@ def test_a_cart_keeps_its_platform_and_leaves_out_what_has_run_out(game, member_
     trial.pay(taken := checkout.place_order(friend, game, 1, 1, platform="Switch"))
     settlement.sync(taken.pk)
     assertContains(member_client.get("/cart"), "Every copy of Moss on Switch is out.")
+    assertContains(member_client.get("/cart"), 'name="copies"')
     stock(game, "CARD 2", platform="Switch")
     member_client.post("/cart/pay", {"shown": shown})
     assert offers_of(game) == {"PC": 2, "Switch": 0}
@@ -311,6 +375,12 @@ def test_merging_games_keeps_every_unit_with_its_holder(game, member, friend, st
     assert (key_of(member, game), key_of(friend, game)) == ("KEY-ONE", "KEY-HD-2")
     assert Loan.objects.get(state="due").unit.text == "KEY-HD"
     assert (stranger.loans.get().unit.text, offers_of(game)) == ("KEY-TWO", {"PC": 0, "Wii": 1})
+
+
+def test_merging_keeps_keys_apart_from_copies(game):
+    stock(other := make_game("Moss HD"), "Disc", kind="copy")
+    merge_games(other.pk, game.pk)
+    assert sorted(Unit.objects.values_list("offer__kind", flat=True)) == ["copy", "key", "key"]
 
 
 def test_a_game_with_stock_can_be_a_draft_and_cannot_be_deleted(game):

@@ -5,6 +5,8 @@ from io import BytesIO, StringIO
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains, assertNotContains
 
 from crosshoc_site.foundation.files.spreadsheets import write_xlsx
@@ -86,7 +88,9 @@ def test_namesakes_are_told_apart_by_year_or_platform():
 
 
 def test_one_key_cannot_serve_two_games_but_each_can_have_a_copy_1():
-    assert not problems_in("title,platform,barcode\nOkami,Wii,Copy 1\nThe Heron,Switch,Copy 1")
+    assert not problems_in(
+        "title,platform,barcode\nDoom (1993),DOS,Copy 1\nThe Heron,Switch,Copy 1"
+    )
     assert not problems_in("title,platform,key\nOkami,PC,SAME")
     assert "in stock for Okami™ on PC" in problems_in("title,platform,key\nThe Heron,PC,SAME")[2]
     assert (Offer.objects.count(), Unit.objects.count()) == (3, 3)
@@ -96,13 +100,49 @@ def test_an_old_sheet_brings_back_no_password_that_was_reset():
     sheet = "title,username,password\nOkami,shop1,=p&amp;ss  word"
     assert not problems_in(sheet)
     assert stored() == [("Okami™", "PC", "account", "shop1\n=p&amp;ss  word")]
-    units.retire(Unit.objects.get(), None, "shop1\nnew")
-    assert import_stock(sheet.encode()).unchanged == 1
+    units.retire(Unit.objects.get(), "free", "shop1 new")
+    assert "with another password" in problems_in(sheet)[2]
     assert [unit.text for unit in Unit.objects.free()] == ["shop1\nnew"]
+
+
+def test_a_platform_is_one_that_the_game_is_listed_for_in_any_usual_spelling():
+    rows = ["DOOM (2016),PlayStation 4,A", "DOOM (2016),PS 4,B", "Okami,Steam,C", "Okami,PCC,D"]
+    make_game("Bare")
+    rows += ["Okami,S3CRET-1,PC", "Bare,S3CRET-2,PC", "Bare,Xbox 360,E"]
+    problems = problems_in("\n".join(["title,platform,key", *rows]))
+    assert (list(problems), "S3CRET" in str(problems)) == ([5, 6, 7], False)
+    assert sorted(Offer.objects.values_list("platform", flat=True)) == ["PC", "PS4", "Xbox 360"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "texts"),
+    [
+        ("title,code,login,password\nOkami,SKU1,ann,pw", ["ann\npw"]),
+        ("title,key,password\nOkami,ann,pw", ["ann\npw"]),
+        ('title,key\nOkami,"A\nB"', []),
+        ("title,ean,quantity\nOkami,501,3", []),
+    ],
+)
+def test_no_part_of_a_row_is_dropped_in_silence(sheet, texts):
+    assert (len(problems_in(sheet)), [each[3] for each in stored()]) == (1 - len(texts), texts)
+
+
+def test_more_games_take_no_more_queries():
+    def queries_for(names):
+        for name in names:
+            make_game(name, platforms=["PC"])
+        sheet = "\n".join(["title,key", *(f"{name},{name}" for name in names)])
+        with CaptureQueriesContext(connection) as queries:
+            assert import_stock(sheet.encode()).added == len(names)
+        return len(queries)
+
+    assert queries_for("a") == queries_for("bcdefg")
 
 
 def test_a_row_does_not_change_what_an_offer_is_backed_by():
     stock(make_game("Moss"), kind="unlimited")
+    stock(make_game("Fern"), kind="copy")
+    assert "Physical copies" in problems_in("title,platform,key\nFern,PC,A")[2]
     assert "Unlimited" in problems_in("title,platform,key\nMoss,PC,A")[2]
 
 

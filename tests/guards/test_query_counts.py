@@ -25,7 +25,7 @@ QUERIES = {
     "/neo-crush/lobby": 20,
     "/neo-crush/leaderboards": 12,
     "/neo-crush/players/{w.member.pk}": 23,
-    "/neo-crush/games/{w.solo.id}": 13,
+    "/neo-crush/games/{w.solo.id}": 14,
     "/neo-crush/tournaments/{w.cup_id}": 15,
     "/neo-crush/levels": 12,
     "/neo-crush/clubs/{w.club.pk}": 35,

@@ -60,7 +60,7 @@ def test_every_static_file_that_a_template_names_is_there(settings):
     root = settings.ASSETS_DIR
     templates = "".join(path.read_text() for path in root.glob("templates/**/*.html"))
     named = set(re.findall(r"{% static '([^']+)'", templates))
-    assert "img/logo.svg" in named
+    assert "css/base.css" in named
     assert [name for name in named if not finders.find(name)] == []
 
 

@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from crosshoc_site.operations.backups import FORMAT, MANIFEST, SECRET_KEY, UPLOADS, tables
-from crosshoc_site.operations.upgrade import upgrade
+from crosshoc_site.operations.upgrade import upgrade_tables
 
 NOT_EMPTY = (
     "This database has tables already, and a restore never overwrites. "
@@ -39,7 +39,8 @@ def restore(source: Path) -> dict[str, Any]:
         raise BadInput(f"{source} is not a whole Crosshoc backup ({error}).") from error
     except DatabaseError as error:
         raise BadInput(f"The database refused it: {' '.join(str(error).split())}") from error
-    upgrade()
+    # Only the tables: this process still has the new folder's own secret key, which is gone now.
+    upgrade_tables()
     return manifest
 
 

@@ -52,7 +52,9 @@ async function upload(form, progress) {
 async function post(address, body, headers) {
   const response = await fetch(address, { method: "POST", body, headers });
   if (response.headers.get("Content-Type") !== "application/json") {
-    const why = response.redirected ? "You are signed out" : `The server answered ${response.status}`;
+    const why = response.redirected
+      ? "You are signed out"
+      : `The server answered ${response.status}`;
     throw new Refused(`${why}. Load this page again, and choose the same file to go on.`);
   }
   const answer = await response.json();
