@@ -5,6 +5,7 @@ They hold most of a page's variables, and Django's engine takes several times as
 
 from typing import Any
 
+from django.conf import settings
 from django.template import defaultfilters, loader
 from django.urls import reverse
 from django.utils.safestring import SafeString
@@ -19,6 +20,7 @@ def environment(**options: Any) -> Environment:
     jinja = Environment(**options | {"undefined": StrictUndefined})
     jinja.globals |= {
         "icon": ui.icon,
+        "settings": settings,
         "stars": ui.stars,
         "url": lambda name, *arguments: reverse(name, args=arguments),
     }

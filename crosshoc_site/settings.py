@@ -20,6 +20,10 @@ ASSETS_DIR = env.ASSETS_DIR
 SECRET_KEY = env.text("CROSSHOC_SECRET_KEY") or env.secret_key(DATA_DIR)
 RATE_LIMITS = env.switch("CROSSHOC_RATE_LIMITS", default=True)
 DEMO = env.switch("CROSSHOC_DEMO", default=False)
+_only = env.text("CROSSHOC_ONLY").lower()
+if _only not in ("", "store", "neo-crush"):
+    raise ImproperlyConfigured("Set CROSSHOC_ONLY to store or neo-crush, or unset it for both.")
+HAS_STORE, HAS_NEO_CRUSH = _only != "neo-crush", _only != "store"
 
 TEST_PAYMENTS = DEMO or env.switch("CROSSHOC_TEST_PAYMENTS", default=False)
 STRIPE_SECRET_KEY = env.text("STRIPE_SECRET_KEY")
@@ -114,6 +118,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "crosshoc_site.foundation.web.limits.say_when_to_retry",
     "crosshoc_site.api.explain_wrong_method",
+    "crosshoc_site.pages.halves.leave_out_a_half",
     "crosshoc_site.pages.errors.RefusalPages",
 ]
 

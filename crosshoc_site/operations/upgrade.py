@@ -12,7 +12,7 @@ from django.db.migrations.executor import MigrationExecutor
 from catalog import derived
 from catalog.models import CatalogState
 from catalog.refreshing import refresh_outdated_keys
-from deck.currency_guard import check_currency_is_unchanged
+from deck.startup import check_settings_fit
 from deck.stock import units
 
 STARTING_LOCK = 0xC2055
@@ -52,8 +52,8 @@ def upgrade_tables(announce: Callable[[str], object] = str) -> None:
 
 
 def upgrade(announce: Callable[[str], object] = str) -> None:
-    """Also fit what is stored to this process's currency and secret key."""
+    """Also fit what is stored to this process's settings and secret key."""
     upgrade_tables(announce)
-    check_currency_is_unchanged()
+    check_settings_fit()
     with one_at_a_time():
         units.encrypt_under_current_key()

@@ -27,6 +27,8 @@ def shell(request: HttpRequest) -> dict[str, Any]:
     return {
         "display": {name: _chosen(request, name) for name in DISPLAY_CHOICES},
         "shop": cache(lambda: overview_for(request).cached("shop", Shop.read)),
+        "has_store": settings.HAS_STORE,
+        "has_neo_crush": settings.HAS_NEO_CRUSH,
         "prices_include_tax": settings.STRIPE_TAX,
         "overview": lambda: overview_for(request),
         "active_leases": lambda: len(deck_of(request).game_ids),

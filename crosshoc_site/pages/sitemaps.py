@@ -30,8 +30,9 @@ class Pages(OnThisSite):
     def items(self) -> list[str]:
         sections = [f"/?section={name}" for name in ("new", "top", "genres")]
         genres = [genre_url(genre) for genre, count in current_overview().counted_genres if count]
-        others = [reverse(name) for name in ("neocrush:home", "neocrush:guide", "support")]
-        return ["/", *sections, "/?range=calendar", *genres, *others]
+        store = ["/", *sections, "/?range=calendar", *genres] * settings.HAS_STORE
+        game = [reverse("neocrush:home"), reverse("neocrush:guide")] * settings.HAS_NEO_CRUSH
+        return [*store, *game, reverse("support")]
 
     def location(self, item: str) -> str:
         return item
@@ -41,7 +42,8 @@ class Games(OnThisSite):
     limit = 5000
 
     def items(self) -> Any:
-        return Game.objects.listed().only("slug").order_by("id")
+        games = Game.objects.listed() if settings.HAS_STORE else Game.objects.none()
+        return games.only("slug").order_by("id")
 
 
 SECTIONS: dict[str, Any] = {"pages": Pages, "games": Games}

@@ -3,6 +3,7 @@ from typing import Any
 from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
 from channels.sessions import CookieMiddleware
+from django.conf import settings
 from django.urls import path, re_path
 
 from crosshoc_site.foundation.notifications.consumer import PageConsumer
@@ -17,10 +18,10 @@ class NoSuchSocket(AsyncWebsocketConsumer):
 
 # Typed loosely, because Django's path() is declared for views alone.
 game: Any = GameConsumer.as_asgi()
-live: Any = PageConsumer.as_asgi(room_kinds=ROOM_KINDS)
+live: Any = PageConsumer.as_asgi(room_kinds=ROOM_KINDS if settings.HAS_NEO_CRUSH else [])
 nothing: Any = NoSuchSocket.as_asgi()
 routes: list[Any] = [
-    path("ws/neo-crush/games/<uuid:game_id>", game),
+    path("ws/neo-crush/games/<uuid:game_id>", game if settings.HAS_NEO_CRUSH else nothing),
     path("ws/live", live),
     re_path("", nothing),
 ]

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from uuid import UUID
 
+from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
@@ -48,7 +49,7 @@ def club_for(user: User, club_id: int | None) -> Club | None:
 
 
 def may_put_up_credit(user: User) -> bool:
-    return user.has_perm("deck.add_creditentry")
+    return settings.HAS_STORE and user.has_perm("deck.add_creditentry")
 
 
 def _check_organiser(user: User, tournament: Tournament) -> None:

@@ -12,8 +12,8 @@ from crosshoc_site.foundation.shop.models import Shop
 from crosshoc_site.foundation.web.money import money
 from crosshoc_site.privacy.erasing import erase
 from deck import checkout, credit, refunds
-from deck.currency_guard import check_currency_is_unchanged
 from deck.models import Payment
+from deck.startup import check_settings_fit
 from tests.billing import go_live, paid_order, session_of
 from tests.factories import Api, make_game
 
@@ -63,12 +63,12 @@ def test_credit_leaves_a_card_the_currencys_smallest_charge(settings):
 def test_real_money_fixes_the_currency_and_tests_do_not(stripe, settings, member):
     paid_order(stripe, member, game := make_game())
     settings.CURRENCY = "eur"
-    check_currency_is_unchanged()
+    check_settings_fit()
     go_live(stripe, settings, member)
     paid_order(stripe, member, game)
     settings.CURRENCY = "usd"
     with pytest.raises(ImproperlyConfigured, match="CROSSHOC_CURRENCY=eur"):
-        check_currency_is_unchanged()
+        check_settings_fit()
 
 
 @pytest.mark.parametrize("renews", [False, True])

@@ -37,7 +37,7 @@ def test_display_choices_work_without_script_and_never_lead_away(client):
     "path", ["/nothing", "/media/a.webp", "/media/../secret-key", f"/media/{'a' * 300}.webp"]
 )
 def test_a_missing_page_is_a_styled_404(client, path):
-    assertContains(client.get(path), "Back to the store", status_code=404)
+    assertContains(client.get(path), "Back to the front page", status_code=404)
 
 
 def test_the_policy_allows_no_inline_script_but_the_import_map(client):
