@@ -68,7 +68,9 @@ class PriceList:
         genre_ids = parse_keys(genre_keys)
         prices = map(self._genre_prices.get, genre_ids)
         usual = in_cents(own) or 100 * pricing.monthly_price(prices, released, game_id, self._today)
-        return Price(usual, not own, self._sale_percent(game_id, genre_ids))
+        return Price(
+            max(usual, currency().smallest_charge), not own, self._sale_percent(game_id, genre_ids)
+        )
 
     def _sale_percent(self, game_id: int, genre_ids: list[int]) -> int:
         for sale in self._sales:

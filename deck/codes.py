@@ -17,7 +17,14 @@ from deck.models import DiscountCode, Order, OrderStatus
 from deck.models.orders import PAYABLE, without_void
 from deck.shares import split
 
+IN_SESSION = "cart_code"
 PREPAID_ONLY = "A code is for a prepaid lease, and not for one that renews."
+
+
+class NoSuchCode(BadInput):
+    def __init__(self) -> None:
+        problem = "There is no such code."
+        super().__init__(problem, code="bad_code", fields={"code": [problem]})
 
 
 def _refusal(problem: str) -> BadInput:
@@ -34,7 +41,7 @@ def find(request: HttpRequest, typed: str) -> DiscountCode | None:
     if text.isprintable() and (code := active.filter(text__iexact=text).first()):
         return code
     limits.WRONG_CODES.take(who)
-    raise _refusal("There is no such code.")
+    raise NoSuchCode
 
 
 def uses() -> QuerySet[Order]:
@@ -61,7 +68,7 @@ def claim(code: DiscountCode, user_id: int) -> None:
     """In the transaction that stores the order, so that the last use goes to only one."""
     locked = DiscountCode.objects.select_for_update(no_key=True).filter(pk=code.pk).first()
     if not (locked and locked.is_active):
-        raise _refusal("There is no such code.")
+        raise NoSuchCode
     _check_limits(locked, user_id, uses())
 
 

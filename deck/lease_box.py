@@ -64,6 +64,7 @@ def lease_box_context(request: HttpRequest, game: Game) -> dict[str, Any]:
         "copy_counts": quotes.COPIES,
         "can_pay": gateways.can_take_payments(),
         "prices_include_tax": settings.STRIPE_TAX,
+        "keeps_credit": "keep_credit" in request.GET,
         "renew": "renew" in request.GET,
         **_members_own(request, game),
     }

@@ -12,6 +12,7 @@ from crosshoc_site.foundation.web.money import currency, in_units, validate_pric
 
 # Where there are cents, three digits after the mark could be thousands or a slip.
 _WITH_CENTS = re.compile(r"[0-9]{1,9}([.,][0-9]{1,2})?")
+_WITH_BOTH = re.compile(r"[0-9]{1,3}([., ][0-9]{3})+[.,][0-9]{2}")
 _IN_THOUSANDS = re.compile(r"[0-9]{1,3}([., ][0-9]{3})+")
 
 
@@ -23,6 +24,8 @@ def price(cell: str, *, is_in_cents: bool) -> Decimal | None:
     number = re.sub("|".join(map(re.escape, signs)), "", text, flags=re.IGNORECASE).strip()
     if not currency().decimals and _IN_THOUSANDS.fullmatch(number):
         number = re.sub(r"\D", "", number)
+    if _WITH_BOTH.fullmatch(number):
+        number = re.sub(r"\D", "", number[:-3]) + number[-3:]
     if not _WITH_CENTS.fullmatch(number):
         raise BadCell(f"is not a price in {settings.CURRENCY.upper()}, such as {in_units(499)}")
     amount = Decimal(number.replace(",", ".")) * (in_units(1) if is_in_cents else 1)

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from django.db import IntegrityError, connection, transaction
 
 from catalog import duplicates
-from catalog.importing import columns, deleted, extras, own_files, sources, storing
+from catalog.importing import columns, deleted, extras, own_files, price_lists, sources, storing
 from catalog.importing.changes import Change
 from catalog.importing.files import read_table
 from catalog.importing.matching import group_rows
@@ -124,6 +124,7 @@ def _games_in(rows: list[Row], options: Options, report: ImportReport) -> list[G
     else:
         report.source, groups = options.source, group_rows(rows, options.source)
     report.notes.append(f"The source is {report.source!r}.")
+    groups = price_lists.without_ambiguous(groups, report)
     if options.restore_deleted:
         return groups
     return deleted.without_deleted(groups, report.source, report)

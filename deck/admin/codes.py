@@ -22,6 +22,10 @@ class DiscountCodeAdmin(EditingAdmin[DiscountCode]):
         uses = Count("orders", filter=Q(orders__in=codes.uses()))
         return super().get_queryset(request).annotate(uses=uses)
 
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        """Invoices name it."""
+        return ["text"] if obj and obj.orders.exists() else []
+
     def takes_off(self, code: DiscountCode) -> str:
         return money(in_cents(code.amount)) if code.amount else f"{code.percent}%"
 

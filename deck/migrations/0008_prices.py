@@ -122,6 +122,7 @@ class Migration(migrations.Migration):
                         decimal_places=2,
                         max_digits=9,
                         null=True,
+                        validators=[django.core.validators.MinValueValidator(0)],
                         verbose_name="smallest order",
                     ),
                 ),

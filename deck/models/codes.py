@@ -1,5 +1,6 @@
 from decimal import Decimal
 
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.db.models import Q
@@ -32,7 +33,12 @@ class DiscountCode(models.Model):
         validators=[MinValueValidator(Decimal("0.01")), validate_amount],
     )
     least_total = models.DecimalField(
-        "smallest order", max_digits=9, decimal_places=2, null=True, blank=True
+        "smallest order",
+        max_digits=9,
+        decimal_places=2,
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0)],
     )
     starts_at = models.DateTimeField("from", null=True, blank=True, help_text="In UTC.")
     ends_at = models.DateTimeField("until", null=True, blank=True)
@@ -58,3 +64,12 @@ class DiscountCode(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    def clean(self) -> None:
+        if self.starts_at and self.ends_at and self.ends_at <= self.starts_at:
+            raise ValidationError({"ends_at": "A code has to end after it begins."})
+
+    @property
+    def terms(self) -> str:
+        """A page sends this back, to show what the code took off when it was drawn."""
+        return f"{self.pk}:{self.percent}:{self.amount}"

@@ -17,7 +17,7 @@ from catalog.cards import CardMaker
 from crosshoc_site.foundation.accounts.authentication import MemberRequest
 from crosshoc_site.foundation.web.http import see_other
 from crosshoc_site.foundation.web.refusals import Refusal, Unavailable
-from deck import checkout, reconciling, settlement, stopping
+from deck import checkout, codes, reconciling, settlement, stopping
 from deck.gateways import trial
 from deck.lease_box import url_with_choice
 from deck.leasing import covered_until
@@ -80,6 +80,8 @@ def order_cancelled(request: MemberRequest, order_id: UUID) -> HttpResponse:
 
 def _tell_outcome(request: HttpRequest, order: Order) -> str:
     if order.status == OrderStatus.PAID:
+        if order.is_from_cart:
+            request.session.pop(codes.IN_SESSION, None)
         lines = order.lines.filter(leases__is_revoked=False).distinct()
         if lines:
             what = f"{lines[0].title} is" if len(lines) == 1 else f"{len(lines)} games are"

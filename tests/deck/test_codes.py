@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 from django.utils import timezone
-from pytest_django.asserts import assertContains
+from pytest_django.asserts import assertContains, assertNotContains
 
 from deck import checkout, credit, refunds
 from deck.models import DiscountCode
@@ -121,6 +121,7 @@ def test_a_cart_whose_code_has_expired_meanwhile_is_not_paid(game, member, membe
     ("fields", "problem"),
     [
         ({"text": "SPRING", "percent": 5}, "exists already"),
+        ({"text": "New", "percent": 5, "least_total": -5}, "greater than or equal to 0"),
         ({"text": "New"}, "either a percentage or an amount"),
         ({"text": "New", "percent": 5, "amount": 5}, "either a percentage or an amount"),
     ],
@@ -128,3 +129,37 @@ def test_a_cart_whose_code_has_expired_meanwhile_is_not_paid(game, member, membe
 def test_staff_are_kept_from_a_code_that_makes_no_sense(staff_client, fields, problem):
     code(percent=10)
     assertContains(staff_client.post("/admin/deck/discountcode/add/", fields), problem)
+
+
+def test_credit_never_pays_a_total_that_was_not_shown(game, member, member_client):
+    shown = code(percent=50).terms
+    credit.grant(member, 5000, "A gift", key="gift")
+    form = {"months": 1, "copies": 1, "use_credit": "on", "has_credit": "", "code": "Spring"}
+    assertContains(member_client.get(f"/deck/quote/{game.pk}?code=spring"), f'value="{shown}"')
+    DiscountCode.objects.update(percent=10)
+    page = member_client.post(f"/deck/lease/{game.pk}", form | {"shown_code": shown}, follow=True)
+    assertContains(page, "The code has changed")
+    cart = member_client.post(f"/cart/{game.pk}", form, follow=True).context["contents"]
+    page = member_client.post("/cart/pay", form | {"shown": cart.fingerprint}, follow=True)
+    assertContains(page, 'id="cart-total">$9<')
+    assert not member.orders.exists()
+    paying = form | {"shown": page.context["contents"].fingerprint}
+    member_client.post("/cart/pay", paying, follow=True)
+    assert credit.balance_of(member.pk) == 4100
+    assertNotContains(member_client.post(f"/cart/{game.pk}", form, follow=True), "used that code")
+
+
+@pytest.mark.parametrize("address", ["/deck/lease/{}", "/cart/code"])
+def test_applying_a_code_leaves_credit_unticked(game, member, member_client, address):
+    credit.grant(member, 5000, "A gift", key="gift")
+    form = {"months": 1, "copies": 1, "has_credit": "", "code": "any", "only_quote": ""}
+    member_client.post(f"/cart/{game.pk}", form)
+    assertContains(member_client.post(address.format(game.pk), form, follow=True), '"use_credit">')
+
+
+def test_a_cart_keeps_a_code_that_will_apply_to_a_larger_order(game, member_client):
+    code(amount=Decimal(5), least_total=Decimal(20))
+    member_client.post("/cart/code", {"code": "Spring"})
+    for copies, total in [(1, "$10"), (2, "$15")]:
+        page = member_client.post(f"/cart/{game.pk}", {"months": 1, "copies": copies}, follow=True)
+        assertContains(page, f'id="cart-total">{total}<')

@@ -53,6 +53,7 @@ def test_a_shop_sells_and_refunds_in_whole_yen(
     for page in map(member_client.get, pages):
         assertContains(page, "¥"), assertNotContains(page, "$")
     assertContains(member_client.get("/"), "¥2,400")
+    assertNotContains(member_client.get("/terms"), "dollar")
 
 
 def test_credit_leaves_a_card_the_currencys_smallest_charge(settings):
@@ -60,15 +61,20 @@ def test_credit_leaves_a_card_the_currencys_smallest_charge(settings):
     assert credit.usable(1100, 1200) == 900
 
 
-def test_real_money_fixes_the_currency_and_tests_do_not(stripe, settings, member):
-    paid_order(stripe, member, game := make_game())
+def test_orders_and_credit_fix_the_currency(stripe, settings, member):
+    credit.grant(member, 500, "A gift", key="gift")
     settings.CURRENCY = "eur"
+    with pytest.raises(ImproperlyConfigured, match="CROSSHOC_CURRENCY=usd"):
+        check_settings_fit()
+    credit.grant(member, -500, "Taken back", key="back")
     check_settings_fit()
-    go_live(stripe, settings, member)
-    paid_order(stripe, member, game)
+    paid_order(stripe, member, make_game())
     settings.CURRENCY = "usd"
     with pytest.raises(ImproperlyConfigured, match="CROSSHOC_CURRENCY=eur"):
         check_settings_fit()
+    # What a test key sold counts for nothing under a live one.
+    go_live(stripe, settings, member)
+    check_settings_fit()
 
 
 @pytest.mark.parametrize("renews", [False, True])

@@ -70,6 +70,7 @@ def test_staff_set_prices_in_bulk(rpg, staff_client, fields, cents):
     [
         ("Monthly price", "4.99", 499),
         ("monthly price ($)", "$ 4,5", 450),
+        ("monthly price", "1,200.50", 120_050),
         ("Price per month", "12 USD", 1200),
         ("monthly_price_cents", "499", 499),
         ("monthly price (cents)", "499.0", 499),
@@ -86,6 +87,13 @@ def test_an_imported_column_sets_the_price_of_a_game_from_another_list(rpg, colu
 def test_a_price_that_could_be_misread_is_reported(rpg, cell):
     report = import_games(f"title;monthly price\nEmber;{cell}".encode(), Options("prices"))
     assert (listed(), [each.line for each in report.problems]) == ([(2400, None)], [2])
+
+
+def test_a_price_for_a_title_that_fits_several_games_or_none_is_reported(rpg):
+    make_game("Ember", released_on=date(1993, 1, 1))
+    report = import_games(b"title,monthly price\nEmber,3\nEmbre,2", Options("prices"))
+    assert [(each.line, "add the year" in each.reason) for each in report.problems] == [(2, True)]
+    assert (report.added, "Embre (line 3)" in report.warnings[0]) == (1, True)
 
 
 def test_an_export_carries_the_price_and_an_import_leaves_the_staffs(rpg, tmp_path):
@@ -132,8 +140,11 @@ def test_a_page_from_during_a_sale_orders_nothing_after_it(rpg, member, member_c
     sale(25, rpg)
     form = {"months": 1, "copies": 1, "shown": "18.00"}
     member_client.post(f"/cart/{rpg.pk}", form)
-    clock.shift(timedelta(2))
     change = "from $18 to $24 a month"
+    renewing = member_client.post(f"/deck/lease/{rpg.pk}", form | {"renew": 1}, follow=True)
+    assertContains(renewing, change)
+    clock.shift(timedelta(2))
+    assertContains(member_client.get(f"/deck/quote/{rpg.pk}"), 'hx-swap-oob="innerHTML"><b>$24<')
     assertContains(member_client.post(f"/deck/lease/{rpg.pk}", form, follow=True), change)
     assertContains(member_client.get("/cart"), change)
     assert not member.orders.exists()

@@ -22,14 +22,16 @@ def contrast(one: Colour, other: Colour) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
-def _readable_on(background: Colour, colour: Colour, towards: Colour) -> Colour:
+def _readable_on(
+    background: Colour, colour: Colour, towards: Colour, at_least: float = READABLE
+) -> Colour:
     mixes = (
         tuple(
             round(own + (end - own) * step / 20) for own, end in zip(colour, towards, strict=True)
         )
         for step in range(21)
     )
-    return next(mix for mix in mixes if contrast(mix, background) >= READABLE)
+    return next(mix for mix in mixes if contrast(mix, background) >= at_least)
 
 
 def palette(accent: str) -> dict[str, Colour]:
@@ -37,6 +39,8 @@ def palette(accent: str) -> dict[str, Colour]:
     colour = ImageColor.getrgb(accent)
     return {
         "accent": colour,
+        # Or a button in a very dark accent would vanish into the page.
+        "accent-edge": _readable_on(DARK_THEME, colour, WHITE, at_least=2.5),
         "on-accent": max(BLACK, WHITE, key=lambda label: contrast(label, colour)),
         "link-on-dark": _readable_on(DARK_THEME, colour, WHITE),
         "link-on-light": _readable_on(LIGHT_THEME, colour, BLACK),
