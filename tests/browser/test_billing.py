@@ -63,7 +63,7 @@ def test_from_a_cart_through_stripe_to_a_friends_seat_a_receipt_and_a_renewal(
     expect(page.locator("#seats")).to_contain_text(name)
 
     page.get_by_role("link", name="Order", exact=True).click()
-    page.get_by_role("link", name="Receipt R-").click()
+    page.get_by_role("link", name="Receipt T-").click()
     page.emulate_media(media="print")
     expect(page.locator(".receipt .total")).to_contain_text("$204")
     expect(page.locator(".sidebar")).to_be_hidden()
