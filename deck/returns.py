@@ -86,7 +86,8 @@ def _find_its_line(payment: Payment, refund: Refund) -> None:
 
 
 def _report_failure(payment: Payment, reversal: Reversal) -> None:
-    details = f"{reversal.id} failed, so the member has their lease and not that money."
+    has = "neither a lease nor" if payment.is_held else "their lease and not"
+    details = f"{reversal.id} failed, so the member has {has} that money."
     report_problem(payment.order, Kind.REFUND_FAILED, reversal.id, details, payment)
 
 
@@ -113,8 +114,11 @@ def settle(payment: Payment, *, is_refund: bool = False) -> None:
     gone = [share for share in paid if revoked.get(share.line.pk, is_emptied)]
     credit_cents = sum(share.credit_cents for share in gone)
     given = credit.give_back(order, credit_cents)
-    taken = credit.take_again(order, credit_cents) if restored else 0
+    is_held_again = payment.is_held and payment.revoked_at and not gone
+    taken = credit.take_again(order, credit_cents) if restored or is_held_again else 0
     _set_revoked(payment, is_revoked=len(gone) == len(paid))
+    if is_held_again:
+        _review_again(payment)
     _close_what_is_settled(payment, [share.line.pk for share in gone])
     if is_refund:
         mail.about_refund(payment, ended, given)
@@ -139,6 +143,14 @@ def _set_revoked(payment: Payment, *, is_revoked: bool) -> None:
     if is_revoked and payment.order.status == OrderStatus.REVIEW:
         # The staff have nothing left to look into.
         payment.order.status = OrderStatus.PAID
+        payment.order.save(update_fields=["status"])
+
+
+def _review_again(payment: Payment) -> None:
+    """Its money is ours again and has bought nothing, so the staff must decide once more."""
+    payment.problems.filter(kind=Kind.MISMATCH).update(closed_at=None)
+    if not payment.order.payments.filter(is_held=False).exists():
+        payment.order.status = OrderStatus.REVIEW
         payment.order.save(update_fields=["status"])
 
 

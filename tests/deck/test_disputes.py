@@ -4,10 +4,10 @@ from datetime import date, timedelta
 
 import pytest
 
-from deck import credit, figures, refunds
+from deck import checkout, credit, figures, refunds
 from deck.access import playable_until
 from deck.models import Lease, OrderProblem, Payment
-from tests.billing import cart_order, deliver, paid_order, pay_for
+from tests.billing import cart_order, deliver, paid_order, pay_for, session_of
 from tests.factories import make_game
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -125,3 +125,20 @@ def test_a_refund_that_fails_brings_the_lease_back_and_takes_its_credit_again(
     stripe.refund(intent, 1400)
     deliver(stripe)
     assert (play_ends(member), credit.balance_of(member.pk)) == (None, 1000 - spent)
+
+
+def test_a_held_payment_whose_refund_fails_is_held_again_with_its_credit(stripe, member, game):
+    credit.grant(member, 1000, "A gift", key="gift")
+    order = checkout.place_order(member, game, 1, 1, use_credit=True)
+    stripe.pay(session_of(stripe, order), amount_total=777)
+    deliver(stripe)
+    refund = stripe.refund(order.payments.get().payment_intent, 777)
+    deliver(stripe)
+    assert credit.balance_of(member.pk) == 1000
+    stripe.end_refund(refund, "failed")
+    deliver(stripe)
+    order.refresh_from_db()
+    assert (order.status, credit.balance_of(member.pk), play_ends(member)) == ("review", 0, None)
+    assert OrderProblem.objects.get(kind=OrderProblem.Kind.MISMATCH).closed_at is None
+    refunds.accept(order.payments.get())
+    assert (play_ends(member), credit.balance_of(member.pk)) == ("2026-12-18", 0)
