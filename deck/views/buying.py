@@ -55,10 +55,10 @@ def lease(request: PageRequest, game_id: int) -> HttpResponse:
     back = game.get_absolute_url()
     try:
         item = _item_in(request, game)
-        terms = item.quote.months, item.quote.copies
+        months, copies = item.quote.months, item.quote.copies
         renew, code = "renew" in request.POST, request.POST.get("code", "")[:100]
         more = {"platform": item.platform, "keep_credit": _keeps_credit(request.POST)}
-        back = url_with_choice(game, *terms, renew=renew, code=code, **more)
+        back = url_with_choice(game, months, copies, renew=renew, code=code, **more)
         if "only_quote" in request.POST:
             return see_other(back)
         if "to_cart" in request.POST:
