@@ -5,6 +5,7 @@ from django.urls import include, path, re_path
 from crosshoc_site import api
 from crosshoc_site.foundation.notifications.views import notifications_page
 from crosshoc_site.operations import monitoring
+from crosshoc_site.operations.launch.views import launch_checklist
 from crosshoc_site.pages import dashboard, for_you, shell, uploads
 
 # Staff sign in where everyone does, under the same limits.
@@ -22,6 +23,7 @@ urlpatterns = [
     path("notifications", notifications_page, name="notifications"),
     path("accounts/", include("crosshoc_site.privacy.urls")),
     path("accounts/", include("crosshoc_site.foundation.accounts.urls")),
+    path("admin/launch/", admin.site.admin_view(launch_checklist), name="launch_checklist"),
     path("admin/", admin.site.urls),
     path("api/", api.api.urls),
     re_path(r"^api/", api.unknown_route),

@@ -76,12 +76,20 @@ def check_can_be_leased(game: Game) -> None:
 
 def off_offer(way: str) -> Q:
     """The games that `check_can_be_leased` refuses. `way` leads to the game, as "game__" does."""
-
-    def games(**lookups: object) -> Q:
-        return Q(**{way + name: value for name, value in lookups.items()})
-
-    off = games(status__in=[status for status in Status if status != Status.PUBLISHED])
-    off |= games(is_unreleased=True) | games(released_on__gt=timezone.localdate())
     if settings.STRIPE_IS_LIVE and not default_directions():
-        off |= games(access_url="", access_instructions="", free_units=None)
-    return off
+        return not_out(way) | without_own_access(way)
+    return not_out(way)
+
+
+def not_out(way: str = "") -> Q:
+    unlisted = _games(way, status__in=[status for status in Status if status != Status.PUBLISHED])
+    ahead = _games(way, is_unreleased=True) | _games(way, released_on__gt=timezone.localdate())
+    return unlisted | ahead
+
+
+def without_own_access(way: str = "") -> Q:
+    return _games(way, access_url="", access_instructions="", free_units=None)
+
+
+def _games(way: str, **lookups: object) -> Q:
+    return Q(**{way + name: value for name, value in lookups.items()})

@@ -11,6 +11,11 @@ from tests.processes import free_port
 class Box:
     def __init__(self):
         self.mail, self.sessions, self.answers = [], [], []
+        self.answers_to_sender = []
+
+    async def handle_MAIL(self, server, session, envelope, address, options):  # noqa: N802
+        envelope.mail_from = address
+        return self.answers_to_sender.pop(0) if self.answers_to_sender else "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):  # noqa: N802
         envelope.rcpt_tos.append(address)

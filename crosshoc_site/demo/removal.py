@@ -4,13 +4,13 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 
 from catalog import services as catalog
-from catalog.models import Developer, Game, Platform, Status, Wish
+from catalog.models import Developer, Game, Platform, Sale, Status, Wish
 from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.foundation.accounts.models import User
 from deck import credit
 from deck.leasing import recount_leases
-from deck.models import CreditEntry, Lease, Loan, Order, Payment, Provider
-from deck.samples import remove_stock_and_prices
+from deck.models import CreditEntry, DiscountCode, Lease, Loan, Order, Payment, Provider
+from deck.samples import SAMPLE_CODE, SAMPLE_SALE, remove_stock_and_prices
 from neocrush.activities.services import guilds
 from neocrush.clubs.models import Club, Membership
 from neocrush.clubs.services import clubs
@@ -35,6 +35,19 @@ def remove_demo() -> dict[str, int]:
     DemoState.objects.all().delete()
     catalog.catalog_changed(sample_ids)
     return removed
+
+
+def samples_left() -> dict[str, int]:
+    """Less what `remove_demo` has to keep on record, which it archives or shuts."""
+    return {
+        "games": Game.objects.filter(is_sample=True).exclude(status=Status.ARCHIVED).count(),
+        "reviews": Review.objects.filter(user__is_sample=True).count(),
+        "accounts": User.objects.filter(is_sample=True, is_active=True).count(),
+        "clubs": Club.objects.filter(is_sample=True).count(),
+        "events": Event.objects.filter(is_sample=True).count(),
+        "sales": Sale.objects.filter(name=SAMPLE_SALE).count(),
+        "discount codes": DiscountCode.objects.filter(text=SAMPLE_CODE, is_active=True).count(),
+    }
 
 
 def _delete(rows: QuerySet[Model]) -> int:

@@ -15,6 +15,10 @@ class IdempotencyKeySpent(Unavailable):
     """The provider failed, and will only repeat that failure under the same key."""
 
 
+class KeyRefused(Unavailable):
+    """The provider does not know the site's key, or no longer takes it."""
+
+
 class Declined(Unavailable):
     """The provider understood the call and will not do it."""
 

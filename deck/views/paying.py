@@ -17,7 +17,7 @@ from catalog.cards import CardMaker
 from crosshoc_site.foundation.accounts.authentication import MemberRequest
 from crosshoc_site.foundation.web.http import see_other
 from crosshoc_site.foundation.web.refusals import Refusal, Unavailable
-from deck import checkout, codes, reconciling, settlement, stopping
+from deck import checkout, codes, deliveries, reconciling, settlement, stopping
 from deck.gateways import trial
 from deck.lease_box import url_with_choice
 from deck.leasing import covered_until
@@ -119,7 +119,10 @@ def stripe_webhook(request: HttpRequest) -> HttpResponse:
     try:
         event = verified(request.body, request.headers.get("Stripe-Signature", ""))
     except Refusal as refusal:
+        if "Stripe-Signature" in request.headers:
+            deliveries.note_refused()
         return _refused(refusal, 400)
+    deliveries.note_signed(is_live=event.is_live)
     try:
         return JsonResponse({"applied": reconciling.handle(event)})
     except Unavailable as refusal:

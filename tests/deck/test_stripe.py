@@ -194,7 +194,7 @@ def test_stripe_failing_is_explained_and_the_next_click_works(stripe, api, fault
 def test_a_stripe_that_never_answers_is_given_up_on(stripe, api, settings, monkeypatch, request):
     request.addfinalizer(stripe_client._client.cache_clear)
     with socket.create_server(("127.0.0.1", 0)) as silent, monkeypatch.context() as patch:
-        patch.setattr(stripe_client, "CONNECT_AND_READ_SECONDS", 0.02)
+        patch.setattr(stripe_client, "READ_SECONDS", 0.02)
         settings.STRIPE_API_BASE = f"http://127.0.0.1:{silent.getsockname()[1]}"
         assert "try again" in api.post("/deck", LEASE, 503)["message"]
     settings.STRIPE_API_BASE = stripe.url

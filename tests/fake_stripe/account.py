@@ -26,6 +26,7 @@ class Account:
         self.hidden = defaultdict(dict)
         self.undelivered = []
         self.livemode = False
+        self.charges_enabled = True
         self.manages_payments_by_default = False
         # The origin of the hosted pages, if the account has a domain of its own for them.
         self.custom_domain = ""
@@ -65,6 +66,11 @@ class Account:
         self.emit("customer.subscription.updated", subscription)
 
     # Staff, in the Dashboard
+
+    def add_endpoint(self, url, enabled_events, api_version=None, status="enabled"):
+        """With no version it follows the account's. Its secret is never listed."""
+        facts = {"enabled_events": enabled_events, "api_version": api_version, "status": status}
+        return self.add("webhook_endpoint", url=url, **facts)
 
     def add_invoice_item(self, subscription, amount):
         """It goes on the subscription's next invoice, ahead of the subscription's own line."""

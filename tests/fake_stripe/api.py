@@ -81,10 +81,16 @@ def list_objects(fake, sent, path, kind):
 for _path, _kind, _filters in [
     ("checkout/sessions", "checkout.session", "payment_intent"),
     ("payment_intents", "payment_intent", ""),
+    ("webhook_endpoints", "webhook_endpoint", ""),
     ("refunds", "refund", "payment_intent created[gte]"),
     ("disputes", "dispute", "payment_intent created[gte]"),
 ]:
     route("GET", _path, f"{_filters} {PAGING}")(partial(list_objects, path=_path, kind=_kind))
+
+
+@route("GET", "account")
+def own_account(fake, sent):
+    return {"id": "acct_1", "object": "account", "charges_enabled": fake.charges_enabled}
 
 
 @route("POST", "customers", "email metadata")
@@ -115,6 +121,11 @@ BUYER = {"name": "Ada Buyer", "address": ADDRESS | {"state": None, "country": "G
 @route("POST", "coupons", "name amount_off currency duration max_redemptions")
 def create_coupon(fake, sent):
     return fake.add("coupon", amount_off=int(sent["amount_off"]))
+
+
+@route("POST", "coupons/{}")
+def update_coupon(fake, sent, name):
+    return stored(fake, "coupon", name)
 
 
 @route(

@@ -42,6 +42,7 @@ class FakeStripe(Account):
         self.reads = []
         # What a restricted key may not do, such as "GET refunds".
         self.forbidden = set()
+        self.expired_keys = set()
 
     def answer(self, method, path, sent, headers):
         """Return a status and a body, or None to hang up."""
@@ -49,6 +50,10 @@ class FakeStripe(Account):
         with self.lock:
             key = headers.get("Authorization", "").removeprefix("Bearer ")
             self.reads += [path] if method == "GET" else []
+            if key in self.expired_keys:
+                message = f"Expired API Key provided: {key[:8]}****{key[-6:]}"
+                error = {"type": "invalid_request_error", "code": "api_key_expired"}
+                return 401, {"error": error | {"message": message}}
             if key.startswith("rk_") and f"{method} {path.split('/')[2]}" in self.forbidden:
                 message = "The provided key does not have the required permissions."
                 return 403, {"error": {"type": "invalid_request_error", "message": message}}

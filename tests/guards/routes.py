@@ -194,6 +194,8 @@ ADMIN_PAGES = {
     "GET /admin/accounts/user/{w.member.pk}/password/": STAFF,
     "GET /admin/deck/payment/{w.lease.payment_id}/refund/": STAFF,
     "GET /admin/deck/order/figures/": STAFF,
+    **each("GET", "/admin/launch/", "_ ?all", STAFF),
+    "POST /admin/launch/": STAFF,
     "GET /admin/deck/offer/import/": STAFF,
     "POST /admin/deck/download/{w.download.pk}/0/": STAFF,
 }

@@ -46,6 +46,10 @@ def files_of(site):
     return {path.relative_to(site.data): path.read_bytes() for path in paths}
 
 
+def last_backup(site):
+    return json.loads((site.data / "last-backup.json").read_text())
+
+
 def contents_of(backup):
     """Parsed, since neither a table's columns nor the keys in a JSON column have one order."""
     with ZipFile(backup) as archive:
@@ -104,6 +108,8 @@ def test_a_site_comes_back_whole_and_backs_up_the_same(tmp_path_factory):
     assert backup.stat().st_mode & 0o077 == 0, "only its owner may read it"
     with empty_site(tmp_path_factory.mktemp("moved")) as moved:
         assert f"{len(files_of(original)) - 1} uploaded files" in said(moved.run("restore", backup))
+        made_at = json.loads(ZipFile(backup).read("manifest.json"))["made_at"]
+        assert last_backup(moved) == {"at": made_at, "file": str(backup), "was_restored": True}
         with writing_to(moved):
             assert back_up(moved) == rows
     assert files_of(moved) == files_of(original)
@@ -130,6 +136,7 @@ def test_a_backup_of_an_earlier_release_is_that_releases_own_and_changes_nothing
         said(site.run("backup", "site.zip"))
         assert site.run("import_games", "games.csv", "--dryrun").returncode == 2
         assert stored_on(site) == before
+        assert last_backup(site)["file"] == str(tmp_path / "site.zip")
     made, released = (
         ZipFile(each).read("manifest.json") for each in (tmp_path / "site.zip", BACKUP)
     )

@@ -1,16 +1,36 @@
-"""A file that a running server touches, so that an import can tell that a server is running."""
+"""Files that a server and the mail worker touch, so that others can tell that they are running."""
 
+import threading
 import time
+from contextlib import suppress
 
 from django.conf import settings
 
 BEAT_SECONDS = 5.0
+SERVER, MAIL_WORKER = "heartbeat", "mail-worker-heartbeat"
 
 
-def beat() -> None:
-    (settings.DATA_DIR / "heartbeat").touch()
+def beat(name: str = SERVER) -> None:
+    (settings.DATA_DIR / name).touch()
+
+
+def keep_beating(name: str) -> None:
+    """For a process that has no scheduler."""
+
+    def for_ever() -> None:
+        while True:
+            # A full disk may have room again by the next beat.
+            with suppress(OSError):
+                beat(name)
+            time.sleep(BEAT_SECONDS)
+
+    threading.Thread(target=for_ever, name=name, daemon=True).start()
+
+
+def is_running(name: str) -> bool:
+    path = settings.DATA_DIR / name
+    return path.exists() and time.time() - path.stat().st_mtime < 2 * BEAT_SECONDS
 
 
 def is_server_running() -> bool:
-    path = settings.DATA_DIR / "heartbeat"
-    return path.exists() and time.time() - path.stat().st_mtime < 2 * BEAT_SECONDS
+    return is_running(SERVER)

@@ -12,7 +12,7 @@ from deck.gateways.base import Declined, IdempotencyKeySpent, NoAnswer
 logger = logging.getLogger(__name__)
 
 RETRIES = 2
-CONNECT_AND_READ_SECONDS = (3, 10)
+CONNECT_SECONDS, READ_SECONDS, IMPATIENT_READ_SECONDS = 3, 10, 5
 TRY_AGAIN = "Our payment provider is not answering. Please try again in a minute."
 NOT_SET_UP = "Our payment provider does not accept the site's key. The site's log says why."
 
@@ -20,11 +20,15 @@ stripe.enable_telemetry = False
 
 
 def client() -> stripe.StripeClient:
-    return _client(settings.STRIPE_SECRET_KEY, settings.STRIPE_API_BASE)
+    return _client(settings.STRIPE_SECRET_KEY, settings.STRIPE_API_BASE, RETRIES, READ_SECONDS)
+
+
+def impatient_client() -> stripe.StripeClient:
+    return _client(settings.STRIPE_SECRET_KEY, settings.STRIPE_API_BASE, 0, IMPATIENT_READ_SECONDS)
 
 
 @cache
-def _client(key: str, base: str) -> stripe.StripeClient:
+def _client(key: str, base: str, retries: int, read_seconds: float) -> stripe.StripeClient:
     # Any address left out would stay Stripe's own.
     everywhere: Any = {
         "api": base,
@@ -35,8 +39,8 @@ def _client(key: str, base: str) -> stripe.StripeClient:
     return stripe.StripeClient(
         key,
         base_addresses=everywhere if base else None,
-        max_network_retries=RETRIES,
-        http_client=stripe.RequestsClient(timeout=CONNECT_AND_READ_SECONDS),
+        max_network_retries=retries,
+        http_client=stripe.RequestsClient(timeout=(CONNECT_SECONDS, read_seconds)),
     )
 
 

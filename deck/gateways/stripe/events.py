@@ -39,10 +39,12 @@ class Event:
     id: str
     type: str
     subject: dict[str, Any]
+    is_live: bool = False
 
     @classmethod
     def of(cls, event: stripe.Event) -> "Event":
-        return cls(event.id, event.type, dict(event.to_dict()["data"]["object"]))
+        facts = event.to_dict()
+        return cls(event.id, event.type, dict(facts["data"]["object"]), bool(facts.get("livemode")))
 
     @property
     def session_id(self) -> str:

@@ -13,6 +13,8 @@ from deck.gateways.stripe.client import NOT_SET_UP, client
 
 logger = logging.getLogger(__name__)
 
+Attempts = dict[str, Callable[[], object]]
+
 TRUSTED_FOR_SECONDS = 60 * 60
 
 
@@ -21,15 +23,33 @@ def check() -> None:
     remembered = f"stripe-key:{sha256(key.encode()).hexdigest()}"
     if not key.startswith("rk_") or cache.get(remembered):
         return
-    if missing := [name for name, attempt in _attempts().items() if not _is_allowed(attempt)]:
+    if missing := _refused(_follow_ups(client())):
         logger.error("No payment is taken, as STRIPE_SECRET_KEY may not %s.", ", ".join(missing))
         raise NoAnswer(NOT_SET_UP, code="payments_not_set_up")
     cache.set(remembered, True, TRUSTED_FOR_SECONDS)
 
 
-def _attempts() -> dict[str, Callable[[], object]]:
+def all_missing(through: stripe.StripeClient) -> list[str]:
+    """Also those whose lack only stops a page from opening, and so costs no member anything."""
+    api = through.v1
+    openings: Attempts = {
+        "write Checkout Sessions": lambda: api.checkout.sessions.expire("cs_none"),
+        "write customers": lambda: api.customers.update("cus_none"),
+        "write coupons": lambda: api.coupons.update("crosshoc_none"),
+        "write the customer portal": lambda: api.billing_portal.sessions.create(
+            {"customer": "cus_none"}
+        ),
+    }
+    return _refused(openings | _follow_ups(through))
+
+
+def _refused(attempts: Attempts) -> list[str]:
+    return [name for name, attempt in attempts.items() if not _is_allowed(attempt)]
+
+
+def _follow_ups(through: stripe.StripeClient) -> Attempts:
     """Stripe does not list a key's permissions. A write is tried on an id that cannot exist."""
-    api = client().v1
+    api = through.v1
     return {
         "read Checkout Sessions": lambda: api.checkout.sessions.list({"limit": 1}),
         "read PaymentIntents": lambda: api.payment_intents.list({"limit": 1}),

@@ -3,9 +3,10 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils import timezone
 
 from crosshoc_site.foundation.web.refusals import Refusal
-from crosshoc_site.operations.backups import summary
+from crosshoc_site.operations.backups import latest, summary
 from crosshoc_site.operations.backups.saving import save
 from crosshoc_site.server.processes import tidy_up_on_sigterm
 
@@ -26,4 +27,5 @@ class Command(BaseCommand):
             raise CommandError(f"Cannot {step}: {error.strerror}.") from error
         except Refusal as refusal:
             raise CommandError(refusal.message) from refusal
+        latest.note(file, timezone.now().isoformat())
         self.stdout.write(f"Saved {summary(manifest)} to {file}.")

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 
 from crosshoc_site.foundation.web.refusals import Refusal
-from crosshoc_site.operations.backups import summary
+from crosshoc_site.operations.backups import latest, summary
 from crosshoc_site.operations.backups.restoring import restore
 from crosshoc_site.server.processes import tidy_up_on_sigterm
 
@@ -26,4 +26,5 @@ class Command(BaseCommand):
             ) from error
         except Refusal as refusal:
             raise CommandError(refusal.message) from refusal
+        latest.note(file, manifest["made_at"], was_restored=True)
         self.stdout.write(f"Restored {summary(manifest)}, as they were at {manifest['made_at']}.")

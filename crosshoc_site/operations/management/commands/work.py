@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser, call_command
 
+from crosshoc_site.foundation.background import heartbeat
 from crosshoc_site.server.processes import stop_when
 
 
@@ -24,5 +25,7 @@ class Command(BaseCommand):
     ) -> None:
         if until_input_ends:
             stop_when(lambda: os.read(sys.stdin.fileno(), 1))
+        if not until_empty and {"*", "default"} & set(queue.split(",")):
+            heartbeat.keep_beating(heartbeat.MAIL_WORKER)
         flags = ["--no-reload", "--no-startup-delay", "--queue-name", queue]
         call_command("db_worker", *flags, batch=until_empty)
