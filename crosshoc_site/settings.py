@@ -79,7 +79,7 @@ INSTALLED_APPS = [
     "neocrush.achievements",
     "neocrush.play",
     "neocrush.pages",
-    "django.contrib.admin",
+    "crosshoc_site.pages.admin.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

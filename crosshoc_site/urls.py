@@ -1,4 +1,3 @@
-from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import include, path, re_path
 
@@ -6,9 +5,6 @@ from crosshoc_site import api
 from crosshoc_site.foundation.notifications.views import notifications_page
 from crosshoc_site.operations import monitoring
 from crosshoc_site.pages import dashboard, for_you, shell, uploads
-
-# Staff sign in where everyone does, under the same limits.
-admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
 urlpatterns = [
     path("", include("catalog.urls")),

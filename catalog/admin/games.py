@@ -67,7 +67,6 @@ class GameAdmin(ReinsertsInlineRows, EditingAdmin[Game], AutocompletingAdmin[Gam
     list_filter = ["status", Featured, "badge", "is_adult", Lacking, "genres", "platforms"]
     list_filter += [("imported_from", NamedValues), "is_unreleased", "is_sample"]
     list_per_page = 50
-    save_on_top = True
     search_fields = ["title"]
     search_help_text = "As on the site: titles, other names, initials and studios."
     ordering = ["sort_key", "id"]

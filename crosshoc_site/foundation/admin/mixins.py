@@ -64,7 +64,7 @@ class AutocompletingAdmin(admin.ModelAdmin[M]):
 def admin_page(
     request: HttpRequest, template: str, model: type[Model], context: dict[str, Any]
 ) -> HttpResponse:
-    """A page of our own, in the admin's frame and under the model's breadcrumbs."""
+    """A page of our own, in the admin's frame."""
     return render(
         request, template, admin.site.each_context(request) | {"opts": model._meta} | context
     )

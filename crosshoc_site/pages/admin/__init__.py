@@ -1,0 +1,1 @@
+"""The admin's frame: its menu, and the first page."""
