@@ -11,6 +11,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 from catalog import services as catalog
 from catalog.models import Developer, Game, Genre
 from crosshoc_site.demo import services as demo
+from crosshoc_site.demo.removal import samples_left
 from crosshoc_site.foundation.accounts.models import User
 from deck.models import Order
 from neocrush.clubs.models import Club
@@ -80,9 +81,11 @@ def test_remove_demo_deletes_the_samples_and_test_leases_and_nothing_else(logins
     buy(login, Game.objects.get(title="Ashen Crown"))
     catalog.set_wish(login, real.pk, wished=True)
     played = start_practice(login, time_limit=60)
+    assert all(samples_left().values())
 
     call_command("remove_demo")
 
+    assert not any(samples_left().values())
     assert list(Game.objects.values_list("title", "popularity")) == [("Real", 3)]
     assert list(Developer.objects.values_list("name", flat=True)) == ["Kiln & Key"]
     assert (User.objects.count(), Review.objects.count(), Order.objects.count()) == (2, 1, 0)

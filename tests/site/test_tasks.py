@@ -1,5 +1,7 @@
 """What becomes of mail and imports that fail."""
 
+from subprocess import PIPE, Popen
+
 import pytest
 from django.contrib.auth.models import Permission
 from django.core.mail import send_mail
@@ -8,7 +10,9 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.importing import jobs
 from catalog.models import Game, ImportJob, Stage
+from crosshoc_site.foundation.background.heartbeat import MAIL_WORKER
 from crosshoc_site.foundation.notifications.mail import forget_mail_to
+from tests.processes import eventually
 from tests.servers import new_site
 
 pytestmark = pytest.mark.usefixtures("clock")
@@ -115,3 +119,11 @@ def test_the_worker_logs_a_failure_and_nothing_else(tmp_path):
     with new_site(tmp_path) as site:
         log = site.python(ONE_FAILS).stderr
     assert (log.count("Task id="), "BadHeaderError" in log, "hush" in log) == (1, True, False)
+
+
+@pytest.mark.slow
+def test_the_mail_worker_shows_that_it_runs(tmp_path):
+    with new_site(tmp_path) as site:
+        command = [*site.program, "work", "--queue", "default", "--until-input-ends"]
+        with Popen(command, env=site.environment, stdin=PIPE):
+            eventually((site.data / MAIL_WORKER).exists)

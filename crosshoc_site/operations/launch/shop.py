@@ -36,8 +36,8 @@ def games() -> Result:
         titles = ", ".join(bare.order_by("pk").values_list("title", flat=True)[:NAMED])
         more = f" and {count - NAMED:,} more" if count > NAMED else ""
         return failed(
-            f"A live key will not lease a game with no stock, link or instructions: {titles}{more}.",
-            "Import stock for each, give each a link or instructions, or fill in a default for all.",
+            f"A live shop leases no game without stock, a link or instructions: {titles}{more}.",
+            "Give each stock, a link or instructions, or fill in a default for all.",
             Link("Default access", reverse("admin:deck_defaultaccess_changelist")),
         )
     return passed("Every game that is out has stock, an access link or instructions.")

@@ -48,7 +48,8 @@ def _asking() -> Iterator[None]:
     try:
         yield
     except stripe.AuthenticationError as error:
-        why = "has expired" if error.code == "api_key_expired" else "is not one that it knows"
+        has_expired = getattr(error.error, "code", None) == "api_key_expired"
+        why = "has expired" if has_expired else "is not one that it knows"
         raise KeyRefused(f"Stripe says that the key {why}.") from error
     except stripe.StripeError as error:
         what = f"answered with error {error.http_status}" if error.http_status else "did not answer"

@@ -1,8 +1,10 @@
+import socket
 from datetime import timedelta
 
 import pytest
 
 from deck import checkout
+from deck.gateways.stripe import client as stripe_client
 from deck.gateways.stripe.inspecting import API_VERSION, NEEDED_EVENTS
 from tests.billing import deliver, go_live, post_event
 from tests.factories import make_game
@@ -53,6 +55,13 @@ def test_trouble_at_stripe_is_not_blamed_on_the_shop_nor_tried_again(expect, liv
     for title in (KEY, ENDPOINT):
         live.faults = [fault] * 2
         expect(title, "Could not tell", words)
+
+
+def test_a_silent_stripe_is_given_up_on(expect, live, settings, monkeypatch):
+    monkeypatch.setattr(stripe_client, "IMPATIENT_READ_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        settings.STRIPE_API_BASE = f"http://127.0.0.1:{silent.getsockname()[1]}"
+        expect(KEY, "Could not tell", "did not answer")
 
 
 def test_a_restricted_keys_missing_permissions_are_named(expect, live, settings):
