@@ -5,8 +5,10 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from crosshoc_site.foundation.admin.edits import EditingAdmin
+from crosshoc_site.foundation.web.money import CentsField
 from neocrush.events.models import COPIED_FIELDS, Event, EventLevel
 from neocrush.solo.models import Level, LevelStatus
+from neocrush.tournaments.models import MAX_PRIZE_CENTS
 
 
 class EventLevelForm(forms.ModelForm[EventLevel]):
@@ -46,8 +48,13 @@ class Levels(admin.TabularInline[EventLevel, Event]):
         return False
 
 
+class EventForm(forms.ModelForm[Event]):
+    prize_cents = CentsField(label="Store credit for the winner", max_cents=MAX_PRIZE_CENTS)
+
+
 @admin.register(Event)
 class EventAdmin(EditingAdmin[Event]):
+    form = EventForm
     fields = [
         "title",
         "description",

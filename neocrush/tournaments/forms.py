@@ -1,7 +1,7 @@
 from django import forms
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.web.money import in_cents, in_units, validate_amount
+from crosshoc_site.foundation.web.money import CentsField
 from crosshoc_site.foundation.web.zones import LocalTimeField, ZonedForm
 from neocrush.clubs.forms import ClubForm
 from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
@@ -40,14 +40,7 @@ class TournamentForm(ZonedForm):
         help_text="For a Swiss. Left empty, there are enough to find a winner.",
     )
     prize = forms.CharField(label="Prize, in words", max_length=200, required=False)
-    prize_cents = forms.DecimalField(
-        label="Store credit for the winner",
-        min_value=0,
-        max_value=in_units(MAX_PRIZE_CENTS),
-        validators=[validate_amount],
-        decimal_places=2,
-        required=False,
-    )
+    prize_cents = CentsField(label="Store credit for the winner", max_cents=MAX_PRIZE_CENTS)
 
     def fit_to(self, organiser: User) -> None:
         if not services.may_put_up_credit(organiser):
@@ -55,7 +48,7 @@ class TournamentForm(ZonedForm):
 
     def tournament(self) -> Tournament:
         given = {name: value for name, value in self.cleaned_data.items() if name != "zone"}
-        return Tournament(**given | {"prize_cents": in_cents(given.get("prize_cents"))})
+        return Tournament(**given)
 
 
 class ChampionshipForm(ClubForm, TournamentForm):

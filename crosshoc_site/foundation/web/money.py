@@ -1,7 +1,9 @@
 """Amounts in the shop's currency. Code calls its smallest unit a cent, even where that is a yen."""
 
 from decimal import Decimal
+from typing import Any
 
+from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
@@ -39,3 +41,20 @@ def validate_price(amount: Decimal) -> None:
     validate_amount(amount)
     if not (least := currency().smallest_charge) <= in_cents(amount) <= HIGHEST_PRICE_CENTS:
         raise ValidationError(f"A price is from {money(least)} to {money(HIGHEST_PRICE_CENTS)}.")
+
+
+class CentsField(forms.DecimalField):
+    """For a column of cents, which people type as 4.99."""
+
+    def __init__(self, *, max_cents: int, **options: Any) -> None:
+        bounds = {"min_value": 0, "max_value": in_units(max_cents), "decimal_places": 2}
+        super().__init__(required=False, validators=[validate_amount], **bounds | options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return in_units(value) if isinstance(value, int) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+    def clean(self, value: Any) -> int:
+        return in_cents(super().clean(value))

@@ -19,7 +19,7 @@ HOUR = 60 * 60
 @pytest.fixture
 def event(clock, staff, staff_client):
     """Scheduled in the admin, to open in an hour and to last for one."""
-    form = {"title": "Frost", "gem_theme": "neon", "scene": "aurora-1", "prize_cents": 500}
+    form = {"title": "Frost", "gem_theme": "neon", "scene": "aurora-1", "prize_cents": "5"}
     form |= {
         "starts_at_0": "2026-11-18",
         "starts_at_1": "13:00",

@@ -84,7 +84,7 @@ def test_a_seasons_credit_is_put_up_only_by_staff_who_may_grant_it(client, staff
     keeper = make_user("keeper", is_staff=True)
     keeper.user_permissions.set(Permission.objects.filter(codename__endswith="_season"))
     client.force_login(keeper)
-    form = {"month": "2026-11-01", "champion_credit_cents": 500}
+    form = {"month": "2026-11-01", "champion_credit_cents": "5.00"}
     change = "/admin/competition/season/2026-11-01/change/"
     for path in ("/admin/competition/season/add/", change):
         assert client.post(path, form).status_code == 302
