@@ -5,6 +5,7 @@ It is `Match.objects.visible_to` that lets a mentor watch private games.
 
 from collections.abc import Collection
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
@@ -82,15 +83,19 @@ def notes_on(seat: Seat, reader: User | None) -> QuerySet[Note]:
     return own.exclude(author__in=kept_apart_from(reader)).select_related("author")
 
 
+@transaction.atomic
 def add_note(user: User, seat: Seat, move: int, text: str) -> None:
     if not may_annotate(user, seat):
         raise NotAllowed("Only this player's mentor can leave notes.")
     if not 0 <= move <= swaps_on_board(seat):
         raise BadInput.in_field("move", "This game has no such move.")
+    # A double click sends two at once.
+    Seat.objects.select_for_update(no_key=True).get(pk=seat.pk)
     if not seat.notes.filter(author=user).exists():
         url = reverse("neocrush:replay", args=[seat.game_id], query={"seat": seat.pk})
         notify([seat.user_id], Subject.CLUB, "left notes on your game.", url, user)
-    seat.notes.create(author=user, move=move, text=text)
+    if not seat.notes.filter(author=user, move=move, text=text).exists():
+        seat.notes.create(author=user, move=move, text=text)
 
 
 def delete_note(user: User, note_id: int) -> None:

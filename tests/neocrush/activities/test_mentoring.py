@@ -58,7 +58,8 @@ def test_notes_are_the_mentors_to_write_and_theirs_and_the_players_to_read(
         Api(user).post(notes, {"move": 1, "text": "No"}, 403)
     for bad in ({"move": 3, "text": "x"}, {"move": 1, "text": " "}, {"move": 1, "text": "x" * 501}):
         Api(mentor).post(notes, bad, 422)
-    for move in (2, 1):
+    # The last is a double click.
+    for move in (2, 1, 1):
         Api(mentor).post(notes, {"move": move, "text": "Look lower"})
     read = Api(member).get(notes)["notes"]
     assert ([note["move"] for note in read], Api(stranger).get(notes)["notes"]) == ([1, 2], [])
