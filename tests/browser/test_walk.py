@@ -40,7 +40,8 @@ print(json.dumps({who: [keys.get(who), listed] for who, listed in pages.items()}
 """
 ADMIN = ["", "catalog/game/", "catalog/importjob/1/change/", "reviews/queuedreview/"]
 ADMIN += ["deck/order/figures/", "catalog/game/1/change/", "catalog/genre/", "chat/silence/add/"]
-ADMIN += ["accounts/user/1/change/"]
+ADMIN += ["accounts/user/1/change/", "deck/order/", "deck/loan/", "shop/shop/1/change/"]
+ADMIN += ["catalog/sale/add/", "catalog/game/2/delete/", "catalog/game/1/history/"]
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 OVERFLOW = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
@@ -92,8 +93,6 @@ def serious_faults(page, options):
 def faults_in_both_themes(page, name):
     yield from ["overflow"] * page.evaluate(OVERFLOW)
     for theme, options in [("dark", WCAG), ("light", CONTRAST)]:
-        # The admin follows the system, and the site its cookie.
-        page.emulate_media(color_scheme=theme)
         if theme == "light":
             page.context.add_cookies([{"name": "theme", "value": theme, "url": page.url}])
             page.reload()

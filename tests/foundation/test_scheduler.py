@@ -43,7 +43,7 @@ def test_staff_see_a_failure_until_the_job_succeeds_and_its_reason_afterwards(ad
     for succeeds, failing in [(False, 1), (True, 0)]:
         assert scheduler.run(Job("Flaky", flaky, 60)) == succeeds
         scheduler.save_outcomes()
-        assertContains(admin_client.get("/admin/"), f"<b>{failing}</b>Failing jobs")
+        assertContains(admin_client.get("/admin/"), "<b>1</b>Failing jobs", count=failing)
         assertContains(admin_client.get(JOBS), "<b>Failing</b>", count=failing)
     page = admin_client.get(f"{JOBS}Flaky/change/")
     assertContains(page, "ValueError: No route")
