@@ -11,6 +11,7 @@ from catalog.importing import deleted
 from catalog.models import Game, GameGenre, Genre, Status
 from catalog.models.games import LAST_POSITION, GameQuerySet
 from catalog.refreshing import refresh_many
+from catalog.signals import relabelled
 from catalog.uploads import removing_unused_pictures
 from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
 from crosshoc_site.foundation.database.bulk import update_objects
@@ -88,6 +89,7 @@ def delete_games(game_ids: Sequence[int]) -> list[int]:
 def labels_changed(game_ids: Sequence[int]) -> None:
     """After a platform, studio or tag of these games has been renamed or deleted."""
     refresh_many(game_ids)
+    relabelled.send(Game, game_ids=game_ids)
     services.catalog_changed(game_ids)
 
 

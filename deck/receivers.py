@@ -1,17 +1,19 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.dispatch import receiver
 from django.urls import reverse
 
 from catalog.models import Game
-from catalog.signals import pre_merge
+from catalog.signals import pre_merge, relabelled
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from deck.access import copies_of
 from deck.leasing import line_up, recount_leases
-from deck.models import LeaseSeat
+from deck.models import LeaseSeat, Offer
 from deck.quotes import COPIES
 from deck.stock.merging import move_stock
+from deck.stock.offers import show_in_catalog
 
 
 @receiver(pre_merge)
@@ -39,3 +41,10 @@ def _move_seat(seat: LeaseSeat, kept: Game) -> None:
         if seat.holder_id and free[0] > copies_of(seat.owner, kept):
             news = f"Your seat in {kept.title} is on hold, as two entries for it have become one."
             notify([seat.holder_id], Subject.LEASE, news, reverse("leased_game", args=[kept.pk]))
+
+
+@receiver(relabelled)
+def follow_platforms(game_ids: Sequence[int], **kwargs: Any) -> None:
+    """A game keeps the ids of the platforms on which it is in stock."""
+    stocked = Offer.objects.filter(game__pk__among=game_ids).values_list("game", flat=True)
+    show_in_catalog(set(stocked))

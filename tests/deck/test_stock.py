@@ -77,6 +77,13 @@ def test_a_platform_is_found_by_a_name_that_was_merged(game, member):
     assert offers_of(game) == {"PC": 1}
 
 
+def test_a_game_stays_available_on_a_platform_that_was_merged(game):
+    make_game(platforms=["Windows"])
+    curating.merge_labels(Platform.objects.get(name="Windows"), [Platform.objects.get(name="PC")])
+    found = Api().get("/games?available=1&platform=windows")["games"]
+    assert "Moss" in [each["title"] for each in found]
+
+
 def test_an_order_reserves_its_units_until_it_expires(game, member, friend, clock):
     order(member, game, copies=2)
     assert (order(friend, game, 409)["code"], key_of(member, game)) == ("out_of_stock", None)
