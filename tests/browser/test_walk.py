@@ -41,7 +41,7 @@ print(json.dumps({who: [keys.get(who), listed] for who, listed in pages.items()}
 ADMIN = ["", "catalog/game/", "catalog/importjob/1/change/", "reviews/queuedreview/"]
 ADMIN += ["deck/order/figures/", "catalog/game/1/change/", "catalog/genre/", "chat/silence/add/"]
 ADMIN += ["accounts/user/1/change/", "deck/order/", "deck/loan/", "shop/shop/1/change/"]
-ADMIN += ["catalog/sale/add/", "catalog/game/2/delete/", "catalog/game/1/history/"]
+ADMIN += ["catalog/sale/add/", "catalog/game/2/delete/", "catalog/game/1/history/", "launch/"]
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 OVERFLOW = "document.documentElement.scrollWidth > document.documentElement.clientWidth"

@@ -51,12 +51,16 @@ JOBS = [
     Job(
         "Site",
         "settings",
-        "shop.Shop support.Policy auth.Group mfa.Authenticator "
+        "launch_checklist shop.Shop support.Policy auth.Group mfa.Authenticator "
         "django_tasks_database.DBTaskResult background.JobRun",
     ),
 ]
 # Pages with no model of their own: the link's text, and the permission that shows it.
-PAGES = {"admin:deck_figures": ("Revenue and leases", "deck.view_payment")}
+PAGES = {
+    "admin:deck_figures": ("Revenue and leases", "deck.view_payment"),
+    # No such permission can be given, so only a superuser has it.
+    "launch_checklist": ("Launch checklist", "operations.launch"),
+}
 # For other packages' models.
 NAMES = {"django_tasks_database.DBTaskResult": "Mail and other tasks"}
 
