@@ -1,6 +1,5 @@
 from datetime import date
 
-from django.db.models import prefetch_related_objects
 from django.http import HttpRequest
 from ninja import Router
 
@@ -68,14 +67,13 @@ class GameDetail(GameOut):
     similar: list[SimilarGame]
 
 
-def _summaries(games: list[Game], request: HttpRequest) -> list[GameOut]:
-    prefetch_related_objects(games, "platforms")
+def summaries(games: list[Game], request: HttpRequest) -> list[GameOut]:
     return [
         GameOut(
             id=game.pk,
             title=game.title,
             genres=[genre.name for genre in card.genres],
-            platforms=[platform.name for platform in game.platforms.all()],
+            platforms=[platform.name for platform in card.overview.platforms_of(game)],
             year=game.year,
             rating=float(game.rating) if game.rating else None,
             monthly_price_cents=game.price_cents,
@@ -108,7 +106,7 @@ def list_games(request: HttpRequest) -> GameList:
     found = Listing.for_request(request, query)
     page = found.page(limit)
     return GameList(
-        games=_summaries(page.games, request),
+        games=summaries(page.games, request),
         total=page.total,
         page=page.number,
         pages=page.count,
@@ -120,8 +118,8 @@ def list_games(request: HttpRequest) -> GameList:
 @router.get("/games/{game_id}", response=GameDetail)
 def get_game(request: HttpRequest, game_id: int) -> GameDetail:
     game, overview = open_game(request, game_id), overview_for(request)
-    alike = similar_games(game, overview, deck_of(request))
-    summary, *similar = _summaries([game, *(each.game for each in alike)], request)
+    alike = similar_games(game, overview)
+    summary, *similar = summaries([game, *(each.game for each in alike)], request)
     return GameDetail(
         **dict(summary),
         offers=[

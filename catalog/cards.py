@@ -68,15 +68,25 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Wishlist:
-    """What a card's form needs to take its game off the wishlist, and to come back."""
+class RemoveButton:
+    """What a card's form needs to take its game off a member's own list, and to come back."""
 
+    route: str
+    # The form sends it as 0.
+    field: str
+    icon: str
+    label: str
     url: str
     csrf_input: str
 
     @classmethod
-    def at(cls, url: str, request: HttpRequest) -> Self:
-        return cls(url, csrf_input(request))
+    def off_wishlist(cls, url: str, request: HttpRequest) -> Self:
+        return cls("wish", "wished", "heart", "Take off your wishlist", url, csrf_input(request))
+
+    @classmethod
+    def not_interested(cls, url: str, request: HttpRequest) -> Self:
+        label = "Not interested"
+        return cls("set_interest", "interested", "eye-off", label, url, csrf_input(request))
 
 
 class CardMaker:

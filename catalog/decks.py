@@ -3,7 +3,7 @@
 The catalog cannot import `deck`, so that app's middleware puts the answers on `request.deck`.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Protocol
 
 from catalog.models import Game
@@ -28,9 +28,6 @@ class Deck(Protocol):
         """Whether a game with no stock, link or instructions cannot be leased on this site."""
 
     def offers_of(self, game: Game) -> Sequence[Offer]: ...
-
-    def leased_with(self, game_id: int) -> Mapping[int, int]:
-        """For other games, how many of this game's lessees have leased them too."""
 
 
 def deck_of(request: Any) -> Deck:

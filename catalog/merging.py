@@ -83,6 +83,7 @@ def _combine_lists(kept: Game, other: Game) -> None:
     known_addresses = kept.screenshots.exclude(url="").values("url")
     _append(other.screenshots.exclude(url__in=known_addresses), kept.screenshots.all(), kept)
     other.wishes.exclude(user__in=kept.wishes.values("user")).update(game=kept)
+    other.dismissals.exclude(user__in=kept.dismissals.values("user")).update(game=kept)
     services.set_figures(kept, wish_count=kept.wishes.count())
 
 

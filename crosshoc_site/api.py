@@ -14,6 +14,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 
 from catalog.api import router as catalog_router
+from crosshoc_site.for_you.api import router as for_you_router
 from crosshoc_site.foundation.accounts.api import router as accounts_router
 from crosshoc_site.foundation.accounts.authentication import MEMBER
 from crosshoc_site.foundation.web import refusals
@@ -61,6 +62,7 @@ api = NinjaAPI(
 )
 api.add_router("/auth", accounts_router)
 api.add_router("", catalog_router)
+api.add_router("", for_you_router)
 api.add_router("", deck_router)
 api.add_router("", reviews_router)
 api.add_router("/neo-crush", ranked_router)

@@ -8,6 +8,7 @@ from catalog import counting, sales
 from catalog import services as catalog
 from catalog.importing import jobs as imports
 from crosshoc_site.demo import services as demo
+from crosshoc_site.for_you import jobs as for_you
 from crosshoc_site.foundation.accounts import jobs as accounts
 from crosshoc_site.foundation.background import heartbeat, scheduler, task_upkeep
 from crosshoc_site.foundation.background.jobs import MINUTE, Job, Pool
@@ -60,6 +61,7 @@ UPKEEP = [
     Job("Move queues on after 48 hours", holds.end_those_that_are_over, MINUTE),
     Job("Announce renewals", billing_mail.announce_renewals, 10 * MINUTE),
     Job("Reprice games in a new year", catalog.reprice_if_due, MINUTE),
+    Job("Have recommendations learned again", for_you.retrain_if_due, 10 * MINUTE),
     Job("Tidy imports", imports.tidy_jobs, MINUTE),
     Job("Tidy the task queue", task_upkeep.tidy_tasks, MINUTE),
     Job("Advance game nights", clubs.advance_nights, MINUTE),

@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "crosshoc_site.foundation.notifications",
     "crosshoc_site.foundation.background",
     "crosshoc_site.support",
+    "crosshoc_site.for_you",
     "crosshoc_site.demo",
     "catalog",
     "deck",

@@ -5,17 +5,17 @@ from crosshoc_site import api
 from crosshoc_site.foundation.notifications.views import notifications_page
 from crosshoc_site.operations import monitoring
 from crosshoc_site.operations.launch.views import launch_checklist
-from crosshoc_site.pages import dashboard, for_you, shell, uploads
+from crosshoc_site.pages import dashboard, shell, uploads
 
 urlpatterns = [
     path("", include("catalog.urls")),
     path("", include("deck.urls")),
     path("", include("reviews.urls")),
     path("", include("neocrush.urls")),
+    path("", include("crosshoc_site.for_you.urls")),
     path("", include("crosshoc_site.support.urls")),
     path("", include("crosshoc_site.pages.sitemaps")),
     path("dashboard", dashboard.dashboard, name="dashboard"),
-    path("for-you", for_you.for_you, name="for_you"),
     path("notifications", notifications_page, name="notifications"),
     path("accounts/", include("crosshoc_site.privacy.urls")),
     path("accounts/", include("crosshoc_site.foundation.accounts.urls")),

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import cached_property
 
@@ -16,9 +15,6 @@ from deck.models import Lease, LeaseSeat, Offer
 from deck.stock import offers
 
 View = Callable[[HttpRequest], HttpResponse]
-
-LATEST_LEASES_COMPARED = 200
-GAMES_LEASED_TOGETHER = 50
 
 
 @dataclass
@@ -42,13 +38,6 @@ class RequestDeck:
 
     def offers_of(self, game: Game) -> list[Offer]:
         return offers.all_of(game)
-
-    def leased_with(self, game_id: int) -> dict[int, int]:
-        leases = Lease.objects.genuine()
-        latest = leases.filter(game=game_id).order_by("-id")[:LATEST_LEASES_COMPARED]
-        theirs = leases.filter(user__in=latest.values("user")).exclude(game=game_id)
-        counted = theirs.values_list("game_id").annotate(members=Count("user", distinct=True))
-        return dict(counted.order_by("-members", "game_id")[:GAMES_LEASED_TOGETHER])
 
 
 def attach_deck(get_response: View) -> View:

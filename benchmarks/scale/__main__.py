@@ -12,6 +12,7 @@ from benchmarks.scale import engine, live, pages, phone, scenes, services
 PARTS = {
     "page": pages.page_cost,
     "catalog": pages.catalog_at_scale,
+    "recommendations": pages.recommendations,
     "leaderboards": pages.leaderboards,
     "engine": engine.moves,
     "throughput": live.throughput,

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import resource
 import select
 import sys
 import time
@@ -9,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from decimal import Decimal
+from itertools import accumulate
 from random import Random
 
 from django.db import connection, transaction
@@ -18,8 +20,9 @@ from django.utils import timezone
 from benchmarks.scale import titles
 from catalog import curating, derived, pricing, services
 from catalog.labels import find_or_create
-from catalog.models import Developer, Game, Genre, Platform, Tag
+from catalog.models import Developer, Game, Genre, PastLibrary, Platform, Tag
 from catalog.search.spelling import remember_words
+from crosshoc_site.for_you.jobs import retrain
 from crosshoc_site.foundation.accounts import tokens
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database.bulk import insert_objects
@@ -245,6 +248,24 @@ def battles(players: int, size: int, seconds: int) -> None:
     json.dump(seats, sys.stdout)
 
 
+def libraries(games: int, count: int) -> None:
+    """Train on so many interactions, and print the time, the memory and some of the libraries."""
+    PastLibrary.objects.all().delete()
+    dice, made = Random(3), list[list[int]]()
+    # A game's share falls with its rank, and a few members have hundreds, as on Steam.
+    fame = list(accumulate(1 / rank for rank in range(1, games + 1)))
+    while count > 0:
+        size = min(int(2 * dice.paretovariate(1.3)), 500)
+        made.append(sorted(set(dice.choices(range(1, games + 1), cum_weights=fame, k=size))))
+        count -= len(made[-1])
+    PastLibrary.objects.bulk_create((PastLibrary(game_ids=each) for each in made), 5000)
+    began = time.perf_counter()
+    retrain.call()
+    figures = {"seconds": time.perf_counter() - began, "some": dice.sample(made, 600)}
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+    json.dump(figures | {"bytes": peak}, sys.stdout)
+
+
 def stored_moves() -> None:
     json.dump(Move.objects.filter(seat__game__status="active").count(), sys.stdout)
 
@@ -252,4 +273,5 @@ def stored_moves() -> None:
 def main(what: str, *numbers: str) -> None:
     upgrade()
     jobs = (catalog, warm_up, keep_shop, results, credentials, crowd, battles, stored_moves)
+    jobs += (libraries,)
     {job.__name__: job for job in jobs}[what](*map(int, numbers))

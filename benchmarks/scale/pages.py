@@ -5,6 +5,7 @@ import statistics
 import time
 from collections.abc import Iterator
 from random import Random
+from urllib.parse import urlencode
 
 from benchmarks.scale import load
 from benchmarks.scale.mix import GROUPS, KINDS, LISTS, SORTS, Mix
@@ -101,6 +102,22 @@ def _panels(server: Server, mix: Mix, cookies: list[str]) -> Iterator[Row]:
 def _p95(work: str, times: list[float], limit: float) -> Row:
     row = within(f"{work}: p95 of {len(times):,}", percentile(times, 95), limit)
     return row._replace(measured=f"{row.measured} (median {ms(statistics.median(times))})")
+
+
+def recommendations(services: Services) -> Iterator[Row]:
+    site = services.site("games_200000", "catalog", 200_000)
+    trained = json.loads(fill(site, "libraries", 200_000, 1_000_000))
+    yield Row(
+        "Training on 1,000,000 interactions over 200,000 games",
+        f"{trained['bytes'] / 1e9:.2f} GB, {trained['seconds']:.0f} s",
+        "",
+        "≤ 2 GB",
+        trained["bytes"] <= 2e9,
+    )
+    likes = (urlencode({"like": each[:200]}, doseq=True) for each in trained["some"])
+    with site.serve() as server:
+        times = load.one_by_one(server, [f"/api/recommendations?{each}" for each in likes])
+    yield _p95("… recommendations, each for another library", times[100:], 0.03)
 
 
 def leaderboards(services: Services) -> Iterator[Row]:

@@ -11,6 +11,7 @@ from catalog.models.records import (
     SearchWord,
 )
 from catalog.models.sales import Sale
+from catalog.models.tastes import Dismissal, Neighbours, PastLibrary
 
 __all__ = [
     "Badge",
@@ -18,6 +19,7 @@ __all__ = [
     "CountedGame",
     "DeletedGame",
     "Developer",
+    "Dismissal",
     "FormerGame",
     "Game",
     "GameGenre",
@@ -27,6 +29,8 @@ __all__ = [
     "ImportedChange",
     "ImportedRow",
     "Label",
+    "Neighbours",
+    "PastLibrary",
     "Platform",
     "PossibleDuplicate",
     "Precision",

@@ -32,7 +32,7 @@ FIT_FOR_TOP = Q(imported_score__isnull=False) | Q(review_count__gte=MIN_REVIEWS_
 CARD_FIELDS = ["title", "slug", "status", "badge", "cover", "cover_url", "scene", "genre_keys"]
 CARD_FIELDS += ["released_on", "release_key", "release_precision", "rating_tenths", "price_cents"]
 CARD_FIELDS += ["credits", "is_sample", "is_unreleased", "access_url", "access_instructions"]
-CARD_FIELDS += ["free_units", "was_cents"]
+CARD_FIELDS += ["free_units", "was_cents", "platform_keys"]
 ON_SALE = Q(was_cents__isnull=False)
 SOLD_OUT = Q(free_units=0, free_units__isnull=False)
 # As `Game.has_own_access`.

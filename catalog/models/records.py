@@ -20,6 +20,8 @@ class CatalogState(models.Model):
     revision = models.BigIntegerField(default=0)
     priced_for_year = models.PositiveSmallIntegerField(default=0)
     priced_in = models.CharField(max_length=3, default="usd")
+    # When recommendations were last learned, or that was last begun.
+    trained_at = models.DateTimeField(null=True)
     keys_version = models.PositiveSmallIntegerField(default=0)
 
     class Meta:

@@ -24,9 +24,9 @@ class Candidate(NamedTuple):
 
 
 def candidates_for(
-    game: Game, genre_ids: list[int], overview: Overview, leased: Collection[int]
+    game: Game, genre_ids: list[int], overview: Overview, near: Collection[int]
 ) -> list[Candidate]:
-    """The best rated in those genres (or in any, for none), the studio's, and the `leased`."""
+    """The best rated in those genres (or in any, for none), the studio's, and those `near`."""
     others = Game.objects.listed().exclude(pk=game.pk)
     others = others.in_any_genre(genre_ids) if genre_ids else others
     floor = _lowest_rating_needed(genre_ids[0], overview) if genre_ids else 0
@@ -34,7 +34,7 @@ def candidates_for(
     if len(found) == BEST_RATED_COMPARED:
         same_studio = by_any_studio([studio.pk for studio in game.developers.all()])
         found += _best_rated(others.filter(same_studio), BY_THE_STUDIO_COMPARED)
-        found += _best_rated(others.filter(pk__in=leased)) if leased else []
+        found += _best_rated(others.filter(pk__in=near)) if near else []
     return list({each.id: each for each in found}.values())
 
 

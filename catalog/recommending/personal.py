@@ -1,48 +1,104 @@
-"""The "For you" list: games like those that a member has leased, wished for or rated."""
+"""The "For you" list. It adds up what others' libraries say, likeness and popularity."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from heapq import nsmallest
 
+from catalog.browse.orders import MOST_POPULAR
 from catalog.browse.overview import Overview
-from catalog.decks import Deck
-from catalog.models import Game
+from catalog.models import Game, Neighbours
 from catalog.recommending.preferences import Preference
 from catalog.recommending.similar import Recommendation, add_ons_last, similarities
 
-LIKES_FOLLOWED, DISLIKES_FOLLOWED = 8, 4
-# Each further game for the same reason counts this much less, so that one game fills no shelf.
+MOST_FOLLOWED = 200
+# Finding similar games takes a while, so it is done for this many likes, and as many dislikes.
+MOST_COMPARED = 3
+# On the scale of the learned weights, which are roughly the chance of having the other game.
+FOR_THE_MOST_SIMILAR = 0.03
+FOR_POPULARITY = 0.15
+# Each further similar game counts this much less, so that one game fills no shelf.
 REPEAT = 0.85
+POPULAR_GAMES = 100
+# Some of the best may have been archived, or be for adults.
+SPARE = 30
 
 
 def recommend(
-    preferences: Iterable[Preference], overview: Overview, deck: Deck
+    preferences: Iterable[Preference], overview: Overview, count: int
 ) -> list[Recommendation]:
     """Best first, and never a game that one of the preferences is about."""
     known = _one_for_each_game(preferences)
-    points: defaultdict[int, float] = defaultdict(float)
-    reasons: dict[int, tuple[float, str]] = {}
-    for preference, game in _latest(known.values()):
-        fresh = (each for each in similarities(game, overview, deck) if each.game_id not in known)
-        for place, similar in enumerate(fresh):
-            pull = preference.weight * REPEAT**place
-            points[similar.game_id] += pull
-            reason = pull, f"Because you {preference.reason.format(game.title)}"
-            reasons[similar.game_id] = max(reasons.get(similar.game_id, reason), reason)
-    best = sorted((pk for pk in points if points[pk] > 0), key=lambda pk: (-points[pk], pk))
-    games = Game.objects.listed().in_bulk(best)
-    found = [Recommendation(games[pk], reasons[pk][1], points[pk]) for pk in best if pk in games]
-    return add_ons_last(found)
+    latest = sorted(known.values(), key=lambda each: each.at, reverse=True)
+    scores = _Scores(known)
+    scores.follow([each for each in latest if each.weight][:MOST_FOLLOWED], overview)
+    scores.add_popular(overview.cached("popular", _popular_games))
+    best = scores.best(count + SPARE)
+    games = {game.pk: game for game in Game.objects.listed().filter(pk__among=best).for_cards()}
+    chosen = [games[pk] for pk in best if pk in games][:count]
+    reasons = scores.reasons_for([game.pk for game in chosen])
+    return add_ons_last([Recommendation(g, reasons[g.pk], scores.points[g.pk]) for g in chosen])
 
 
 def _one_for_each_game(preferences: Iterable[Preference]) -> dict[int, Preference]:
     """The strongest, except that a poor rating outweighs having leased the game."""
-    ranked = sorted(preferences, key=lambda each: (each.weight < 0, abs(each.weight)))
-    return {each.game_id: each for each in ranked}
+    found: dict[int, Preference] = {}
+    for each in preferences:
+        rivals = found.get(each.game_id, each), each
+        found[each.game_id] = max(rivals, key=lambda one: (one.weight < 0, abs(one.weight)))
+    return found
 
 
-def _latest(preferences: Iterable[Preference]) -> list[tuple[Preference, Game]]:
-    latest = sorted(preferences, key=lambda each: each.at, reverse=True)
-    chosen = [each for each in latest if each.weight > 0][:LIKES_FOLLOWED]
-    chosen += [each for each in latest if each.weight < 0][:DISLIKES_FOLLOWED]
-    games = Game.objects.in_bulk([each.game_id for each in chosen])
-    return [(each, games[each.game_id]) for each in chosen if each.game_id in games]
+def _popular_games() -> dict[int, float]:
+    """With each one's share of the libraries. The catalog's own order stands in for a share."""
+    by_catalog = Game.objects.listed().order_by(*MOST_POPULAR).values_list("pk", flat=True)
+    learned = Neighbours.objects.order_by("-share", "pk").values_list("pk", "share")
+    stand_ins = {pk: 0.001 / place for place, pk in enumerate(by_catalog[:POPULAR_GAMES], 1)}
+    return stand_ins | dict(learned[:POPULAR_GAMES])
+
+
+class _Scores:
+    def __init__(self, known: dict[int, Preference]) -> None:
+        self.points: defaultdict[int, float] = defaultdict(float)
+        self._known = known
+        # For each game, the strongest pull towards it, and the member's game that it comes from.
+        self._causes: dict[int, tuple[float, int]] = {}
+
+    def follow(self, latest: list[Preference], overview: Overview) -> None:
+        rows = Neighbours.objects.filter(pk__among=[each.game_id for each in latest])
+        learned = {pk: row for pk, *row in rows.values_list("pk", "other_ids", "weights") if row[0]}
+        for pk, (other_ids, weights) in learned.items():
+            self._pull(self._known[pk], zip(other_ids, weights, strict=True))
+        # The latest always, so that games which nobody has yet can be recommended too.
+        unlearned = latest[:1] + [each for each in latest[1:] if each.game_id not in learned]
+        compared = [each.game_id for each in unlearned if each.weight > 0][:MOST_COMPARED]
+        compared += [each.game_id for each in unlearned if each.weight < 0][:MOST_COMPARED]
+        for game in Game.objects.filter(pk__in=compared).order_by("pk"):
+            alike = (each.game_id for each in similarities(game, overview))
+            fresh = enumerate(pk for pk in alike if pk not in self._known)
+            pulls = ((pk, FOR_THE_MOST_SIMILAR * REPEAT**place) for place, pk in fresh)
+            self._pull(self._known[game.pk], pulls)
+
+    def _pull(self, preference: Preference, weights: Iterable[tuple[int, float]]) -> None:
+        for pk, weight in weights:
+            self.points[pk] += (pull := preference.weight * weight)
+            if weight > 0 and pull > self._causes.get(pk, (0, 0))[0]:
+                self._causes[pk] = pull, preference.game_id
+
+    def add_popular(self, shares: dict[int, float]) -> None:
+        for pk, share in shares.items():
+            self.points[pk] += FOR_POPULARITY * share
+
+    def best(self, count: int) -> list[int]:
+        fresh = ((-p, pk) for pk, p in self.points.items() if p > 0 and pk not in self._known)
+        return [pk for _, pk in nsmallest(count, fresh)]
+
+    def reasons_for(self, game_ids: list[int]) -> defaultdict[int, str]:
+        """A reason names one of the member's own games, and says nothing of anybody else's."""
+        causes = {pk: self._causes[pk][1] for pk in game_ids if pk in self._causes}
+        titles = dict(Game.objects.filter(pk__in=causes.values()).values_list("pk", "title"))
+        reasons = defaultdict[int, str](lambda: "Popular here")
+        return reasons | {
+            pk: f"Because you {self._known[cause].reason.format(titles[cause])}"
+            for pk, cause in causes.items()
+            if cause in titles
+        }

@@ -7,22 +7,19 @@ import math
 from dataclasses import dataclass
 
 from catalog.browse.overview import Overview
-from catalog.decks import Deck
-from catalog.models import Game
+from catalog.models import Game, Neighbours
 from catalog.models.fields import as_keys
 from catalog.recommending.candidates import Candidate, candidates_for
 
 KEPT = 24
-# Ratings are read afresh each time. This is how long a lease of another game can go unnoticed.
+# Ratings are read afresh each time. This is how long one that makes a new candidate goes unnoticed.
 CACHE_SECONDS = 600
 
 # In points of rating: sharing a studio is worth as much as being rated 1.5 higher.
 A_FURTHER_GENRE = 0.5
 ALL_TAGS = 3.0
 STUDIO = 1.5
-MOST_FOR_LEASES = 3.0
-# With fewer, a reason would tell what one particular member has leased.
-FEWEST_LEASING_BOTH = 2
+CLOSEST_NEIGHBOUR = 3.0
 
 
 @dataclass(frozen=True)
@@ -39,10 +36,8 @@ class Recommendation:
     points: float
 
 
-def similar_games(
-    game: Game, overview: Overview, deck: Deck, count: int = 4
-) -> list[Recommendation]:
-    alike = similarities(game, overview, deck)
+def similar_games(game: Game, overview: Overview, count: int = 4) -> list[Recommendation]:
+    alike = similarities(game, overview)
     wanted = Game.objects.listed().filter(pk__among=[each.game_id for each in alike])
     games = {other.pk: other for other in wanted.for_cards()}
     found = [
@@ -60,17 +55,22 @@ def add_ons_last(found: list[Recommendation], *besides: Game) -> list[Recommenda
     return sorted(found, key=lambda each: each.game.title.startswith(starts))
 
 
-def similarities(game: Game, overview: Overview, deck: Deck) -> list[Similarity]:
-    key = "similar", game.pk, game.lease_count
-    return overview.cached(key, lambda: _compare(game, overview, deck), CACHE_SECONDS)
+def similarities(game: Game, overview: Overview) -> list[Similarity]:
+    return overview.cached(("similar", game.pk), lambda: _compare(game, overview), CACHE_SECONDS)
 
 
-def _compare(game: Game, overview: Overview, deck: Deck) -> list[Similarity]:
-    lessees = deck.leased_with(game.pk) if game.lease_count else {}
-    leased = {pk: members for pk, members in lessees.items() if members >= FEWEST_LEASING_BOTH}
-    candidates = candidates_for(game, game.genre_ids, overview, leased)
-    candidates = candidates or candidates_for(game, [], overview, leased)
-    scorer = Scorer(game, overview, leased, candidates)
+def _neighbours(game: Game) -> dict[int, float]:
+    """The points of the games that go with this one in members' libraries."""
+    row = Neighbours.objects.filter(pk=game.pk).first()
+    pairs = list(zip(row.other_ids, row.weights, strict=True))[:KEPT] if row else []
+    return {pk: CLOSEST_NEIGHBOUR * weight / pairs[0][1] for pk, weight in pairs if weight > 0}
+
+
+def _compare(game: Game, overview: Overview) -> list[Similarity]:
+    near = _neighbours(game)
+    candidates = candidates_for(game, game.genre_ids, overview, near)
+    candidates = candidates or candidates_for(game, [], overview, near)
+    scorer = Scorer(game, overview, near, candidates)
     candidates.sort(key=lambda each: (-scorer.points(each) - each.rating_tenths / 10, each.id))
     return [
         Similarity(each.id, scorer.points(each), scorer.reason(each)) for each in candidates[:KEPT]
@@ -79,10 +79,10 @@ def _compare(game: Game, overview: Overview, deck: Deck) -> list[Similarity]:
 
 class Scorer:
     def __init__(
-        self, game: Game, overview: Overview, leased: dict[int, int], candidates: list[Candidate]
+        self, game: Game, overview: Overview, near: dict[int, float], candidates: list[Candidate]
     ) -> None:
         self._genres = {as_keys([genre.pk]): genre.name for genre in overview.genres_of(game)}
-        self._studios, self._leased = game.studio_names, leased
+        self._studios, self._near = game.studio_names, near
         self._tags = {as_keys([tag.pk]): tag.name for tag in game.meaningful_tags}
         # A tag says the more, the fewer of the other games have it.
         held = "".join(each.tag_keys for each in candidates)
@@ -96,10 +96,9 @@ class Scorer:
         return A_FURTHER_GENRE * further_genres + sum(self._bonuses(other))
 
     def _bonuses(self, other: Candidate) -> tuple[float, float, float]:
-        """The points for members who leased both, for the studio, and for tags."""
-        members = self._leased.get(other.id)
+        """The points for members who liked both, for the studio, and for tags."""
         return (
-            min(math.log2(members) + 0.5, MOST_FOR_LEASES) if members else 0,
+            self._near.get(other.id, 0),
             STUDIO if self._shared_studio(other) else 0,
             sum([points for tag, points in self._tag_points.items() if tag in other.tag_keys]),
         )
@@ -119,7 +118,7 @@ class Scorer:
         if not any(bonuses := self._bonuses(other)):
             return f"Also {shared}" if genres else "Among the best rated"
         return [
-            f"{self._leased.get(other.id)} members leased both",
+            "Liked by the same members",
             f"Also by {self._shared_studio(other)}",
             f"Also {shared}",
         ][bonuses.index(max(bonuses))]

@@ -4,7 +4,7 @@ from django.utils.safestring import SafeString
 from catalog.browse import navigation
 from catalog.browse.overview import overview_for
 from catalog.browse.query import EVERYTHING
-from catalog.cards import Card, Wishlist
+from catalog.cards import Card, RemoveButton
 from catalog.jinja import render_jinja, render_macro
 from catalog.models import Game, Genre
 from crosshoc_site.foundation.accounts.authentication import member_or_none
@@ -46,14 +46,14 @@ def rating(game: Game) -> SafeString:
 
 
 @register.simple_tag
-def card_grid(cards: list[Card]) -> SafeString:
-    return render_macro("card_grid", cards)
+def card_grid(cards: list[Card], remove: RemoveButton | None = None) -> SafeString:
+    return render_macro("card_grid", cards, False, remove)
 
 
 @register.simple_tag(takes_context=True)
 def wishlist_grid(context: template.RequestContext, cards: list[Card]) -> SafeString:
     request = context.request
-    return render_macro("card_grid", cards, False, Wishlist.at(request.get_full_path(), request))
+    return card_grid(cards, RemoveButton.off_wishlist(request.get_full_path(), request))
 
 
 @register.filter

@@ -8,7 +8,6 @@ from catalog import previews, services
 from catalog.browse.overview import overview_for
 from catalog.cards import CardMaker
 from catalog.covers import picture_of
-from catalog.decks import deck_of
 from catalog.models import FormerGame, Game
 from catalog.recommending.similar import similar_games
 from crosshoc_site.foundation.accounts.authentication import member_or_none
@@ -51,7 +50,7 @@ def game_page(request: HttpRequest, game_id: int, slug: str = "") -> HttpRespons
         "developers": game.developers.all(),
         "platforms": platforms,
         "tags": game.meaningful_tags,
-        "similar": maker.recommended(similar_games(game, overview, deck_of(request))),
+        "similar": maker.recommended(similar_games(game, overview)),
         "is_wished": bool(user) and game.wishes.filter(user=user).exists(),
     }
     return render(request, "catalog/game.html", context)

@@ -13,7 +13,7 @@ from catalog.browse.facets import Facets
 from catalog.browse.listing import Listing
 from catalog.browse.navigation import genre_url
 from catalog.browse.query import PAGE_SIZE, CatalogQuery, parse
-from catalog.cards import Card, CardMaker, Wishlist
+from catalog.cards import Card, CardMaker, RemoveButton
 from catalog.jinja import render_jinja
 from catalog.models import Game, Status
 from catalog.search.finder import shorter_query
@@ -105,7 +105,7 @@ def _wishlist(
     url = back.url_with_panel if request.GET.get("filters") == "open" else back.url
     wished = Game.objects.open_to(found.user).filter(wishes__user=found.user)
     archived = wished.filter(status=Status.ARCHIVED).order_by("sort_key").for_cards()
-    return {"wishlist": Wishlist.at(url, request), "archived": maker.cards(archived)}
+    return {"wishlist": RemoveButton.off_wishlist(url, request), "archived": maker.cards(archived)}
 
 
 def _shelves(found: Listing, maker: CardMaker) -> dict[str, Any]:

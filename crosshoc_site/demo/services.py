@@ -12,6 +12,7 @@ from catalog.models import Game
 from crosshoc_site.demo.club import create_club, keep_club_going
 from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.demo.samples import create_samples, free_username
+from crosshoc_site.for_you.jobs import retrain
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database.bulk import update_objects
 from deck.samples import create_prices, create_stock_and_orders
@@ -38,6 +39,7 @@ def prepare() -> list[Login]:
     create_club(owner=staff, member=member)
     create_prices()
     create_stock_and_orders(member, staff)
+    retrain.call()
     return logins
 
 

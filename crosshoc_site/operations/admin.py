@@ -15,6 +15,7 @@ from django_tasks_db.models import DBTaskResult
 
 from catalog.importing.jobs import run as run_import
 from catalog.models import ImportJob
+from crosshoc_site.for_you.jobs import retrain
 from crosshoc_site.foundation.admin.mixins import ReadOnly, Titled, Waiting
 from crosshoc_site.foundation.background.models import JobRun
 from crosshoc_site.foundation.notifications.mail import mail_in
@@ -80,6 +81,8 @@ class TaskAdmin(Titled, ReadOnly, admin.ModelAdmin[Task]):
             return f"Mail to {', '.join(mail['to'])}: {mail['subject']}"
         if task.task_path == delete_at_stripe.module_path:
             return "Deleting a former member's Customer at Stripe"
+        if task.task_path == retrain.module_path:
+            return "Learning recommendations"
         if job := _import_of(task):
             return f"Import of {job}"
         return task.task_path

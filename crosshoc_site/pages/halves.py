@@ -15,7 +15,9 @@ View = Callable[[HttpRequest], HttpResponse]
 
 NEO_CRUSH = re.compile("(/api)?/neo-crush(/|$)")
 # Stripe's webhook stays, since a past payment can still be refunded or disputed.
-STORE = re.compile("(/api)?/(games|search|filters|wishlist|reviews|for-you|cart|deck|seat)(/|$)")
+STORE = re.compile(
+    "(/api)?/(games|search|filters|wishlist|reviews|for-you|recommendations|cart|deck|seat)(/|$)"
+)
 
 
 def leave_out_a_half(get_response: View) -> View:

@@ -19,6 +19,7 @@ FILES = {
     "ended-links": ("web.GoneNotice", "user"),
     "feedback": ("support.Feedback", "user"),
     "store/wishlist": ("catalog.Wish", "user"),
+    "store/not-interested": ("catalog.Dismissal", "user"),
     "store/cart": ("deck.CartLine", "user"),
     "store/orders": ("deck.Order", "user"),
     "store/order-lines": ("deck.OrderLine", "order__user"),

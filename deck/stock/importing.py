@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from django.db import transaction
 
 from catalog.importing import values
-from catalog.importing.merging import MAX_YEARS_APART
+from catalog.importing.namesakes import Namesakes
 from catalog.importing.report import BadCell, ImportReport, Refused
 from catalog.models import Game
-from catalog.text import title_key
 from crosshoc_site.foundation.database.batches import batches
 from deck.models import Offer, Unit
 from deck.stock import offers, sheets, units
@@ -18,7 +17,6 @@ from deck.stock.sheets import Row
 
 # Few enough that SQLite's other writers hardly wait.
 GAMES_A_BATCH = 100
-_WITH_YEAR = re.compile(r"(.+?)\s*\(([12]\d{3})\)")
 # A platform is shown to everybody, so a key in the wrong column must not become one.
 _LIKE_A_PLATFORM = re.compile(r"[^\W\d_]+\d{0,4}( \w{1,8}){0,2}")
 
@@ -52,7 +50,7 @@ class _Run:
     seen: dict[object, int] = field(default_factory=dict)
 
     def by_game(self, rows: list[Row]) -> dict[int, list[Row]]:
-        namesakes, found, lost = _namesakes(rows), defaultdict(list), {}
+        namesakes, found, lost = Namesakes(row.title for row in rows), defaultdict(list), {}
         for row in rows:
             try:
                 found[self._game_of(row, namesakes).pk].append(row)
@@ -67,20 +65,11 @@ class _Run:
                 self.report.skip(row.line, problem_text)
         return found
 
-    def _game_of(self, row: Row, namesakes: dict[str, list[Game]]) -> Game:
-        readings = ((namesakes[key], year) for key, year in _readings(row) if key in namesakes)
-        games, year = next(readings, ([], None))
-        if year:
-            near = [game for game in games if abs((game.year or year) - year) <= MAX_YEARS_APART]
-            games = [game for game in near if game.year == year] or near
-        if len(games) > 1:
-            on_it = [g for g in games if self.names.find(row.platform, self.names.unlimited(g))]
-            games = on_it or games
-        if len(games) > 1:
-            raise BadCell(f"this fits {' and '.join(map(str, games[:5]))}; add the year")
-        if not games:
-            raise BadCell(f"no game{f' of {year}' if year else ''} is called {row.title[:100]!r}")
-        return games[0]
+    def _game_of(self, row: Row, namesakes: Namesakes) -> Game:
+        def is_on_the_platform(game: Game) -> Offer | None:
+            return self.names.find(row.platform, self.names.unlimited(game))
+
+        return namesakes.find(row.title, row.year, is_on_the_platform)
 
     @transaction.atomic
     def stock_games(self, rows: dict[int, list[Row]]) -> None:
@@ -146,18 +135,3 @@ class _Run:
             raise BadCell(f"{self.report.unit.lower()} {first} has the same {same}")
         self.report.added += 1
         return True
-
-
-def _readings(row: Row) -> list[tuple[str, int | None]]:
-    """The title as it stands, or else with "(2016)" at its end taken for its year."""
-    dated = _WITH_YEAR.fullmatch(row.title)
-    readings = [(row.title, row.year), *([(dated[1], int(dated[2]))] if dated else [])]
-    return [(title_key(title), year) for title, year in readings]
-
-
-def _namesakes(rows: list[Row]) -> dict[str, list[Game]]:
-    """The demo's games count only where no real one has the title."""
-    keys, found = {key for row in rows for key, _ in _readings(row)}, defaultdict(list)
-    for game in Game.objects.filter(title_key__among=list(keys)).order_by("id"):
-        found[game.title_key].append(game)
-    return {key: [g for g in games if not g.is_sample] or games for key, games in found.items()}

@@ -6,18 +6,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from catalog.importing import columns, values
-from catalog.importing.files import read_table
+from catalog.importing.fixed_columns import GAME_NAMES, Sheet, read_sheet, year_in
 from catalog.importing.report import ImportReport, Refused
-from catalog.importing.tables import Hints, Table
 from catalog.text import search_key
 from deck.models import Offer
 from deck.stock import encryption
 from deck.stock.units import MAX_TEXT_LENGTH
 
-NAMES = {
-    "title": columns.NAMES["title"] + ", product, product name",
+NAMES = GAME_NAMES | {
     "platform": columns.NAMES["platforms"],
-    "year": "year, release year, year of release, annee, jahr, ano",
     "key": "key, keys, game key, product key, cd key, steam key, licence key, license key, "
     "activation key, activation code, code, serial, serial number, cle, schlussel, clave",
     "login": "login, username, user name, account, email, identifiant, benutzername, usuario",
@@ -26,12 +23,10 @@ NAMES = {
     "quantity": "quantity, qty, copies, count",
     "kind": "kind, backed by",
 }
-_FIELDS = {search_key(name): field for field, names in NAMES.items() for name in names.split(",")}
 _KINDS = {"key": "key", "account": "account", "copy": "copy", "physical": "copy", "disc": "copy"}
 _KINDS |= {search_key(label): kind for kind, label in Offer.Kind.choices[:3]}
 # What a spreadsheet makes of a long number, whose last digits are then lost.
 _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d", re.IGNORECASE)
-_YEAR = re.compile(r"[12]\d{3}")
 NO_HEADER = (
     "The sheet needs a header with a “title” column, and a “key”, a “barcode”, or a “login” and "
     "a “password” column. It may also have “platform”, “year” and “kind”."
@@ -53,36 +48,23 @@ class Row:
 
 
 def read_rows(data: bytes, sheet: str, encoding: str, report: ImportReport) -> list[Row]:
-    table = read_table(data, Hints(_rate, sheet, encoding), report)
-    places = _places(table.header)
-    if "title" not in places or not places.keys() & {"key", "login", "label"}:
+    table = read_sheet(data, NAMES, sheet, encoding, report)
+    if "title" not in table.places or not table.places.keys() & {"key", "login", "label"}:
         raise Refused(NO_HEADER)
-    return list(_rows(table, places, report))
+    return list(_rows(table, report))
 
 
-def _places(header: list[str]) -> dict[str, int]:
-    """Of two columns for one field, the one with the likelier name."""
-    indexes = {search_key(name): index for index, name in reversed(list(enumerate(header)))}
-    return {field: indexes[key] for key, field in reversed(_FIELDS.items()) if key in indexes}
-
-
-def _rate(header: list[str]) -> int:
-    return len(_places(header))
-
-
-def _rows(table: Table, places: dict[str, int], report: ImportReport) -> Iterator[Row]:
-    for line in table.rows:
-        cells = dict.fromkeys(NAMES, "")
-        cells |= {field: "".join(line.cells[index : index + 1]) for field, index in places.items()}
+def _rows(table: Sheet, report: ImportReport) -> Iterator[Row]:
+    for line, cells in table.rows():
         if problem := _problem_with(cells):
-            report.skip(line.number, problem)
+            report.skip(line, problem)
             continue
-        (kind, text), year = _unit_in(cells), _YEAR.search(cells["year"])
+        kind, text = _unit_in(cells)
         title, platform = values.line(cells["title"]), values.scalar(cells["platform"])
         kind = _KINDS.get(search_key(cells["kind"]), kind)
         if kind == Offer.Kind.ACCOUNT and "\n" not in text:
             text = "\n".join(text.split(maxsplit=1))
-        yield Row(line.number, title, int(year[0]) if year else None, platform, kind, text)
+        yield Row(line, title, year_in(cells["year"]), platform, kind, text)
 
 
 def _unit_in(cells: dict[str, str]) -> tuple[str, str]:

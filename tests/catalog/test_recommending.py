@@ -5,6 +5,7 @@ from pytest_django.asserts import assertContains
 
 from catalog import services
 from catalog.recommending import candidates
+from crosshoc_site.for_you.jobs import retrain
 from reviews.services import write_review
 from tests.factories import Api, add_reviews, buy, make_game, make_user
 
@@ -31,8 +32,9 @@ def test_a_studio_and_shared_leases_lift_a_game_and_are_given_as_the_reason(monk
     for name in "abc":
         buy(user := make_user(name), game)
         buy(user, together)
+    retrain.call()
     assert similar(game) == [
-        ("Together", "3 members leased both"),
+        ("Together", "Liked by the same members"),
         ("Sibling", "Also by Kiln"),
         ("Best", "Also RPG"),
     ]
@@ -42,6 +44,7 @@ def test_one_members_leases_are_never_given_away(member):
     game, other = make_game("Itself", ["RPG"]), make_game("Other", ["RPG"])
     buy(member, game)
     buy(member, other)
+    retrain.call()
     assert similar(game) == [("Other", "Also RPG")]
 
 
@@ -97,4 +100,5 @@ def test_for_you_follows_leases_wishes_and_reviews(member, member_client):
         ("New Racing", "Because you gave My Racing 10 out of 10"),
         ("New RPG", "Because you leased My RPG"),
         ("New Puzzle", "Because you wished for My Puzzle"),
+        ("New Indie", "Popular here"),
     ]

@@ -22,7 +22,9 @@ def wish_for(member, clock):
 
 
 def ways_back(page):
-    forms = re.findall(r'(?s)<form class="unwish".*?name="next" value="([^"]*)"', page.text)
+    forms = re.findall(
+        r'(?s)<form class="remove-card wished".*?name="next" value="([^"]*)"', page.text
+    )
     return [address.replace("&amp;", "&") for address in forms]
 
 
@@ -31,7 +33,7 @@ def test_date_added_is_the_date_of_the_wish(wish_for, member_client, api):
     one, two, three = (make_game(title) for title in ("One", "Two", "Three"))
     wish_for(three, one, two)
     page = member_client.get(f"{WISHLIST}&sort=date-added").text
-    assert re.findall(r"Take (\w+) off", page) == ["Two", "One", "Three"]
+    assert re.findall(r"wishlist: (\w+)", page) == ["Two", "One", "Three"]
     rest = api.get(f"/games?mine=wishlist&sort=date-added&limit=2&page=2&after={one.pk}")
     assert [game["title"] for game in rest["games"]] == ["Three"]
 
@@ -40,7 +42,7 @@ def test_an_archived_game_is_shown_apart_and_can_be_taken_off(wish_for, member_c
     wish_for(game := make_game("Gone"))
     Game.objects.update(status="archived")
     services.refresh_game(game.pk)
-    assertContains(member_client.get(WISHLIST), "Take Gone off your wishlist")
+    assertContains(member_client.get(WISHLIST), "Take off your wishlist: Gone")
     member_client.post(f"/wishlist/{game.pk}", {"wished": 0})
     assertNotContains(member_client.get(WISHLIST), "no longer in the store")
 

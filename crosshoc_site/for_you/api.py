@@ -1,0 +1,65 @@
+from typing import Annotated
+
+from django.http import HttpRequest
+from django.utils import timezone
+from ninja import Query, Router
+from pydantic import Field
+
+from catalog.api import SimilarGame, summaries
+from catalog.browse.overview import overview_for
+from catalog.models import FormerGame, Game
+from catalog.recommending.personal import MOST_FOLLOWED, recommend
+from catalog.recommending.preferences import Preference
+from catalog.views.games import open_game
+from crosshoc_site.for_you.services import preferences_of, set_dismissed
+from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberRequest, member_or_none
+from crosshoc_site.foundation.web import limits
+from crosshoc_site.foundation.web.refusals import NotSignedIn
+from crosshoc_site.foundation.web.schemas import Output
+
+router = Router(tags=["games"], by_alias=True)
+
+GameId = Annotated[int, Field(ge=1, lt=2**63)]
+
+
+class Recommendations(Output):
+    games: list[SimilarGame]
+
+
+@router.get("/recommendations", response=Recommendations, auth=ANYONE)
+def recommendations(
+    request: HttpRequest,
+    like: Annotated[list[GameId], Query(max_length=MOST_FOLLOWED)] = [],  # noqa: B006
+    limit: Annotated[int, Query(ge=1, le=50)] = 10,
+) -> Recommendations:
+    limits.SEARCHES.take_for(request)
+    if like:
+        now = timezone.now()
+        preferences = [Preference.from_like(pk, now) for pk in _open_games(request, like)]
+    elif user := member_or_none(request):
+        preferences = preferences_of(user)
+    else:
+        raise NotSignedIn("Sign in, or name some games with like=ID.")
+    found = recommend(preferences, overview_for(request), limit)
+    games = summaries([each.game for each in found], request)
+    pairs = zip(games, found, strict=True)
+    return Recommendations(games=[SimilarGame(**dict(g), reason=each.reason) for g, each in pairs])
+
+
+def _open_games(request: HttpRequest, ids: list[int]) -> list[int]:
+    """A reason names the liked game, so one whose page would not open is left out."""
+    successors = dict(FormerGame.objects.filter(pk__among=ids).values_list("pk", "game"))
+    ids = [successors.get(pk, pk) for pk in ids]
+    games = Game.objects.open_to(member_or_none(request)).filter(pk__among=ids)
+    found = set(games.values_list("pk", flat=True))
+    return [pk for pk in ids if pk in found]
+
+
+@router.put("/games/{game_id}/not-interested", response={204: None})
+def dismiss(request: MemberRequest, game_id: int) -> None:
+    set_dismissed(request.user, open_game(request, game_id).pk, is_dismissed=True)
+
+
+@router.delete("/games/{game_id}/not-interested", response={204: None})
+def undismiss(request: MemberRequest, game_id: int) -> None:
+    set_dismissed(request.user, open_game(request, game_id).pk, is_dismissed=False)
