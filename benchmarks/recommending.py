@@ -2,8 +2,8 @@
 
 .venv/bin/python -m benchmarks.recommending GAMES.csv PLAYS.csv [SEED]
 
-PLAYS.csv has `member` and `title`. ALS needs the package `implicit`. Its constants and ours were tuned
-on the seeds 101 and 102.
+PLAYS.csv has `member` and `title`. ALS needs the package `implicit`. Its constants and ours
+were tuned on the seeds 101 and 102.
 """
 
 import csv

@@ -57,12 +57,9 @@ class Cover:
 
     title: str
     scene: str
+    lettering: str
     stand_in: Picture
     own: Picture | None
-
-    @property
-    def lettering(self) -> str:
-        return scenes.LETTERING[self.scene]
 
     @property
     def url(self) -> str:
@@ -90,9 +87,10 @@ def _ems(text: str, letter: float) -> float:
 
 
 def cover_of(game: Game, genres: list[Genre]) -> Cover:
-    name = game.scene or scenes.picture_for([genre.slug for genre in genres], game.pk)
-    own = Picture.of(game.cover, game.cover_url)
-    return Cover(game.title, scenes.scene_of(name), Picture.of_scene(name), own)
+    slugs = [genre.slug for genre in genres]
+    name = game.scene or scenes.picture_for(game.title, slugs, game.pk)
+    own, lettering = Picture.of(game.cover, game.cover_url), scenes.lettering_for(name, slugs)
+    return Cover(game.title, scenes.scene_of(name), lettering, Picture.of_scene(name), own)
 
 
 def picture_of(screenshot: Screenshot) -> Picture:

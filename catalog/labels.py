@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 from django.db.models.functions import Coalesce
 
-from catalog.models import Game, Genre, Label
+from catalog import usual_platforms
+from catalog.models import Game, Genre, Label, Platform
 from catalog.models.labels import MAX_LABEL_LENGTH
 from catalog.text import slug_of
 from crosshoc_site.foundation.database.bulk import insert_rows
@@ -32,9 +33,26 @@ def find_or_create_named(model: type[Label], names: Iterable[str]) -> dict[str, 
         Genre.objects.bulk_create(
             [Genre(slug=s, name=n) for s, n in missing], ignore_conflicts=True
         )
+    elif model is Platform:
+        for slug, name in missing:
+            _add_platform(slug, name)
     else:
         insert_rows(model, ["slug", "name"], missing, ignore_conflicts=True)
     return known | _stored(model, [slug for slug, _ in missing])
+
+
+def _add_platform(slug: str, name: str) -> None:
+    """A usual one comes with its aliases, or becomes an alias if it is there under another."""
+    names = {slug_of(each): each for each in usual_platforms.names_for(name)} | {slug: name}
+    if not (known := _stored(Platform, list(names))):
+        shown = usual_platforms.shown_as(name)
+        insert_rows(Platform, ["slug", "name"], [(slug_of(shown), shown)], ignore_conflicts=True)
+        known = _stored(Platform, [slug_of(shown)])
+    else:
+        # The aliases that it lacks, staff have removed.
+        names = {slug: name}
+    aliases = [(*each, min(known.values()).id) for each in names.items()]
+    insert_rows(Platform, ["slug", "name", "merged_into"], aliases, ignore_conflicts=True)
 
 
 def _stored(model: type[Label], slugs: list[str]) -> dict[str, Named]:

@@ -2,6 +2,7 @@ from contextlib import nullcontext
 from datetime import date
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +11,8 @@ from django.utils import timezone
 from catalog import curating, pricing, services
 from catalog.admin.inlines import ReinsertsInlineRows
 from catalog.models import Developer, Game, Genre, GenreAlias, Label, Platform, Tag
+from catalog.models.labels import MAX_LABEL_LENGTH
+from catalog.text import slug_of
 from crosshoc_site.foundation.admin.edits import EditingAdmin
 from crosshoc_site.foundation.web.money import money
 
@@ -48,7 +51,7 @@ class GenreAdmin(ReinsertsInlineRows, EditingAdmin[Genre]):
         services.catalog_changed()
 
 
-@admin.register(Developer, Platform, Tag)
+@admin.register(Developer, Tag)
 class LabelAdmin(EditingAdmin[Label]):
     """Games keep a copy of their labels, which has to follow each change here."""
 
@@ -100,3 +103,51 @@ class LabelAdmin(EditingAdmin[Label]):
         game_ids = self._game_ids(list(queryset))
         queryset.delete()
         curating.labels_changed(game_ids)
+
+
+class PlatformForm(forms.ModelForm[Platform]):
+    aliases = forms.CharField(
+        required=False,
+        max_length=4000,
+        widget=forms.Textarea({"rows": 6}),
+        help_text="One a line. Links, searches and imported files can use these too.",
+    )
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if self.instance.pk:
+            self.initial["aliases"] = "\n".join(map(str, self.instance.other_spellings.all()))
+
+    def clean_aliases(self) -> dict[str, str]:
+        lines = self.cleaned_data["aliases"].splitlines()
+        names = {slug_of(line): line.strip()[:MAX_LABEL_LENGTH] for line in lines}
+        for own in ("", self.instance.slug or slug_of(self.cleaned_data.get("name", ""))):
+            names.pop(own, None)
+        taken = Platform.objects.filter(slug__in=names).exclude(merged_into=self.instance.pk or 0)
+        if other := taken.first():
+            meant = other.merged_into or other
+            raise forms.ValidationError(
+                f"“{other}” means {meant} already. To join two platforms, tick both in the list."
+            )
+        return names
+
+
+@admin.register(Platform)
+class PlatformAdmin(LabelAdmin):
+    form = PlatformForm  # type: ignore[assignment]
+    list_display = [*LabelAdmin.list_display, "also_called"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Label]:
+        return super().get_queryset(request).prefetch_related("other_spellings")
+
+    def also_called(self, platform: Platform) -> str:
+        return ", ".join(map(str, platform.other_spellings.all()))
+
+    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
+        obj.save()
+        # Its slug stays as it was, so a new name has to be an alias to work in links.
+        names = {slug_of(obj.name): obj.name} | form.cleaned_data["aliases"]
+        obj.other_spellings.exclude(slug__in=names).delete()
+        aliases = [Platform(slug=slug, name=name, merged_into=obj) for slug, name in names.items()]
+        Platform.objects.bulk_create(aliases, ignore_conflicts=True)
+        super().save_model(request, obj, form, change)

@@ -102,4 +102,4 @@ def genre_url(genre: Genre) -> str:
 def _thumbnail(genre: Genre) -> str:
     # Two pairs of genres share a scene, and are told apart by its palette.
     palette = 1 if genre.slug in ("arcade", "casual") else 0
-    return Picture.of_scene(scenes.picture_for([genre.slug], palette)).small
+    return Picture.of_scene(scenes.picture_for_genre(genre.slug, palette)).small

@@ -14,6 +14,7 @@ from catalog.importing.rows import Row
 from catalog.labels import links_of
 from catalog.models import FormerGame, Game, ImportedRow
 from catalog.text import studio_key, title_key
+from catalog.usual_platforms import platform_key
 from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
 
 KEYS_A_STATEMENT = 5000
@@ -111,7 +112,9 @@ def _as_groups(games: QuerySet[Game], source: str) -> list[tuple[str, Group]]:
         pk: Group(
             pk,
             years={released.year} if released else set(),
-            credits=set(product(platforms[pk], map(studio_key, studios.splitlines()))),
+            credits=set(
+                product(map(platform_key, platforms[pk]), map(studio_key, studios.splitlines()))
+            ),
         )
         for pk, _, released, studios in facts
     }

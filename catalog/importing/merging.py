@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from catalog.importing.rows import Row
-from catalog.text import slug_of, studio_key
+from catalog.text import studio_key
+from catalog.usual_platforms import platform_key
 
 MAX_YEARS_APART = 2
 
@@ -24,7 +25,7 @@ class Group:
     @classmethod
     def of(cls, row: Row) -> "Group":
         # A file that names no platforms is taken to be about one.
-        platforms = [slug_of(name) for name in row.platforms] or [""]
+        platforms = [platform_key(name) for name in row.platforms] or [""]
         credits_ = set(product(platforms, map(studio_key, row.developers)))
         return cls(None, [row], {row.year} if row.year else set(), credits_, bool(row.id))
 

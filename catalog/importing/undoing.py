@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from catalog import curating, services
 from catalog.importing.changes import edited_as
@@ -15,6 +15,7 @@ from catalog.importing.storing import add_screenshots
 from catalog.labels import links_of
 from catalog.models import Game, ImportedChange, ImportedRow, ImportJob, Status, Wish
 from catalog.models.games import GameQuerySet
+from catalog.usual_platforms import names_for
 from crosshoc_site.foundation.database.batches import batches
 from crosshoc_site.foundation.database.bulk import update_objects
 
@@ -155,8 +156,17 @@ def _carry_out(steps: list[Step]) -> None:
         were_used = getattr(Game, name).rel.model.objects.filter(
             pk__among=list({pk for ids in links.values() for pk in ids})
         )
-        were_used.filter(games=None, other_spellings=None).delete()
+        _delete_unless_merged_into(were_used.filter(games=None))
     services.catalog_changed(game_ids)
+
+
+def _delete_unless_merged_into(labels: QuerySet[Any]) -> None:
+    """A merge is staff's work, but the aliases that a usual platform comes with are not."""
+    aliases = labels.exclude(other_spellings=None).values_list(
+        "pk", "name", "other_spellings__name"
+    )
+    merged = {pk for pk, name, alias in aliases if alias not in names_for(name)}
+    labels.exclude(pk__in=merged).delete()
 
 
 def _hand_over(step: Step) -> None:

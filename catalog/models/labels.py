@@ -1,5 +1,7 @@
 """Labels: the genres, platforms, studios and tags that a game can have."""
 
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator
 from django.db import models
@@ -27,9 +29,12 @@ class Label(models.Model):
         slug = slug_of(self.name)
         if self.name and not slug:
             raise ValidationError({"name": "A name needs a letter or a digit."})
-        if type(self)._default_manager.filter(slug=slug).exclude(pk=self.pk).exists():
+        if self._others().filter(slug=slug).exists():
             raise ValidationError({"name": "That name exists already."})
         self.slug = self.slug or slug
+
+    def _others(self) -> models.QuerySet[Any]:
+        return type(self)._default_manager.exclude(pk=self.pk)
 
 
 class Genre(Label):
@@ -74,6 +79,10 @@ class MergeableLabel(Label):
 
     class Meta(Label.Meta):
         abstract = True
+
+    def _others(self) -> models.QuerySet[Any]:
+        """It may be renamed to one of its own aliases."""
+        return super()._others().exclude(merged_into=self.pk or 0)
 
 
 class Platform(MergeableLabel):

@@ -1,9 +1,8 @@
 """Which offers a game has, and which of them a platform's name means."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 
 from django.db.models.functions import Coalesce
@@ -11,13 +10,12 @@ from django.db.models.functions import Coalesce
 from catalog import services as catalog
 from catalog.models import Game, Platform
 from catalog.models.fields import as_keys, parse_keys
-from catalog.text import search_key
+from catalog.usual_platforms import platform_key
 from crosshoc_site.foundation.web.refusals import BadInput
 from deck.models import Offer
 
-_MAKER = re.compile("^(nintendo|sony|microsoft|sega)(?=.)")
-_SAME = dict.fromkeys(["windows", "win", "pcwindows", "pcmicrosoftwindows", "steam", "gog"], "pc")
-_SAME |= {"xbox360": "x360", "xboxone": "xone", "macos": "mac", "psvita": "vita"}
+# A sheet of keys often names the shop that they are for.
+_SHOPS = {"steam": "pc", "gog": "pc", "win": "pc"}
 
 
 def stored_for(games: Collection[Game]) -> dict[int, list[Offer]]:
@@ -83,10 +81,9 @@ class PlatformNames:
         return next(chain(exact, alike, merged), None) if name else None
 
 
-@lru_cache(1000)
 def _key(platform: str) -> str:
-    key = _MAKER.sub("", search_key(platform)).replace("playstation", "ps")
-    return _SAME.get(key, key)
+    key = platform_key(platform)
+    return _SHOPS.get(key, key)
 
 
 def show_in_catalog(game_ids: Collection[int]) -> None:

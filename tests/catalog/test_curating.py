@@ -174,7 +174,7 @@ def test_an_oversized_or_broken_picture_is_explained(curator_client, make, messa
 
 
 def test_merged_spellings_of_a_platform_stay_one_in_links_and_imports(curator_client):
-    data = b"title,platform\nA,PS4\nB,PS4\nC,PlayStation 4\n"
+    data = b"title,platform\nA,Orb\nB,Orb\nC,Orb Console\n"
     import_games(data, Options("list"))
     form = {
         "action": "merge",
@@ -182,9 +182,9 @@ def test_merged_spellings_of_a_platform_stay_one_in_links_and_imports(curator_cl
     }
     listed = curator_client.post("/admin/catalog/platform/", form, follow=True)
     assertContains(listed, 'field-number_of_games">3<')
-    assert import_games(data + b"D,PlayStation 4", Options("list")).updated == 0
-    games = Api().get("/games?platform=PlayStation 4")["games"]
-    assert [game["platforms"] for game in games] == [["PS4"]] * 4
+    assert import_games(data + b"D,Orb Console", Options("list")).updated == 0
+    games = Api().get("/games?platform=Orb Console")["games"]
+    assert [game["platforms"] for game in games] == [["Orb"]] * 4
 
 
 def test_a_refused_form_says_which_uploads_to_choose_again(curator_client):

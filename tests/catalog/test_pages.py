@@ -166,11 +166,28 @@ def test_a_stand_in_cover_follows_the_genre_and_shrinks_a_long_title():
     racing = [Genre.objects.get(name="Racing")]
     short = covers.cover_of(make_game("Go"), racing)
     long = covers.cover_of(make_game("The Very Long Name of a Game " * 4), racing)
-    assert short.scene == "road"
+    assert short.lettering == "breezy"
     assert float(long.title_size) < float(short.title_size) / 2
+
+
+@pytest.mark.parametrize(
+    ("title", "genres", "start"),
+    [
+        ("Pro Soccer 9", ["sports"], "stadium"),
+        ("Pro Golf 9", ["sports"], "plain"),
+        ("College Football 9", ["sports"], "plain"),
+        ("Dirt Rally", ["racing"], "road"),
+        ("Cartwheel Horses", ["racing"], "plain"),
+        ("Parking Space", ["casual"], "plain"),
+        ("Untitled", [], "plain"),
+    ],
+)
+def test_a_stand_in_shows_a_subject_only_if_the_title_speaks_of_it(title, genres, start):
+    assert {scenes.picture_for(title, genres, n).split("-")[0] for n in range(100)} == {start}
 
 
 def test_every_scene_ships_in_both_sizes(settings):
     folder = settings.ASSETS_DIR / "static/img/scenes"
-    wanted = {f"{name}{size}.webp" for name, _ in scenes.SCENE_CHOICES for size in ("", "-480")}
+    names = scenes.pictures_of([*scenes.LETTERING, *(f"plain-{s}" for s in scenes.LANDSCAPES)])
+    wanted = {f"{name}{size}.webp" for name in names for size in ("", "-480")}
     assert wanted | {"arena.webp"} == {path.name for path in folder.iterdir()}

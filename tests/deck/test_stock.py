@@ -71,16 +71,16 @@ def test_a_game_with_stock_is_leased_only_where_it_has_an_offer(game, member):
 
 
 def test_a_platform_is_found_by_a_name_that_was_merged(game, member):
-    make_game(platforms=["Windows"])
-    curating.merge_labels(Platform.objects.get(name="Windows"), [Platform.objects.get(name="PC")])
-    order(member, game, platform="windows")
+    make_game(platforms=["Desktop"])
+    curating.merge_labels(Platform.objects.get(name="Desktop"), [Platform.objects.get(name="PC")])
+    order(member, game, platform="desktop")
     assert offers_of(game) == {"PC": 1}
 
 
 def test_a_game_stays_available_on_a_platform_that_was_merged(game):
-    make_game(platforms=["Windows"])
-    curating.merge_labels(Platform.objects.get(name="Windows"), [Platform.objects.get(name="PC")])
-    found = Api().get("/games?available=1&platform=windows")["games"]
+    make_game(platforms=["Desktop"])
+    curating.merge_labels(Platform.objects.get(name="Desktop"), [Platform.objects.get(name="PC")])
+    found = Api().get("/games?available=1&platform=desktop")["games"]
     assert "Moss" in [each["title"] for each in found]
 
 
