@@ -10,8 +10,9 @@ from django.db.models.functions import Reverse
 from rapidfuzz.distance import OSA
 
 from catalog.importing.merging import MAX_YEARS_APART
-from catalog.models import Game, PossibleDuplicate
-from catalog.text import studio_key
+from catalog.models import Game, PossibleDuplicate, Status
+from catalog.search.names import read_name
+from catalog.text import article_first, studio_key
 from crosshoc_site.foundation.database.bulk import insert_rows
 
 # Games are compared with their neighbours in the order of their keys, which keeps the work linear.
@@ -20,7 +21,9 @@ SHARED_LETTERS = 3
 SHORTEST_WITH_A_TYPO = 8
 # A port that came a year too late for the importer to join it.
 MAX_YEARS_APART_BY_ONE_STUDIO = MAX_YEARS_APART + 1
+WORDS_THAT_ARE_NO_CHANCE = 4
 
+_COMPARED = ["title", "released_on", "credits", "status", "fame"]
 _NUMBER = re.compile(r"\d+")
 
 
@@ -45,6 +48,35 @@ def look_for_duplicates(near: Game | None = None) -> int:
     rows = [(*pair, False) for pair in sorted(set(_pairs(games)) - known)]
     insert_rows(PossibleDuplicate, ["game", "other", "is_dismissed"], rows, ignore_conflicts=True)
     return PossibleDuplicate.objects.filter(is_dismissed=False).count()
+
+
+def sure_pairs() -> list[tuple[Game, Game]]:
+    """The open pairs that are surely one game, each with the one to keep first."""
+    pairs = PossibleDuplicate.objects.filter(
+        is_dismissed=False, game__likeness_key=F("other__likeness_key")
+    )
+    shown = [f"{side}__{name}" for side in ("game", "other") for name in _COMPARED]
+    loaded = pairs.select_related("game", "other").only(*shown).order_by("game__sort_key", "id")
+    return [
+        in_order_to_keep(each.game, each.other) for each in loaded if _is_one(each.game, each.other)
+    ]
+
+
+def in_order_to_keep(one: Game, other: Game) -> tuple[Game, Game]:
+    """The published one first, or else the better known."""
+    kept, rest = sorted([one, other], key=lambda g: (g.status != Status.PUBLISHED, -g.fame, g.pk))
+    return kept, rest
+
+
+def _is_one(one: Game, other: Game) -> bool:
+    """An edition is not, nor is "Rayman +". Many small games share a short title and a year."""
+    name, its = (read_name(article_first(game.title)) for game in (one, other))
+    if name.key != its.key or one.title.count("+") != other.title.count("+"):
+        return False
+    is_long = min(len(name.words), len(its.words)) >= WORDS_THAT_ARE_NO_CHANCE
+    studios = [set(map(studio_key, game.studio_names)) for game in (one, other)]
+    is_same_year = one.year is not None and one.year == other.year
+    return bool(studios[0] & studios[1]) or (is_long and is_same_year)
 
 
 def _pairs(games: QuerySet[Game]) -> Iterator[tuple[int, int]]:

@@ -3,10 +3,11 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from catalog.admin import merge
+from catalog.admin.sure_duplicates import sure_duplicates
 from catalog.models import Game, PossibleDuplicate
 from crosshoc_site.foundation.admin.mixins import Titled, Waiting
 
@@ -36,6 +37,14 @@ class DuplicateAdmin(Titled, admin.ModelAdmin[PossibleDuplicate]):
         return pairs.select_related("game", "other").prefetch_related(
             "game__platforms", "other__platforms"
         )
+
+    def get_urls(self) -> list[URLPattern]:
+        guarded = self.admin_site.admin_view
+        return [
+            path("sure/", guarded(sure_duplicates), name="catalog_sure_duplicates"),
+            path("next/", guarded(merge.next_pair), name="catalog_next_duplicate"),
+            *super().get_urls(),
+        ]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -4,6 +4,7 @@ import pytest
 from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog import services
+from catalog.duplicates import look_for_duplicates, sure_pairs
 from catalog.importing.importer import Options, import_games
 from catalog.merging import merge_games
 from catalog.models import Game, PossibleDuplicate
@@ -120,3 +121,48 @@ def test_links_survive_a_chain_of_merges_and_a_new_import_undoes_none(client):
     assert client.get(f"/games/{one}").url == f"/games/{three}/moss-three"
     report = load(*rows)
     assert (report.added, report.updated, Game.objects.get().title) == (0, 0, "Moss Three")
+
+
+SURE = "/admin/catalog/possibleduplicate/sure/"
+
+
+@pytest.mark.parametrize(
+    ("title", "other", "studio", "is_sure"),
+    [
+        ("Moss II: Tide", "MOSS 2 - Tide", "Kiln Games", True),
+        ("The Long Way Home", "The Long Way: Home", "Fern", True),
+        ("The Moss", "Moss", "Fern", False),
+        ("Moss", "Moss: Gold Edition", "Kiln", False),
+        ("Moss DX", "Moss DX+", "Kiln", False),
+    ],
+)
+def test_which_pairs_are_sure(title, other, studio, is_sure):
+    make_game(title, developers=["Kiln"], released_on=date(2020, 1, 1))
+    make_game(other, developers=[studio], released_on=date(2020, 6, 1))
+    assert look_for_duplicates() == 1
+    assert bool(sure_pairs()) == is_sure
+
+
+def test_the_ticked_sure_pairs_are_merged_and_no_other(curator_client):
+    titles = ["Moss: Tide", "Moss - Tide", "Moss Tide", "Fern: Sky", "Fern Sky", "Fern Sky GOTY"]
+    *_, sky, goty = (make_game(title, developers=["Kiln"]) for title in titles)
+    look_for_duplicates()
+    offered = [name for name, pair in curator_client.get(SURE).context["pairs"]]
+    assert len(offered) == 4
+    page = curator_client.post(SURE, {"pair": [*offered[1:], f"{sky.pk}-{goty.pk}"]}, follow=True)
+    assertContains(page, "Pairs merged: 2.")
+    assert set(Game.objects.values_list("title", flat=True)) == {titles[0], *titles[3:]}
+
+
+def test_a_round_leads_from_each_pair_to_the_next(curator_client):
+    for title in ["Moss: Tide", "Moss Tide", "Fern: Sky", "Fern Sky", "Kiln: Ash", "Kiln Ash"]:
+        make_game(title)
+    look_for_duplicates()
+    page = curator_client.get("/admin/catalog/possibleduplicate/next/", follow=True)
+    page = curator_client.get(page.context["onwards"], follow=True)
+    assertContains(page, "Pairs left: 2")
+    for decision in ({"different": "1"}, {"keep": 0}):
+        page = curator_client.post(page.redirect_chain[-1][0], decision, follow=True)
+    assertContains(page, "no more pairs")
+    assert [pair.game.title for pair in page.context["cl"].result_list] == ["Moss: Tide"]
+    assert Game.objects.count() == 5

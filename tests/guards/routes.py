@@ -192,6 +192,7 @@ ADMIN_PAGES = {
     "GET /admin/r/0/0/": NOBODY,
     "GET /admin/unknown": NOBODY,
     "GET /admin/catalog/game/merge/?game={w.game.pk}&game={w.other_game.pk}": CURATORS,
+    **each("GET", "/admin/catalog/possibleduplicate/", "sure/ next/", CURATORS),
     "GET /admin/catalog/game/price/": CURATORS,
     "GET /admin/catalog/importjob/{w.job.pk}/problems.csv": CURATORS,
     "GET /admin/catalog/importjob/{w.job.pk}/undo/": CURATORS,

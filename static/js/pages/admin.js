@@ -1,5 +1,6 @@
 import "../widgets/admin-names.js";
 import "../widgets/display-choice.js";
+import "../widgets/form-keys.js";
 import "../widgets/fresh-page.js";
 import "../widgets/large-upload.js";
 import "../widgets/pictures.js";

@@ -1,0 +1,43 @@
+"""The page that merges many pairs at once, where there is no doubt that each is one game."""
+
+from itertools import islice
+
+from django.contrib import messages
+from django.contrib.auth.decorators import permission_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from catalog.admin import merge
+from catalog.duplicates import sure_pairs
+from catalog.models import Game
+from crosshoc_site.foundation.admin.mixins import admin_page
+
+# Few enough to read through, and to merge within one request.
+PAIRS_A_PAGE = 100
+
+
+@permission_required(["catalog.change_game", "catalog.delete_game"], raise_exception=True)
+def sure_duplicates(request: HttpRequest) -> HttpResponse:
+    pairs = {_name(*pair): pair for pair in sure_pairs()}
+    if request.method == "POST":
+        _merge(request, [pairs[name] for name in request.POST.getlist("pair") if name in pairs])
+        return redirect(request.path)
+    context = {
+        "title": "Sure duplicates",
+        "count": len(pairs),
+        "pairs": list(islice(pairs.items(), PAIRS_A_PAGE)),
+    }
+    return admin_page(request, "admin/catalog/possibleduplicate/sure.html", Game, context)
+
+
+def _name(kept: Game, other: Game) -> str:
+    return f"{kept.pk}-{other.pk}"
+
+
+def _merge(request: HttpRequest, pairs: list[tuple[Game, Game]]) -> None:
+    """Of three that are one game, the last pair is left, and comes back on the next page."""
+    gone = set[int]()
+    for kept, other in pairs[:PAIRS_A_PAGE]:
+        if not {kept.pk, other.pk} & gone and merge.merge_and_log(request, kept, other):
+            gone.add(other.pk)
+    messages.success(request, f"Pairs merged: {len(gone):,}.")
