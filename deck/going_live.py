@@ -8,11 +8,13 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from crosshoc_site.foundation.background import jobs
-from deck import credit, leasing
+from deck import credit, leasing, refund_requests
 from deck.locks import lock_order
-from deck.models import Order, OrderStatus, Payment, Refund, Renewal
+from deck.models import Order, OrderStatus, Payment, Refund, RefundRequest, Renewal
 from deck.models.orders import SUBSCRIBED, UNFINISHED
 from deck.stock import loans
+
+WHY = "This was a test order."
 
 
 def wind_up_test_orders() -> None:
@@ -30,7 +32,8 @@ def wind_up(order_id: UUID) -> Order:
     leasing.end_for_good(order)
     credit.give_back(order)
     order.payments.filter(revoked_at=None).update(revoked_at=now)
-    order.problems.filter(closed_at=None).update(closed_at=now, answer="This was a test order.")
+    order.problems.filter(closed_at=None).update(closed_at=now, answer=WHY)
+    refund_requests.close(RefundRequest.objects.filter(payment__order=order), WHY)
     unsent = Refund.objects.filter(payment__order=order, state=Refund.State.WAITING)
     unsent.update(state=Refund.State.REFUSED)
     if order.status in UNFINISHED:

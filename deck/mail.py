@@ -8,7 +8,7 @@ from typing import Any, Literal
 from django.conf import settings
 from django.core.mail import send_mail
 from django.db import transaction
-from django.template.defaultfilters import date
+from django.template.defaultfilters import date, pluralize
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -18,7 +18,7 @@ from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.shop.models import Shop
-from deck.models import Lease, Order, OrderProblem, Payment, ProcessedEvent, Refund, Renewal
+from deck.models import Lease, Order, Payment, ProcessedEvent, Refund, Renewal
 from deck.models.leases import ENDING_SOON
 from deck.models.orders import without_void
 
@@ -71,8 +71,11 @@ def about_failed_renewal(order: Order, invoice_id: str) -> None:
     _send("renewal_failed", invoice_id, order.user, order=order, lease=lease)
 
 
-def about_answer(problem: OrderProblem) -> None:
-    _send("answered", problem.pk, problem.order.user, problem=problem)
+def about_added_days(lease: Lease, days: int, note: str) -> None:
+    _send("days_added", None, lease.user, lease=lease, days=days, note=note)
+    added = f"{days} day{pluralize(days)}"
+    news = f"The staff have added {added} to your lease of {lease.line.title}."
+    notify([lease.user_id], Subject.LEASE, news, reverse("leased_game", args=[lease.game_id]))
 
 
 def about_stock(user: User, news: str, advice: str, url: str) -> None:

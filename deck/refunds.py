@@ -12,11 +12,12 @@ from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.money import money
 from crosshoc_site.foundation.web.refusals import BadInput, Unavailable, WrongState
-from deck import leasing, ledger, mail, returns, settlement, shares
+from deck import leasing, ledger, mail, refund_requests, returns, settlement, shares
 from deck.locks import lock_order
-from deck.models import Order, OrderLine, OrderProblem, Payment, Refund
+from deck.models import Order, OrderLine, OrderProblem, Payment, Refund, RefundRequest
 from deck.models.payments import UNDER_WAY
-from deck.problems import report_problem
+from deck.refund_requests import lines_asked_for
+from deck.signals import refund_asked, refund_moved
 from deck.stock import loans
 
 Kind = OrderProblem.Kind
@@ -39,14 +40,6 @@ def _chosen(offered: list[shares.Share], line_ids: Collection[int]) -> list[shar
     return chosen
 
 
-def _open_requests(payment: Payment) -> QuerySet[OrderProblem]:
-    return payment.problems.filter(kind=Kind.REFUND_ASKED, closed_at=None)
-
-
-def lines_asked_for(payment: Payment) -> set[int]:
-    return set(_open_requests(payment).exclude(lines=None).values_list("lines", flat=True))
-
-
 def states_of_lines(order: Order, payment: Payment | None) -> list[tuple[OrderLine, LineState]]:
     """How far each line's refund has got."""
     states: dict[int, LineState] = {}
@@ -66,8 +59,17 @@ def ask_for_refund(payment: Payment, reason: str, line_ids: Collection[int] | No
         raise WrongState("Nothing of this payment is left to refund.")
     chosen = offered if line_ids is None else _chosen(offered, line_ids)
     if new := {share.line.pk for share in chosen} - lines_asked_for(payment):
-        key = f"{payment.pk}:{payment.problems.filter(kind=Kind.REFUND_ASKED).count()}"
-        report_problem(payment.order, Kind.REFUND_ASKED, key, reason, payment).lines.set(new)
+        request = payment.refund_requests.create()
+        request.lines.set(new)
+        refund_asked.send(RefundRequest, request=request, reason=reason)
+
+
+@transaction.atomic
+def decline(request: RefundRequest) -> None:
+    still_open = refund_requests.open_for(_lock(request.payment)).filter(pk=request.pk)
+    if not still_open.exists():
+        raise WrongState("This request has been decided already.")
+    refund_requests.close(still_open, "The staff declined the refund.")
 
 
 def refund(payment: Payment, cents: int, *, key: UUID, by: User) -> Refund:
@@ -78,8 +80,9 @@ def refund(payment: Payment, cents: int, *, key: UUID, by: User) -> Refund:
             left = shares.refundable_cents(payment)
             if not 0 < cents <= left:
                 raise BadInput.in_field("amount", f"At most {money(left)} can still be refunded.")
-            payment.refunds.create(pk=key, amount_cents=cents, by=by)
-            _answer(_open_requests(payment), f"We are refunding {money(cents)}.")
+            made = payment.refunds.create(pk=key, amount_cents=cents, by=by)
+            refund_moved.send(Refund, refund=made)
+            refund_requests.close(payment.refund_requests.all())
             _look_soon(payment)
     return _sent(payment, key)
 
@@ -90,10 +93,8 @@ def refund_lines(payment: Payment, line_ids: Collection[int], *, key: UUID, by: 
         payment = _lock(payment)
         if not Refund.objects.filter(pk=key).exists():
             chosen = _chosen(shares.refundable(payment), line_ids)
-            for request in _open_requests(payment):
-                if not request.lines.exclude(pk__in=line_ids).exists():
-                    _answer(payment.problems.filter(pk=request.pk), "The staff agreed to a refund.")
             returns.begin(payment, chosen, pk=key, by=by)
+            refund_requests.close_those_within(payment, line_ids)
             _look_soon(payment)
     return _sent(payment, key)
 
@@ -153,12 +154,5 @@ def accept(payment: Payment) -> None:
     loans.follow_order(payment.order)
 
 
-@transaction.atomic
 def close(problem: OrderProblem, answer: str) -> None:
-    """A member who asked for a refund is sent the answer."""
-    if OrderProblem.objects.filter(pk=problem.pk, closed_at=None).update(
-        closed_at=timezone.now(), answer=answer
-    ):
-        problem.refresh_from_db()
-        if problem.kind == Kind.REFUND_ASKED:
-            mail.about_answer(problem)
+    _answer(OrderProblem.objects.filter(pk=problem.pk, closed_at=None), answer)

@@ -12,10 +12,11 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from crosshoc_site.foundation.web.money import money
-from deck import credit, leasing, mail, shares
+from deck import credit, leasing, mail, refund_requests, shares
 from deck.gateways.base import Reversal, Reversals
 from deck.models import OrderProblem, OrderStatus, Payment, Refund
 from deck.problems import report_problem
+from deck.signals import refund_moved
 
 Kind, Origin, State = OrderProblem.Kind, Refund.Origin, Refund.State
 
@@ -26,6 +27,7 @@ def begin(payment: Payment, chosen: Sequence[shares.Share], **facts: Any) -> Ref
     state = State.WAITING if cents else State.SENT
     refund = payment.refunds.create(amount_cents=cents, state=state, **facts)
     refund.lines.set([share.line for share in chosen])
+    refund_moved.send(Refund, refund=refund)
     if not cents:
         settle(payment, is_refund=True)
     return refund
@@ -39,12 +41,16 @@ def follow(payment: Payment, reversals: Reversals) -> None:
     payment.lost_cents = reversals.cents(State.SENT, by_dispute=True)
     payment.dispute = reversals.dispute
     payment.save(update_fields=["refunded_cents", "refunding_cents", "lost_cents", "dispute"])
+    states_before = dict(payment.refunds.values_list("pk", "state"))
     for reversal in reversals.entries:
         found = _record(payment, reversal)
         if found and _left_of(payment) not in (0, left_before):
             _find_its_line(payment, found)
         if reversal.state == State.FAILED and not reversal.is_dispute:
             _report_failure(payment, reversal)
+    for refund in payment.refunds.all():
+        if refund.state != states_before.get(refund.pk):
+            refund_moved.send(Refund, refund=refund)
     for dispute_id, status in reversals.disputes:
         _report_dispute(payment, dispute_id, status)
     settle(payment, is_refund=payment.refunded_cents > refunded_before)
@@ -119,7 +125,8 @@ def settle(payment: Payment, *, is_refund: bool = False) -> None:
     _set_revoked(payment, is_revoked=len(gone) == len(paid))
     if is_held_again:
         _review_again(payment)
-    _close_what_is_settled(payment, [share.line.pk for share in gone])
+    if gone:
+        _close_what_is_settled(payment, [share.line.pk for share in gone])
     if is_refund:
         mail.about_refund(payment, ended, given)
     if running := [lease for lease in restored if lease.status in ("active", "scheduled")]:
@@ -155,8 +162,7 @@ def _review_again(payment: Payment) -> None:
 
 
 def _close_what_is_settled(payment: Payment, gone: list[int]) -> None:
-    kinds = [Kind.REFUND_ASKED, Kind.MISMATCH, Kind.PART_RETURNED]
-    for problem in payment.problems.filter(kind__in=kinds, closed_at=None) if gone else []:
-        asked = {line.pk for line in problem.lines.all()}
-        if payment.revoked_at or (asked and asked <= set(gone)):
-            payment.problems.filter(pk=problem.pk).update(closed_at=timezone.now())
+    refund_requests.close_those_within(payment, gone)
+    if payment.revoked_at:
+        kinds = [Kind.MISMATCH, Kind.PART_RETURNED]
+        payment.problems.filter(kind__in=kinds, closed_at=None).update(closed_at=timezone.now())

@@ -20,6 +20,7 @@ from deck.models import Order, OrderProblem, OrderStatus, ProcessedEvent, Refund
 from deck.models.orders import PAYABLE, RENEWING, SUBSCRIBED, UNFINISHED
 from deck.models.payments import UNDER_WAY
 from deck.problems import report_problem
+from deck.signals import refund_moved
 from deck.stock import loans
 
 SOON, AN_HOUR, A_DAY = timedelta(minutes=5), timedelta(hours=1), timedelta(days=1)
@@ -182,6 +183,8 @@ def _send(order: Order, refund: Refund) -> None:
         raise
     except Declined as refusal:
         if this_attempt.update(state=Refund.State.REFUSED):
+            refund.refresh_from_db()
+            refund_moved.send(Refund, refund=refund)
             details = f"Stripe refused a refund: {refusal.__cause__}"
             report_problem(
                 order, OrderProblem.Kind.REFUND_FAILED, str(refund.pk), details, refund.payment

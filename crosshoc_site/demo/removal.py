@@ -7,6 +7,7 @@ from catalog import services as catalog
 from catalog.models import Developer, Game, Platform, Status, Wish
 from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.support.models import Thread
 from deck import credit
 from deck.leasing import recount_leases
 from deck.models import CreditEntry, Lease, Loan, Order, Payment, Provider
@@ -25,6 +26,7 @@ def remove_demo() -> dict[str, int]:
     """Return how many of each kind went."""
     sample_ids = list(Game.objects.filter(is_sample=True).locked().values_list("pk", flat=True))
     removed = {
+        "sample conversations": _delete(Thread.objects.filter(user__is_sample=True)),
         "test leases": _remove_test_orders(),
         "sample reviews": _remove_reviews(),
         "sample games": _remove_games(),

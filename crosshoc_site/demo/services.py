@@ -14,6 +14,7 @@ from crosshoc_site.demo.models import WITHOUT_PASSWORD, DemoState
 from crosshoc_site.demo.samples import create_samples, free_username
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database.bulk import update_objects
+from crosshoc_site.support.samples import create_threads
 from deck.samples import create_prices, create_stock_and_orders
 from reviews.models import Review
 
@@ -38,6 +39,7 @@ def prepare() -> list[Login]:
     create_club(owner=staff, member=member)
     create_prices()
     create_stock_and_orders(member, staff)
+    create_threads(member, staff)
     return logins
 
 

@@ -38,6 +38,8 @@ KEPT = {
     *("competition.PlayerStats", "competition.RatedResult", "competition.SeasonEntry"),
     *("rewards.Trophy", "catalog.ImportJob", "admin.LogEntry", "clubs.Club", "clubs.Guild"),
     "clubs.PastMembership",
+    # Answers that they wrote as staff. Their own messages go with their threads.
+    "support.Message",
 }
 
 

@@ -1,1 +1,1 @@
-"""The help page, the shop's policies, and members' feedback."""
+"""The help page, the shop's policies, conversations with staff, and a customer's page."""

@@ -1,3 +1,13 @@
-from deck.admin import codes, credit, downloads, offers, orders, payments, problems, units
+from deck.admin import codes, credit, downloads, leases, offers, orders, payments, problems, units
 
-__all__ = ["codes", "credit", "downloads", "offers", "orders", "payments", "problems", "units"]
+__all__ = [
+    "codes",
+    "credit",
+    "downloads",
+    "leases",
+    "offers",
+    "orders",
+    "payments",
+    "problems",
+    "units",
+]

@@ -6,14 +6,13 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.admin.mixins import ReadOnly, admin_page
 from crosshoc_site.foundation.web.money import in_cents, money, validate_amount
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck import credit
-from deck.admin.shared import csv_export, in_money
+from deck.admin.shared import back_or, csv_export, customer, in_money
 from deck.models import CreditEntry
 
 
@@ -43,6 +42,14 @@ class GrantForm(forms.Form):
         return cents
 
 
+def _member_named_in(request: HttpRequest) -> User | None:
+    """By id, which keeps usernames out of addresses and logs."""
+    try:
+        return User.objects.filter(pk=int(request.GET.get("user", ""))).first()
+    except ValueError:
+        return None
+
+
 @admin.register(CreditEntry)
 class CreditAdmin(ReadOnly, admin.ModelAdmin[CreditEntry]):
     actions = [
@@ -53,7 +60,7 @@ class CreditAdmin(ReadOnly, admin.ModelAdmin[CreditEntry]):
     ]
     readonly_fields: ClassVar[Any] = [
         "created_at",
-        "user",
+        customer("user"),
         in_money("cents", "amount"),
         in_money("balance_cents", "balance"),
         "note",
@@ -69,7 +76,7 @@ class CreditAdmin(ReadOnly, admin.ModelAdmin[CreditEntry]):
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        form = GrantForm(request.POST or None)
+        form = GrantForm(request.POST or None, initial={"member": _member_named_in(request)})
         if form.is_valid():
             chosen, by = form.cleaned_data, cast(User, request.user)
             try:
@@ -84,7 +91,7 @@ class CreditAdmin(ReadOnly, admin.ModelAdmin[CreditEntry]):
                 form.add_error("amount", refusal.message)
             else:
                 self.message_user(request, f"{entry.user} now has {money(entry.balance_cents)}.")
-                return redirect("admin:deck_creditentry_changelist")
+                return back_or(request, "admin:deck_creditentry_changelist")
         return admin_page(
             request,
             "admin/deck/grant.html",

@@ -12,10 +12,11 @@ from crosshoc_site.foundation.admin.mixins import ReadOnly, admin_page
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck import checkout, figures, settlement
 from deck.admin.payments import paid, settle_link
-from deck.admin.shared import csv_export, in_money, link_to
-from deck.models import DefaultAccess, Lease, Order, OrderLine, OrderProblem, Payment
+from deck.admin.shared import csv_export, customer, in_money
+from deck.models import DefaultAccess, Order, OrderLine, OrderProblem, Payment
 
 total, by_credit = in_money("total_cents", "total"), in_money("credit_cents", "by credit")
+member = customer("user")
 
 
 class LineInline(ReadOnly, admin.TabularInline[OrderLine, Order]):
@@ -63,7 +64,7 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin[Order]):
     date_hierarchy = "created_at"
     view_on_site = False
     inlines = [LineInline, PaymentInline, ConcernInline]
-    list_display = ["__str__", "user", "titles", "status", "renewal", total, "created_at"]
+    list_display = ["__str__", member, "titles", "status", "renewal", total, "created_at"]
     list_filter = [
         "status",
         "renewal",
@@ -80,7 +81,7 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin[Order]):
         "subscription_id",
     ]
     readonly_fields: ClassVar[Any] = [
-        "user",
+        member,
         "status",
         total,
         by_credit,
@@ -145,35 +146,6 @@ class OrderAdmin(ReadOnly, admin.ModelAdmin[Order]):
                 self.message_user(request, f"Stopped at {order}: {refusal.message}", "error")
                 return
         self.message_user(request, f"{outcome}: {len(orders):,}.")
-
-
-@admin.register(Lease)
-class LeaseAdmin(ReadOnly, admin.ModelAdmin[Lease]):
-    actions = [
-        csv_export(
-            {"lease": "pk", "member": "user.username", "game": "line.title", "status": "status"}
-            | {"copies": "line.copies", "starts": "starts_at", "ends": "ends_at"}
-            | {"price": "line.total_cents", "payment": "payment.reference"}
-            | {"real money": "line.order.is_live"}
-        )
-    ]
-    readonly_fields: ClassVar[Any] = [
-        "user",
-        "game",
-        "status",
-        "starts_at",
-        "ends_at",
-        "usable_until",
-        "order",
-    ]
-    fields = readonly_fields
-    list_display = ["line", "user", "status", "starts_at", "ends_at", "order"]
-    list_filter = ["is_suspended", "is_revoked", "line__order__renewal"]
-    list_select_related = ["user", "line__order", "payment"]
-    search_fields = ["user__username", "line__title"]
-
-    def order(self, lease: Lease) -> str:
-        return link_to(lease.line.order)
 
 
 @admin.register(DefaultAccess)

@@ -3,21 +3,20 @@ from typing import Any, ClassVar
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from crosshoc_site.foundation.admin.mixins import ReadOnly, admin_page
 from crosshoc_site.foundation.web.refusals import Refusal
 from deck.admin import refunding
-from deck.admin.shared import csv_export, in_money, link_to
+from deck.admin.shared import back_or, csv_export, customer, in_money, link_to
 from deck.models import Payment, Refund
-from deck.money import amount
 
 
 @admin.display(description="paid", ordering="amount_cents")
 def paid(payment: Payment) -> str:
-    return amount(payment.amount_cents or 0, payment.currency)
+    return payment.shown_amount if payment.pk else ""
 
 
 @admin.display(description="")
@@ -61,7 +60,7 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
     inlines = [RefundInline]
     list_display = [
         "number",
-        "member",
+        customer("order.user"),
         paid,
         in_money("refunded_cents", "refunded"),
         "dispute",
@@ -80,7 +79,7 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
     ]
     readonly_fields: ClassVar[Any] = [
         "its_order",
-        "member",
+        customer("order.user"),
         paid,
         in_money("refunded_cents", "refunded"),
         in_money("refunding_cents", "on its way back"),
@@ -101,8 +100,8 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
             *super().get_urls(),
         ]
 
-    def member(self, payment: Payment) -> str:
-        return str(payment.order.user)
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup == "order__user" or super().lookup_allowed(lookup, value, request)
 
     @admin.display(description="order")
     def its_order(self, payment: Payment) -> str:
@@ -119,7 +118,7 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
                 if outcome := refunding.decide(request, payment, form):
                     self.log_change(request, payment, outcome[0])
                     self.message_user(request, *outcome)
-                    return redirect("admin:deck_payment_change", payment.pk)
+                    return back_or(request, "admin:deck_payment_change", payment.pk)
             except Refusal as refusal:
                 problem = refusal.message
         context = refunding.context_for(payment, form) | {"paid": paid(payment), "problem": problem}

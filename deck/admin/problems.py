@@ -9,8 +9,10 @@ from django.utils.html import format_html
 from crosshoc_site.foundation.admin.mixins import Titled, Waiting
 from deck import refunds
 from deck.admin.payments import settle_link
-from deck.admin.shared import link_to
+from deck.admin.shared import customer, link_to
 from deck.models import OrderProblem
+
+member = customer("order.user")
 
 
 class ClosingForm(forms.ModelForm[OrderProblem]):
@@ -29,23 +31,23 @@ class OrderProblemAdmin(Titled, admin.ModelAdmin[OrderProblem]):
     waiting = [Waiting("Orders to review", closed_at=None)]
     form = ClosingForm
     list_title = "Orders that need review"
-    list_display = ["kind", "member", "its_order", "what_happened", "created_at", "money"]
+    list_display = ["kind", member, "its_order", "what_happened", "created_at", "money"]
     list_filter = ["kind"]
     list_select_related = ["order__user", "payment"]
-    readonly_fields: ClassVar[Any] = ["kind", "member", "its_order", "what_happened", "money"]
+    readonly_fields: ClassVar[Any] = ["kind", member, "its_order", "what_happened", "money"]
     fieldsets = [
         (None, {"fields": readonly_fields}),
         (
             "Close it without a refund",
             {
                 "fields": ["answer"],
-                "description": "Saving closes it. Whoever asked for a refund is sent the answer.",
+                "description": "Saving closes it. Only staff see the answer.",
             },
         ),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[OrderProblem]:
-        return super().get_queryset(request).filter(closed_at=None).prefetch_related("lines")
+        return super().get_queryset(request).filter(closed_at=None)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -60,16 +62,12 @@ class OrderProblemAdmin(Titled, admin.ModelAdmin[OrderProblem]):
             request, context | {"show_save_and_continue": False}, *args, **kwargs
         )
 
-    def member(self, problem: OrderProblem) -> str:
-        return str(problem.order.user)
-
     @admin.display(description="order")
     def its_order(self, problem: OrderProblem) -> str:
         return link_to(problem.order)
 
     def what_happened(self, problem: OrderProblem) -> str:
-        about = format_html("<b>{}:</b> ", titles) if (titles := problem.titles) else ""
-        return format_html('<div class="review-text">{}{}</div>', about, problem.details)
+        return format_html('<div class="review-text">{}</div>', problem.details)
 
     @admin.display(description="payment")
     def money(self, problem: OrderProblem) -> str:

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.money import in_cents, in_units, money, validate_amount
 from crosshoc_site.foundation.web.refusals import BadInput
-from deck import refunds, shares
+from deck import refund_requests, refunds, shares
 from deck.models import Payment, Refund
 
 Outcome = tuple[str, int]
@@ -50,7 +50,7 @@ class RefundForm(forms.Form):
 
 def context_for(payment: Payment, form: RefundForm) -> dict[str, Any]:
     offers = {share.line.pk: share for share in shares.refundable(payment)}
-    ticked = form["lines"].value() or [str(pk) for pk in refunds.lines_asked_for(payment)]
+    ticked = form["lines"].value() or list(map(str, refund_requests.lines_asked_for(payment)))
     return {
         "title": f"Refund {payment.number}",
         "payment": payment,
@@ -62,6 +62,7 @@ def context_for(payment: Payment, form: RefundForm) -> dict[str, Any]:
             (line, state, offers.get(line.pk), str(line.pk) in ticked)
             for line, state in refunds.states_of_lines(payment.order, payment)
         ],
+        "requests": refund_requests.open_for(payment),
         "unplaced": refunds.unplaced(payment),
     }
 

@@ -6,11 +6,13 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
 from crosshoc_site.foundation.files.spreadsheets import download, write_csv
+from crosshoc_site.foundation.web.http import local_address
 from crosshoc_site.foundation.web.money import in_units, money
 from crosshoc_site.foundation.web.schemas import iso_time
 
@@ -27,6 +29,22 @@ def in_money(name: str, description: str) -> Callable[[Any], str]:
 def link_to(row: Model, label: str = "") -> str:
     address = reverse(f"admin:deck_{row._meta.model_name}_change", args=[row.pk])
     return format_html('<a href="{}">{}</a>', address, label or row)
+
+
+def customer(way: str) -> Callable[[Any], str]:
+    """A column or field that links to the customer's page. `way` leads there, as "order.user"."""
+
+    @admin.display(ordering=f"{way.replace('.', '__')}__username")
+    def member(row: Any) -> str:
+        user = attrgetter(way)(row)
+        return format_html('<a href="{}">{}</a>', reverse("customer", args=[user.pk]), user)
+
+    return member
+
+
+def back_or(request: HttpRequest, name: str, *args: object) -> HttpResponse:
+    """To the page that the staff came from, such as a customer's, or else to the named one."""
+    return redirect(local_address(request.GET.get("back"), reverse(name, args=args)))
 
 
 def csv_export(columns: Mapping[str, str]) -> Callable[..., Any]:

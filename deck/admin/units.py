@@ -16,16 +16,10 @@ from django.utils.timesince import timesince
 from crosshoc_site.foundation.admin.mixins import ReadOnly, Titled, Waiting, admin_page
 from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
 from crosshoc_site.foundation.web.refusals import BadInput, Refusal
-from deck.admin.shared import link_to
+from deck.admin.shared import customer, link_to
 from deck.models import Loan, Offer, Unit
 from deck.models.stock import OVERDUE_AFTER
 from deck.stock import encryption, loans, units
-
-
-def _name(unit: Unit) -> str:
-    """A copy's label is no secret, and is how staff find it."""
-    is_copy = unit.offer.kind == Offer.Kind.COPY
-    return (is_copy and unit.text) or f"{unit.offer.kind.capitalize()} {unit.pk}"
 
 
 def _loan_of(unit: Unit) -> Loan | None:
@@ -97,7 +91,7 @@ class UnitAdmin(FindsCopies, ReadOnly, admin.ModelAdmin[Unit]):
     search_fields = ["offer__game__title"]
 
     def unit(self, unit: Unit) -> str:
-        return _name(unit)
+        return unit.label
 
     def state(self, unit: Unit) -> str:
         if loan := _loan_of(unit):
@@ -159,7 +153,7 @@ class LoanAdmin(FindsCopies, Titled, ReadOnly, admin.ModelAdmin[Loan]):
     actions = ["reclaim"]
     way_to_unit = "unit__"
     list_title = "Units that are out"
-    list_display = ["its_unit", "status", "offer", "owner", "seat", "seen_by"]
+    list_display = ["its_unit", "status", "offer", customer("owner"), "seat", "seen_by"]
     list_display_links = None
     list_filter = [LoanState, "offer__kind"]
     list_select_related = ["offer__game", "owner", "shown_to", "unit__offer"]
@@ -169,7 +163,7 @@ class LoanAdmin(FindsCopies, Titled, ReadOnly, admin.ModelAdmin[Loan]):
     @admin.display(description="unit")
     def its_unit(self, loan: Loan) -> str:
         if loan.unit:
-            return link_to(loan.unit, _name(loan.unit))
+            return link_to(loan.unit, loan.unit.label)
         address = reverse("admin:deck_offer_change", args=[loan.offer_id])
         return format_html('<a href="{}">None yet: add one</a>', address)
 

@@ -3,7 +3,7 @@ from deck.models.codes import DiscountCode
 from deck.models.credit import CreditEntry
 from deck.models.leases import DefaultAccess, Lease, LeaseSeat
 from deck.models.orders import Order, OrderLine, OrderProblem, OrderStatus, Provider, Renewal
-from deck.models.payments import Dispute, Payment, Refund
+from deck.models.payments import Dispute, Payment, Refund, RefundRequest
 from deck.models.records import ProcessedEvent, StripeCustomer, TrialSession
 from deck.models.stock import Download, Hold, Loan, Offer, Unit
 
@@ -27,6 +27,7 @@ __all__ = [
     "ProcessedEvent",
     "Provider",
     "Refund",
+    "RefundRequest",
     "Renewal",
     "StripeCustomer",
     "TrialSession",

@@ -44,6 +44,8 @@ class Lease(models.Model):
     ends_at = models.DateTimeField()
     # Later than `ends_at` while a renewal is awaited, and earlier once the payment is revoked.
     usable_until = models.DateTimeField()
+    # Given by staff. `ends_at` includes them.
+    added_days = models.PositiveIntegerField(default=0)
     is_suspended = models.BooleanField("suspended", default=False)
     is_revoked = models.BooleanField("revoked", default=False)
     # When it was suspended or revoked. Should the payment turn out to stand, the member is owed

@@ -182,7 +182,6 @@ class OrderProblem(models.Model):
 
     class Kind(models.TextChoices):
         MISMATCH = "mismatch", "Payment differs from the order"
-        REFUND_ASKED = "asked", "Refund asked for"
         REFUND_FAILED = "failed", "Refund failed"
         DISPUTE = "dispute", "Dispute"
         PART_RETURNED = "part", "Part of a payment went back"
@@ -193,8 +192,6 @@ class OrderProblem(models.Model):
     # Tells this one from others of its kind, so that none is raised twice.
     key = models.CharField(max_length=300)
     details = models.TextField()
-    # Those that a refund is asked for.
-    lines = models.ManyToManyField(OrderLine, related_name="+")
     created_at = models.DateTimeField("raised", default=timezone.now)
     closed_at = models.DateTimeField("closed", null=True)
     answer = models.TextField(blank=True)
@@ -209,7 +206,3 @@ class OrderProblem(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()}: {self.order}"
-
-    @property
-    def titles(self) -> str:
-        return ", ".join(line.title for line in self.lines.all())

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from deck.models.orders import Order, OrderLine
+from deck.money import amount
 
 
 class Dispute(models.TextChoices):
@@ -47,6 +48,11 @@ class Payment(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("receipt", args=[self.order_id, self.pk])
+
+    @property
+    def shown_amount(self) -> str:
+        """A payment that is held can be in another currency than the shop's."""
+        return amount(self.amount_cents, self.currency)
 
     @property
     def net_cents(self) -> int:
@@ -96,3 +102,22 @@ class Refund(models.Model):
 
 
 UNDER_WAY = [Refund.State.WAITING, Refund.State.PENDING]
+
+
+class RefundRequest(models.Model):
+    """The games that a member wants refunded. What is said about it is in a support thread."""
+
+    payment = models.ForeignKey(Payment, models.CASCADE, related_name="refund_requests")
+    lines = models.ManyToManyField(OrderLine, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Request for a refund of {self.payment}"
+
+    @property
+    def titles(self) -> str:
+        return ", ".join(line.title for line in self.lines.all())

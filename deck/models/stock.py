@@ -101,6 +101,12 @@ class Unit(models.Model):
         """None if it was encrypted under a secret key that the site no longer has."""
         return encryption.decrypt(self.ciphertext)
 
+    @property
+    def label(self) -> str:
+        """For lists, which show no key. A copy's text is no secret, and is how staff find it."""
+        is_copy = self.offer.kind == Offer.Kind.COPY
+        return (is_copy and self.text) or f"{self.offer.kind.capitalize()} {self.pk}"
+
     def set_text(self, text: str) -> Self:
         cipher = encryption.current()
         self.ciphertext, self.encrypted_with = cipher.encrypt(text), cipher.name

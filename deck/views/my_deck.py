@@ -107,10 +107,18 @@ def leased_game(request: MemberRequest, game_id: int) -> HttpResponse:
             )
             for seat in seats
         ],
+        "help_url": _help_url(holdings),
         "copies": access.copies_of(user, game),
         "held": [(seat, access.later_start_of(seat)) for seat in held],
     }
     return render(request, "deck/leased_game.html", context)
+
+
+def _help_url(holdings: list[Holding]) -> str:
+    """A friend in a seat has no order to write about."""
+    if own := next((each for each in holdings if each.status != "ended"), None):
+        return f"{reverse('write_about_order', args=[own.order.pk])}?line={own.line.pk}"
+    return f"{reverse('feedback')}?topic=lease"
 
 
 def _seats_url(game_id: int) -> str:

@@ -19,8 +19,8 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.forms import posted
 from crosshoc_site.foundation.web.http import see_other
 from crosshoc_site.foundation.web.refusals import Refusal, WrongState
-from deck import checkout, credit, refunds, shares, stopping
-from deck.models import Lease, Order, OrderProblem, OrderStatus, Payment, Renewal, StripeCustomer
+from deck import checkout, credit, refund_requests, refunds, shares, stopping
+from deck.models import Lease, Order, OrderStatus, Payment, Renewal, StripeCustomer
 from deck.views.redirects import leave_for
 from deck.views.refusals import explain
 
@@ -45,11 +45,10 @@ class RefundRequestForm(forms.Form):
 
 
 def _refund_section(payment: Payment, form: RefundRequestForm) -> dict[str, Any]:
-    asked, ticked = refunds.lines_asked_for(payment), form["lines"].value() or []
+    asked, ticked = refund_requests.lines_asked_for(payment), form["lines"].value() or []
     return {
         "payment": payment,
         "form": form,
-        "requests": payment.problems.filter(kind=OrderProblem.Kind.REFUND_ASKED),
         "offers": [
             (share, str(share.line.pk) in ticked)
             for share in shares.refundable(payment)
@@ -118,7 +117,7 @@ def receipt(request: MemberRequest, order_id: UUID, payment_id: int) -> HttpResp
         except Refusal as refusal:
             return explain(request, refusal, request.path)
         messages.success(request, "Your request has reached the staff.")
-        return see_other(request.path)
+        return see_other(f"{request.path}#conversations")
     leases = {lease.line_id: lease for lease in payment.leases.all()}
     context = {
         **_refund_section(payment, form),

@@ -8,6 +8,8 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 
 from crosshoc_site.foundation.accounts import addresses, admin_history, notices, revoking
 from crosshoc_site.foundation.accounts.models import User
@@ -50,13 +52,24 @@ class AuthenticatorAdmin(ReadOnly, admin.ModelAdmin[Authenticator]):
 
 @admin.register(User)
 class UserAdmin(EditingAdmin[User], auth_admin.UserAdmin[User]):
-    list_display = ["username", "email", "is_staff", "is_active", "is_sample", "date_joined"]
+    list_display = [
+        "username",
+        "customer",
+        "email",
+        "is_staff",
+        "is_active",
+        "is_sample",
+        "date_joined",
+    ]
     list_filter = ["is_staff", "is_active", "is_banned", "is_sample", "groups"]
     fieldsets = [*(auth_admin.UserAdmin.fieldsets or ()), ("Neo Crush", {"fields": ["is_banned"]})]
     actions = ["make_curators"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).filter(is_guest=False)
+
+    def customer(self, user: User) -> str:
+        return format_html('<a href="{}">Overview</a>', reverse("customer", args=[user.pk]))
 
     @admin.action(description="Make curators", permissions=["change"])
     def make_curators(self, request: HttpRequest, users: QuerySet[User]) -> None:

@@ -121,3 +121,9 @@ def forget_mail_to(addresses: Iterable[str]) -> None:
     for queued in DBTaskResult.objects.exclude(status=TaskResultStatus.RUNNING).iterator():
         if (mail := mail_in(queued)) and theirs & {address.lower() for address in mail["to"]}:
             queued.delete()
+
+
+def forget_mail_about(reference: str) -> None:
+    """Those whose `References` header is this. A mail that is being sent just now is left."""
+    about_it = DBTaskResult.objects.filter(args_kwargs__args__0__headers__References=reference)
+    about_it.exclude(status=TaskResultStatus.RUNNING).delete()

@@ -11,6 +11,7 @@ class Subject(models.TextChoices):
     CLUB = "club", "Your clubs, guilds and mentoring"
     BROADCAST = "broadcast", "Your clubs' broadcasts"
     LEASE = "lease", "Your leases, seats and places in a queue"
+    ANSWER = "answer", "Answers from the staff"
     CHECK_IN_MAIL = "check-in mail", "Also a mail when check-in opens"
 
 

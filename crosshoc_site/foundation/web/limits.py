@@ -110,6 +110,8 @@ NEW_GUESTS = Limit("guests from one address", 120, minutes=10)
 REVIEWS = Limit("reviews", 20, minutes=10)
 REPORTS = Limit("reports", 30, minutes=10)
 FEEDBACK = Limit("messages to the staff", 10, minutes=10)
+# For the whole site. Past it, messages still reach the inbox.
+STAFF_MAILS = Limit("mails to the staff", 60, minutes=60)
 WRONG_CODES = Limit("wrong discount codes", 20, minutes=10)
 EXPORTS = Limit("downloads", 5, minutes=10)
 
