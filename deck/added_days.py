@@ -13,13 +13,12 @@ from crosshoc_site.foundation.web.refusals import WrongState
 from deck import leasing, mail, shares
 from deck.locks import lock_order
 from deck.models import Lease, ProcessedEvent
-from deck.models.payments import UNDER_WAY
 from deck.signals import days_added
 
 OBSTACLES = {
     "ended": "It has ended, and its keys and seats may be somebody else's by now. Grant store "
     "credit for a new lease instead.",
-    "suspended": "Its payment is disputed. If the shop wins, the days lost come back by themselves.",
+    "suspended": "Its payment is disputed. If the shop wins, the days lost are given back.",
     # The renewal's term starts where this one ends, so it would not be clear what is given.
     "grace": "Its renewal is due and not paid yet. Add the days to the new term, once it is.",
 }
@@ -28,7 +27,7 @@ OBSTACLES = {
 def obstacle_for(lease: Lease) -> str:
     if words := OBSTACLES.get(lease.status):
         return words
-    if lease.line_id in shares.lines_of_refunds(lease.payment, UNDER_WAY):
+    if lease.line_id not in {share.line.pk for share in shares.refundable(lease.payment)}:
         return "Its refund is on its way, and will end it."
     return ""
 

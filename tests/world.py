@@ -16,8 +16,8 @@ from crosshoc_site.foundation.accounts.forms import ProfileForm
 from crosshoc_site.foundation.accounts.services import update_profile
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
-from crosshoc_site.support.models import Feedback
-from deck import access, checkout, credit, settlement
+from crosshoc_site.support import threads
+from deck import access, checkout, credit, refunds, settlement
 from deck.gateways import trial
 from deck.models import DiscountCode
 from deck.stock import holds
@@ -86,7 +86,10 @@ def _store(w):
     w.friends_review = reviews.write_review(w.friend, w.game.pk, 5, MARKUP)[0]
     reviews.set_vote(w.member, w.friends_review.pk, is_helpful=True)
     reviews.report_review(w.friend, w.review.pk, "spam", MARKUP)
-    Feedback.objects.create(user=w.member, email=w.member.email, message=MARKUP)
+    threads.begin(MARKUP, user=w.member, email=w.member.email)
+    refunds.ask_for_refund(w.renewing.payments.get(), MARKUP)
+    w.thread = threads.begin(MARKUP, user=w.member, order=w.lease.line.order)
+    threads.answer(w.thread, MARKUP, "send", by=w.staff, latest=w.thread.messages.get().pk)
     w.job = jobs.upload(f"{MARKUP}.csv", b"title,year\n<xss>,<xss>\n", w.staff)
     jobs.run.call(w.job.pk)
 

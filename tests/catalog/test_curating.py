@@ -25,7 +25,7 @@ def act(client, action, games, query="", **fields):
 def test_a_curator_has_the_catalog_and_nothing_of_payments_or_accounts(curator_client, member):
     game = buy(member, make_game()).game
     allowed = ["catalog/game", "catalog/importjob/add", "catalog/possibleduplicate", "catalog/tag"]
-    allowed += ["reviews/queuedreview", "support/feedback", f"catalog/game/{game.pk}/change"]
+    allowed += ["reviews/queuedreview", "support/thread", f"catalog/game/{game.pk}/change"]
     assert {curator_client.get(f"/admin/{path}/").status_code for path in allowed} == {200}
     refused = [
         "deck/order",

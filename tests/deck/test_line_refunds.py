@@ -180,7 +180,7 @@ def test_through_the_api(payment, api, staff, friend):
         (3, "refunded"),
         (4, "asked"),
     ]
-    assert OrderProblem.objects.get().closed_at is None
+    assert payment.refund_requests.get().closed_at is None
 
 
 def test_the_demos_order_has_a_game_in_each_state(member, staff, games, api):

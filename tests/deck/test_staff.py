@@ -5,7 +5,7 @@ from uuid import uuid4
 
 import pytest
 from django.db import IntegrityError, transaction
-from pytest_django.asserts import assertContains, assertNotContains
+from pytest_django.asserts import assertContains
 
 from deck import checkout, credit, figures, reconciling
 from deck.models import CreditEntry, Lease, Order, OrderProblem, Payment
@@ -69,28 +69,6 @@ def test_a_refund_that_stripe_does_not_confirm_goes_through_exactly_once(
         == [1000]
     )
     assert Order.objects.get().sync_at is None
-
-
-def test_a_member_asks_for_a_refund_and_hears_the_answer(
-    member_client, staff_client, payment, mailoutbox
-):
-    receipt = payment.get_absolute_url()
-    assertContains(member_client.get(receipt), "18 Nov 2026 to 18 Dec 2026")
-    for _ in range(2):
-        assertContains(
-            member_client.post(receipt, {"reason": "<i>Crashes"}, follow=True),
-            "The staff have your request",
-        )
-    assertContains(staff_client.get("/admin/"), "<b>1</b>Orders to review")
-    assertContains(staff_client.get(QUEUE), "&lt;i&gt;Crashes")
-    staff_client.post(
-        f"{QUEUE}{OrderProblem.objects.get().pk}/change/", {"answer": "It runs for us."}
-    )
-    assert "It runs for us." in mailoutbox[-1].body
-    assertContains(member_client.post(receipt, {"reason": "Still"}, follow=True), "It runs for us.")
-    decide(staff_client, payment, amount="24")
-    assertNotContains(staff_client.get(QUEUE), "Still")
-    assertNotContains(member_client.get(receipt), "Ask for a refund")
 
 
 def test_a_held_payment_is_accepted_once(stripe, staff_client, member, game, clock):

@@ -4,7 +4,6 @@ import pytest
 
 from catalog.models import Game, Genre, Platform, Status
 from crosshoc_site.foundation.web.edits import OUTDATED
-from crosshoc_site.support.models import Feedback
 from neocrush.solo.models import Preferences
 from reviews.services import write_review
 from tests.factories import make_game, picture_file
@@ -67,16 +66,18 @@ def test_rows_that_were_added_removed_and_typed_all_survive(game, curator_client
 
 
 def test_an_old_list_keeps_its_rows_though_they_have_moved(staff_client):
-    address = "/admin/support/feedback/?is_handled__exact=0"
-    Feedback.objects.bulk_create(Feedback(message=text) for text in "abc")
+    address = "/admin/catalog/genre/?o=2"
     old = edit_form(staff_client.get(address)) | {"_save": ""}
     theirs, mine = (int(old[f"form-{row}-id"][0]) for row in (0, 1))
-    assert staff_client.post(address, old | {"form-0-is_handled": "on"}).status_code == 302
+    assert staff_client.post(address, old | {"form-0-price": "97"}).status_code == 302
 
-    answer = staff_client.post(address, old | {"form-1-is_handled": "on"})
-    assert "Handled: now ticked." in answer.text
+    answer = staff_client.post(address, old | {"form-1-price": "98"})
+    assert "now “97”" in answer.text
     assert staff_client.post(address, edit_form(answer) | {"_save": ""}).status_code == 302
-    assert {each.pk for each in Feedback.objects.filter(is_handled=True)} == {theirs, mine}
+    assert dict(Genre.objects.filter(price__gt=96).values_list("pk", "price")) == {
+        theirs: 97,
+        mine: 98,
+    }
 
 
 def test_an_empty_review_form_does_not_wipe_the_review_written_since(game, member, member_client):

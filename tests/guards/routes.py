@@ -33,7 +33,7 @@ def each(method, start, ends, who):
 STORE = {
     **each("GET", "/", "_ search/suggestions?q=qu cart support terms feedback healthz", ANYONE),
     **each("GET", "/", "filters robots.txt sitemap.xml sitemap-pages.xml", ANYONE),
-    **each("GET", "/", "for-you deck deck/orders dashboard notifications", MEMBERS),
+    **each("GET", "/", "for-you deck deck/orders dashboard notifications messages", MEMBERS),
     **each("GET", GAME, "_ / /{w.game.slug} /{w.game.slug}/reviews", ANYONE),
     "GET {w.member.avatar.url}": ANYONE,
     "GET /metrics": NOBODY,
@@ -52,9 +52,13 @@ STORE = {
     "GET /seat/{w.seat.token}": ANYONE,
     "POST /seat/{w.seat.token}": MEMBERS - OWN,
     "POST /deck/cards": MEMBERS,
-    **each("GET", ORDER, "_ /receipts/{w.lease.payment_id} /return /cancelled", OWN),
+    **each("GET", ORDER, "_ /receipts/{w.lease.payment_id} /return /cancelled /write", OWN),
     **each("POST", RENEWING, "/stop-renewing /resume", OWN),
     f"GET {UNPAID}/test-checkout": OWN,
+    f"POST {ORDER}/write message=Help": OWN,
+    "POST /feedback topic=idea&message=Kites": ANYONE,
+    "GET /messages/{w.thread.pk}": OWN,
+    "POST /messages/{w.thread.pk} message=Thanks": OWN,
     "POST /stripe/webhook": NOBODY,
     "POST /reviews/write/{w.game.pk} rating=5": MEMBERS,
     "GET /reviews/{w.review.pk}/delete": OWN,
@@ -193,13 +197,18 @@ ADMIN_PAGES = {
     "GET /admin/catalog/importjob/{w.job.pk}/undo/": CURATORS,
     "GET /admin/accounts/user/{w.member.pk}/password/": STAFF,
     "GET /admin/deck/payment/{w.lease.payment_id}/refund/": STAFF,
+    "GET /admin/deck/lease/{w.lease.pk}/add-days/": STAFF,
+    "GET /admin/customers/{w.member.pk}/": STAFF,
+    "GET /admin/support/thread/{w.thread.pk}/change/": STAFF,
+    # It only leads on to the list of conversations.
+    "GET /admin/support/feedback/": ANYONE,
     "GET /admin/deck/order/figures/": STAFF,
     "GET /admin/deck/offer/import/": STAFF,
     "POST /admin/deck/download/{w.download.pk}/0/": STAFF,
 }
 # Who may open a model's list. Nobody else may open its other pages.
 _CURATED = """catalog.game catalog.genre catalog.platform catalog.developer catalog.tag
-catalog.importjob catalog.possibleduplicate reviews.review reviews.queuedreview support.feedback"""
+catalog.importjob catalog.possibleduplicate reviews.review reviews.queuedreview support.thread"""
 _FOR_STAFF = """auth.group accounts.user mfa.authenticator support.policy deck.payment
 deck.creditentry deck.order deck.lease deck.defaultaccess clubs.club chat.message chat.silence
 competition.season tournaments.tournament solo.level events.event matches.seat

@@ -30,6 +30,7 @@ CLUB_FORMS_THAT_ADD |= {"new_goal", "new_championship", "new_guild", "new_guild_
 NO_EDITS = {"account_login", "account_signup", "account_reauthenticate", "mfa_reauthenticate"}
 NO_EDITS |= {"account_email", "account_change_password", "account_reset_password", "export_account"}
 NO_EDITS |= {"delete_account", "feedback", "lease", "receipt", "report_review"}
+NO_EDITS |= {"thread", "write_about_order"}
 NO_EDITS |= {f"neocrush:new_{each}" for each in ("game", "level", "tournament", "club")}
 NO_EDITS |= {
     f"neocrush:{each}" for each in ("report_level", "invite_to_guild", *CLUB_FORMS_THAT_ADD)
@@ -40,7 +41,6 @@ MEMBERS_CHANGES |= {"username": "later", "volume": "15", "turn": "on"}
 CHANGES = {"title": "Later", "name": "Later", "first_name": "Later", "access_instructions": "Later"}
 CHANGES |= {"platform": "Later", "most_uses": "7"}
 CHANGES |= {"champion_credit_cents": "7", "until_0": "2030-01-01"}
-BOXES = {"support.feedback": "is_handled"}
 
 
 def saves(client, address, fields):
@@ -83,7 +83,7 @@ def test_no_old_form_of_the_admin_undoes_a_later_change(world):
         address = admin_pages(model)[2]
         fields = edit_form(staff.get(address))
         assert fields, label
-        box = BOXES.get(label, "has_spoilers"), "on"
+        box = "has_spoilers", "on"
         change = next((each for each in CHANGES.items() if each[0] in fields), box)
         with undone():
             if label == "reviews.queuedreview":

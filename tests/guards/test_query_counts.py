@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from catalog import services as catalog
+from crosshoc_site.support import threads
 from reviews import services as reviews
 from tests.factories import Api, buy, make_game, make_user
 from tests.neocrush.clubs.conftest import client_of
@@ -21,6 +22,8 @@ QUERIES = {
     "/cart": 16,
     "/dashboard": 19,
     "/notifications": 10,
+    "/messages": 10,
+    "/messages/{w.thread.pk}": 11,
     "/neo-crush": 21,
     "/neo-crush/lobby": 20,
     "/neo-crush/leaderboards": 12,
@@ -37,7 +40,8 @@ def add_rows(world, names):
     member = client_of(world.member)
     for name in names:
         other, game = make_user(name), make_game(f"Quest {name}", ["RPG"], ["PC"], [name])
-        buy(world.member, game)
+        threads.begin(name, user=world.member, order=buy(world.member, game).line.order)
+        threads.reply(world.thread, name)
         member.post(f"/cart/{game.pk}", {"months": 1, "copies": 1})
         catalog.set_wish(world.member, game.pk, wished=True)
         reviews.write_review(world.member, game.pk, 7, name)

@@ -135,9 +135,20 @@ def test_a_curator_keeps_the_catalog_and_gains_no_orders(server):
         assert 'name="_save"' in form.text
         assert "Gave it a cover." in curator.get(links_on(form)["History"]).text
         assert "Too dark for me." in curator.get(sections["Moderation queue"]).text
-        assert "More puzzles, please." in curator.get(sections["Feedback"]).text
+        inbox = curator.get("/admin/support/feedback/").text
+        assert ("More puzzles, please." in inbox, "Refund of" in inbox) == (True, False)
         assert "Moss Lantern" in curator.get(sections["Leases"]).text
         assert curator.get(sections["Orders"]).status_code == 403
+
+
+def test_feedback_and_a_refund_request_are_conversations(server):
+    with browser_of(server, "ada") as ada, browser_of(server, "staff") as staff:
+        assert "More puzzles, please." in ada.get("/messages/1").text
+        assert "One copy too many." in ada.get("/messages/2").text
+        asked = links_on(staff.get("/admin/support/thread/?kind=undecided"))
+        page = staff.get(asked["Refund of Moss Lantern"]).text
+        assert ("One copy too many." in page, "decline the refund" in page) == (True, True)
+        assert "0 orders to review" in staff.get("/admin/deck/orderproblem/").text
 
 
 def test_the_queued_mail_is_delivered_and_its_link_works(server):

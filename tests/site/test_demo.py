@@ -12,6 +12,8 @@ from catalog import services as catalog
 from catalog.models import Developer, Game, Genre
 from crosshoc_site.demo import services as demo
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.support import threads
+from crosshoc_site.support.models import Message, Thread
 from deck.models import Order
 from neocrush.clubs.models import Club
 from neocrush.events.models import Event
@@ -81,8 +83,13 @@ def test_remove_demo_deletes_the_samples_and_test_leases_and_nothing_else(logins
     catalog.set_wish(login, real.pk, wished=True)
     played = start_practice(login, time_limit=60)
 
+    said = Message.objects.exclude(kind="note").values_list("text", flat=True)
+    assert [text[:8] for text in said] == ["A sample"] * 4
+    own = threads.begin("Hello", user=member)
+
     call_command("remove_demo")
 
+    assert list(Thread.objects.all()) == [own]
     assert list(Game.objects.values_list("title", "popularity")) == [("Real", 3)]
     assert list(Developer.objects.values_list("name", flat=True)) == ["Kiln & Key"]
     assert (User.objects.count(), Review.objects.count(), Order.objects.count()) == (2, 1, 0)

@@ -4,18 +4,7 @@ import pytest
 from django.contrib.staticfiles import finders
 from pytest_django.asserts import assertContains
 
-from crosshoc_site.support.models import Feedback
-
 pytestmark = pytest.mark.usefixtures("db", "clock")
-
-
-def test_feedback_reaches_the_staff(member_client, staff_client, member):
-    response = member_client.post(
-        "/feedback", {"topic": "idea", "message": "<b>Kites"}, follow=True
-    )
-    assertContains(response, "has reached the staff")
-    assert Feedback.objects.get().user == member
-    assertContains(staff_client.get("/admin/support/feedback/"), "&lt;b&gt;Kites")
 
 
 def test_wrong_feedback_keeps_what_was_typed(client):

@@ -15,7 +15,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.privacy import exporting
-from crosshoc_site.support.models import Feedback
+from crosshoc_site.support import threads
 from deck.models import Payment
 from neocrush.chat.models import Silence
 from neocrush.matches.models import Match
@@ -62,6 +62,9 @@ def test_the_export_has_the_members_own_data_and_no_key(world):
     [review] = files["store/reviews"]
     assert (review["comment"], review["game__title"]) == (MARKUP, world.game.title)
     assert [len(files[name]) for name in ("store/orders", "play/moves")] == [3, 8]
+    assert [each["topic"] for each in files["conversations"]] == ["idea", "lease", "idea"]
+    said = [(each["kind"], each["text"]) for each in files["conversation-messages"]]
+    assert said == [("customer", MARKUP)] * 3 + [("staff", MARKUP)]
     assert archive.read("avatar.webp") == Path(world.member.avatar.path).read_bytes()
     seed = Match.objects.get(pk=world.solo.id).seed
     for secret in (world.member.password, world.seat.token, seed, world.friend.email):
@@ -79,7 +82,7 @@ def test_deleting_takes_the_name_everywhere_and_leaves_payments_and_results(
     edit = {"username": MEMBER, "is_active": "on", "email": world.member.email}
     edit |= {"date_joined_0": "2026-01-01", "date_joined_1": "10:00"}
     client_of(world.staff).post(f"/admin/accounts/user/{world.member.pk}/change/", edit)
-    assert tables_naming(MEMBER) >= {"admin.LogEntry", "support.Feedback"}
+    assert tables_naming(MEMBER) >= {"admin.LogEntry", "support.Thread"}
     assert MEMBER in str(told(world.friend))
     friends_figures = Api().get(f"/neo-crush/stats/{world.friend.pk}")
     payments, program = list(Payment.objects.values()), Api(world.member)
@@ -139,7 +142,7 @@ def test_the_admins_history_forgets_a_member_and_no_word_like_their_name(
     rename_in_admin(member, "nova_prime", staff_client)
     rename_in_admin(friend, "Hub.two", staff_client)
     for author in (member, friend):
-        said = Feedback.objects.create(user=author, message="The Hub is slow")
+        said = threads.begin("The Hub is slow", user=author)
         LogEntry.objects.log_actions(friend.pk, [said], CHANGE)
     rename(member, "Hub", staff_client)
     assert tables_naming("nova_prime") == set()
@@ -148,7 +151,7 @@ def test_the_admins_history_forgets_a_member_and_no_word_like_their_name(
         f"Member {member.pk} on Hub Quest",
         f"Former member {member.pk}",
         "Hub.two",
-        "A former member's feedback",
+        "A former member's conversation",
         "The Hub is slow",
     ]
 
@@ -156,9 +159,8 @@ def test_the_admins_history_forgets_a_member_and_no_word_like_their_name(
 def test_no_row_in_the_admin_is_called_by_a_username(world):
     Silence.objects.create(user=world.member, until=timezone.now())
     models = [model for model in apps.get_models() if admin.site.is_registered(model)]
-    # Feedback is called by its own words, which here hold the name.
     naming = {m for m in models if any(MEMBER in str(row) for row in m._base_manager.all())}
-    assert naming <= {User, Feedback}
+    assert naming == {User}
 
 
 def test_stored_texts_that_held_a_username_are_given_its_id(member, friend, staff):

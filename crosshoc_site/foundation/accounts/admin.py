@@ -62,14 +62,21 @@ class UserAdmin(EditingAdmin[User], auth_admin.UserAdmin[User]):
         "date_joined",
     ]
     list_filter = ["is_staff", "is_active", "is_banned", "is_sample", "groups"]
-    fieldsets = [*(auth_admin.UserAdmin.fieldsets or ()), ("Neo Crush", {"fields": ["is_banned"]})]
+    fieldsets = [
+        (None, {"fields": ["customer"]}),
+        *(auth_admin.UserAdmin.fieldsets or ()),
+        ("Neo Crush", {"fields": ["is_banned"]}),
+    ]
+    readonly_fields = ["customer"]
     actions = ["make_curators"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).filter(is_guest=False)
 
     def customer(self, user: User) -> str:
-        return format_html('<a href="{}">Overview</a>', reverse("customer", args=[user.pk]))
+        return format_html(
+            '<a href="{}">Orders and messages</a>', reverse("customer", args=[user.pk])
+        )
 
     @admin.action(description="Make curators", permissions=["change"])
     def make_curators(self, request: HttpRequest, users: QuerySet[User]) -> None:

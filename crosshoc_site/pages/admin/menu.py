@@ -25,7 +25,7 @@ JOBS = [
         "deck.Order deck.OrderProblem deck.Payment deck.Lease admin:deck_figures",
         "HAS_STORE",
     ),
-    Job("Members", "user", "accounts.User support.Feedback deck.CreditEntry"),
+    Job("Members", "user", "accounts.User support.Thread deck.CreditEntry"),
     Job(
         "Catalog",
         "layout-grid",

@@ -28,7 +28,9 @@ from deck.models import Lease, Order
 
 # What staff are told, and the history keeps.
 DEEDS = {"send": "Answered.", "close": "Closed.", "decline": "Declined the refund."}
-UNDECIDED = {"refund_request__isnull": False, "refund_request__closed_at": None}
+UNDECIDED = Q(refund_request__isnull=False, refund_request__closed_at=None)
+# An answer that decides nothing must not let a refund be forgotten.
+DUE = Q(state=Thread.State.WAITING) | UNDECIDED
 LEASES_SHOWN = 10
 
 
@@ -43,7 +45,8 @@ class About(Showing):
 
     def conditions(self) -> dict[str, tuple[str, Q]]:
         return {
-            "undecided": ("Refunds to decide", Q(**UNDECIDED)),
+            "due": ("To answer or decide", DUE),
+            "undecided": ("Refunds to decide", UNDECIDED),
             "order": ("About an order", Q(order__isnull=False)),
             "feedback": ("Feedback", Q(order=None)),
         }
@@ -51,9 +54,7 @@ class About(Showing):
 
 @admin.register(Thread)
 class ThreadAdmin(Titled, ReadOnly, admin.ModelAdmin[Thread]):
-    waiting = [
-        Waiting("Conversations to answer", "?state__exact=waiting", state=Thread.State.WAITING)
-    ]
+    waiting = [Waiting("Conversations to answer", "?kind=due", pk__in=Thread.objects.filter(DUE))]
     actions = ["close"]
     view_on_site = False
     list_title = "Conversations"
