@@ -23,8 +23,10 @@ def game(db, clock):
 
 
 @pytest.fixture
-def add(staff_client):
+def add(staff, staff_client):
     def add(lease, days, **form):
+        # A session does not last the weeks that some tests skip.
+        staff_client.force_login(staff)
         form = {"days": days, "key": uuid4()} | form
         return staff_client.post(f"/admin/deck/lease/{lease.pk}/add-days/", form, follow=True)
 
