@@ -86,6 +86,6 @@ def note_added_days(lease: Lease, days: int, **kwargs: Any) -> None:
 @receiver(pre_delete, sender=Thread)
 def leave_nothing_behind(instance: Thread, **kwargs: Any) -> None:
     """A request goes with its thread, as when an account is deleted: no staff would see it."""
-    requests = RefundRequest.objects.filter(pk=instance.refund_request_id, closed_at=None)
+    requests = RefundRequest.objects.filter(thread=instance, closed_at=None)
     requests.update(closed_at=timezone.now())
     notices.forget(instance)

@@ -47,7 +47,7 @@ def write_about_order(request: MemberRequest, order_id: UUID) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_on(form):
             limits.FEEDBACK.take_for(request)
-            lines = list(order.lines.filter(pk=form.cleaned_data["line"] or None))
+            lines = [line for line in order.lines.all() if line.pk == form.cleaned_data["line"]]
             subject = lines[0].title if lines else f"{order}: {order.titles}"
             about = {"user": request.user, "order": order, "topic": Thread.Topic.LEASE}
             thread = threads.begin(form.cleaned_data["message"], subject, lines, **about)

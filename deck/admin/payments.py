@@ -100,7 +100,7 @@ class PaymentAdmin(ReadOnly, admin.ModelAdmin[Payment]):
             *super().get_urls(),
         ]
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         return lookup == "order__user" or super().lookup_allowed(lookup, value, request)
 
     @admin.display(description="order")

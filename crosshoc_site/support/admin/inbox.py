@@ -58,7 +58,7 @@ class ThreadAdmin(Titled, ReadOnly, admin.ModelAdmin[Thread]):
     actions = ["close"]
     view_on_site = False
     list_title = "Conversations"
-    list_display = ["subject", "sender", "status", "topic", "updated_at"]
+    list_display = ["subject", "sender", "status", "updated_at"]
     list_filter = ["state", About, "topic"]
     list_select_related = ["user", "refund_request"]
     ordering = ["-state", "-updated_at", "-id"]
