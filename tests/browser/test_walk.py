@@ -42,6 +42,7 @@ ADMIN = ["", "catalog/game/", "catalog/importjob/1/change/", "reviews/queuedrevi
 ADMIN += ["deck/order/figures/", "catalog/game/1/change/", "catalog/genre/", "chat/silence/add/"]
 ADMIN += ["accounts/user/1/change/", "deck/order/", "deck/loan/", "shop/shop/1/change/"]
 ADMIN += ["catalog/sale/add/", "catalog/game/2/delete/", "catalog/game/1/history/"]
+ADMIN += ["support/thread/", "support/thread/1/change/", "deck/lease/1/add-days/"]
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 OVERFLOW = "document.documentElement.scrollWidth > document.documentElement.clientWidth"

@@ -72,7 +72,8 @@ def test_a_member_asks_for_one_game_and_staff_refund_just_that(
     [moss] = ids(payment, "Moss")
     member_client.post(receipt, {"lines": moss, "reason": "Too slow"})
     assertContains(member_client.get(page), "Refund asked for", 1)
-    assertContains(staff_client.get(QUEUE), "<b>Moss:</b> Too slow")
+    inbox = "/admin/support/thread/?kind=due"
+    assertContains(staff_client.get(inbox), "Refund of Moss")
     form = staff_client.get(f"/admin/deck/payment/{payment.pk}/refund/")
     assertContains(form, f'id="line-{moss}" checked')
 
@@ -86,9 +87,9 @@ def test_a_member_asks_for_one_game_and_staff_refund_just_that(
     shown = figures.figures_for("days")
     assert (shown.revenue_cents, shown.active_leases[-1].value) == (3999, 2)
     assert [bar.label for bar in shown.top_games] == ["Ember", "Ash"]
-    [mail] = mailoutbox[1:]
+    [mail] = [each for each in mailoutbox[1:] if each.to == [member.email]]
     assert all(words in mail.body for words in ("$10 has now", "$2 of store credit", "Moss: the"))
-    assertNotContains(staff_client.get(QUEUE), "Too slow")
+    assertNotContains(staff_client.get(inbox), "Refund of Moss")
     assertContains(member_client.get("/deck/orders"), "Partly refunded")
     assertContains(refund_games(staff_client, payment, "Moss"), "has been already")
 

@@ -5,7 +5,8 @@ import pytest
 from django.test import Client
 
 from crosshoc_site.foundation.web.refusals import Refusal
-from deck import access, checkout, credit, mail, refunds
+from crosshoc_site.support import threads
+from deck import access, added_days, checkout, credit, mail, refunds
 from deck.models import DiscountCode, Lease, LeaseSeat, Loan, Order, Payment
 from deck.stock import holds, loans
 from tests.billing import cart_order, paid_order, post_event, session_of
@@ -103,3 +104,20 @@ def test_a_codes_last_uses_go_to_no_more_than_it_has(member):
     )
     users = list(Order.objects.exclude(status="expired").values_list("user", flat=True))
     assert len(users) == len(set(users)) == 3
+
+
+def test_days_that_are_added_at_once_count_once_a_key(stripe, member):
+    lease, keys = (
+        paid_order(stripe, member, make_game()).lines.get().leases.get(),
+        [uuid4(), uuid4()],
+    )
+    together(*(partial(added_days.add, Lease.objects.get(), 3, key=key) for key in keys * 2))
+    assert (Lease.objects.get().ends_at - lease.ends_at).days == 6
+
+
+def test_a_request_is_declined_by_one_of_two_staff(stripe, member, staff):
+    refunds.ask_for_refund(paid_order(stripe, member, make_game()).payments.get(), "Slow")
+    thread = member.threads.get()
+    seen = {"by": staff, "latest": thread.messages.get().pk}
+    together(*[partial(threads.answer, thread, "No.", "decline", **seen)] * 2)
+    assert [each.kind for each in thread.messages.all()] == ["customer", "staff", "note"]
