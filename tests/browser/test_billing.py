@@ -88,7 +88,7 @@ def test_from_a_cart_through_stripe_to_a_friends_seat_a_receipt_and_a_renewal(
     expect(staff.locator(".messagelist")).to_contain_text("Closed.")
     page.goto("/messages")
     page.get_by_role("link", name="Unread").click()
-    expect(page.locator(".thread")).to_contain_text("$204 for Ashen Crown has been refunded")
+    expect(page.locator(".thread")).to_contain_text("$136 for Ashen Crown has been refunded")
     expect(page.locator("#latest")).to_contain_text("Sorry about that.")
     friend.goto("/deck")
     expect(friend.get_by_text("Your Deck is empty")).to_be_visible()

@@ -185,7 +185,7 @@ def test_through_the_api(payment, api, staff, friend):
 
 
 def test_the_demos_order_has_a_game_in_each_state(member, staff, games, api):
-    make_game()
+    make_game(id=5)
     Game.objects.update(is_sample=True)
     samples.create_stock_and_orders(member, staff)
     lines = api.get(f"/deck/orders/{member.orders.get().pk}")["lines"]

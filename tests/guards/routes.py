@@ -203,6 +203,8 @@ ADMIN_PAGES = {
     # It only leads on to the list of conversations.
     "GET /admin/support/feedback/": ANYONE,
     "GET /admin/deck/order/figures/": STAFF,
+    **each("GET", "/admin/launch/", "_ ?all", STAFF),
+    "POST /admin/launch/": STAFF,
     "GET /admin/deck/offer/import/": STAFF,
     "POST /admin/deck/download/{w.download.pk}/0/": STAFF,
 }
