@@ -15,6 +15,7 @@ from crosshoc_site.demo.samples import create_samples, free_username
 from crosshoc_site.for_you.jobs import retrain
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.database.bulk import update_objects
+from crosshoc_site.support.samples import create_threads
 from deck.samples import create_prices, create_stock_and_orders
 from reviews.models import Review
 
@@ -39,6 +40,7 @@ def prepare() -> list[Login]:
     create_club(owner=staff, member=member)
     create_prices()
     create_stock_and_orders(member, staff)
+    create_threads(member, staff)
     retrain.call()
     return logins
 
