@@ -138,7 +138,8 @@ class PlatformAdmin(LabelAdmin):
     list_display = [*LabelAdmin.list_display, "also_called"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Label]:
-        return super().get_queryset(request).prefetch_related("other_spellings")
+        platforms: QuerySet[Any] = super().get_queryset(request)
+        return platforms.prefetch_related("other_spellings")
 
     def also_called(self, platform: Platform) -> str:
         return ", ".join(map(str, platform.other_spellings.all()))

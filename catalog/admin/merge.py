@@ -37,9 +37,13 @@ def merge_page(request: HttpRequest) -> HttpResponse:
         messages.error(request, "A merge takes two games. One of these may be merged already.")
     elif request.method != "POST":
         games = in_order_to_keep(*found)
-        context = {"title": "Merge two games", "games": games, "covers": map(thumbnail, games)}
-        left = _open_pairs().filter(pk__gte=at).count() if at else 0
-        context |= {"onwards": onwards, "left": left}
+        context = {
+            "title": "Merge two games",
+            "games": games,
+            "covers": map(thumbnail, games),
+            "onwards": onwards,
+            "left": _open_pairs().filter(pk__gte=at).count() if at else 0,
+        }
         return admin_page(request, "admin/catalog/game/merge.html", Game, context)
     else:
         _decide(request, found)

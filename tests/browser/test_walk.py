@@ -43,6 +43,7 @@ ADMIN += ["deck/order/figures/", "catalog/game/1/change/", "catalog/genre/", "ch
 ADMIN += ["accounts/user/1/change/", "deck/order/", "deck/loan/", "shop/shop/1/change/"]
 ADMIN += ["support/thread/", "support/thread/1/change/", "deck/lease/1/add-days/"]
 ADMIN += ["catalog/sale/add/", "catalog/game/2/delete/", "catalog/game/1/history/", "launch/"]
+ADMIN += ["catalog/possibleduplicate/sure/", "catalog/game/merge/?game=1&game=2"]
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 OVERFLOW = "document.documentElement.scrollWidth > document.documentElement.clientWidth"

@@ -47,8 +47,8 @@ class CentsField(forms.DecimalField):
     """For a column of cents, which people type as 4.99."""
 
     def __init__(self, *, max_cents: int, **options: Any) -> None:
-        bounds = {"min_value": 0, "max_value": in_units(max_cents), "decimal_places": 2}
-        super().__init__(required=False, validators=[validate_amount], **bounds | options)
+        options |= {"min_value": 0, "max_value": in_units(max_cents), "decimal_places": 2}
+        super().__init__(required=False, validators=[validate_amount], **options)
 
     def prepare_value(self, value: Any) -> Any:
         return in_units(value) if isinstance(value, int) else value

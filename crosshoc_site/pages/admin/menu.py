@@ -91,7 +91,9 @@ def menu_for(request: HttpRequest, app_list: list[dict[str, Any]]) -> list[Secti
         for page, (name, permission) in PAGES.items()
         if request.user.has_perm(permission)
     }
-    above = (link for link in links.values() if request.path.startswith(link.url))
+    # A customer's page has no list of its own.
+    path = request.path.replace("/customers/", "/accounts/user/")
+    above = (link for link in links.values() if path.startswith(link.url))
     current = max(above, key=lambda link: len(link.url), default=None)
     return [
         Section(job, own, current if current in own else None)

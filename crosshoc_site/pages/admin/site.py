@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from typing import Any
 
 from allauth.account.decorators import secure_admin_login
@@ -24,18 +25,15 @@ class AdminSite(admin.AdminSite):
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         page = super().index(request, extra_context)
         context: Any = page.context_data
-        context["waiting"] = self._waiting(context["app_list"])
+        context["waiting"] = list(self._waiting(request, context["app_list"]))
         if settings.HAS_STORE and request.user.has_perm("deck.view_payment"):
             context |= {"figures": figures_for("days"), "are_tests": counts_tests()}
         return page
 
-    def _waiting(self, app_list: list[dict[str, Any]]) -> list[tuple[str, int, str]]:
+    def _waiting(self, request: HttpRequest, app_list: Any) -> Iterator[tuple[str, int, str]]:
         """The label, length and address of each admin's `waiting` that has any rows."""
-        return [
-            (waiting.label, count, each["admin_url"] + waiting.query_string)
-            for app in app_list
-            for each in app["models"]
-            if each["admin_url"]
-            for waiting in getattr(self.get_model_admin(each["model"]), "waiting", [])
-            if (count := each["model"]._default_manager.filter(**waiting.condition).count())
-        ]
+        for each in (model for app in app_list for model in app["models"] if model["admin_url"]):
+            model_admin = self.get_model_admin(each["model"])
+            for waiting in getattr(model_admin, "waiting", []):
+                if count := model_admin.get_queryset(request).filter(**waiting.condition).count():
+                    yield waiting.label, count, each["admin_url"] + waiting.query_string
