@@ -37,6 +37,12 @@ GLIMPSING = """([selector, text]) => {
     }).observe(document.body, {subtree: true, childList: true, attributes: true});
 }"""
 
+# Without a graphics card, painting is much of a page's cost. A clear page is laid out, animated
+# and clicked like any other. test_walk.py looks at every page as it is painted.
+UNPAINTED = """const clear = new CSSStyleSheet();
+clear.replaceSync(":root, :popover-open, :modal, ::backdrop {opacity: 0}");
+document.adoptedStyleSheets = [clear];"""
+
 expect.set_options(timeout=20_000)
 
 
@@ -67,8 +73,10 @@ def new_page(browser, server):
     """Each page is another person's browser. Any error in its console fails the test."""
     contexts, errors = [], []
 
-    def new_page(device=DESKTOP, **options):
+    def new_page(device=DESKTOP, is_painted=False, **options):
         contexts.append(browser.new_context(base_url=server.url, **device, **options))
+        if not is_painted:
+            contexts[-1].add_init_script(UNPAINTED)
         page = contexts[-1].new_page()
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.on("console", lambda message: errors.extend(_faults(message)))

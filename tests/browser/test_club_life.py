@@ -144,7 +144,7 @@ def test_a_broadcast_and_its_transparent_overlay(club, new_page):
     click(owner, "Live channel", "Go live")
     owner.get_by_label("Feature").select_option(seat.id)
     fill(owner, "Go live", {"Title": "Friday final"})
-    obs = new_page()
+    obs = new_page(is_painted=True)
     obs.goto(owner.locator("#overlay-link").input_value())
     expect(owner.get_by_label("Commentary")).not_to_be_focused()
     fill(owner, "Say it", {"Commentary": "Here it comes"})
@@ -171,7 +171,7 @@ def luminance(colour):
 
 
 def test_text_stays_readable_in_a_club_that_is_all_white(person, found_club):
-    [owner] = found_club(person(at=None))
+    [owner] = found_club(person(at=None, is_painted=True))
     click(owner, "Manage", "Name, colours and pictures")
     fill(owner, "Save", {"Colour": "#ffffff", "Second colour": "#ffffff"})
     behind = [Image.open(BytesIO(owner.locator(".banner").screenshot())).getpixel((700, 10))]

@@ -141,7 +141,7 @@ def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(
 
 
 def test_the_admin_has_no_overflow_error_or_serious_fault(new_page, server, size, chosen):
-    faults, page = [], new_page({"desktop": DESKTOP, "phone": PHONE}[size])
+    faults, page = [], new_page({"desktop": DESKTOP, "phone": PHONE}[size], is_painted=True)
     key = server.tours["staff"][0]
     page.context.add_cookies([{"name": "sessionid", "value": key, "url": server.url}])
     for address in (f"/admin/{each}" for each in chosen(ADMIN)):
