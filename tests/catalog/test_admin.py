@@ -122,11 +122,8 @@ def test_every_admin_list_and_page_opens(staff_client, member):
     models = [model for model in apps.get_models() if admin.site.is_registered(model)]
     for model in models:
         url = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
-        pages = [
-            url,
-            f"{url}?q=quest",
-            *(f"{url}{row.pk}/change/" for row in model.objects.all()[:1]),
-        ]
+        first = model.objects.order_by("pk")[:1]
+        pages = [url, f"{url}?q=quest", *(f"{url}{row.pk}/change/" for row in first)]
         assert [staff_client.get(page).status_code for page in pages] == [200] * len(pages), url
 
 

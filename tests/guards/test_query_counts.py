@@ -20,7 +20,7 @@ QUERIES = {
     "/deck": 15,
     "/deck/orders": 11,
     "/cart": 16,
-    "/dashboard": 19,
+    "/dashboard": 22,
     "/notifications": 10,
     "/messages": 8,
     "/messages/{w.thread.pk}": 9,

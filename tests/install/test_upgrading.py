@@ -48,7 +48,7 @@ seat = match.seats.create(
     user=user, ending="time", ends_at=now, board=board.format_board(end.board),
     running_score=end.score, **{name: getattr(end, name) for name in counts},
 )
-seat.moves.create(seq=1, **swap._asdict())
+model("matches.Move").objects.create(seat_id=seat.pk, seq=1, **swap._asdict())
 """
 BACKING_UP = """
 import json, zipfile

@@ -31,7 +31,7 @@ def test_it_gathers_leases_ending_soon_wishes_reviews_and_scores(client, member,
     client.force_login(member)
     page = client.get("/dashboard").text
     assert re.findall(r'lease-text">\s*<h3><a [^>]*>(\w+)', page) == ["Ending"]
-    assert all(part in page for part in ["5 days left", "Take Wanted off", "My words", "4,321"])
+    assert all(part in page for part in ["5 days left", "wishlist: Wanted", "My words", "4,321"])
     assert "Their words" not in page
 
 

@@ -58,6 +58,7 @@ def test_a_member_writes_about_a_lease_and_both_sides_answer(
         f"Crosshoc conversation {thread.pk}: Moss",
     )
     assertContains(staff_client.get("/admin/"), "<b>1</b>Conversations to answer")
+    assertNotContains(curator_client.get("/admin/"), "Conversations to answer")
 
     answer(staff_client, thread, "Try <this> & that.")
     [to_member] = mailed()
