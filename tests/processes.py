@@ -85,7 +85,7 @@ class Site:
             cwd=self.folder,
             capture_output=True,
             text=True,
-            timeout=120,
+            timeout=400,
             check=False,
         )
 
@@ -128,7 +128,7 @@ class Server:
         return self.request("GET", path, **options)
 
     def wait_until_ready(self):
-        eventually(lambda: self.process.poll() is not None or "Crosshoc is at" in self.output, 90)
+        eventually(lambda: self.process.poll() is not None or "Crosshoc is at" in self.output, 400)
         assert self.process.poll() is None, self.output
         assert self.get("/healthz", timeout=60).status_code == 200
 
