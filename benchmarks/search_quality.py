@@ -37,7 +37,10 @@ def judge(client: httpx.Client, queries: Path) -> None:
 
 
 def main(games_file: Path, query_lists: list[Path]) -> None:
-    with tempfile.TemporaryDirectory() as folder, Site.with_database(Path(folder)) as site:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Site.with_database(Path(folder), CROSSHOC_RATE_LIMITS="off") as site,
+    ):
         site.run("import_games", games_file).check_returncode()
         with site.serve() as server, httpx.Client(base_url=server.url, trust_env=False) as client:
             for queries in query_lists:

@@ -13,7 +13,7 @@ from reviews.models import Review
 TRAIN_EVERY = timedelta(hours=6)
 
 
-# That queue's worker ends when it is done, and so gives its memory back.
+# In that queue it holds up no mail.
 @task(queue_name="imports")
 def retrain() -> None:
     train(libraries())
