@@ -1,6 +1,7 @@
 """A whole arena on two workers, with the big screen and every player's standings page open."""
 
 import asyncio
+import gc
 import json
 import os
 import re
@@ -91,8 +92,11 @@ def _waits(phone: Browser) -> Iterator[float]:
 def arena(services: Services) -> Iterator[Row]:
     site = services.site("live", "credentials", 1)
     staff, *members = json.loads(fill(site, "crowd", PLAYERS + 1))
+    # Its pauses in this process would count as the server's.
+    gc.disable()
     with site.serve("--workers", "2") as server:
         phones, state, updates = uvloop.run(_evening(server, staff, members))
+    gc.enable()
     played = [player for phone in phones for player in phone.played]
     times = [each for player in played for each in player.times]
     waits = [wait for phone in phones for wait in _waits(phone)]

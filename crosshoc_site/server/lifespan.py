@@ -3,6 +3,9 @@
 import gc
 import multiprocessing
 import sys
+from importlib import import_module
+
+from django.conf import settings
 
 from crosshoc_site.foundation.background.scheduler import Scheduler
 from crosshoc_site.foundation.realtime.broadcast import hub
@@ -26,6 +29,8 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
 def _favour_quick_answers() -> None:
     # A thread that is back from the database waits this long for a busy one to give way.
     sys.setswitchinterval(0.001)
-    # A full collection stops every thread, so it leaves out what was loaded at the start.
+    # A collection stops every thread. So it leaves out what is loaded at the start, views included,
+    # the young ones are small, and full ones are left to the schedule.
+    import_module(settings.ROOT_URLCONF)
     gc.freeze()
-    gc.set_threshold(20_000, 10, 50)
+    gc.set_threshold(4000, 4, 10_000)
