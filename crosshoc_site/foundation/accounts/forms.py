@@ -6,7 +6,7 @@ from django import forms
 from django.db import transaction
 from django.http import HttpRequest
 
-from crosshoc_site.foundation.accounts import addresses, signing_in
+from crosshoc_site.foundation.accounts import addresses, guests, signing_in
 from crosshoc_site.foundation.accounts.models import MAX_USERNAME_LENGTH, Mascot, User
 from crosshoc_site.foundation.files.images import MAX_UPLOAD_MB, PictureField
 from crosshoc_site.foundation.web import limits
@@ -88,7 +88,9 @@ class SignupForm(allauth_forms.SignupForm):
     @transaction.atomic
     def save(self, request: HttpRequest) -> Any:
         """Raises IntegrityError, and keeps nothing, if another sign-up took the name first."""
-        limits.SIGN_UPS.take(limits.network_of(request))
+        guest = guests.guest_of(request.session)
+        limit = limits.ARENA_SIGN_UPS if guest and guest.nickname else limits.SIGN_UPS
+        limit.take(limits.network_of(request))
         user: Any = super().save(request)
         addresses.mention_other_account(user)
         return user

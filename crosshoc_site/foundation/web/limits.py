@@ -123,6 +123,8 @@ EXPORTS = Limit("downloads", 5, minutes=10)
 
 # A club arrives together from one address, so these leave room for twice sixty people.
 SIGN_UPS = Limit("sign-ups from one network", 120, minutes=10)
+# A full arena's guests may all sign up at its end.
+ARENA_SIGN_UPS = Limit("sign-ups of guests from one network", 300, minutes=10)
 SIGN_INS = Limit("sign-ins from one network", 120, minutes=1)
 FAILED_SIGN_INS = [
     Limit("failed sign-ins from one network", 30, minutes=1),

@@ -5,6 +5,7 @@ from django.test import Client
 from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.web import limits
 from deck import credit
 from neocrush.clubs.models import Role
 from neocrush.matches.jobs import forget_guests
@@ -65,6 +66,16 @@ def test_two_hundred_phones_on_one_network_get_in_and_a_guesser_does_not(night, 
     assert guesser.get("/join", {"code": night.arena.code}).status_code == 429
     assert guesser.get(f"/join/{night.arena.code}/screen").status_code == 429
     assert night.scan("Scanner").status_code == 303
+
+
+def test_guests_can_sign_up_when_their_network_has_used_up_its_sign_ups(night, settings):
+    settings.RATE_LIMITS, phone = True, Client()
+    night.scan("Zoë", phone)
+    for _ in range(limits.SIGN_UPS.count):
+        limits.SIGN_UPS.take("127.0.0.1")
+    account = {"username": "other", "email": "other@example.org", "password1": PASSWORD}
+    assert Client().post("/accounts/signup/", account).status_code == 429
+    assert sign_up(phone, "zoe").entrances.count() == 1
 
 
 def test_the_organiser_decides_who_comes_in(night, house, stranger):
