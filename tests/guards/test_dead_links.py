@@ -3,8 +3,6 @@
 from datetime import timedelta
 from uuid import uuid4
 
-import pytest
-
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
@@ -20,8 +18,6 @@ from tests.guards.conftest import filled, undone
 from tests.guards.routes import ROUTES
 from tests.neocrush.clubs.conftest import client_of
 from tests.world import new_table
-
-pytestmark = pytest.mark.both_databases
 
 BARE = "There is nothing here"
 

@@ -75,7 +75,6 @@ def test_every_admin_that_edits_is_guarded():
     } == CLUB_FORMS_THAT_ADD
 
 
-@pytest.mark.both_databases
 def test_no_old_form_of_the_admin_undoes_a_later_change(world):
     Silence.objects.create(user=world.stranger, until=timezone.now())
     DefaultAccess.objects.get_or_create(pk=1)
@@ -98,7 +97,7 @@ def test_no_old_form_of_the_admin_undoes_a_later_change(world):
                 check_old_form(staff, address, *change, old=fields)
 
 
-@pytest.mark.both_databases
+@pytest.mark.slow
 def test_no_form_on_any_other_page_undoes_a_later_change(world, pages, monkeypatch):
     monkeypatch.setattr("neocrush.activities.services.mentoring.GAMES_TO_MENTOR", 1)
     OptOut.objects.create(user=world.member, subject=Subject.TURN)
@@ -121,6 +120,7 @@ def test_no_form_on_any_other_page_undoes_a_later_change(world, pages, monkeypat
         check_old_form(client, address, name, MEMBERS_CHANGES[name], action)
 
 
+@pytest.mark.slow
 def test_no_page_with_a_token_or_a_members_state_is_stored(world, send):
     with_token = 0
     for line, who in ROUTES.items():

@@ -50,6 +50,7 @@ def test_every_route_is_classified(world):
     assert len(sockets.routes) == len({line.partition("{")[0] for line in SOCKETS})
 
 
+@pytest.mark.slow
 def test_who_gets_through_each_route(world, send):
     wrong = {}
     for line, allowed in ROUTES.items():
@@ -62,6 +63,7 @@ def test_who_gets_through_each_route(world, send):
     assert not wrong, "\n".join(map(str, wrong.items()))
 
 
+@pytest.mark.slow
 def test_who_gets_into_each_model_of_the_admin(send):
     for label, model in admin_models().items():
         listing, *others = admin_pages(model)

@@ -15,6 +15,8 @@ from tests.promises import release
 from tests.promises.release import BACKUP, said
 from tests.servers import Site, empty_site, new_site
 
+pytestmark = pytest.mark.slow
+
 DESCRIBING = """
 import json
 from django.apps import apps
@@ -84,7 +86,6 @@ def spoiled(target, migration):
 
 
 @pytest.mark.both_databases
-@pytest.mark.slow
 def test_a_bad_backup_is_refused_in_one_line_and_leaves_the_database_empty(tmp_path):
     (cut := tmp_path / "cut.zip").write_bytes(BACKUP.read_bytes()[:-999])
     later = spoiled(tmp_path / "later.zip", "9001_later")
@@ -98,7 +99,6 @@ def test_a_bad_backup_is_refused_in_one_line_and_leaves_the_database_empty(tmp_p
             assert words in refused.stderr
 
 
-@pytest.mark.slow
 def test_a_site_comes_back_whole_and_backs_up_the_same(tmp_path_factory):
     # On SQLite always, so that the run on PostgreSQL tests moving there.
     original = Site(tmp_path_factory.mktemp("original"), {"DATABASE_URL": "", "REDIS_URL": ""})
@@ -144,7 +144,6 @@ def test_a_backup_of_an_earlier_release_is_that_releases_own_and_changes_nothing
     assert contents_of(tmp_path / "site.zip") == contents_of(BACKUP)
 
 
-@pytest.mark.slow
 @pytest.mark.needs_services
 def test_a_dry_run_on_an_earlier_release_sees_its_games_and_changes_nothing(tmp_path):
     with release.in_place(tmp_path) as site:

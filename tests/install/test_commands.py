@@ -13,6 +13,7 @@ def test_a_command_that_only_reads_works_on_an_empty_data_folder(tmp_path):
     assert (result.returncode, "There is no game" in result.stderr) == (1, True), result
 
 
+@pytest.mark.slow
 def test_a_new_site_takes_a_superuser_and_has_no_demo_to_remove(tmp_path):
     with new_site(tmp_path) as site:
         flags = "--noinput", "--username=a", "--email=a@example.org"
@@ -27,6 +28,7 @@ def test_a_first_start_says_how_to_get_in(tmp_path):
         assert server.get("/api/games").json()["total"] == 0
 
 
+@pytest.mark.slow
 def test_the_demos_passwords_work_and_are_shown_only_once(tmp_path):
     username, password = demo_login("staff")
     with new_site(tmp_path, demo) as site, site.serve("--demo", "--no-tasks") as second_start:
@@ -54,6 +56,7 @@ def test_the_demos_passwords_work_and_are_shown_only_once(tmp_path):
         ([], {"CROSSHOC_LOG_FORMAT": "xml"}, "set it to plain or json"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_start_stops_with_one_line(tmp_path, flags, environment, advice):
     server = Site(tmp_path, environment).start(*flags)
     try:
@@ -69,12 +72,14 @@ def test_a_taken_port_stops_the_start(tmp_path):
     assert (result.returncode, "Choose another --port" in result.stderr) == (1, True)
 
 
+@pytest.mark.slow
 def test_a_public_site_passes_djangos_deployment_checks(tmp_path):
     site = Site(tmp_path, {"DJANGO_SETTINGS_MODULE": "crosshoc_site.settings"})
     result = site.run("check", "--deploy", CROSSHOC_SITE_URL="https://games.example.org")
     assert result.stdout == "System check identified no issues (0 silenced).\n"
 
 
+@pytest.mark.slow
 def test_a_redis_that_does_not_answer_is_reported_and_stops_nothing(tmp_path, closed_port):
     settings = {"REDIS_URL": f"redis://127.0.0.1:{closed_port}", "CROSSHOC_METRICS_TOKEN": "key"}
     with new_site(tmp_path, **settings) as site, site.serve("--no-tasks") as server:

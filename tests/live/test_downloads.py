@@ -12,7 +12,7 @@ from tests.live.test_caps import peak_megabytes
 from tests.processes import http_client
 from tests.servers import shared_server
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="this reads Linux's /proc")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")]
 
 SIZE = 5 * 2**30
 LEASING = f"""

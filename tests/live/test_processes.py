@@ -9,6 +9,7 @@ from tests.servers import new_site
 
 
 @pytest.mark.both_databases
+@pytest.mark.slow
 def test_a_killed_server_loses_no_acknowledged_move(tmp_path):
     with new_site(tmp_path, CROSSHOC_RATE_LIMITS="off") as site:
         with site.serve("--no-tasks") as first:
@@ -73,6 +74,7 @@ def test_workers_leave_with_a_killed_parent(tmp_path):
         assert eventually(lambda: not is_listening(server.port))
 
 
+@pytest.mark.slow
 def test_sigterm_tells_sockets_to_come_back_and_stops_listening(tmp_path):
     with new_site(tmp_path, CROSSHOC_RATE_LIMITS="off") as site, site.serve() as server:
         player = Program(server)

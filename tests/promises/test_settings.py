@@ -19,6 +19,8 @@ from tests.promises.breaks import assert_announced
 from tests.promises.release import SEEN, call, said, submit, token_of
 from tests.promises.sockets import open_socket
 
+pytestmark = pytest.mark.slow
+
 SITE_URL = "https://games.example.test"
 ORDER = {"gameId": 8, "leasePeriod": 1, "copies": 1}
 THROUGH_PLAIN_HTTP = {"X-Forwarded-Proto": "http"}
