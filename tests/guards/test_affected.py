@@ -40,6 +40,7 @@ def holdings():
     return {*rows, *((entry.user_id, "tournament", entry.pk) for entry in entries)}
 
 
+@pytest.mark.slow
 def test_every_request_that_takes_something_from_another(world, send):
     access.take_seat(world.friend, world.seat.token)
     Api(world.stranger).post(f"/neo-crush/games/{world.room.id}/join")

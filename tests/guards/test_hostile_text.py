@@ -21,6 +21,7 @@ def faults_of(answer):
     return answer.status_code >= 500 or (is_page and "<xss>" in answer.text)
 
 
+@pytest.mark.slow
 def test_stored_markup_stays_text_and_no_page_has_inline_script(pages):
     assert sum("&lt;xss&gt;" in page.text for _, _, page in pages) > 50
     for _, address, page in pages:

@@ -14,6 +14,8 @@ from tests.promises.release import PASSWORD, SEEN, browser_of, call, links_on, s
 from tests.promises.released.example_bot import find_swap
 from tests.promises.sockets import open_socket
 
+pytestmark = pytest.mark.slow
+
 GAMES = "/neo-crush/games"
 MOVE = {"seq", "legal", "steps", "bonus", "score", "board", "reshuffled", "endsAt"}
 STEP = {"cleared", "fired", "forged", "points", "refill"}
