@@ -38,7 +38,7 @@ from catalog import group_counts
 from catalog.labels import links_of
 from catalog.models import CatalogState, CountedGame, Game
 from catalog.models.fields import EachId, as_keys, parse_keys
-from catalog.models.games import FIT_FOR_TOP, HAS_OWN_ACCESS, SOLD_OUT
+from catalog.models.querying import FIT_FOR_TOP, HAS_OWN_ACCESS, SOLD_OUT
 from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
 from crosshoc_site.foundation.database.bulk import insert_rows
 

@@ -9,7 +9,8 @@ from django.db.models import Exists, OuterRef, Q
 from catalog import services
 from catalog.importing import deleted
 from catalog.models import Game, GameGenre, Genre, Status
-from catalog.models.games import LAST_POSITION, GameQuerySet
+from catalog.models.attachments import LAST_POSITION
+from catalog.models.querying import GameQuerySet
 from catalog.refreshing import refresh_many
 from catalog.signals import relabelled
 from catalog.uploads import removing_unused_pictures

@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from catalog.importing.merging import MAX_YEARS_APART
 from catalog.models import Game, PossibleDuplicate, Status
-from catalog.models.games import IS_EDITION
+from catalog.models.querying import IS_EDITION
 from catalog.search.names import read_name
 from catalog.text import article_first, studio_key
 from crosshoc_site.foundation.database.bulk import insert_rows

@@ -12,7 +12,7 @@ from catalog.editions.grouping import place_of
 from catalog.importing import own_files
 from catalog.labels import links_of
 from catalog.models import Game, Precision, Screenshot
-from catalog.models.games import IS_EDITION
+from catalog.models.querying import IS_EDITION
 from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
 from crosshoc_site.foundation.files.spreadsheets import MAX_CELL_LENGTH, write_csv, write_xlsx
 

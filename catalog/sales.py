@@ -6,7 +6,7 @@ from django.db.models import Q
 from catalog import services
 from catalog.browse.conditions import NOTHING
 from catalog.models import Game, Sale
-from catalog.models.games import ON_SALE
+from catalog.models.querying import ON_SALE
 from crosshoc_site.foundation.background import jobs
 
 

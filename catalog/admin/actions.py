@@ -19,7 +19,7 @@ from catalog.admin.price import price_field
 from catalog.editions.grouping import ALONE
 from catalog.exporting import export_games
 from catalog.models import Badge, Game, Genre, Provider, Status
-from catalog.models.games import IS_EDITION, GameQuerySet
+from catalog.models.querying import IS_EDITION, GameQuerySet
 from catalog.providers import jobs, queueing
 from crosshoc_site.foundation.admin.mixins import admin_page
 from crosshoc_site.foundation.files.spreadsheets import download

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 
 from catalog.covers import picture_of
 from catalog.models import Game, GameGenre, Screenshot
-from catalog.models.games import LAST_POSITION
+from catalog.models.attachments import LAST_POSITION
 from catalog.pictures import LARGEST
 from crosshoc_site.foundation.files.images import PictureField
 

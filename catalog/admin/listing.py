@@ -10,7 +10,7 @@ from catalog.browse.overview import Overview, current_overview
 from catalog.covers import cover_of
 from catalog.jinja import render_macro
 from catalog.models import Game, Kind
-from catalog.models.games import IS_EDITION
+from catalog.models.querying import IS_EDITION
 
 
 def thumbnail(game: Game, overview: Overview | None = None) -> str:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from catalog import pricing
 from catalog.models import Game, Genre
-from catalog.models.games import LAST_POSITION
+from catalog.models.attachments import LAST_POSITION
 from catalog.price_list import Price
 from crosshoc_site.foundation.web.money import in_cents
 

@@ -11,7 +11,8 @@ from catalog.browse import periods
 from catalog.browse.overview import Overview
 from catalog.browse.query import LABELS, CatalogQuery
 from catalog.decks import Deck
-from catalog.models.games import FIT_FOR_TOP, HAS_OWN_ACCESS, ON_SALE, SOLD_OUT, by_any_studio
+from catalog.models.games import by_any_studio
+from catalog.models.querying import FIT_FOR_TOP, HAS_OWN_ACCESS, ON_SALE, SOLD_OUT
 from crosshoc_site.foundation.web.money import in_cents
 
 NOTHING = Q(pk__in=[])

@@ -18,7 +18,7 @@ from catalog.editions.folding import folded_search, one_of_each
 from catalog.lists.models import Collection, Entry
 from catalog.models import Game, Genre, Wish
 from catalog.models.fields import parse_keys
-from catalog.models.games import GameQuerySet
+from catalog.models.querying import GameQuerySet
 from catalog.search.about import with_described
 from catalog.search.finder import Search, search
 from crosshoc_site.foundation.accounts.authentication import member_or_none

@@ -20,7 +20,7 @@ from catalog.counting import Counted
 from catalog.labels import Named
 from catalog.models import Badge, CatalogState, Game, Genre, Label, Lookup, Platform, Provider
 from catalog.models.fields import parse_keys
-from catalog.models.games import ON_SALE
+from catalog.models.querying import ON_SALE
 from catalog.text import slug_of
 
 TOP_SIZE = 250

@@ -1,7 +1,7 @@
 """Fetching one page of an ordered list, by its position or by the game before it."""
 
 from catalog.models import Game
-from catalog.models.games import GameQuerySet
+from catalog.models.querying import GameQuerySet
 
 # Up to here, a plain OFFSET is quick enough.
 NEAR_THE_START = 240

@@ -11,7 +11,7 @@ from django.db.models import Case, OuterRef, Q, Subquery, When
 from django.db.models.functions import Coalesce
 
 from catalog.models import Game, Kind
-from catalog.models.games import IS_EDITION, GameQuerySet
+from catalog.models.querying import IS_EDITION, GameQuerySet
 from catalog.search.finder import Search
 from catalog.text import search_key
 

@@ -6,7 +6,7 @@ from catalog.importing.merging import MAX_YEARS_APART, Group
 from catalog.importing.report import ImportReport
 from catalog.importing.rows import Row
 from catalog.models import DeletedGame, ImportedRow
-from catalog.models.games import GameQuerySet
+from catalog.models.querying import GameQuerySet
 from catalog.text import title_key
 from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
 from crosshoc_site.foundation.database.bulk import insert_rows

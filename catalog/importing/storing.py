@@ -16,8 +16,8 @@ from catalog.importing.own_files import SCENE_PREFIX, SOURCE
 from catalog.importing.stored import LABEL_FIELDS
 from catalog.labels import Named, find_or_create_named
 from catalog.models import Game, GameGenre, ImportedChange, ImportedRow, Screenshot
+from catalog.models.attachments import LAST_POSITION
 from catalog.models.fields import parse_keys
-from catalog.models.games import LAST_POSITION
 from catalog.price_list import PriceList
 from catalog.search.spelling import remember_words
 from catalog.text import slug_of

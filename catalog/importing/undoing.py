@@ -15,7 +15,7 @@ from catalog.importing.stored import LABEL_FIELDS
 from catalog.importing.storing import add_screenshots
 from catalog.labels import links_of
 from catalog.models import Game, ImportedChange, ImportedRow, ImportJob, Status, Wish
-from catalog.models.games import GameQuerySet
+from catalog.models.querying import GameQuerySet
 from catalog.usual_platforms import names_for
 from crosshoc_site.foundation.database.batches import batches
 from crosshoc_site.foundation.database.bulk import update_objects

@@ -14,7 +14,7 @@ from catalog.decks import Deck
 from catalog.lists import addresses
 from catalog.lists.models import Follow
 from catalog.models import FormerGame, Game
-from catalog.models.games import IS_EDITION
+from catalog.models.querying import IS_EDITION
 
 NAMED = 5
 

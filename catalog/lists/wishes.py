@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from catalog.lists.models import LONG_AGO, WishedGame
 from catalog.models import Game, Wish
-from catalog.models.games import ON_SALE, SOLD_OUT, GameQuerySet
+from catalog.models.querying import ON_SALE, SOLD_OUT, GameQuerySet
 from crosshoc_site.foundation.database.batches import IDS_A_STATEMENT, batches
 
 # By the columns of `WishedGame`. A game with several is told under the first.

@@ -1,5 +1,7 @@
+from catalog.models.attachments import GameGenre, Screenshot, Wish
+from catalog.models.choices import Badge, Kind, Status
 from catalog.models.counts import CountedGame
-from catalog.models.games import Badge, Game, GameGenre, Kind, Precision, Screenshot, Status, Wish
+from catalog.models.games import Game
 from catalog.models.imports import ImportedChange, ImportJob, Stage
 from catalog.models.labels import Developer, Genre, GenreAlias, Label, Platform, Tag
 from catalog.models.meanings import Meaning, MeaningToCheck
@@ -12,6 +14,7 @@ from catalog.models.records import (
     PossibleDuplicate,
     SearchWord,
 )
+from catalog.models.releases import Precision
 from catalog.models.sales import Sale
 from catalog.models.tastes import Dismissal, Neighbours, PastLibrary
 

@@ -1,8 +1,8 @@
 from django.db import models
 from django.db.models import Q
 
+from catalog.models.choices import Badge
 from catalog.models.fields import KeysField
-from catalog.models.games import Badge
 
 IN_A_GROUP = Q(group_key__isnull=False)
 

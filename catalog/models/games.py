@@ -1,10 +1,8 @@
 import uuid
 from datetime import date
 from decimal import Decimal
-from typing import Self
 from urllib.parse import quote
 
-from django.conf import settings
 from django.core.validators import (
     MaxValueValidator,
     MinValueValidator,
@@ -14,32 +12,20 @@ from django.core.validators import (
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
 from django.utils.functional import cached_property
 
+from catalog.models.choices import Badge, Kind, Status
 from catalog.models.fields import KeysField, SortKeyField, parse_keys
 from catalog.models.labels import EMPTY_TAGS, Developer, Genre, Platform, Tag
+from catalog.models.querying import IS_EDITION, ON_SALE, GameQuerySet
+from catalog.models.releases import Released
 from catalog.pictures import picture_storage
 from catalog.scenes import SCENE_CHOICES
-from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.money import validate_price
 
 MAX_TITLE_LENGTH = 250
 MAX_URL_LENGTH = 1000
 MAX_IMPORTED_POPULARITY = 2**31 - 1
-MIN_REVIEWS_FOR_TOP = 3
-FIT_FOR_TOP = Q(imported_score__isnull=False) | Q(review_count__gte=MIN_REVIEWS_FOR_TOP)
-CARD_FIELDS = ["title", "slug", "status", "badge", "cover", "cover_url", "scene", "genre_keys"]
-CARD_FIELDS += ["released_on", "release_key", "release_precision", "rating_tenths", "price_cents"]
-CARD_FIELDS += ["credits", "is_sample", "is_unreleased", "access_url", "access_instructions"]
-CARD_FIELDS += ["free_units", "was_cents", "platform_keys", "parent", "kind"]
-IS_EDITION = Q(parent__isnull=False)
-ON_SALE = Q(was_cents__isnull=False)
-SOLD_OUT = Q(free_units=0, free_units__isnull=False)
-# As `Game.has_own_access`.
-HAS_OWN_ACCESS = ~Q(access_url="", access_instructions="") | Q(free_units__isnull=False)
-# After any position that staff are likely to have given.
-LAST_POSITION = 100
 
 https_only = URLValidator(
     ["https"], message="Enter an address that starts with https://.", code="not_https"
@@ -50,61 +36,9 @@ launch_address = RegexValidator(
 )
 
 
-class Status(models.TextChoices):
-    DRAFT = "draft"
-    PUBLISHED = "published"
-    ARCHIVED = "archived"
-
-
-class Badge(models.TextChoices):
-    TRENDING = "trending", "Trending"
-    TOP_RATED = "top-rated", "Top Rated"
-    EDITORS_PICK = "editors-pick", "Editor's Pick"
-    NEW = "new", "New"
-
-
-class Precision(models.TextChoices):
-    DAY = "day"
-    MONTH = "month"
-    QUARTER = "quarter"
-    YEAR = "year"
-
-
-class Kind(models.TextChoices):
-    """What a game is to its parent. The code calls all four editions."""
-
-    EDITION = "edition"
-    PORT = "port"
-    BUNDLE = "bundle"
-    ADD_ON = "add-on", "Add-on"
-
-
 def by_any_studio(developer_ids: list[int]) -> Q:
     links = Game.developers.through.objects.filter(developer__in=developer_ids)
     return Q(pk__in=links.values("game_id"))
-
-
-class GameQuerySet(models.QuerySet["Game"]):
-    def listed(self, *, adult: bool = False) -> Self:
-        games = self.filter(status=Status.PUBLISHED)
-        return games if adult else games.filter(is_adult=False)
-
-    def open_to(self, user: User | None) -> Self:
-        """Games whose page opens. An archived one does, because leases of it may be running."""
-        if user and user.is_staff:
-            return self.all()
-        games = self.exclude(status=Status.DRAFT)
-        return games if user and user.shows_adult_games else games.filter(is_adult=False)
-
-    def in_any_genre(self, genre_ids: list[int]) -> Self:
-        return self.filter(genre_keys__has_any_id=genre_ids)
-
-    def for_cards(self) -> Self:
-        return self.only(*CARD_FIELDS)
-
-    def locked(self) -> Self:
-        """In id order, so that two transactions cannot wait for each other."""
-        return self.select_for_update(no_key=True).order_by("id")
 
 
 def _order_index(name: str, *order: str) -> models.Index:
@@ -112,7 +46,7 @@ def _order_index(name: str, *order: str) -> models.Index:
     return models.Index(fields=[*order, "status", "is_adult", "parent"], name=name)
 
 
-class Game(models.Model):
+class Game(Released):
     title = models.CharField(max_length=MAX_TITLE_LENGTH)
     other_names = models.TextField(
         blank=True, max_length=2000, help_text="One a line. Search finds the game by these too."
@@ -143,16 +77,6 @@ class Game(models.Model):
     # Staff or a file have placed it, so the rules leave it alone.
     is_grouping_fixed = models.BooleanField(default=False, editable=False)
 
-    released_on = models.DateField(
-        null=True, blank=True, help_text="For a month, quarter or year, its first day."
-    )
-    release_precision = models.CharField(max_length=7, choices=Precision, default=Precision.DAY)
-    is_unreleased = models.BooleanField(
-        "not out yet",
-        default=False,
-        help_text="It cannot be leased or reviewed until this is cleared. A game whose exact "
-        "date is ahead needs no tick, and comes out by itself.",
-    )
     genres = models.ManyToManyField(Genre, through="GameGenre", related_name="games")
     platforms = models.ManyToManyField(Platform, blank=True, related_name="games")
     developers = models.ManyToManyField(Developer, blank=True, related_name="games")
@@ -312,14 +236,6 @@ class Game(models.Model):
         return Decimal(rounded_tenths(self.review_sum, self.review_count)).scaleb(-1)
 
     @property
-    def year(self) -> int | None:
-        return self.released_on.year if self.released_on else None
-
-    @property
-    def is_upcoming(self) -> bool:
-        return self.is_unreleased or self._is_dated_ahead
-
-    @property
     def is_on_offer(self) -> bool:
         return self.status == Status.PUBLISHED and not self.is_upcoming
 
@@ -328,86 +244,7 @@ class Game(models.Model):
         """Whether a lease has something to hand over, without the site's default access."""
         return bool(self.access_url or self.access_instructions) or self.free_units is not None
 
-    @property
-    def _is_dated_ahead(self) -> bool:
-        return self.released_on is not None and self.released_on > timezone.localdate()
-
-    @property
-    def arrival_text(self) -> str:
-        """When an upcoming game is due, unless that is unknown or may have passed."""
-        is_due_this_year = self.release_precision == Precision.YEAR and (
-            self.year == timezone.localdate().year
-        )
-        return self.release_text if self._is_dated_ahead or is_due_this_year else ""
-
-    @property
-    def release_in_iso(self) -> str:
-        """ISO 8601 has no quarters, so one is given as its year."""
-        lengths: dict[str, int] = {
-            Precision.DAY: len("2026-11-18"),
-            Precision.MONTH: len("2026-11"),
-        }
-        written = self.released_on.isoformat() if self.released_on else ""
-        return written[: lengths.get(self.release_precision, len("2026"))]
-
-    @property
-    def release_text(self) -> str:
-        """The release date, no more exact than it is known."""
-        if self.released_on is None:
-            return ""
-        if self.release_precision == Precision.QUARTER:
-            return f"Q{(self.released_on.month + 2) // 3} {self.released_on.year}"
-        formats: dict[str, str] = {Precision.MONTH: "M Y", Precision.YEAR: "Y"}
-        return format_date(self.released_on, formats.get(self.release_precision, "j M Y"))
-
 
 def rounded_tenths(total: Decimal | int, count: int) -> int:
     """Divide exactly, and round halves up."""
     return int((total * 20 + count) // (count * 2))
-
-
-class GameGenre(models.Model):
-    game = models.ForeignKey(Game, models.CASCADE, related_name="genre_links", db_index=False)
-    genre = models.ForeignKey(Genre, models.PROTECT, related_name="game_links")
-    position = models.PositiveSmallIntegerField(default=0, help_text="The first sets the price.")
-
-    class Meta:
-        ordering = ["position", "id"]
-        verbose_name = "genre"
-        constraints = [models.UniqueConstraint(fields=["game", "genre"], name="genre_once_a_game")]
-
-    def __str__(self) -> str:
-        return str(self.genre)
-
-
-class Screenshot(models.Model):
-    game = models.ForeignKey(Game, models.CASCADE, related_name="screenshots")
-    position = models.PositiveSmallIntegerField(default=0)
-    image = models.ImageField(upload_to="screenshots", storage=picture_storage, blank=True)
-    url = models.URLField(
-        "or an address", max_length=MAX_URL_LENGTH, blank=True, validators=[https_only]
-    )
-    # Only the demo's fictional games show scenes as screenshots.
-    scene = models.CharField(max_length=20, blank=True, editable=False)
-
-    class Meta:
-        ordering = ["position", "id"]
-        constraints = [
-            models.CheckConstraint(condition=~Q(image="", url="", scene=""), name="shows_something")
-        ]
-
-    def __str__(self) -> str:
-        return f"Screenshot {self.position}"
-
-
-class Wish(models.Model):
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="wishes")
-    game = models.ForeignKey(Game, models.CASCADE, related_name="wishes")
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        verbose_name_plural = "wishes"
-        constraints = [models.UniqueConstraint(fields=["user", "game"], name="wish_once")]
-
-    def __str__(self) -> str:
-        return f"{self.user} wishes for {self.game}"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Exists, OuterRef, Q
 
 from catalog.models import Game, Lookup, Provider, Screenshot, Status
-from catalog.models.games import GameQuerySet
+from catalog.models.querying import GameQuerySet
 from crosshoc_site.foundation.database.batches import batches
 from crosshoc_site.foundation.database.bulk import insert_rows
 

@@ -16,7 +16,8 @@ from catalog.browse.overview import NOT_ADULT, Overview
 from catalog.counting import REVISIONS_CORRECTED, Counted
 from catalog.models import CountedGame, Game
 from catalog.models.fields import parse_keys
-from catalog.models.games import GameQuerySet, by_any_studio
+from catalog.models.games import by_any_studio
+from catalog.models.querying import GameQuerySet
 
 BEST_RATED_COMPARED = 1000
 BY_THE_STUDIO_COMPARED = 100

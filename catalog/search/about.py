@@ -12,7 +12,7 @@ from catalog.browse.overview import Overview
 from catalog.derived import FAME_A_POINT
 from catalog.meaning import model_files
 from catalog.models import Game
-from catalog.models.games import GameQuerySet
+from catalog.models.querying import GameQuerySet
 from catalog.search import stems
 from catalog.search.finder import Search
 from catalog.search.ranking import is_named

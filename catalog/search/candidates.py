@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Case, Count, IntegerField, Q, When, Window
 
 from catalog import text
-from catalog.models.games import GameQuerySet
+from catalog.models.querying import GameQuerySet
 from catalog.search.database import HasTerms
 from catalog.search.names import likeness_key
 from catalog.search.ranking import Candidate

@@ -8,7 +8,7 @@ from django.db.models import Case, Q, TextField, Value, When
 from django.db.models.functions import Cast, Concat, StrIndex
 
 from catalog.models import Game, Platform
-from catalog.models.games import GameQuerySet
+from catalog.models.querying import GameQuerySet
 from catalog.search import readings, spelling
 from catalog.search.candidates import candidates_in
 from catalog.search.database import HasTerms

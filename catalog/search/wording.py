@@ -10,7 +10,7 @@ from django.db.models import Case, Count, Q, Value, When, Window
 from catalog.browse.orders import SHUFFLED
 from catalog.browse.overview import Overview
 from catalog.models import Game, Tag
-from catalog.models.games import GameQuerySet
+from catalog.models.querying import GameQuerySet
 from catalog.search import stems
 
 MOST_WORDS = 6
