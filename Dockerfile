@@ -3,7 +3,7 @@ RUN pip install --no-cache-dir 'uv>=0.13,<0.14'
 WORKDIR /source
 COPY . .
 ENV UV_PROJECT_ENVIRONMENT=/opt/crosshoc
-RUN uv sync --frozen --no-dev --no-editable --no-python-downloads --compile-bytecode
+RUN uv sync --frozen --no-dev --extra meaning --no-editable --no-python-downloads --compile-bytecode
 
 FROM python:3.13-slim
 RUN useradd --create-home crosshoc && install -d -o crosshoc /data

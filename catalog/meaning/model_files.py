@@ -21,8 +21,11 @@ BY_HAND = (
     "into a folder, and name that with --model."
 )
 NO_RUNTIME = (
-    "Search by meaning needs ONNX Runtime, which is not installed. It is made for 64-bit Linux and "
-    "Windows, and for macOS 14 or later on Apple silicon. Search goes by titles and words here."
+    "Search by meaning needs Crosshoc's extra `meaning`, which is not installed. In a checkout, "
+    "run `.tools/bin/uv sync --frozen --no-dev --inexact --extra meaning`, and elsewhere "
+    "`pip install 'PATH[meaning]'`. Its ONNX Runtime is made for 64-bit Windows, 64-bit Linux "
+    "other than Alpine, and macOS 14 or later on Apple silicon. Search goes by titles and words "
+    "without it."
 )
 
 
@@ -37,7 +40,7 @@ def is_here(model: str) -> bool:
 
 @cache
 def has_runtime() -> bool:
-    return find_spec("onnxruntime") is not None
+    return all(map(find_spec, ["huggingface_hub", "onnxruntime", "tokenizers"]))
 
 
 def can_run(model: str) -> bool:

@@ -1,8 +1,10 @@
 """Search by what a game is about. Only the slow test has the real model."""
 
+import re
 import shutil
 import tomllib
 from io import StringIO
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +24,9 @@ from catalog.search import wording
 from crosshoc_site.operations.launch import shop
 from crosshoc_site.operations.launch.results import State
 from tests.factories import Api, make_game
+
+ROOT = Path(__file__).parents[2]
+MUSL = re.compile("musllinux|none-any")
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
@@ -250,7 +255,7 @@ def test_without_the_runtime_the_command_says_so_and_search_goes_by_words(
 ):
     index_games("--model", folder)
     monkeypatch.setattr(model_files, "has_runtime", lambda: False)
-    with pytest.raises(CommandError, match="needs ONNX Runtime, which is not installed"):
+    with pytest.raises(CommandError, match="extra `meaning`, which is not installed"):
         index_games()
     describe(games[0], "A trial.")
     jobs.embed_if_due()
@@ -271,10 +276,24 @@ def test_without_the_runtime_the_command_says_so_and_search_goes_by_words(
     ],
 )
 def test_the_runtime_is_required_only_where_it_has_a_wheel(system, machine, version, has_wheel):
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
-    markers = [r.marker for r in map(Requirement, project["dependencies"]) if "onnx" in r.name]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extra = map(Requirement, project["optional-dependencies"]["meaning"])
+    markers = [each.marker for each in extra if "onnx" in each.name]
     computer = {"sys_platform": system, "platform_machine": machine, "platform_version": version}
     assert any(marker.evaluate(computer) for marker in markers) == has_wheel
+
+
+def test_a_plain_install_needs_no_compiler_on_musl():
+    locked = tomllib.loads((ROOT / "uv.lock").read_text())["package"]
+    packages, needed = {each["name"]: each for each in locked}, ["crosshoc"]
+    for name in needed:
+        package = packages[name]
+        extras = {} if name == "crosshoc" else package.get("optional-dependencies", {})
+        wanted = chain(package.get("dependencies", []), *extras.values())
+        needed += {each["name"] for each in wanted} - set(needed)
+    wheels = {name: str(packages[name]["wheels"]) for name in needed[1:]}
+    assert "numpy" in wheels
+    assert [n for n, urls in wheels.items() if "manylinux" in urls and not MUSL.search(urls)] == []
 
 
 def test_a_folder_without_a_model_is_refused(tmp_path, monkeypatch):
