@@ -19,8 +19,8 @@ _LEADING_ARTICLE = re.compile(r"^(the|an?) (?=\S)")
 _TRAILING_ARTICLE = re.compile(r"^([^:]+?), (the|an?)(?=$|:| [-–(\[])", re.IGNORECASE)
 _ASCII_WORD = re.compile("[a-z0-9]+")
 _NUMBER = re.compile("[0-9]+")
-_GENERIC_WORDS = {"co", "corp", "corporation", "entertainment", "games", "gmbh", "inc"}
-_GENERIC_WORDS |= {"interactive", "llc", "ltd", "software", "studio", "studios", "the"}
+COMPANY_WORDS = {"co", "corp", "corporation", "entertainment", "games", "gmbh", "inc"}
+COMPANY_WORDS |= {"interactive", "llc", "ltd", "software", "studio", "studios", "the"}
 
 
 def fold(text: str) -> str:
@@ -67,7 +67,7 @@ def search_key(text: str) -> str:
 @lru_cache(REMEMBERED_NAMES)
 def studio_key(name: str) -> str:
     """Equal for "Valve" and "Valve Software, Inc."."""
-    return "".join(word for word in words(name) if word not in _GENERIC_WORDS) or slug_of(name)
+    return "".join(word for word in words(name) if word not in COMPANY_WORDS) or slug_of(name)
 
 
 def sort_key(title: str) -> str:

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from catalog.duplicates import MAX_YEARS_APART_BY_ONE_STUDIO, WORDS_THAT_ARE_NO_CHANCE
 from catalog.editions.grouping import Place, move
-from catalog.editions.titles import YEAR, Claim, claims_of, has_a_named_edition
+from catalog.editions.titles import YEAR, Claim, claims_of, has_a_named_edition, is_numbered_and_named
 from catalog.importing.merging import MAX_YEARS_APART
 from catalog.models import Game, Kind, PossibleDuplicate
 from catalog.models.fields import parse_keys
 from catalog.search.names import likeness_key
-from catalog.text import studio_key, words
+from catalog.text import COMPANY_WORDS, studio_key, words
 from crosshoc_site.foundation.database.batches import batches
 
 # A namesake that comes later than this is as likely to be a remake.
@@ -44,7 +44,14 @@ class Facts(NamedTuple):
 
     @property
     def publishers(self) -> set[str]:
-        return set(map(studio_key, self.publisher.split(", "))) - {""}
+        """The comma of "Fern, Inc." begins no second one."""
+        names = self.publisher.split(", ")
+        return {studio_key(name) for name in names if not COMPANY_WORDS.issuperset(words(name))}
+
+    @property
+    def makers(self) -> set[str]:
+        """One list credits a company as the studio, and another as the publisher."""
+        return self.studios | self.publishers
 
     @property
     def platforms(self) -> set[int]:
@@ -88,8 +95,15 @@ def _parents(game: Facts, by_key: dict[str, list[Facts]]) -> Iterator[tuple[Fact
         named = by_key.get(likeness_key(claim.parent_title), [])
         fitting = [each for each in named if _bears_out(claim, game, each)]
         for parent in sorted(fitting, key=lambda each: _remoteness(game, each)):
-            yield parent, claim.kind
-    yield from ((each, Kind.PORT) for each in by_key[game.likeness_key] if _is_port(game, each))
+            if claim.kind != Kind.ADD_ON or not _was_out_before(by_key[game.likeness_key], parent):
+                yield parent, claim.kind
+    namesakes = by_key[game.likeness_key]
+    yield from ((each, Kind.PORT) for each in namesakes if _is_port(game, each))
+    # Only a date sets it apart, and lists get those wrong.
+    if not (game.makers or game.platforms or game.is_edition) and is_numbered_and_named(game.title):
+        known = [each for each in namesakes if each.studios and not each.is_edition]
+        if len(known) == 1:
+            yield known[0], Kind.EDITION
 
 
 def _remoteness(game: Facts, parent: Facts) -> tuple[bool, bool, int, int]:
@@ -107,13 +121,14 @@ def _days_after(game: Facts, parent: Facts) -> int | None:
 def _bears_out(claim: Claim, game: Facts, parent: Facts) -> bool:
     if parent.seniority >= game.seniority or has_a_named_edition(parent.title):
         return False
-    days, share_a_studio = _days_after(game, parent), bool(game.studios & parent.studios)
+    days = _days_after(game, parent)
     # Shops date a game by when they began to sell it, which can be after its edition.
     if days is not None and not -YEAR <= days <= claim.days:
         return False
     if not claim.is_stated:
-        return share_a_studio and (claim.kind != Kind.ADD_ON or _could_add_on(game, parent))
-    if share_a_studio or game.publishers & parent.publishers:
+        is_theirs = bool(game.studios & parent.makers)
+        return is_theirs and (claim.kind != Kind.ADD_ON or _could_add_on(game, parent))
+    if game.makers & parent.makers:
         return True
     # With no maker to go by, it takes a title that two games would not have by chance.
     is_long = len(words(claim.parent_title)) >= WORDS_THAT_ARE_NO_CHANCE
@@ -124,6 +139,11 @@ def _bears_out(claim: Claim, game: Facts, parent: Facts) -> bool:
 def _could_add_on(game: Facts, parent: Facts) -> bool:
     is_later = (_days_after(game, parent) or 0) >= DAYS_TO_AN_ADD_ON
     return is_later and game.platforms <= parent.platforms
+
+
+def _was_out_before(namesakes: list[Facts], parent: Facts) -> bool:
+    """When a series is ported game by game, each follows the last as closely as an add-on."""
+    return any((_days_after(each, parent) or 0) < -YEAR for each in namesakes)
 
 
 def _is_port(game: Facts, parent: Facts) -> bool:

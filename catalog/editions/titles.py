@@ -118,6 +118,12 @@ def _names_one_game(title: str) -> bool:
     return _is_numbered(title) or bool(_SUBTITLE.search(title))
 
 
+def is_numbered_and_named(title: str) -> bool:
+    """As "Moss 4: Deep Roots". A reboot takes the name of its series, but not so full a title."""
+    series, *subtitles = _SUBTITLE.split(title)
+    return bool(subtitles) and _is_numbered(series)
+
+
 def _is_numbered(title: str) -> bool:
     numbers = read_name(title).numbers
     return len(numbers) > 1 and numbers[-1] in range(2, 20)

@@ -94,6 +94,45 @@ def test_an_edition_goes_under_the_namesake_that_came_last_before_it():
     assert report.possible_duplicates == 0
 
 
+@pytest.mark.parametrize(
+    ("parent", "other", "is_grouped"),
+    [
+        ("Fern,Kiln", "Moss 3: Gold Edition,2013-01-01,Fern Labs,Fern", True),
+        ("Fern,Kiln", "Moss 3: Gold Edition,2013-01-01,Kiln,Reed", True),
+        ("Fern,Kiln", "Moss 3: Far Bog,2010-06-01,Kiln,Kiln", True),
+        ("Fern,Kiln", "Moss 3: Far Bog,2010-06-01,Reed,Kiln", False),
+        ("Fern,Kiln", "Moss 3,2015-01-01,Kiln,Kiln", False),
+        ('Fern,"Kiln, Inc."', 'Moss 3: Gold Edition,2013-01-01,Reed,"Reed, Inc."', False),
+    ],
+)
+def test_a_company_may_be_one_lists_studio_and_anothers_publisher(parent, other, is_grouped):
+    run(f"title,date,developer,publisher\nMoss 3,2010-01-01,{parent}\n{other}".encode())
+    assert (Game.objects.count(), len(groups())) == (2, is_grouped)
+
+
+@pytest.mark.parametrize(
+    ("title", "facts", "is_grouped"),
+    [
+        ("Moss IV: Roots", ",", True),
+        ("Moss IV: Roots", "Kiln,", False),
+        ("Moss IV: Roots", ",NES", False),
+        ("Moss IV", ",", False),
+        ("Moss: The Deep Roots", ",", False),
+    ],
+)
+def test_a_full_title_that_differs_only_in_its_date_is_grouped(title, facts, is_grouped):
+    load(f"{title},1986-12-31,{facts}", f"{title},2006-01-01,Fern,PC")
+    cards = Game.objects.filter(parent=None).order_by("released_on")
+    assert [game.year for game in cards] == ([2006] if is_grouped else [1986, 2006])
+
+
+def test_a_sequel_that_is_ported_soon_after_the_first_game_is_no_add_on():
+    first, sequel = "Moss: Attorney", "Moss: Attorney - Next Case"
+    originals = f"{first},2005-01-01,Fern,DS", f"{sequel},2007-01-01,Fern,DS"
+    load(*originals, f"{first},2010-01-01,Fern,Wii", f"{sequel},2010-05-01,Fern,Wii")
+    assert groups() == {first: (first, "port")}
+
+
 def test_two_spellings_of_one_edition_are_still_possible_duplicates():
     assert load(MOSS, GOLD, GOLD.replace(":", " -")).possible_duplicates == 1
 
