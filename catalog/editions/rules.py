@@ -11,7 +11,13 @@ from typing import NamedTuple
 
 from catalog.duplicates import MAX_YEARS_APART_BY_ONE_STUDIO, WORDS_THAT_ARE_NO_CHANCE
 from catalog.editions.grouping import Place, move
-from catalog.editions.titles import YEAR, Claim, claims_of, has_a_named_edition, is_numbered_and_named
+from catalog.editions.titles import (
+    YEAR,
+    Claim,
+    claims_of,
+    has_a_named_edition,
+    is_numbered_and_named,
+)
 from catalog.importing.merging import MAX_YEARS_APART
 from catalog.models import Game, Kind, PossibleDuplicate
 from catalog.models.fields import parse_keys

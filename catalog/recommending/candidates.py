@@ -4,11 +4,12 @@ The best rated of a genre or a studio are the same for all of its games, so they
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from django.core.cache import caches
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from catalog.browse.conditions import has_any_id
 from catalog.browse.orders import BEST_RATED
@@ -16,8 +17,6 @@ from catalog.browse.overview import NOT_ADULT, Overview
 from catalog.counting import REVISIONS_CORRECTED, Counted
 from catalog.models import CountedGame, Game
 from catalog.models.fields import parse_keys
-from catalog.models.games import by_any_studio
-from catalog.models.querying import GameQuerySet
 
 BEST_RATED_COMPARED = 1000
 BY_THE_STUDIO_COMPARED = 100
@@ -43,46 +42,50 @@ class Candidates:
 
 
 def among(game_ids: Collection[int]) -> Candidates:
-    if not game_ids:
-        return Candidates({}, {}, {}, {})
-    return _read(Game.objects.listed().filter(pk__among=game_ids), len(game_ids))
+    return _sorted_out(_rows(Q(pk__among=game_ids)) if game_ids else [])
 
 
 def best_of_all(overview: Overview) -> Candidates:
-    return _kept(Q(), Game.objects.listed, BEST_RATED_COMPARED, overview)
+    if found := _kept(Q(), BEST_RATED_COMPARED, overview):
+        return found
+    return _keep(Q(), _sorted_out(_rows(Q())[:BEST_RATED_COMPARED]), overview)
 
 
 def best_in_genre(genre_id: int, overview: Overview) -> Candidates:
-    in_it = has_any_id("genre", [genre_id])
-
-    def games() -> GameQuerySet:
-        return Game.objects.listed().filter(in_it, rating_tenths__gte=_floor(in_it, overview))
-
-    return _kept(in_it, games, BEST_RATED_COMPARED, overview)
+    if found := _kept(in_it := has_any_id("genre", [genre_id]), BEST_RATED_COMPARED, overview):
+        return found
+    rows = _rows(in_it & Q(rating_tenths__gte=_floor(in_it, overview)))
+    return _keep(in_it, _sorted_out(rows[:BEST_RATED_COMPARED]), overview)
 
 
-def best_by_studio(studio_id: int, overview: Overview) -> Candidates:
-    def games() -> GameQuerySet:
-        return Game.objects.listed().filter(by_any_studio([studio_id]))
+def best_by_studios(studio_ids: Collection[int], overview: Overview) -> dict[int, Candidates]:
+    """One query reads them all, unless a large studio crowds the others out of it."""
+    most, counted = BY_THE_STUDIO_COMPARED, {pk: has_any_id("developer", [pk]) for pk in studio_ids}
+    found = {pk: kept for pk in counted if (kept := _kept(counted[pk], most, overview))}
+    while missing := counted.keys() - found.keys():
+        rows = list(_rows(Q(developers__in=missing), "developers")[: most * len(missing)])
+        for pk in missing:
+            own = [row[:-1] for row in rows if row[-1] == pk]
+            if len(own) >= most or len(rows) < most * len(missing):
+                found[pk] = _keep(counted[pk], _sorted_out(own[:most]), overview)
+    return found
 
-    return _kept(has_any_id("developer", [studio_id]), games, BY_THE_STUDIO_COMPARED, overview)
+
+def _kept(counted: Q, most: int, overview: Overview) -> Candidates | None:
+    """None after any change to a game that is among them, or that would now be."""
+    found: Candidates | None
+    revision, found = caches["local"].get(f"candidates:{counted}", (0, None))
+    if not found or revision >= overview.revision:
+        return found
+    lowest = min(found.ratings.values()) if len(found.ratings) == most else 0
+    changes = CountedGame.objects.filter(counted, revision__gt=revision, rating_tenths__gte=lowest)
+    if overview.revision - revision > REVISIONS_CORRECTED or changes.exists():
+        return None
+    return _keep(counted, found, overview)
 
 
-def _kept(
-    counted: Q, games: Callable[[], GameQuerySet], most: int, overview: Overview
-) -> Candidates:
-    """Read afresh after any change to a game that is among them, or that would now be."""
-    key = f"candidates:{counted}"
-    revision, found = caches["local"].get(key, (0, None))
-    if found and revision < overview.revision:
-        lowest = min(found.ratings.values()) if len(found.ratings) == most else 0
-        changes = CountedGame.objects.filter(
-            counted, revision__gt=revision, rating_tenths__gte=lowest
-        )
-        if overview.revision - revision > REVISIONS_CORRECTED or changes.exists():
-            found = None
-    found = found or _read(games(), most)
-    caches["local"].set(key, (overview.revision, found), None)
+def _keep(counted: Q, found: Candidates, overview: Overview) -> Candidates:
+    caches["local"].set(f"candidates:{counted}", (overview.revision, found), None)
     return found
 
 
@@ -95,12 +98,14 @@ def _floor(in_genre: Q, overview: Overview) -> int:
     return 0
 
 
-def _read(games: GameQuerySet, most: int) -> Candidates:
-    columns = "pk", "rating_tenths", "genre_keys", "tag_keys", "parent_id"
+def _rows(condition: Q, *more: str) -> QuerySet[Game, tuple[Any, ...]]:
+    columns = "pk", "rating_tenths", "genre_keys", "tag_keys", "parent_id", *more
+    return Game.objects.listed().filter(condition).order_by(*BEST_RATED).values_list(*columns)
+
+
+def _sorted_out(rows: Iterable[tuple[Any, ...]]) -> Candidates:
     ratings, by_genre, by_tag, by_parent = {}, defaultdict(set), defaultdict(set), defaultdict(set)
-    for pk, rating, genres, tags, parent in games.order_by(*BEST_RATED).values_list(*columns)[
-        :most
-    ]:
+    for pk, rating, genres, tags, parent in rows:
         ratings[pk] = rating
         for genre_id in parse_keys(genres):
             by_genre[genre_id].add(pk)

@@ -45,9 +45,12 @@ class Facts:
         return {tag.id for tag in self.overview.labels_named(Tag, EMPTY_TAGS).values()}
 
     @cached_property
-    def studios(self) -> list[tuple[int, int, str]]:
+    def studios(self) -> list[tuple[int, str, Candidates]]:
+        """A game's id, the name of one of its studios, and that studio's games."""
         links = Game.developers.through.objects.filter(game__in=self._ids).order_by("developer_id")
-        return list(links.values_list("game_id", "developer_id", "developer__name"))
+        rows = list(links.values_list("game_id", "developer_id", "developer__name"))
+        best = candidates.best_by_studios({pk for _, pk, _ in rows}, self.overview)
+        return [(game_id, name, best[pk]) for game_id, pk, name in rows]
 
     @cached_property
     def liked_with(self) -> dict[int, dict[int, float]]:
@@ -102,11 +105,7 @@ class Comparison:
         overview = facts.overview
         self._liked = facts.liked_with.get(game.pk, {})
         self._subject = facts.on_the_subject.get(game.pk, {})
-        studios = [
-            (name, candidates.best_by_studio(pk, overview))
-            for game_id, pk, name in facts.studios
-            if game_id == game.pk
-        ]
+        studios = [(name, found) for game_id, name, found in facts.studios if game_id == game.pk]
         self._studio_of = {pk: name for name, found in studios for pk in found.ratings}
         pool = [candidates.best_in_genre(pk, overview) for pk in game.genre_ids]
         pool += [found for _, found in studios]

@@ -1,7 +1,7 @@
 """The "For you" list. It adds up what others' libraries say, likeness and popularity."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from heapq import nsmallest
 
 from catalog.browse.orders import MOST_POPULAR
@@ -21,26 +21,43 @@ FOR_POPULARITY = 0.15
 # Each further similar game counts this much less, so that one game fills no shelf.
 REPEAT = 0.85
 POPULAR_GAMES = 100
-# Some of the best may have been archived, or be for adults.
-SPARE = 30
+# Some of the best may have been archived, or be for adults or editions. A few more mostly do.
+SPARES = 5, 100
+OWN_FIELDS = "title", *COMPARED_FIELDS
 POPULAR = "Popular here"
 
 
 def recommend(
-    preferences: Iterable[Preference], overview: Overview, count: int
+    preferences: Iterable[Preference],
+    overview: Overview,
+    count: int,
+    own: Collection[Game] | None = None,
 ) -> list[Recommendation]:
-    """Best first, and never a game that one of the preferences is about, nor its editions."""
+    """Best first, and never a game that one of the preferences is about, nor its editions.
+
+    `own` spares a query, if the caller has those games already, with their `OWN_FIELDS`.
+    """
     known = _one_for_each_game(preferences)
+    if own is None:
+        own = list(Game.objects.filter(pk__among=list(known)).only(*OWN_FIELDS))
     latest = sorted(known.values(), key=lambda each: each.at, reverse=True)
-    scores = _Scores(known)
+    scores = _Scores(known, own)
     scores.follow([each for each in latest if each.weight][:MOST_FOLLOWED], overview)
     scores.add_popular(overview.cached("popular", _popular_games))
-    best = scores.best(count + SPARE)
-    games = {game.pk: game for game in Game.objects.listed().filter(pk__among=best).for_cards()}
-    chosen = list(first_of_each((games[pk] for pk in best if pk in games), scores.groups))[:count]
+    chosen = _best_games(scores, count)
     reasons = scores.reasons_for([game.pk for game in chosen])
     found = [Recommendation(game, reasons[game.pk], scores.points[game.pk]) for game in chosen]
     return add_ons_last(_in_turns(found))
+
+
+def _best_games(scores: "_Scores", count: int) -> list[Game]:
+    for spare in SPARES:
+        best = scores.best(count + spare)
+        games = {game.pk: game for game in Game.objects.listed().filter(pk__among=best).for_cards()}
+        chosen = list(first_of_each((games[pk] for pk in best if pk in games), scores.groups))
+        if len(chosen) >= count or len(best) < count + spare:
+            break
+    return chosen[:count]
 
 
 def _in_turns(found: list[Recommendation]) -> list[Recommendation]:
@@ -74,10 +91,9 @@ def _popular_games() -> dict[int, float]:
 
 
 class _Scores:
-    def __init__(self, known: dict[int, Preference]) -> None:
+    def __init__(self, known: dict[int, Preference], own: Collection[Game]) -> None:
         self.points: defaultdict[int, float] = defaultdict(float)
         self._known = known
-        own = Game.objects.filter(pk__among=list(known)).only("title", *COMPARED_FIELDS)
         self._own = {game.pk: game for game in own}
         self.groups = {game.group_id for game in own}
         # For each game, the strongest pull towards it, and the member's game that it comes from.

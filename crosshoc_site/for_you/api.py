@@ -8,7 +8,7 @@ from pydantic import Field
 from catalog.api import SimilarGame, summaries
 from catalog.browse.overview import overview_for
 from catalog.models import FormerGame, Game
-from catalog.recommending.personal import MOST_FOLLOWED, recommend
+from catalog.recommending.personal import MOST_FOLLOWED, OWN_FIELDS, recommend
 from catalog.recommending.preferences import Preference
 from catalog.views.games import open_game
 from crosshoc_site.for_you.services import preferences_of, set_dismissed
@@ -34,25 +34,26 @@ def recommendations(
 ) -> Recommendations:
     limits.SEARCHES.take_for(request)
     if like:
-        now = timezone.now()
-        preferences = [Preference.from_like(pk, now) for pk in _open_games(request, like)]
+        now, liked = timezone.now(), _open_games(request, like)
+        preferences = [Preference.from_like(game.pk, now) for game in liked]
+        found = recommend(preferences, overview_for(request), limit, own=liked)
     elif user := member_or_none(request):
-        preferences = preferences_of(user)
+        found = recommend(preferences_of(user), overview_for(request), limit)
     else:
         raise NotSignedIn("Sign in, or name some games with like=ID.")
-    found = recommend(preferences, overview_for(request), limit)
     games = summaries([each.game for each in found], request)
     pairs = zip(games, found, strict=True)
     return Recommendations(games=[SimilarGame(**dict(g), reason=each.reason) for g, each in pairs])
 
 
-def _open_games(request: HttpRequest, ids: list[int]) -> list[int]:
+def _open_games(request: HttpRequest, ids: list[int]) -> list[Game]:
     """A reason names the liked game, so one whose page would not open is left out."""
-    games = Game.objects.open_to(member_or_none(request)).values_list("pk", flat=True)
-    found = {pk: pk for pk in games.filter(pk__among=ids)}
+    games = Game.objects.open_to(member_or_none(request)).only(*OWN_FIELDS)
+    found = {game.pk: game for game in games.filter(pk__among=ids)}
     if missing := set(ids) - found.keys():
-        former = FormerGame.objects.filter(pk__among=missing, game__in=games)
-        found |= dict(former.values_list("pk", "game"))
+        former = dict(FormerGame.objects.filter(pk__among=missing).values_list("pk", "game"))
+        successors = games.in_bulk(former.values())
+        found |= {pk: successors[now] for pk, now in former.items() if now in successors}
     return [found[pk] for pk in ids if pk in found]
 
 

@@ -86,6 +86,12 @@ def test_a_new_member_gets_the_popular_games(games, api):
     assert list(reasons(api=api, limit=3)) == ["Tide", "Kiln", "Other RPG"]
 
 
+def test_the_list_is_filled_although_many_of_the_best_are_hidden(games):
+    hidden = [make_game(f"Gone {n}", status="archived").pk for n in range(8)]
+    train([[games[0].pk, *hidden]] * 3)
+    assert len(reasons(games[0], limit=2)) == 2
+
+
 def test_a_liked_game_that_is_hidden_is_never_named(games):
     hidden = make_game("Secret", ["RPG"], status="draft"), make_game("X", ["RPG"], is_adult=True)
     train([[games[0].pk, *(game.pk for game in hidden)]] * 3)

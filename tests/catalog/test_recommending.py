@@ -130,3 +130,13 @@ def test_a_genres_candidates_are_read_again_only_when_a_change_reaches_them(monk
     assert list(compared().ratings) == [other.pk]
     curating.edit_games([other.pk], {"status": "archived"})
     assert list(compared().ratings) == [best.pk]
+
+
+def test_a_large_studio_does_not_crowd_out_one_that_is_read_with_it(monkeypatch):
+    monkeypatch.setattr(candidates, "BY_THE_STUDIO_COMPARED", 2)
+    large = [make_game(f"Kiln {n}", developers=["Kiln"], imported_score=9) for n in range(4)]
+    small = make_game("Moss", developers=["Fern"], imported_score=5)
+    kiln, fern = (game.developers.get().pk for game in (large[0], small))
+    found = candidates.best_by_studios([kiln, fern], current_overview())
+    assert list(found[kiln].ratings) == [game.pk for game in large[:2]]
+    assert list(found[fern].ratings) == [small.pk]
