@@ -1,7 +1,7 @@
 """Finds pairs of games with nearly the same title, which staff then merge or dismiss."""
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -89,9 +89,13 @@ def sure_pairs() -> list[tuple[Game, Game]]:
     )
     shown = [f"{side}__{name}" for side in ("game", "other") for name in _COMPARED]
     loaded = pairs.select_related("game", "other").only(*shown).order_by("game__sort_key", "id")
-    return [
-        in_order_to_keep(each.game, each.other) for each in loaded if _is_one(each.game, each.other)
-    ]
+    sure = [(each.game, each.other) for each in loaded if _is_one(each.game, each.other)]
+    alike = defaultdict[Game, set[Game]](set)
+    for pair in sure:
+        for game in pair:
+            alike[game].update(pair)
+    # One with no date may fit both a game and its remake, which merging would then join.
+    return [in_order_to_keep(one, other) for one, other in sure if alike[one] == alike[other]]
 
 
 def in_order_to_keep(one: Game, other: Game) -> tuple[Game, Game]:

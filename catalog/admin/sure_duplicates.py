@@ -35,9 +35,11 @@ def _name(kept: Game, other: Game) -> str:
 
 
 def _merge(request: HttpRequest, pairs: list[tuple[Game, Game]]) -> None:
-    """Of three that are one game, the last pair is left, and comes back on the next page."""
-    gone = set[int]()
+    gone, passed_over = set[int](), 0
     for kept, other in pairs[:PAIRS_A_PAGE]:
-        if not {kept.pk, other.pk} & gone and merge.merge_and_log(request, kept, other):
+        if {kept.pk, other.pk} & gone:
+            passed_over += 1
+        elif merge.merge_and_log(request, kept, other):
             gone.add(other.pk)
-    messages.success(request, f"Pairs merged: {len(gone):,}.")
+    rest = f" In {passed_over:,} more, a game had just been merged." if passed_over else ""
+    messages.success(request, f"Pairs merged: {len(gone):,}.{rest}")

@@ -43,8 +43,14 @@ class Encoder:
 
     def knows(self, word: str) -> bool:
         """It has a vector for gibberish too, but has to spell that out of many short pieces."""
-        pieces = len(self._tokenizer.encode(word, add_special_tokens=False).ids)
-        return pieces <= max(len(word) // LETTERS_A_PIECE, 1)
+        return self._pieces(word) <= max(len(word) // LETTERS_A_PIECE, 1)
+
+    def is_common(self, word: str) -> bool:
+        """Whether its vocabulary has the word whole."""
+        return self._pieces(word) == 1
+
+    def _pieces(self, word: str) -> int:
+        return len(self._tokenizer.encode(word, add_special_tokens=False).ids)
 
 
 @lru_cache(1)

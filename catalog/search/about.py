@@ -8,6 +8,7 @@ from dataclasses import replace
 from django.db.models import BigIntegerField, Q
 from django.db.models.functions import Coalesce
 
+from catalog import text
 from catalog.browse.overview import Overview
 from catalog.derived import FAME_A_POINT
 from catalog.meaning import model_files
@@ -35,25 +36,35 @@ FIRST_FEW, FURTHEST_BEHIND = 8, 0.2
 def with_described(titles: Search, query: str, games: GameQuerySet, overview: Overview) -> Search:
     if titles.unranked or not (words := Words.of(query, overview)).conditions:
         return titles
+    has_model, fallback = model_files.can_run(overview.sentence_model), titles
     if titles.ranked and titles.correction:
         found = words.all_in(games)
-        if found.complete < NO_TYPO or titles.best_ids[0] in found.shares:
+        if titles.best_ids[0] in found.shares:
+            return titles
+        if found.complete < NO_TYPO and not (has_model and _is_a_common_word(query, overview)):
             return titles
         titles = Search(Q(pk__in=[]), [])
     others = games.filter(is_other := _in_other_groups(titles.best_ids))
     is_loose = len(titles.ranked) < ENOUGH_TITLES and not any(map(is_named, titles.ranked))
-    has_model = model_files.can_run(overview.sentence_model)
     # One word of several is often chance, unless the model can tell.
     worded = words.most_in(others, 1 if has_model else 2) if is_loose else words.all_in(others)
     described = list(worded.shares)
     if has_model and (described or is_loose):
         described = _best_first(query, worded, others, overview, is_loose=is_loose)
     if not described:
-        return titles
+        return fallback
     unranked = worded.complete - list(worded.shares.values()).count(1)
     listed = Q(pk__among=[*titles.best_ids, *described])
     condition = listed | (words.every & is_other) if unranked else listed
     return replace(titles, condition=condition, described=described, unranked=unranked)
+
+
+def _is_a_common_word(query: str, overview: Overview) -> bool:
+    """Alone, "lawyer" is no typo of "Layer". Beside others, as in "mass affect", a word may be."""
+    from catalog.meaning.encoder import encoder_of
+
+    word, *others = text.words(query)
+    return not others and encoder_of(overview.sentence_model).is_common(word)
 
 
 def _in_other_groups(game_ids: list[int]) -> Q:

@@ -48,6 +48,9 @@ class BySubject:
     def knows(self, word):
         return "zz" not in word
 
+    def is_common(self, word):
+        return word in {"lawyer", "player"}
+
 
 @pytest.fixture(autouse=True)
 def _own_models(settings, tmp_path):
@@ -111,6 +114,14 @@ def test_a_rare_word_counts_for_more_than_common_ones():
     make_game("Rare", description="Hold the trench in a war.")
     make_game("Chance", description="Dig a trench.")
     assert found("trench world war") == ["Rare"]
+
+
+def test_a_common_word_is_corrected_only_if_no_game_is_about_it(games, folder):
+    make_game("End Layer")
+    assert found("lawyer") == ["End Layer"]
+    index_games("--model", folder)
+    assert found("lawyer") == ["Objection"]
+    assert found("end lawyer") == found("layre") == found("player") == ["End Layer"]
 
 
 def test_titles_come_first_and_the_page_says_what_the_rest_are(games, folder, client):
@@ -311,6 +322,8 @@ def test_the_real_model_is_fetched_and_knows_what_games_are_about(games, clock):
     assert "Fetching" not in index_games()
     assert found("cozy agriculture") == ["Mossvale"]
     assert found("courtroom lawyer drama") == ["Objection"]
+    make_game("End Layer")
+    assert (found("lawyer"), found("layre")) == (["Objection"], ["End Layer"])
     assert found("xqzv wprt") == found("dishwasher warranty") == []
 
 

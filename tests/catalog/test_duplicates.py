@@ -143,6 +143,14 @@ def test_which_pairs_are_sure(title, other, studio, is_sure):
     assert bool(sure_pairs()) == is_sure
 
 
+def test_a_game_that_fits_both_an_original_and_its_remake_is_sure_of_neither():
+    for released in (date(1996, 1, 1), None):
+        make_game("Moss", developers=["Kiln"], released_on=released)
+    assert (look_for_duplicates(), len(sure_pairs())) == (1, 1)
+    make_game("Moss", developers=["Kiln"], released_on=date(2016, 1, 1))
+    assert (look_for_duplicates(), sure_pairs()) == (2, [])
+
+
 def test_the_ticked_sure_pairs_are_merged_and_no_other(curator_client):
     titles = ["Moss: Tide", "Moss - Tide", "Moss Tide", "Fern: Sky", "Fern Sky", "Fern Sky GOTY"]
     *_, sky, goty = (make_game(title, developers=["Kiln"]) for title in titles)
@@ -150,7 +158,7 @@ def test_the_ticked_sure_pairs_are_merged_and_no_other(curator_client):
     offered = [name for name, pair in curator_client.get(SURE).context["pairs"]]
     assert len(offered) == 4
     page = curator_client.post(SURE, {"pair": [*offered[1:], f"{sky.pk}-{goty.pk}"]}, follow=True)
-    assertContains(page, "Pairs merged: 2.")
+    assertContains(page, "Pairs merged: 2. In 1 more, a game had just been merged.")
     assert set(Game.objects.values_list("title", flat=True)) == {titles[0], *titles[3:]}
 
 
