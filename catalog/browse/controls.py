@@ -101,10 +101,7 @@ class Controls:
     def canonical(self) -> CatalogQuery:
         """One address for all the ways of spelling this list."""
         query = self.query
-        slugs = {
-            name: tuple(sorted({self._slug(name, value) for value in getattr(query, name)}))
-            for name in NAMED
-        }
+        slugs = {name: self._usual_slugs(name) for name in NAMED}
         unused = ["match"] * (len(slugs["genre"]) < 2) + ["month", "day"] * (
             query.range != "calendar"
         )
@@ -191,6 +188,14 @@ class Controls:
             return {genre.slug: genre.name for genre in self.overview.genres.values()}
         labels = self.overview.labels_named(LABELS[name], values)
         return {slug: label.name for slug, label in labels.items()}
+
+    def _usual_slugs(self, name: str) -> tuple[str, ...]:
+        values = getattr(self.query, name)
+        meant = (
+            self.overview.labels_named(LABELS[name], values) if values and name in LABELS else {}
+        )
+        slugs = (self._slug(name, value) for value in values)
+        return tuple(sorted({meant[slug].slug if slug in meant else slug for slug in slugs}))
 
     def _slug(self, name: str, value: str) -> str:
         genre = None if name in LABELS else self.overview.genre_named(value)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 from uuid import UUID
 
 from django.core.cache import BaseCache, caches
@@ -17,7 +17,6 @@ from django.utils.functional import cached_property
 
 from catalog.browse import periods
 from catalog.counting import Counted
-from catalog.labels import Named
 from catalog.models import Badge, CatalogState, Game, Genre, Label, Lookup, Platform, Provider
 from catalog.models.fields import parse_keys
 from catalog.models.querying import ON_SALE
@@ -28,6 +27,14 @@ CACHE_SECONDS = 3600
 NOT_ADULT = Q(is_adult=False)
 
 T = TypeVar("T")
+
+
+class Meant(NamedTuple):
+    """An alias, or a label that was merged away, has its successor's id and slug."""
+
+    name: str
+    id: int
+    slug: str
 
 
 @dataclass(frozen=True)
@@ -149,14 +156,15 @@ class Overview:
     def _genres_by_slug(self) -> dict[str, Genre]:
         return {s: g for g in reversed(self.genres.values()) for s in (slug_of(g.name), g.slug)}
 
-    def labels_named(self, model: type[Label], names: Iterable[str]) -> dict[str, Named]:
-        """By slug. A label that was merged away gives its own name, and its successor's id."""
+    def labels_named(self, model: type[Label], names: Iterable[str]) -> dict[str, Meant]:
+        """By the slug of the name that was asked for."""
         slugs = sorted({slug_of(name) for name in names})
 
-        def find() -> dict[str, Named]:
+        def find() -> dict[str, Meant]:
             labels = model._default_manager.filter(slug__in=slugs)
-            rows = labels.values_list("slug", Coalesce("merged_into", "pk"), "name")
-            return {slug: Named(pk, name) for slug, pk, name in rows}
+            successor = Coalesce("merged_into", "pk"), Coalesce("merged_into__slug", "slug")
+            rows = labels.values_list("slug", "name", *successor)
+            return {slug: Meant(*rest) for slug, *rest in rows}
 
         return self.cached((model.__name__, slugs), find)
 

@@ -57,11 +57,16 @@ def folded_search(found: Search, query: str, games: GameQuerySet) -> Search:
 
 
 def first_of_each(games: Iterable[Game], besides: Collection[int]) -> Iterator[Game]:
-    """For recommendations. No add-on, no edition beside its parent, and none of `besides`."""
-    games, seen = list(games), set(besides)
+    """For recommendations. No add-on, no edition beside its parent, and none of `besides`.
+
+    No title comes twice either, as a port or a duplicate that is not grouped would make it.
+    """
+    games, seen, titles = list(games), set(besides), set[str]()
     present = {game.pk for game in games}
     for game in games:
         is_spare = game.parent_id and (game.kind == Kind.ADD_ON or game.parent_id in present)
-        if not (is_spare or game.group_id in seen):
+        title = search_key(game.title) or game.title
+        if not (is_spare or game.group_id in seen or title in titles):
             seen.add(game.group_id)
+            titles.add(title)
             yield game

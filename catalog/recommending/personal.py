@@ -63,11 +63,11 @@ def _best_games(scores: "_Scores", count: int) -> list[Game]:
 def _in_turns(found: list[Recommendation]) -> list[Recommendation]:
     """The best for each of the member's games, then each one's second best, and so on.
 
-    Only the order changes. What is merely popular stays behind all that was ahead of it.
+    Only the order changes. What is merely popular has no first turn, and overtakes nothing.
     """
-    given, turns, latest = Counter[str](), {}, 0
+    given, turns, latest = Counter({POPULAR: 1}), {}, 0
     for each in found:
-        turns[each.game.pk] = latest if each.reason == POPULAR else given[each.reason]
+        turns[each.game.pk] = max(given[each.reason], latest if each.reason == POPULAR else 0)
         given[each.reason] += 1
         latest = max(latest, turns[each.game.pk])
     return sorted(found, key=lambda each: turns[each.game.pk])

@@ -86,6 +86,12 @@ def test_a_new_member_gets_the_popular_games(games, api):
     assert list(reasons(api=api, limit=3)) == ["Tide", "Kiln", "Other RPG"]
 
 
+def test_best_sellers_do_not_lead_the_list_of_a_member_who_likes_something_else(games):
+    moss, kiln, tide, _ = games
+    train([[kiln.pk, tide.pk]] * 3)
+    assert list(reasons(moss, limit=3)) == ["Other RPG", "Kiln", "Tide"]
+
+
 def test_the_list_is_filled_although_many_of_the_best_are_hidden(games):
     hidden = [make_game(f"Gone {n}", status="archived").pk for n in range(8)]
     train([[games[0].pk, *hidden]] * 3)

@@ -73,6 +73,13 @@ def test_add_ons_come_after_other_games():
     assert [title for title, _ in similar(game)][:2] == ["Dune", "Moss"]
 
 
+def test_no_title_is_on_the_shelf_twice():
+    game = make_game("Itself", ["RPG"])
+    for title, score in [("Moss: Tide", 9), ("Moss - Tide", 8), ("Fern", 7)]:
+        make_game(title, ["RPG"], imported_score=score)
+    assert [title for title, _ in similar(game)] == ["Moss: Tide", "Fern"]
+
+
 def test_the_cache_follows_ratings_and_edits_at_once():
     game, first = make_game("Itself", ["RPG"]), make_game("First", ["RPG"], imported_score=8)
     second = make_game("Second", ["RPG"], imported_score=7)

@@ -82,6 +82,13 @@ def test_limits(member, member_client, monkeypatch):
     assert "Stop following" in member_client.get("/?genre=RPG&sort=price").text
 
 
+def test_a_platforms_aliases_are_one_list_to_follow(member_client):
+    make_game(platforms=["PS4"])
+    for name in ("PlayStation 4", "PS4", "ps4&platform=playstation-4"):
+        member_client.post("/lists/follow", {"address": f"/?platform={name}"})
+    assert [each.address for each in Follow.objects.all()] == ["/?platform=ps4"]
+
+
 def test_an_address_that_cannot_be_followed_is_refused_with_the_reason(member_client):
     for address, reason in {
         "https://elsewhere.example/?genre=rpg": "not a list of this site",
