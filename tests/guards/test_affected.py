@@ -4,6 +4,7 @@ A loss is a row of theirs that goes, or a game or tournament of theirs that is c
 buttons are tried in `clubs/test_consequences.py`.
 """
 
+import pytest
 from django.db import connection
 from django.test import Client
 
