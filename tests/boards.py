@@ -20,7 +20,8 @@ def miss(rows):
 
 
 def best_swap(you):
-    """As a pair of cells, and with no locked gem in it."""
+    """As a pair of cells, and with no locked or frozen gem in it."""
     fight = you["progress"] and you["progress"]["fight"]
-    locked = [row * SIZE + column for row, column in fight["locked"]] if fight else []
+    held = fight["locked"] if fight else you.get("obstacles") or []
+    locked = [row * SIZE + column for row, column in held]
     return best_option(parse_board(you["board"]), locked=locked).swap

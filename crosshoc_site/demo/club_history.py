@@ -67,6 +67,11 @@ class History:
             seconds = DEFAULT_SECONDS if is_rated else SPEED_SECONDS
             battle = Match(mode=Mode.BATTLE, time_limit=seconds, rated=is_rated)
             self._play(battle, [Seat(user=one), Seat(user=other)], when)
+        if days_ago < RATED_DAYS and days_ago % 2:
+            duel = Match(
+                mode=Mode.DUEL, time_limit=DEFAULT_SECONDS, rated=True, for_leaderboards=False
+            )
+            self._play(duel, [Seat(user=one), Seat(user=other)], when + LEAD / 2)
         if days_ago % 14 == 1:
             self._guild_match(when - LEAD)
         if days_ago % 3 == 0:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from neocrush.engine.board import CELLS, COLOURS, SIZE, Board, Cell
-from neocrush.engine.cascade import Step
+from neocrush.engine.board import CELLS, COLOURS, Board, Cell
+from neocrush.engine.cascade import Step, after_fall
 from neocrush.engine.chance import Stream
 from neocrush.engine.runs import legal_swaps
 
@@ -52,7 +52,7 @@ def damage(fight: Fight, steps: list[Step]) -> int:
 def react(boss: Boss, fight: Fight, steps: list[Step], *, hurt: float, seed: str) -> Fight:
     """Answer a move that has left a share of the boss's health gone. A chain staggers it."""
     for step in steps:
-        fight = replace(fight, locked=_still_locked(fight.locked, step))
+        fight = replace(fight, locked=tuple(after_fall(fight.locked, step)))
     if hurt >= 1:
         return fight
     phase = int(hurt * len(boss.phases))
@@ -66,16 +66,6 @@ def unjammed(fight: Fight, board: Board, *, reshuffled: bool) -> Fight:
     if fight.locked and (reshuffled or not legal_swaps(board, fight.locked)):
         return replace(fight, locked=())
     return fight
-
-
-def _still_locked(locked: tuple[Cell, ...], step: Step) -> tuple[Cell, ...]:
-    """A lock falls with its gem, and goes when that is cleared."""
-    gaps = step.cleared.keys() - step.forged.keys()
-    return tuple(
-        cell + SIZE * len(gaps.intersection(CELLS[cell::SIZE]))
-        for cell in locked
-        if cell not in step.cleared
-    )
 
 
 def _attack(boss: Boss, fight: Fight, seed: str) -> Fight:

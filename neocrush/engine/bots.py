@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from neocrush.engine.board import CELLS, SIZE, Board, Pair
+from neocrush.engine.bout import Duellist
 from neocrush.engine.chance import Stream
+from neocrush.engine.duel import Stance
 from neocrush.engine.foresight import distinct_swaps, foresee
 
 WATCHING_A_STEP_MS = 300
@@ -25,14 +27,28 @@ STRENGTHS = {
 }
 
 
-def choose(board: Board, strength: Strength, dice: Stream) -> Pair:
+def choose(board: Board, strength: Strength, dice: Stream, stance: Stance | None = None) -> Pair:
+    """In a duel it has a stance, and goes by ice before points."""
+    frozen = stance.side.ice if stance else ()
     if dice.below(100) < strength.slips_in_100:
         cell = dice.below(len(CELLS) - SIZE)
-        return cell, cell + SIZE
-    noticed = dice.pick(distinct_swaps(board), strength.notices)
-    return max(noticed, key=lambda swap: foresee(board, swap).points)
+        if cell not in frozen and cell + SIZE not in frozen:
+            return cell, cell + SIZE
+
+    def worth(swap: Pair) -> tuple[int, int]:
+        option = foresee(board, swap)
+        return stance.worth(option.steps) if stance else 0, option.points
+
+    return max(dice.pick(distinct_swaps(board, frozen), strength.notices), key=worth)
 
 
 def pause_ms(strength: Strength, dice: Stream, steps: int = 0) -> int:
     """How long until its next swap. Like a person, it first watches its last one play out."""
     return WATCHING_A_STEP_MS * steps + strength.thinks_ms // 2 + dice.below(strength.thinks_ms)
+
+
+def duellist(strength: Strength, dice: Stream) -> Duellist:
+    return Duellist(
+        lambda board, stance: choose(board, strength, dice, stance),
+        lambda steps: pause_ms(strength, dice, steps),
+    )

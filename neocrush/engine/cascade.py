@@ -1,11 +1,12 @@
 """Resolving one swap, step by step, until the board is at rest."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from neocrush.engine import powers
 from neocrush.engine.board import (
     BOMB,
+    CELLS,
     COLOURS,
     COLUMN_LIGHTNING,
     RAINBOW,
@@ -70,6 +71,16 @@ def resolve_swap(
 
 def points_of(steps: list[Step]) -> int:
     return sum(step.points for step in steps)
+
+
+def after_fall(cells: Iterable[Cell], step: Step) -> list[Cell]:
+    """Where the gems in these cells lie after a step, less those that it cleared."""
+    gaps = step.cleared.keys() - step.forged.keys()
+    return [
+        cell + SIZE * len(gaps.intersection(CELLS[cell::SIZE]))
+        for cell in cells
+        if cell not in step.cleared
+    ]
 
 
 def _first_step(board: Board, source: Cell, target: Cell) -> Clearing:

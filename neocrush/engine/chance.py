@@ -28,6 +28,11 @@ def seed_hash(seed: str) -> str:
     return sha256(seed.encode()).hexdigest()
 
 
+def branch(seed: str, name: str) -> str:
+    """Another seed, from which neither this one nor its other branches can be told."""
+    return blake2b(name.encode(), key=seed.encode(), digest_size=32).hexdigest()
+
+
 @lru_cache(4096)
 def _keyed(seed: str) -> blake2b:
     """Shared, so only ever copied."""

@@ -11,8 +11,8 @@ def perfect_bonus(score: int, *, legal_moves: int, swaps: int) -> int:
     return score // 10 if legal_moves == swaps >= PERFECT_GAME_MOVES else 0
 
 
-def ranks(results: Sequence[tuple[bool, int]]) -> list[int]:
-    """Rank `(played on, score)` pairs. Equals share a rank; whoever resigned comes last."""
+def ranks(results: Sequence[tuple[int, ...]]) -> list[int]:
+    """Rank results such as `(played on, score)`, the greatest first. Equals share a rank."""
     return [1 + sum(other > result for other in results) for result in results]
 
 

@@ -11,6 +11,7 @@ from crosshoc_site.foundation.realtime import presence, rooms
 from crosshoc_site.foundation.realtime.broadcast import hub, publish_on_commit
 from crosshoc_site.foundation.realtime.relay import Event
 from neocrush.engine.turns import TURN_MS
+from neocrush.matches.duel_schemas import duel_of
 from neocrush.matches.models import Match, Seat
 from neocrush.matches.schemas import (
     PlayOut,
@@ -60,6 +61,7 @@ def announce_scores(game: Match, plays: Sequence[PlayOut] = ()) -> None:
         players=players_of(game),
         teams=teams_of(game),
         boards=live_boards(game),
+        duel=duel_of(game),
         version=game.version,
     )
     # As text, so that it is written once however many sockets it goes to.

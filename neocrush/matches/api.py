@@ -8,7 +8,7 @@ from pydantic import Field
 from crosshoc_site.foundation.accounts.authentication import ANYONE, player_or_none
 from crosshoc_site.foundation.web.schemas import Output
 from neocrush.engine.board import position
-from neocrush.matches import replays, services
+from neocrush.matches import duel_replays, replays, services
 from neocrush.matches.models import Move, Seat
 from neocrush.matches.notation import read_swaps
 
@@ -51,6 +51,14 @@ def get_replay(request: HttpRequest, game_id: UUID) -> ReplayOut:
         for move in Move.objects.filter(seat__in=user_ids).order_by("at_ms", "seq", "seat")
     ]
     return ReplayOut(seed=game.seed, rules_version=game.rules_version, moves=moves)
+
+
+@router.get("/games/{uuid:game_id}/duel", response=duel_replays.CourseOut)
+def get_duel(request: HttpRequest, game_id: UUID) -> duel_replays.CourseOut:
+    """A finished duel's swaps and landings, in order."""
+    game = services.visible_game(game_id, player_or_none(request))
+    replays.check_public(game)
+    return duel_replays.course_of(game)
 
 
 def _seat(request: HttpRequest, game_id: UUID, seat_id: int | None) -> Seat:

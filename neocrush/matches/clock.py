@@ -15,8 +15,9 @@ from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.realtime import rooms
 from neocrush.engine import player as engine
 from neocrush.engine import results, turns
-from neocrush.matches import bot_pace, contests, seat_state, turn_taking
-from neocrush.matches.announcements import announce_game
+from neocrush.engine.duel import Duel
+from neocrush.matches import bot_pace, contests, duelling, seat_state, turn_taking
+from neocrush.matches.announcements import announce_game, announce_scores
 from neocrush.matches.models import (
     IS_CONTEST,
     PEOPLE,
@@ -49,7 +50,7 @@ def count_down(game: Match, lasting: timedelta = COUNTDOWN) -> None:
 
 
 def end_is_due(game: Match) -> datetime | None:
-    """When the turn or the last running clock will have run out, or None if the game can end."""
+    """When an attack lands, or the turn or the last clock runs out. None if the game can end."""
     playing = [seat for seat in game.seated if not seat.ending]
     # A bot may have the last turn, and is owed it.
     present = [s for s in game.seats.all() if s.ending == Ending.MOVES] if game.turn else []
@@ -59,6 +60,8 @@ def end_is_due(game: Match) -> datetime | None:
         return game.moment_at(game.turn["endsMs"]) + GRACE
     ends = [seat.ends_at for seat in playing if seat.ends_at]
     last = max(ends) + GRACE if ends else timezone.now() + UNTIMED_IDLES_FOR
+    if game.stored_duel:
+        last = min(last, duelling.landing_is_due(game, GRACE) or last)
     return min(last, contests.first_move_due(game) or last)
 
 
@@ -85,7 +88,10 @@ def begin(game: Match, starts_at: datetime) -> None:
 
 
 def _deal(game: Match, starts_at: datetime) -> None:
+    # A duel's players differ only in the gems to come.
     player = engine.begin(game.setup)
+    if game.is_duel:
+        game.keep_duel(Duel(1000 * (game.time_limit or 0)))
     for seat in game.seats.all():
         seat_state.copy_to(seat, player)
         if game.time_limit:
@@ -128,12 +134,13 @@ def _close(game: Match, seat: Seat, now: datetime) -> None:
         has_run_out = seat.ends_at is not None and seat.ends_at <= now
         seat.ending = Ending.TIME if has_run_out else Ending.DECLARED
         seat.ends_at = seat.ends_at if has_run_out else now
-    if seat.ending in PLAYED_TO_THE_END:
+    if seat.ending in PLAYED_TO_THE_END and not game.is_duel:
         seat.perfect_bonus = results.perfect_bonus(
             seat.running_score, legal_moves=seat.legal_moves, swaps=seat.seq
         )
     has_stake = game.is_contest or not seat.as_guest
-    could_count = game.for_leaderboards and has_stake and seat.ending != Ending.RESIGNED
+    counts = game.for_leaderboards or game.is_contest
+    could_count = counts and has_stake and seat.ending != Ending.RESIGNED
     if settings.RATE_LIMITS and seat.ends_at and could_count:
         seat.is_held = results.is_past_pace(seat.legal_moves, game.play_ms(seat.ends_at))
     seat.save()
@@ -155,6 +162,10 @@ def catch_up(game: Match, now: datetime) -> None:
         if game.turn:
             turn_taking.store(game, turn_taking.state_at(game, now - GRACE)[0])
             carry_on(game)
+        elif (duel := game.duel) and duelling.landing_is_due(game, GRACE) == game.due_at:
+            duelling.land_next(game, duel)
+            carry_on(game)
+            announce_scores(game)
         elif game.status == Status.ACTIVE or (game.paused_at and not game.time_limit):
             finish(game)
         elif game.status == Status.WAITING and game.starts_at:

@@ -38,11 +38,13 @@ def move_due_bots() -> None:
     now = timezone.now()
     due = Seat.objects.filter(bot_moves_at__lte=now, game__status=Status.ACTIVE)
     due = due.exclude(ends_at__lte=now)
-    if seats := due.order_by("bot_moves_at")[:MOVES_A_ROUND]:
+    if seats := due.select_related("game").order_by("bot_moves_at")[:MOVES_A_ROUND]:
         record_swaps([_next_swap(seat) for seat in seats])
 
 
 def _next_swap(seat: Seat) -> SwapRequest:
     board = parse_board(seat.board or [])
-    swap = bots.choose(board, bots.STRENGTHS[seat.bot], dice_for(seat, "choice"))
-    return SwapRequest(seat.game_id, None, seat.seq + 1, *swap, timezone.now(), bot_seat=seat.pk)
+    now, duel = timezone.now(), seat.game.duel
+    stance = duel.stance(seat.place, seat.game.play_ms(now)) if duel else None
+    swap = bots.choose(board, bots.STRENGTHS[seat.bot], dice_for(seat, "choice"), stance)
+    return SwapRequest(seat.game_id, None, seat.seq + 1, *swap, now, bot_seat=seat.pk)

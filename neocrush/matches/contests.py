@@ -15,7 +15,8 @@ def absentees(game: Match) -> list[Seat]:
 
 
 def is_decided(game: Match) -> bool:
-    return game.is_contest and any(seat.ending == Ending.RESIGNED for seat in game.seats.all())
+    is_for_two = game.is_contest or game.is_duel
+    return is_for_two and any(seat.ending == Ending.RESIGNED for seat in game.seated)
 
 
 def first_move_due(game: Match) -> datetime | None:

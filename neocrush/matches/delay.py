@@ -28,7 +28,7 @@ def topic_of(game_id: UUID) -> str:
 
 def _shown_until_ms(game: Match) -> int | None:
     until = game.play_ms(timezone.now() - DELAY)
-    return until if game.is_contest and game.status == Status.ACTIVE and until >= 0 else None
+    return until if game.is_shown_late and game.status == Status.ACTIVE and until >= 0 else None
 
 
 def game_as_seen(game: Match, viewer_id: int | None) -> MatchOut:

@@ -27,6 +27,7 @@ def open_room(game: Match, seats: Sequence[Seat], invitees: Sequence[User] = ())
     game.game_type, game.host = game.game_type or GameType.MULTIPLAYER, seats[0].user
     if game.mode == Mode.TURNS:
         game.time_limit, game.for_leaderboards = None, False
+    game.for_leaderboards &= not game.is_duel
     save_new(game, INVITATION_LASTS if invitees else clock.ROOM_LASTS)
     game.invitees.set(invitees)
     for invitee in invitees:
@@ -48,7 +49,8 @@ def pair(tables: Sequence[tuple[Match, Sequence[Seat]]], countdown: timedelta) -
     """
     for game, seats in tables:
         game.game_type, game.host_id = game.game_type or GameType.MULTIPLAYER, seats[0].user_id
-        game.mode, game.max_players = Mode.BATTLE, len(seats)
+        game.mode, game.max_players = game.mode or Mode.BATTLE, len(seats)
+        game.for_leaderboards = not game.is_duel
         assign_seed(game)
         clock.count_down(game, countdown)
         for seat in seats:

@@ -14,6 +14,7 @@ from pydantic import TypeAdapter
 from crosshoc_site.foundation.accounts.models import Mascot, User, mascot_url
 from neocrush.clubs.models import Mentorship
 from neocrush.engine.bosses import Fight
+from neocrush.engine.duel import Duel, Side, setup_for
 from neocrush.engine.player import RULES_VERSION, Setup, Swap
 from neocrush.engine.terms import PLAIN, Terms
 
@@ -23,7 +24,7 @@ MIN_SECONDS, DEFAULT_SECONDS, MAX_SECONDS = 10, 120, 1800
 SPEED_SECONDS = 60
 TEAMS = {1: "Team Ruby", 2: "Team Ocean"}
 PEOPLE = "people"  # In `Seat.beat`, for a win over a person and not only over bots.
-_TERMS = TypeAdapter(Terms)
+_TERMS, _DUEL = TypeAdapter(Terms), TypeAdapter(Duel)
 
 
 class GameType(models.TextChoices):
@@ -44,9 +45,12 @@ class Mode(models.TextChoices):
     BATTLE = "battle"
     TURNS = "turns", "Turn-based match"
     TEAMS = "teams", "Team battle"
+    DUEL = "duel"
 
 
-MULTIPLAYER_MODES = [Mode.BATTLE, Mode.TURNS, Mode.TEAMS]
+MULTIPLAYER_MODES = [Mode.BATTLE, Mode.TURNS, Mode.TEAMS, Mode.DUEL]
+# What a ranked or tournament game can be.
+CONTEST_MODES = [(mode.value, mode.label) for mode in (Mode.BATTLE, Mode.DUEL)]
 SOLO_MODES = [mode for mode in Mode if mode not in MULTIPLAYER_MODES]
 HINTED_MODES = [mode for mode in SOLO_MODES if mode != Mode.DAILY]
 # Modes with a set board, not a dealt one. Their scores say nothing about a player.
@@ -156,6 +160,8 @@ class Match(models.Model):
     cancelled_for = models.CharField(max_length=8, choices=Cancellation, blank=True)
     # Whose turn it is and until when, as a copy of what the moves give.
     turn = models.JSONField(null=True)
+    # A duel's ice and attacks, likewise.
+    stored_duel = models.JSONField(null=True)
     # When the scheduler next has to act: to begin the game, end it, or close its idle room.
     due_at = models.DateTimeField(null=True)
     needs_settling = models.BooleanField(default=False)
@@ -203,9 +209,21 @@ class Match(models.Model):
         return Setup(self.seed, self.time_limit is not None, self.rules_version, self.terms)
 
     @property
+    def is_duel(self) -> bool:
+        return self.mode == Mode.DUEL
+
+    @property
+    def duel(self) -> Duel | None:
+        """Nothing until a duel has begun."""
+        return read_duel(self.stored_duel)
+
+    def keep_duel(self, duel: Duel) -> None:
+        self.stored_duel = _DUEL.dump_python(duel, mode="json")
+
+    @property
     def name(self) -> str:
         if self.rated:
-            return "Ranked game"
+            return "Ranked duel" if self.is_duel else "Ranked game"
         is_speedy = self.mode == Mode.BATTLE and self.time_limit == SPEED_SECONDS
         return self.title or (Mode.SPEED.label if is_speedy else self.get_mode_display())
 
@@ -213,6 +231,11 @@ class Match(models.Model):
     def is_contest(self) -> bool:
         """One against one with something at stake, which `contests.py` guards."""
         return self.rated or self.game_type == GameType.TOURNAMENT
+
+    @property
+    def is_shown_late(self) -> bool:
+        """A duel's rivals get different gems, so neither board gives anything away."""
+        return self.is_contest and not self.is_duel
 
     @property
     def teams(self) -> dict[int, str]:
@@ -265,6 +288,10 @@ class Match(models.Model):
         return next((s for s in self.seated if user_id and s.user_id == user_id), None)
 
 
+def read_duel(stored: dict[str, Any] | None) -> Duel | None:
+    return _DUEL.validate_python(stored) if stored else None
+
+
 def read_terms(stored: dict[str, Any]) -> Terms:
     return _TERMS.validate_python(stored) if stored else PLAIN
 
@@ -277,6 +304,7 @@ class Ending(models.TextChoices):
     TIME = "time", "Played to the end"
     GOAL = "goal", "Reached the goal"
     MOVES = "moves", "Used every move"
+    KNOCKED_OUT = "knockout", "Knocked out"
     DECLARED = "declared", "Stopped early"
     RESIGNED = "resigned", "Resigned"
 
@@ -360,6 +388,18 @@ class Seat(models.Model):
     @property
     def total(self) -> int:
         return self.earlier_score + self.score
+
+    @property
+    def place(self) -> int:
+        return list(self.game.seated).index(self)
+
+    @property
+    def setup(self) -> Setup:
+        return setup_for(self.game.seed, self.place) if self.game.is_duel else self.game.setup
+
+    @property
+    def side(self) -> Side | None:
+        return duel.sides[self.place] if (duel := self.game.duel) else None
 
     @property
     def fight(self) -> Fight | None:

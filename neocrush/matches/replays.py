@@ -9,10 +9,12 @@ from crosshoc_site.foundation.web.schemas import Output
 from neocrush.engine import coach, foresight
 from neocrush.engine import player as engine
 from neocrush.engine.board import Pair, format_board, position
+from neocrush.matches.duel_schemas import Cells, cells_out
+from neocrush.matches.duelling import FROZEN
 from neocrush.matches.guidance import ProgressOut, SwapCells, progress_of
 from neocrush.matches.models import Ending, Match, Mode, Seat
 from neocrush.matches.plies import own_plies, plies_of
-from neocrush.matches.schemas import Frame, Played, framed, played
+from neocrush.matches.schemas import Frame, Played, framed, played, ranked
 
 FRAMES_A_PAGE = 500
 
@@ -33,6 +35,7 @@ class OptionOut(Output):
 class MomentOut(Output):
     seq: int
     board: list[str]
+    obstacles: Cells | None
     progress: ProgressOut | None
     played: OptionOut
     best: OptionOut
@@ -60,7 +63,8 @@ def replayed_seat(game: Match, seat_id: int | None, viewer_id: int | None) -> Se
     check_public(game)
     seats = game.seats.all()
     if seat_id is None:
-        return game.seat_of(viewer_id) or max(seats, key=lambda seat: seat.score)
+        best = ranked(game)[0][1] if game.is_duel else max(seats, key=lambda seat: seat.score)
+        return game.seat_of(viewer_id) or best
     if seat := next((seat for seat in seats if seat.pk == seat_id), None):
         return seat
     raise NotFound("This game has no such seat.")
@@ -77,7 +81,7 @@ def frames_of(seat: Seat, after: int) -> FramesOut:
     for number, ply in enumerate(islice(plies_of(seat), after + FRAMES_A_PAGE)):
         score = ply.outcome.player.score if ply.seat == seat else score
         if number >= after:
-            frames.append(Frame(**framed(ply.swap, ply.outcome) | {"score": score}))
+            frames.append(Frame(**framed(ply.swap, ply.outcome) | {"score": score}, **ply.of_duel))
     return FramesOut(
         board=format_board(start.board),
         progress=progress_of(seat.game.terms, start),
@@ -104,7 +108,11 @@ def _is_at_par(seat: Seat) -> bool:
 def review_of(seat: Seat) -> list[MomentOut]:
     def work_out() -> list[MomentOut]:
         numbered = enumerate(plies_of(seat), 1)
-        own = [(number, ply.before, ply.swap) for number, ply in numbered if ply.seat == seat]
+        own = [
+            (number, ply.before, ply.swap, ply.stance)
+            for number, ply in numbered
+            if ply.seat == seat
+        ]
         return [_moment_out(moment) for moment in coach.review(own, at_par=_is_at_par(seat))]
 
     return caches["local"].get_or_set(f"review:{seat.game_id}:{seat.pk}", work_out) or []
@@ -113,12 +121,13 @@ def review_of(seat: Seat) -> list[MomentOut]:
 def _moment_out(moment: coach.Moment) -> MomentOut:
     def shown(option: foresight.Option) -> OptionOut:
         swap = [position(cell) for cell in option.swap]
-        return OptionOut(swap=swap, points=option.points, gain=coach.gain(moment.before, option))
+        return OptionOut(swap=swap, points=option.points, gain=moment.gain(option))
 
     before = moment.before
     return MomentOut(
         seq=moment.number,
         board=format_board(before.board),
+        obstacles=cells_out(moment.stance.side.ice) if moment.stance else None,
         progress=progress_of(before.setup.terms, before),
         played=shown(moment.played),
         best=shown(moment.best),
@@ -131,15 +140,17 @@ def retry(seat: Seat, seq: int, swap: Pair) -> RetryOut:
     """Play another swap in place of a recorded one. Nothing is stored."""
     if not 1 <= seq <= swaps_on_board(seat):
         raise NotFound("This player made no such swap.")
-    _, before, recorded, _ = next(islice(plies_of(seat), seq - 1, None))
+    _, before, recorded, _, stance, _ = next(islice(plies_of(seat), seq - 1, None))
     if objection := before.objection(*swap):
         raise BadInput(objection, code="bad_swap")
-    moment = coach.judge(seq, before, recorded, at_par=_is_at_par(seat))
+    if stance and set(swap).intersection(stance.frozen):
+        raise BadInput(FROZEN, code="bad_swap")
+    moment = coach.judge(seq, before, recorded, stance, at_par=_is_at_par(seat))
     tried, foreseen = engine.Swap(*swap, recorded.at_ms), foresight.foresee(before.board, swap)
     return RetryOut(
         move=Played(**played(engine.play(before, tried))),
         points=foreseen.points,
         best_points=moment.best.points,
-        gain=coach.gain(before, foreseen),
+        gain=moment.gain(foreseen),
         is_best=moment.is_matched_by(tried),
     )

@@ -10,9 +10,11 @@ from pydantic import Field, SkipValidation
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.schemas import Output, Time
+from neocrush.engine import duel as duel_rules
 from neocrush.engine import results
 from neocrush.engine.board import format_board, parse_board, position
 from neocrush.engine.player import Outcome, Player, Swap
+from neocrush.matches.duel_schemas import Cells, DuelOut, StrikeOut, cells_out, duel_of
 from neocrush.matches.guidance import (
     ChallengeOut,
     ProgressOut,
@@ -62,6 +64,7 @@ class ScoresOut(Output):
     players: list[PlayerOut]
     teams: list[TeamOut]
     boards: list[BoardOut]
+    duel: DuelOut | None
     version: int
 
 
@@ -77,6 +80,7 @@ class YouOut(Output):
     seq: int
     score: int
     board: list[str] | None
+    obstacles: Cells | None
     ends_at: Time | None
     doubled_moves: int
     held: bool
@@ -113,6 +117,7 @@ class MatchOut(Output):
     teams_are_fixed: bool
     boards: list[BoardOut]
     turn: TurnOut | None
+    duel: DuelOut | None
     you: YouOut | None
 
 
@@ -130,6 +135,9 @@ class Played(Output):
     streak: int
     doubled_moves: int
     progress: ProgressOut | None
+    obstacles: Cells | None = None
+    strike: StrikeOut | None = None
+    duel: DuelOut | None = None
 
 
 _PLAYED_FIELDS = frozenset(Played.model_fields)
@@ -163,6 +171,13 @@ def ranked(game: Match) -> list[tuple[int, Seat]]:
     if game.mode == Mode.TEAMS:
         places = results.ranks([_result_of([s for s in seats if s.team == team]) for team in TEAMS])
         ranks = [places[(seat.team or 1) - 1] for seat in seats]
+    elif duel := game.duel:
+        ranks = results.ranks(
+            [
+                (seat.ending != Ending.RESIGNED, *duel_rules.standing(side, seat.score))
+                for seat, side in zip(seats, duel.sides, strict=True)
+            ]
+        )
     else:
         ranks = results.ranks([_result_of([seat]) for seat in seats])
     return sorted(
@@ -193,7 +208,7 @@ def teams_of(game: Match) -> list[TeamOut]:
 
 def shows_boards(game: Match) -> bool:
     """Whether others see the boards as they are. Those of a contest come late: see `delay.py`."""
-    is_hidden = game.is_contest or game.mode == Mode.DAILY
+    is_hidden = game.is_shown_late or game.mode == Mode.DAILY
     return game.status == Status.ACTIVE and not is_hidden
 
 
@@ -242,7 +257,10 @@ def own_view(game: Match, seat: Seat | None) -> YouOut | None:
     board = None if game.status == Status.PAUSED else seat.board
     hint = hint_for(game, parse_board(board) if board and not seat.ending else None, seat)
     progress = progress_of(game.terms, seat)
-    return YouOut.from_object(seat, board=board, held=seat.is_held, progress=progress, **hint)
+    ice = cells_out(side.ice) if (side := seat.side) else None
+    return YouOut.from_object(
+        seat, board=board, obstacles=ice, held=seat.is_held, progress=progress, **hint
+    )
 
 
 def game_out(game: Match, viewer_id: int | None) -> MatchOut:
@@ -258,6 +276,7 @@ def game_out(game: Match, viewer_id: int | None) -> MatchOut:
         teams_are_fixed=bool(game.team_names),
         boards=live_boards(game),
         turn=_turn_out(game),
+        duel=duel_of(game),
         you=own_view(game, game.seat_of(viewer_id)),
     )
 
@@ -299,7 +318,7 @@ def as_play(move: MoveOut, seat: Seat, before: Player, swap: Swap) -> PlayOut:
     return PlayOut(seat_id=seat.pk, before=format_board(before.board), **_where(swap), **shared)
 
 
-def move_out(seat: Seat, outcome: Outcome, ends_at: datetime | None) -> MoveOut:
+def move_out(seat: Seat, outcome: Outcome, ends_at: datetime | None, **of_duel: Any) -> MoveOut:
     player = outcome.player
     hint = hint_for(seat.game, None if player.ending else player.board, player)
-    return MoveOut(user_id=seat.user_id, ends_at=ends_at, **played(outcome), **hint)
+    return MoveOut(user_id=seat.user_id, ends_at=ends_at, **played(outcome), **hint, **of_duel)

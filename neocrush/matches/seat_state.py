@@ -25,7 +25,7 @@ def player_after(seat: Seat, seq: int) -> engine.Player:
     """Return the seat's state after its first `seq` swaps."""
     player, _ = _remembered.get((seat.game_id, seat.pk), (None, 0))
     if player is None or player.seq > seq:
-        player = engine.begin(seat.game.setup)
+        player = engine.begin(seat.setup)
     if player.seq == seq:
         return player
     missing = seat.moves.filter(seq__gt=player.seq, seq__lte=seq).order_by("seq")

@@ -27,7 +27,11 @@ def check_host(game: Match, user: User) -> None:
 def reason_not_to_start(game: Match, seats: list[Seat]) -> str:
     """What keeps these seats from starting, if anything does."""
     if game.mode != Mode.TEAMS:
-        return "A battle needs a second player." if len(seats) < 2 else ""
+        return (
+            f"A {'duel' if game.is_duel else 'battle'} needs a second player."
+            if len(seats) < 2
+            else ""
+        )
     one, other = (sum(seat.team == team for seat in seats) for team in TEAMS)
     return "" if one == other >= SMALLEST_TEAM else "The teams must be even, with two or more each."
 

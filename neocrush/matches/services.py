@@ -150,6 +150,8 @@ def declare_score(game_id: UUID, user: User, score: int, counts: tuple[int, int,
         counted = seat.gems_matched, seat.combos_created, seat.power_ups_used
         if score not in (seat.running_score, seat.score) or counts != counted:
             raise WrongState("Those figures differ from the server's.", code="score_mismatch")
+        if seat.is_playing_at(now) and game.is_duel:
+            raise WrongState("A duel ends by a knockout or the clock. Leaving it is resigning.")
         if seat.is_playing_at(now):
             _stop(game, seat, Ending.DECLARED, now)
         return game

@@ -15,7 +15,7 @@ from crosshoc_site.foundation.web.refusals import BadInput, NotFound, Refusal, T
 from neocrush.engine import player as engine
 from neocrush.engine import turns
 from neocrush.engine.board import Cell
-from neocrush.matches import bot_pace, clock, game_cache, plies, seat_state, turn_taking
+from neocrush.matches import bot_pace, clock, duelling, game_cache, plies, seat_state, turn_taking
 from neocrush.matches.announcements import announce_scores
 from neocrush.matches.locking import NO_SUCH_GAME, own_seat
 from neocrush.matches.models import Match, Move, Seat, Status
@@ -64,10 +64,10 @@ def repeat_answer(request: SwapRequest) -> MoveOut:
     )
     if (move.source, move.target) != (request.source, request.target):
         raise _bad_seq(move.seat, f"Swap {request.seq} was a different one.")
-    if move.seat.game.turn:
-        outcome = next(islice(plies.own_plies(move.seat), move.seq - 1, None)).outcome
-    else:
-        outcome = engine.play(seat_state.player_after(move.seat, move.seq - 1), move.swap)
+    if move.seat.game.turn or move.seat.game.is_duel:
+        ply = next(islice(plies.own_plies(move.seat), move.seq - 1, None))
+        return move_out(move.seat, ply.outcome, move.seat.ends_at, **ply.of_duel)
+    outcome = engine.play(seat_state.player_after(move.seat, move.seq - 1), move.swap)
     return move_out(move.seat, outcome, move.seat.ends_at)
 
 
@@ -137,15 +137,18 @@ class _Batch:
         before = self._players.get(seat) or seat_state.player_after(seat, seat.seq)
         # Two processes' clocks may differ a little, and the log must not run backwards.
         at_ms = max(seat.game.play_ms(request.arrived_at), before.last_swap_ms)
-        swap = engine.Swap(request.source, request.target, at_ms)
+        duel = seat.game.duel
+        swap = engine.Swap(request.source, request.target, duel.time_for(at_ms) if duel else at_ms)
         _check(before, swap)
+        duel = duel and duelling.admit(seat, duel, swap)
         outcome = engine.play(before, swap)
         self._players[seat] = outcome.player
         self._moves.append((seat.pk, request.seq, *swap))
         seat_state.copy_to(seat, outcome.player)
         _wind_clock(seat, before, outcome.player, request.arrived_at)
         bot_pace.plan_next_move(seat, request.arrived_at, len(outcome.steps))
-        move = move_out(seat, outcome, seat.ends_at)
+        of_duel = duelling.strike(seat, duel, outcome) if duel else {}
+        move = move_out(seat, outcome, seat.ends_at, **of_duel)
         if shows_boards(seat.game):
             self._plays[seat.game].append(as_play(move, seat, before, swap))
         return move
@@ -160,10 +163,11 @@ class _Batch:
             announce_scores(game, self._plays[game])
         seat_state.remember_on_commit(self._players)
         columns = [*seat_state.COLUMNS, "ends_at", "ending", "bot_moves_at"]
+        of_duels = ["stored_duel"] if any(game.stored_duel for game in games) else []
         write_at_once(
             (Move, ["seat", "seq", *engine.Swap._fields], self._moves),
             (Seat, list(self._players), columns),
-            (Match, list(games), ["version", "due_at"]),
+            (Match, list(games), ["version", "due_at", *of_duels]),
         )
         for game in (game for game, due_at in due.items() if not due_at):
             clock.finish(game)

@@ -1,11 +1,13 @@
 """Turn-based games. Their moves are few, so the state is replayed from them at every swap."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
-from typing import NamedTuple
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 from neocrush.engine import turns as rules
 from neocrush.engine.board import format_board
+from neocrush.engine.duel import Stance
 from neocrush.engine.player import Outcome, Player, Swap
 from neocrush.engine.turns import Turns
 from neocrush.matches import bot_pace, seat_state
@@ -18,6 +20,9 @@ class Ply(NamedTuple):
     before: Player
     swap: Swap
     outcome: Outcome
+    stance: Stance | None = None
+    of_duel: Mapping[str, Any] = MappingProxyType({})
+    """The fields that a swap has only in a duel."""
 
 
 def _events(game: Match) -> Iterator[tuple[int, int, Swap | None]]:

@@ -58,23 +58,29 @@ class NewGame(Input):
     def knockout(self, organiser: User) -> Tournament:
         if self.max_players < 2:
             raise BadInput.in_field("maxPlayers", "A tournament needs two players or more.")
+        mode = models.Mode.DUEL if self.mode == models.Mode.DUEL else models.Mode.BATTLE
         name = f"Knockout of {self.max_players}"
         club = tournaments.club_for(organiser, self.club)
         return Tournament(
-            name=name, club=club, max_players=self.max_players, time_limit=self.time_limit
+            name=name,
+            club=club,
+            mode=mode,
+            max_players=self.max_players,
+            time_limit=self.time_limit,
         )
 
     def as_options(self) -> GameOptions:
         modes = MODES[self.game_type]
         if self.mode not in (None, *modes):
             raise BadInput.in_field("mode", f"{self.game_type} has these: {', '.join(modes)}.")
+        is_pair = self.mode == models.Mode.DUEL and "max_players" not in self.model_fields_set
         return GameOptions(
             mode=self.mode or modes[0],
             challenge=str(self.challenge),
             time_limit=self.time_limit,
             private=self.private,
             hints=self.hints,
-            max_players=self.max_players,
+            max_players=2 if is_pair else self.max_players,
             bots=tuple(self.bots),
             opponent_id=self.opponent_id,
             rated=self.rated,

@@ -16,7 +16,7 @@ _WATCHING, _WATCHING_LATE = "watching", "watching late"
 def place_for(game: Match, seat: Seat | None) -> str:
     if seat:
         return announcements.players_place(game)
-    return f"{_WATCHING_LATE if game.is_contest else _WATCHING}.{game.pk}"
+    return f"{_WATCHING_LATE if game.is_shown_late else _WATCHING}.{game.pk}"
 
 
 def count_for(game: Match) -> int:

@@ -25,10 +25,10 @@ class GameConsumer(AttendedConsumer):
     """One socket on one game. It keeps nothing of the game, so any process can serve any player."""
 
     game_id: UUID
-    # The seats whose swaps it is sent: the one in focus, or the others on a shared board.
+    # The seats whose swaps it is sent: the one in focus, or all others in turns and duels.
     _followed_seat: int | None = None
     _own_seat: int | None = None
-    _shares_board = False
+    _sees_rivals = False
     _speaker: voice.Speaker | None = None
 
     @property
@@ -41,9 +41,10 @@ class GameConsumer(AttendedConsumer):
         self.listen_to(announcements.topic_of(self.game_id))
         game, state = await self._state()
         seat = game.seat_of(self.user_id)
-        self._own_seat, self._shares_board = seat.pk if seat else None, game.mode == Mode.TURNS
+        self._own_seat = seat.pk if seat else None
+        self._sees_rivals = game.mode in (Mode.TURNS, Mode.DUEL)
         self.attend(audience.place_for(game, seat))
-        if game.is_contest and not seat:
+        if game.is_shown_late and not seat:
             self.listen_to(delay.topic_of(self.game_id))
         for topic in () if seat else self._topics:
             hub.let_wait(topic, self.on_event)
@@ -82,7 +83,7 @@ class GameConsumer(AttendedConsumer):
                 self.queue(event["message"])
             return
         for seat_id, play in event.get("moments", ()):
-            if seat_id == self._followed_seat or (self._shares_board and seat_id != self._own_seat):
+            if seat_id == self._followed_seat or (self._sees_rivals and seat_id != self._own_seat):
                 self.queue_text(play)
         if "text" in event:
             self.queue_text(event["text"])

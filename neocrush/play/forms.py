@@ -22,12 +22,19 @@ OFFERED_MINUTES = (1, 2, 3, 5)
 BATTLE_SIZES = range(2, MAX_PLAYERS + 1)
 
 
-# What the pages offer as modes, though each is a battle on terms of its own.
-BATTLES: dict[str, dict[str, Any]] = {
-    "sprint": {"time_limit": SPEED_SECONDS},
-    "ranked": {"time_limit": DEFAULT_SECONDS, "rated": True},
+# What the pages offer as modes, though each is another on terms of its own.
+VARIANTS: dict[str, dict[str, Any]] = {
+    "sprint": {"mode": Mode.BATTLE, "time_limit": SPEED_SECONDS},
+    "ranked": {"mode": Mode.BATTLE, "time_limit": DEFAULT_SECONDS, "rated": True},
+    "ranked_duel": {"mode": Mode.DUEL, "time_limit": DEFAULT_SECONDS, "rated": True},
 }
-ROOM_MODES = {"battle": "Battle", "sprint": "Speed round", "turns": "Turns", "teams": "Teams"}
+ROOM_MODES = {
+    "battle": "Battle",
+    "duel": "Duel",
+    "sprint": "Speed round",
+    "turns": "Turns",
+    "teams": "Teams",
+}
 
 
 def room_choices(asked: Mapping[str, Any]) -> dict[str, Any]:
@@ -46,7 +53,7 @@ def room_choices(asked: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class NewGameForm(forms.Form):
-    mode = forms.ChoiceField(choices=[*Mode.choices, *((name, name) for name in BATTLES)])
+    mode = forms.ChoiceField(choices=[*Mode.choices, *((name, name) for name in VARIANTS)])
     opponent = forms.IntegerField(min_value=1, max_value=MAX_ID, required=False)
     challenge = forms.CharField(max_length=40, required=False)
     seconds = forms.IntegerField(min_value=MIN_SECONDS, max_value=MAX_SECONDS, required=False)
@@ -69,5 +76,5 @@ class NewGameForm(forms.Form):
             bots=bots,
             opponent_id=choice["opponent"],
         )
-        terms = BATTLES.get(asked.mode)
-        return replace(asked, mode=Mode.BATTLE, **terms) if terms else asked
+        asked = replace(asked, **VARIANTS.get(asked.mode, {}))
+        return replace(asked, max_players=2) if asked.mode == Mode.DUEL else asked

@@ -11,6 +11,7 @@ from crosshoc_site.foundation.web.http import absolute
 from neocrush.achievements import sharing
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs.models import Club
+from neocrush.matches.duel_replays import ice_curves
 from neocrush.matches.models import (
     SEAT_SCORE,
     SET_MODES,
@@ -109,6 +110,9 @@ def _verdict(places: list[tuple[int, Seat]], own: Seat | None) -> str:
         return "Nobody played on"
     if winners[0].team:
         return _team_verdict(winners, own)
+    if (duel := winners[0].game.duel) and len(winners) == 1:
+        verdict = f"{winners[0].name} wins" if own != winners[0] else "You win"
+        return f"{verdict} by a knockout!" if duel.is_knockout else f"{verdict}!"
     if own and own not in winners:
         return f"You came {ordinal(next(rank for rank, seat in places if seat == own))}"
     if len(winners) > 1:
@@ -132,6 +136,11 @@ def _team_verdict(winners: list[Seat], own: Seat | None) -> str:
 def _chart(game: Match, seats: list[Seat]) -> Chart | None:
     if max(seat.legal_moves for seat in seats) < 2:
         return None
+    if game.is_duel:
+        curves = ice_curves(game)
+        lines = [(seat.name, curves[seat.place]) for seat in seats]
+        summary = "Each player's ice, with what was on its way, through the duel."
+        return line_chart(summary, lines, [clock(0), clock(curves[0][-1][0])])
     series = [(seat.name, score_curve(seat)) for seat in seats[:LINES_CHARTED]]
     end = max(points[-1][0] for _, points in series)
     labels = [clock(0), clock(end)] if game.time_limit else ["Start", f"Move {end:,.0f}"]
@@ -140,7 +149,7 @@ def _chart(game: Match, seats: list[Seat]) -> Chart | None:
 
 def best_before(game: Match, player: User | None) -> int:
     """The player's best in earlier games of this kind: the same challenge, or the same clock."""
-    if player is None:
+    if player is None or game.is_duel:
         return 0
     seats = player.seats.filter(
         game__status=Status.COMPLETED,
@@ -155,6 +164,6 @@ def best_before(game: Match, player: User | None) -> int:
 
 
 def record_for(game: Match, club: Club | None = None) -> leaderboards.LeaderboardRow | None:
-    if game.time_limit is None or game.mode in SET_MODES:
+    if game.time_limit is None or game.mode in SET_MODES or game.is_duel:
         return None
     return leaderboards.record(game.time_limit, club)

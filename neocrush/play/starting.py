@@ -12,9 +12,10 @@ from neocrush.activities.services import guild_matches
 from neocrush.chat.blocks import check_not_blocked, kept_apart_from
 from neocrush.events import services as events
 from neocrush.events.models import CHALLENGE_PREFIX
-from neocrush.matches import hosting
+from neocrush.matches import duelling, hosting
 from neocrush.matches.locking import changing, own_seat
 from neocrush.matches.models import (
+    CONTEST_MODES,
     DEFAULT_PLAYERS,
     DEFAULT_SECONDS,
     HINTED_MODES,
@@ -61,8 +62,10 @@ def start_game(user: User, asked: GameOptions) -> Match:
 def _check_coherent(asked: GameOptions) -> None:
     if asked.hints and asked.mode not in HINTED_MODES:
         raise BadInput.in_field("hints", "Hints are for solo games, and not the daily challenge.")
-    if asked.rated and (asked.mode, asked.time_limit) != (Mode.BATTLE, DEFAULT_SECONDS):
-        raise BadInput.in_field("rated", "A rated game is a battle of 120 seconds.")
+    duelling.check_length(asked.mode, asked.time_limit)
+    is_standard = asked.mode in dict(CONTEST_MODES) and asked.time_limit == DEFAULT_SECONDS
+    if asked.rated and not is_standard:
+        raise BadInput.in_field("rated", "A rated game is a battle or a duel of 120 seconds.")
     if asked.rated and not asked.opponent_id:
         raise BadInput.in_field("rated", "Name an opponent, or join the queue.")
     if asked.mode in SOLO_MODES and (asked.bots or asked.opponent_id):
@@ -73,6 +76,8 @@ def _check_coherent(asked: GameOptions) -> None:
 
 def _open_room(user: User, asked: GameOptions) -> Match:
     size = 2 if asked.opponent_id else asked.max_players
+    if asked.mode == Mode.DUEL and size != 2:
+        raise BadInput.in_field("maxPlayers", "A duel is for two players.")
     if size < 2:
         raise BadInput.in_field("maxPlayers", "A battle is for 2 to 8 players.")
     if asked.mode == Mode.TEAMS and size not in TEAM_SIZES:
@@ -123,7 +128,7 @@ def _opponent(user: User, opponent_id: int) -> User:
 
 def _seat_for(user: User, game: Match) -> Seat:
     if game.rated:
-        return queue.rated_seat(user)
+        return queue.rated_seat(user, game.mode)
     return Seat(user=user, as_guest=user.is_guest, team=guild_matches.team_for(game, user))
 
 
@@ -150,6 +155,10 @@ def rematch(game_id: UUID, user: User) -> Match:
                 _check_may_meet(user)
                 check_not_blocked(user, game.player_ids, "You cannot play these players again.")
             limits.NEW_GAMES.take(user.pk)
-            seat = queue.rated_seat(user) if game.rated else Seat(user=user, as_guest=user.is_guest)
+            seat = (
+                queue.rated_seat(user, game.mode)
+                if game.rated
+                else Seat(user=user, as_guest=user.is_guest)
+            )
             return guild_matches.open_rematch(game, seat)
     return join(offered.pk, user)

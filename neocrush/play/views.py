@@ -171,7 +171,12 @@ def replay(request: HttpRequest, game_id: UUID) -> HttpResponse:
     if game.seed_is_public:
         seat_id = next((seat.pk for seat in game.seats.all() if str(seat.pk) == asked), None)
         seat = replays.replayed_seat(game, seat_id, player.pk if player else None)
-        start = {"gameId": game.pk, "seatId": seat.pk, "isTimed": bool(game.time_limit)}
+        start: dict[str, Any] = {
+            "gameId": game.pk,
+            "seatId": seat.pk,
+            "isTimed": bool(game.time_limit),
+        }
+        start["names"] = {each.pk: each.name for each in game.seats.all()}
         context |= {"seat": seat, "faults": discrepancies(game), "start": start}
         context["swaps"] = replays.swaps_on_board(seat)
         context["may_annotate"] = mentoring.may_annotate(player, seat)

@@ -1,5 +1,5 @@
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Literal
 from uuid import UUID
 
 from django.http import HttpRequest
@@ -48,6 +48,8 @@ class StatsOut(Output):
     best_win_streak: int
     rating: int
     provisional: bool
+    duel_rating: int
+    duel_provisional: bool
     division: int
     last_played: Time | None
 
@@ -117,10 +119,10 @@ def _queue_out(user: User) -> QueueOut:
 
 
 @router.post("/queue", auth=MEMBER, response=QueueOut)
-def seek_game(request: MemberRequest) -> QueueOut:
+def seek_game(request: MemberRequest, mode: Literal["battle", "duel"] = "battle") -> QueueOut:
     """Ask every few seconds until there is a `gameId`. A place lapses after ten."""
     if not queue.rated_game_of(request.user):
-        queue.join(request.user)
+        queue.join(request.user, mode)
     return _queue_out(request.user)
 
 

@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from neocrush.matches.models import Match, Seat
+from neocrush.matches.models import CONTEST_MODES, Match, Mode, Seat
 from neocrush.ranked.skill import PROVISIONAL_GAMES, STARTING_RATING, Skill
 
 
@@ -30,6 +30,9 @@ class PlayerStats(models.Model):
     mu = models.FloatField(default=Skill().mu)
     sigma = models.FloatField(default=Skill().sigma)
     rated_games = models.PositiveIntegerField(default=0)
+    duel_mu = models.FloatField(default=Skill().mu)
+    duel_sigma = models.FloatField(default=Skill().sigma)
+    rated_duels = models.PositiveIntegerField(default=0)
     division = models.PositiveSmallIntegerField(choices=Division, default=Division.BRONZE)
     last_played = models.DateTimeField(null=True)
 
@@ -42,6 +45,21 @@ class PlayerStats(models.Model):
     @property
     def provisional(self) -> bool:
         return self.rated_games < PROVISIONAL_GAMES
+
+    @property
+    def duel_rating(self) -> int:
+        return self.skill_at(Mode.DUEL).rating
+
+    @property
+    def duel_provisional(self) -> bool:
+        return self.rated_duels < PROVISIONAL_GAMES
+
+    def rating_at(self, mode: str) -> int:
+        return self.duel_rating if mode == Mode.DUEL else self.rating
+
+    def skill_at(self, mode: str) -> Skill:
+        is_duel = mode == Mode.DUEL
+        return Skill(self.duel_mu, self.duel_sigma) if is_duel else Skill(self.mu, self.sigma)
 
     @property
     def average_score(self) -> int:
@@ -101,7 +119,8 @@ class RatedResult(models.Model):
     """What one game did to one player's rating and season, so that voiding it can undo that."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True, related_name="rated_result")
-    entry = models.ForeignKey(SeasonEntry, models.CASCADE, related_name="results")
+    # Duels count for no season.
+    entry = models.ForeignKey(SeasonEntry, models.CASCADE, related_name="results", null=True)
     opponent = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, "+", null=True)
     points = models.PositiveSmallIntegerField()
     mu_change = models.FloatField()
@@ -128,6 +147,7 @@ class Ticket(models.Model):
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="ticket"
     )
+    mode = models.CharField(max_length=12, choices=CONTEST_MODES, default=Mode.BATTLE.value)
     rating = models.IntegerField()
     joined_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now)

@@ -14,6 +14,7 @@ from crosshoc_site.foundation.realtime.audience import VISITOR, Audience
 from crosshoc_site.foundation.realtime.regions import region
 from crosshoc_site.foundation.web.http import PageRequest
 from neocrush.clubs.models import Club
+from neocrush.matches.models import CONTEST_MODES
 from neocrush.pages.excerpts import excerpt
 from neocrush.pages.shortcuts import chosen_option, member_action, page_view, render_live
 from neocrush.ranked.models import Division, Ticket
@@ -32,6 +33,7 @@ MEASURES: dict[leaderboards.Measure, str] = {
     "total": "Total points",
     "best": "Best game",
     "rating": "Rating",
+    "duel": "Duel rating",
 }
 CLOCKS = {120: "2 min", 60: "1 min", 180: "3 min", 300: "5 min"}
 LENGTHS = (50, 10, 100)
@@ -100,7 +102,7 @@ def queue_context(member: User, ticket: Ticket | None) -> dict[str, Any]:
 @member_action
 def seek(request: MemberRequest) -> str:
     if not queue.rated_game_of(request.user):
-        queue.join(request.user)
+        queue.join(request.user, chosen_option(request.POST, "mode", dict(CONTEST_MODES)))
     return _game_or_lobby(request)
 
 

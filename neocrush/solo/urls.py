@@ -8,6 +8,7 @@ urlpatterns = [
     path("puzzles", views.course_page, {"mode": "puzzle"}, name="puzzle"),
     path("bosses", views.course_page, {"mode": "boss"}, name="boss"),
     path("learn", views.course_page, {"mode": "lesson"}, name="lesson"),
+    path("duel", views.duel_lesson_page, name="duel"),
     path("guide", views.guide_page, name="guide"),
     path("levels", views.level_list, name="levels"),
     path("levels/new", views.edit_level, name="new_level"),

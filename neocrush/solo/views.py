@@ -32,6 +32,7 @@ from neocrush.matches.notation import write_swap
 from neocrush.matches.services import random_board
 from neocrush.pages.shortcuts import explaining_refusals, member_action, page_view
 from neocrush.solo import content
+from neocrush.solo.duel_lesson import lesson
 from neocrush.solo.forms import LevelForm, LevelReportForm, PreferencesForm
 from neocrush.solo.models import DailyEntry, Level, Preferences
 from neocrush.solo.services import daily, levels
@@ -129,6 +130,12 @@ def course_page(request: HttpRequest, mode: str) -> HttpResponse:
     """The list of puzzles, of bosses or of lessons."""
     context = {"course": courses_of(player_or_none(request))[mode]}
     return render(request, f"neocrush/solo/{content.FILES[mode]}.html", context)
+
+
+@require_safe
+def duel_lesson_page(request: HttpRequest) -> HttpResponse:
+    context = {"start": lesson(), "is_duel_lesson": True}
+    return render(request, "neocrush/solo/duel_lesson.html", context)
 
 
 @require_safe

@@ -32,6 +32,7 @@ class TournamentIn(Input):
     name: Annotated[Text, Field(min_length=1, max_length=80)]
     description: Text = ""
     format: Literal["knockout", "swiss", "arena"] = "knockout"
+    mode: Literal["battle", "duel"] = "battle"
     max_players: int = Field(16, ge=2, le=MAX_ENTRANTS)
     time_limit: int = Field(DEFAULT_SECONDS, ge=MIN_SECONDS, le=MAX_SECONDS)
     rounds: int | None = Field(None, ge=1, le=MAX_ROUNDS)

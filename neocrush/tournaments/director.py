@@ -29,7 +29,7 @@ from neocrush.tournaments import formats, signals
 from neocrush.tournaments.models import Entrant, Format, Pairing, Status, Tournament
 
 COUNTDOWN = timedelta(seconds=20)
-UNRATED = 1000
+UNRATED, UNRATED_MU = 1000, 25.0
 
 
 def locked(tournament_id: UUID) -> Tournament:
@@ -83,7 +83,10 @@ def present_at(tournament: Tournament) -> QuerySet[Entrant]:
 def begin(tournament: Tournament) -> None:
     """Those who have checked in are seeded by rating, and then by who signed up first."""
     present = present_at(tournament)
-    entrants = list(present.order_by(Coalesce(F("user__stats__rating"), UNRATED).desc(), "id"))
+    rating = Coalesce(F("user__stats__rating"), UNRATED)
+    if tournament.is_of_duels:
+        rating = Coalesce(F("user__stats__duel_mu"), UNRATED_MU)
+    entrants = list(present.order_by(rating.desc(), "id"))
     tournament.starts_at = timezone.now()
     if len(entrants) < 2:
         call_off(tournament, "is called off, since fewer than two checked in")
@@ -160,6 +163,7 @@ def _give_games(tournament: Tournament, to_play: list[tuple[Pairing, list[Seat]]
     for pairing, seats in to_play:
         pairing.game = Match(
             game_type=GameType.TOURNAMENT,
+            mode=tournament.mode,
             title=tournament.name,
             round=tournament.round,
             time_limit=tournament.time_limit,

@@ -7,7 +7,14 @@ from crosshoc_site.foundation.web.money import CentsField
 from crosshoc_site.foundation.web.zones import LocalTimeField, ZonedForm
 from neocrush.clubs.forms import ClubForm, guests_field, teams_field
 from neocrush.clubs.models import MAX_ARENA_MINUTES, MIN_ARENA_MINUTES, USUAL_ARENA_MINUTES, Club
-from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS, SPEED_SECONDS
+from neocrush.matches.models import (
+    CONTEST_MODES,
+    DEFAULT_SECONDS,
+    MAX_SECONDS,
+    MIN_SECONDS,
+    SPEED_SECONDS,
+    Mode,
+)
 from neocrush.tournaments import services
 from neocrush.tournaments.models import (
     MAX_ENTRANTS,
@@ -26,6 +33,13 @@ class TournamentForm(ZonedForm):
         max_length=1000, required=False, widget=forms.Textarea({"rows": 3})
     )
     format = forms.ChoiceField(choices=[each for each in Format.choices if each[0] != Format.ARENA])
+    mode = forms.TypedChoiceField(
+        label="Game",
+        choices=CONTEST_MODES,
+        required=False,
+        empty_value=Mode.BATTLE,
+        help_text="A battle is a race for points. In a duel, players attack each other with ice.",
+    )
     starts_at = LocalTimeField(
         required=False, help_text="In your own time zone. Left empty, it starts when it is full."
     )
@@ -58,7 +72,15 @@ class TournamentForm(ZonedForm):
 
 class ArenaForm(TournamentForm):
     heading = "New arena"
-    field_order = ["name", "minutes", "allows_guests", "has_teams", "starts_at", "time_limit"]
+    field_order = [
+        "name",
+        "mode",
+        "minutes",
+        "allows_guests",
+        "has_teams",
+        "starts_at",
+        "time_limit",
+    ]
     minutes = forms.IntegerField(
         min_value=MIN_ARENA_MINUTES, max_value=MAX_ARENA_MINUTES, initial=USUAL_ARENA_MINUTES
     )

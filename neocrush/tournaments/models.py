@@ -11,7 +11,15 @@ from django.utils.crypto import get_random_string, salted_hmac
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.http import absolute
 from neocrush.clubs.models import Club, GameNight, Guild
-from neocrush.matches.models import DEFAULT_SECONDS, OVER, Match, MatchQuerySet, Seat
+from neocrush.matches.models import (
+    CONTEST_MODES,
+    DEFAULT_SECONDS,
+    OVER,
+    Match,
+    MatchQuerySet,
+    Mode,
+    Seat,
+)
 from neocrush.tournaments.arena.rules import STREAK_DOUBLES_AFTER
 from neocrush.tournaments.formats import Result
 
@@ -40,6 +48,7 @@ class Tournament(models.Model):
     name = models.CharField(max_length=80)
     description = models.TextField(max_length=1000, blank=True)
     format = models.CharField(max_length=8, choices=Format, default=Format.KNOCKOUT)
+    mode = models.CharField(max_length=12, choices=CONTEST_MODES, default=Mode.BATTLE.value)
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING, db_index=True)
     organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, "+", null=True)
     club = models.ForeignKey(
@@ -70,6 +79,10 @@ class Tournament(models.Model):
     @property
     def is_knockout(self) -> bool:
         return self.format == Format.KNOCKOUT
+
+    @property
+    def is_of_duels(self) -> bool:
+        return self.mode == Mode.DUEL
 
     @property
     def is_arena(self) -> bool:

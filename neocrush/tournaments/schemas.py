@@ -66,6 +66,7 @@ class TournamentSummary(Output):
     description: str
     club_id: int | None
     format: str
+    mode: str
     status: str
     max_players: int
     time_limit: int

@@ -17,6 +17,7 @@ from neocrush.clubs.access import Readers, access_to, clubs_of, look_up, oversee
 from neocrush.clubs.models import ORGANISING, Club, Membership
 from neocrush.clubs.services import feed
 from neocrush.matches import services as matches
+from neocrush.matches.duelling import check_length
 from neocrush.tournaments import director
 from neocrush.tournaments.arena import director as arena_director
 from neocrush.tournaments.arena import entry
@@ -75,6 +76,7 @@ def check_organiser(user: User, tournament: Tournament) -> None:
 
 @transaction.atomic
 def create(user: User, tournament: Tournament, arena: Arena | None = None) -> Tournament:
+    check_length(tournament.mode, tournament.time_limit)
     check_organiser(user, tournament)
     if tournament.prize_cents and not may_put_up_credit(user):
         raise NotAllowed("Only staff who may grant store credit can put it up as a prize.")

@@ -110,7 +110,9 @@ class Seat:
         expect(self.page.locator("#score")).to_have_text(f"{you['score']:,}")
         assert eventually(lambda: self.page.evaluate(DRAWN) == you["board"])
         # Last, since the board is also still before the server's answer has reached the page.
-        expect(self.page.get_by_role("grid")).to_have_attribute("aria-busy", "false")
+        expect(self.page.locator("#board").get_by_role("grid")).to_have_attribute(
+            "aria-busy", "false"
+        )
         return you["score"]
 
 

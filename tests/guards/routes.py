@@ -18,7 +18,7 @@ GAME = "/games/{w.game.pk}"
 NEO, CLUB = "/neo-crush", "/neo-crush/clubs/{w.club.pk}"
 SOLO, ROOM = NEO + "/games/{w.solo.id}", NEO + "/games/{w.room.id}"
 BATTLE, SECRET = NEO + "/games/{w.battle.id}", NEO + "/games/{w.secret.id}"
-CHALLENGE = NEO + "/games/{w.challenge.id}"
+CHALLENGE, DUEL = NEO + "/games/{w.challenge.id}", NEO + "/games/{w.duel.id}"
 CUP, DRAFT = NEO + "/tournaments/{w.cup_id}", NEO + "/levels/{w.draft_id}"
 ARENA = NEO + "/tournaments/{w.arena.pk}"
 VISITING = ARENA + "/players/{w.visitor_id}"
@@ -98,7 +98,7 @@ ACCOUNTS = {
 }
 NEO_CRUSH = {
     **each("GET", NEO, "_ /lobby /leaderboards /season /tournaments /events /clubs", ANYONE),
-    **each("GET", NEO, "/achievements /daily /puzzles /bosses /learn /guide /levels", ANYONE),
+    **each("GET", NEO, "/achievements /daily /puzzles /bosses /learn /duel /guide /levels", ANYONE),
     **each("GET", NEO, "/settings /events/{w.event.pk} /daily/{w.daily.pk}", ANYONE),
     **each("GET", NEO + "/achievements/{w.unlock.pk}", "_ /picture.jpg", ANYONE),
     **each("GET", "{w.score_url}", "_ /picture.jpg", ANYONE),
@@ -107,6 +107,7 @@ NEO_CRUSH = {
     f"GET {NEO}/clubs/analytics": STAFF,
     **each("POST", NEO, "/queue /queue/keep /queue/leave", MEMBERS),
     **each("GET", "", f"{SOLO} {ROOM} {BATTLE}/result {BATTLE}/replay {CUP} {LEVEL}", ANYONE),
+    **each("GET", DUEL, "_ /result /replay", ANYONE),
     **each("GET", SECRET, "_ /result /replay", OVERSEEN),
     f"GET {DRAFT}/edit": OWN,
     f"GET {DRAFT}": OVERSEEN,
@@ -191,6 +192,7 @@ API = {
     **each("GET", NEO, "/season /achievements /tournaments /chat/lobby /guide/play-low", ANYONE),
     **each("GET", NEO, "/stats/{w.member.pk} /games/history/{w.member.pk}", ANYONE),
     **each("GET", "", f"{SOLO} {CUP} {LEVEL} {BATTLE}/replay", ANYONE),
+    f"GET {DUEL}/duel": ANYONE,
     **each("GET", SECRET, "_ /replay /frames /review /review/1?swap=0001", OVERSEEN),
     f"GET {NEO}/chat/clubhouse.{{w.club.pk}}": OVERSEEN,
     f"GET {NEO}/clubs/mine": MEMBERS,

@@ -15,9 +15,9 @@ from neocrush.matches.models import Match
 from neocrush.ranked.models import Standing
 
 Timeframe = Literal["daily", "weekly", "monthly", "all", "season"]
-Measure = Literal["total", "best", "rating"]
+Measure = Literal["total", "best", "rating", "duel"]
 
-TOTAL, RATING = "total", "rating"
+TOTAL, RATING, DUEL_RATING = "total", "rating", "duel"
 ROOM = "leaderboards"
 
 
@@ -94,9 +94,9 @@ def enter_score(user_id: int, score: int, game: Match) -> None:
     _store(user_id, scores)
 
 
-def enter_rating(user_id: int, rating: int) -> None:
+def enter_rating(user_id: int, rating: int, board: str = RATING) -> None:
     now = timezone.now()
-    _store(user_id, [(RATING, period_of(each, now), rating) for each in get_args(Timeframe)])
+    _store(user_id, [(board, period_of(each, now), rating) for each in get_args(Timeframe)])
 
 
 def _store(user_id: int, scores: list[tuple[str, str, int]]) -> None:

@@ -1,6 +1,7 @@
 """The queue for ranked games. A player who abandons games gets strikes, and has to wait."""
 
 import math
+from collections import defaultdict
 from contextlib import suppress
 from datetime import timedelta
 
@@ -12,7 +13,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import TooMany, WrongState
 from neocrush.chat.blocks import blocked_pairs
 from neocrush.matches import contests, hosting
-from neocrush.matches.models import DEFAULT_SECONDS, Bot, GameType, Match, Seat
+from neocrush.matches.models import DEFAULT_SECONDS, Bot, GameType, Match, Mode, Seat
 from neocrush.ranked.models import Strike, Ticket
 from neocrush.ranked.services.stats import stats_of
 from neocrush.ranked.skill import Seeker, pair_up
@@ -35,7 +36,7 @@ def give_strikes(game: Match) -> None:
     Strike.objects.bulk_create(Strike(user_id=user_id, game=game) for user_id in quitters)
 
 
-def rated_seat(user: User) -> Seat:
+def rated_seat(user: User, mode: str) -> Seat:
     """An unsaved seat for a member who may play a rated game now."""
     user.check_not_banned()
     now = timezone.now()
@@ -44,7 +45,7 @@ def rated_seat(user: User) -> Seat:
         minutes = math.ceil(left / timedelta(minutes=1))
         advice = f"You left rated games unplayed, so the next has to wait {minutes} min."
         raise TooMany(advice, code="must_wait")
-    return Seat(user=user, rating=stats_of(user).rating)
+    return Seat(user=user, rating=stats_of(user).rating_at(mode))
 
 
 def rated_game_of(user: User) -> Match | None:
@@ -53,14 +54,15 @@ def rated_game_of(user: User) -> Match | None:
     return own.exclude(starts_at=None).first()
 
 
-def join(user: User) -> None:
-    rating = rated_seat(user).rating
+def join(user: User, mode: str = Mode.BATTLE) -> None:
+    """A member waits for one mode at a time."""
+    rating = rated_seat(user, mode).rating
     hosting.withdraw_challenges(Match.objects.filter(host=user, rated=True))
     if user.seats.filter(_IS_BUSY).exists():
         raise WrongState("Finish your ranked or tournament game first.", code="already_playing")
-    if not renew(user):
+    if not ((ticket := renew(user)) and ticket.mode == mode):
         now = timezone.now()
-        fresh = {"rating": rating, "joined_at": now, "seen_at": now}
+        fresh = {"mode": mode, "rating": rating, "joined_at": now, "seen_at": now}
         Ticket.objects.update_or_create(user=user, defaults=fresh)
     pair_waiting()
 
@@ -90,17 +92,22 @@ def pair_waiting() -> None:
     now = timezone.now()
     busy = Seat.objects.filter(_IS_BUSY, user=OuterRef("user"))
     tickets = Ticket.objects.filter(~Exists(busy), seen_at__gt=now - TICKET_LASTS)
-    seekers = [Seeker(t.pk, t.rating, (now - t.joined_at).total_seconds()) for t in tickets]
-    if len(seekers) > 1:
-        for pair in pair_up(seekers, blocked_pairs([seeker.user_id for seeker in seekers])):
-            with suppress(WrongState):
-                _start(pair)
+    queues = defaultdict(list)
+    for each in tickets:
+        queues[each.mode].append(
+            Seeker(each.pk, each.rating, (now - each.joined_at).total_seconds())
+        )
+    for mode, seekers in queues.items():
+        if len(seekers) > 1:
+            for pair in pair_up(seekers, blocked_pairs([seeker.user_id for seeker in seekers])):
+                with suppress(WrongState):
+                    _start(pair, mode)
 
 
 @transaction.atomic
-def _start(pair: tuple[Seeker, Seeker]) -> None:
+def _start(pair: tuple[Seeker, Seeker], mode: str) -> None:
     for seeker in sorted(pair):
-        if not Ticket.objects.filter(pk=seeker.user_id).delete()[0]:
+        if not Ticket.objects.filter(pk=seeker.user_id, mode=mode).delete()[0]:
             raise WrongState("That player has left the queue.")
     seats = [Seat(user_id=seeker.user_id, rating=seeker.rating) for seeker in sorted(pair)]
-    hosting.pair([(Match(rated=True, time_limit=DEFAULT_SECONDS), seats)], COUNTDOWN)
+    hosting.pair([(Match(mode=mode, rated=True, time_limit=DEFAULT_SECONDS), seats)], COUNTDOWN)

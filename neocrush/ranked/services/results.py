@@ -39,7 +39,8 @@ def uncount_game(game: Match) -> None:
     ratings.undo(game, players)
     for user_id, own in players.items():
         stats.clear(own)
-        Standing.objects.filter(user=user_id).exclude(board=leaderboards.RATING).delete()
+        of_ratings = [leaderboards.RATING, leaderboards.DUEL_RATING]
+        Standing.objects.filter(user=user_id).exclude(board__in=of_ratings).delete()
         counted = Match.objects.filter(
             seats__user=user_id, status=Status.COMPLETED, needs_settling=False
         ).exclude(mode__in=SET_MODES)

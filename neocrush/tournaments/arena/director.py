@@ -173,7 +173,10 @@ def _give_games(tournament: Tournament, pairs: list[tuple[ArenaPlayer, ArenaPlay
     for table, pair in enumerate(pairs, 1):
         one, other = (each.entrant for each in pair)
         game = Match(
-            game_type=GameType.TOURNAMENT, title=tournament.name, time_limit=tournament.time_limit
+            game_type=GameType.TOURNAMENT,
+            mode=tournament.mode,
+            title=tournament.name,
+            time_limit=tournament.time_limit,
         )
         tables.append((game, [Seat(user=e.user, as_guest=e.user.is_guest) for e in (one, other)]))
         place = {"tournament": tournament, "round": tournament.round, "table": table}

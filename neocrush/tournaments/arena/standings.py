@@ -8,7 +8,7 @@ from uuid import UUID
 from crosshoc_site.foundation.realtime.audience import Audience
 from neocrush.clubs.models import Guild
 from neocrush.matches import plies
-from neocrush.matches.models import SEAT_SCORE, Match, Seat
+from neocrush.matches.models import SEAT_SCORE, Match, Seat, read_duel
 from neocrush.matches.models import Status as GameStatus
 from neocrush.pages.excerpts import excerpt
 from neocrush.rewards.prizes import PODIUM
@@ -34,12 +34,14 @@ class Race:
     game_id: UUID
     has_begun: bool
     sides: list[tuple[ArenaPlayer, int]]
+    is_duel: bool = False
+    """Then each side has its ice in place of a score, and less is better."""
 
     @property
     def share(self) -> int:
         """The first player's percentage of the points so far."""
         one, other = (score + 1 for _, score in self.sides)
-        return round(100 * one / (one + other))
+        return round(100 * (other if self.is_duel else one) / (one + other))
 
 
 def excitement(one: int, other: int) -> float:
@@ -71,14 +73,21 @@ def teams_of(players: list[ArenaPlayer]) -> list[Team]:
 
 def races_of(tournament: Tournament, players: list[ArenaPlayer]) -> list[Race]:
     """The most exciting comes first."""
-    by_user, games = {each.entrant.user_id: each for each in players}, defaultdict(list)
+    by_user = {each.entrant.user_id: each for each in players}
+    games = defaultdict[tuple[UUID, bool], list[tuple[ArenaPlayer, int]]](list)
     seats = Seat.objects.filter(game__in=tournament.running_games)
-    for game_id, status, user_id, score in seats.values_list(
-        "game", "game__status", "user", SEAT_SCORE
+    for game_id, status, user_id, score, stored_duel in seats.values_list(
+        "game", "game__status", "user", SEAT_SCORE, "game__stored_duel"
     ):
         if user_id in by_user:
-            games[game_id, status != GameStatus.WAITING].append((by_user[user_id], score))
-    races = [Race(*game, sides) for game, sides in games.items() if len(sides) == 2]
+            sides = games[game_id, status != GameStatus.WAITING]
+            duel = read_duel(stored_duel)
+            sides.append((by_user[user_id], duel.sides[len(sides)].load if duel else score))
+    races = [
+        Race(*game, sides, tournament.is_of_duels)
+        for game, sides in games.items()
+        if len(sides) == 2
+    ]
     return sorted(races, key=lambda race: -excitement(*(score for _, score in race.sides)))
 
 

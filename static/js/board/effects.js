@@ -113,8 +113,9 @@ export class Effects {
    * @param {string} text
    * @param {Position} at
    * @param {number} size In hundredths of the board's width.
+   * @param {number} [duration]
    */
-  float(text, at, size) {
+  float(text, at, size, duration = 700) {
     if (document.hidden) return;
     const [row, column] = [Math.max(at[0], 1), Math.min(Math.max(at[1], 1), SIZE - 2)];
     const element = this.layer.appendChild(create("div", { class: "floater" }));
@@ -124,7 +125,7 @@ export class Effects {
     const rise = prefersReducedMotion() ? {} : { transform: ["scale(0.7)", "translateY(-80%)"] };
     const fading = element.animate(
       { ...rise, opacity: [1, 1, 0] },
-      { duration: 700, easing: "ease-out" },
+      { duration, easing: "ease-out" },
     );
     fading.onfinish = () => element.remove();
   }

@@ -112,6 +112,31 @@ export const sound = {
   tick: () => tone(990, { seconds: 0.07, type: "square", gain: 0.06 }),
   reshuffle: () => hiss("bandpass", 1600, { seconds: 0.5, gain: 0.5 }),
   attack: () => tone(110, { to: 55, seconds: 0.7, type: "sawtooth", gain: 0.3 }),
+  shatter: () => hiss("highpass", 6000, { seconds: 0.3, gain: 0.35 }),
+  knockout: boom,
+
+  /** @param {number} amount A larger attack climbs higher. */
+  launch(amount) {
+    tone(220, { to: 500 + 60 * amount, seconds: 0.5, type: "sawtooth", gain: 0.12 });
+    hiss("bandpass", 2400, { seconds: 0.45, after: 0.45, gain: 0.3 });
+  },
+
+  /** @param {number} amount A larger attack sounds for longer. */
+  warn(amount) {
+    for (let beat = 0; beat < Math.min(1 + amount / 3, 4); beat++) {
+      tone(440, { to: 300, seconds: 0.18, after: 0.16 * beat, type: "square", gain: 0.1 });
+    }
+  },
+
+  block() {
+    for (const hertz of [1320, 1980]) tone(hertz, { seconds: 0.4, after: 0.25, gain: 0.2 });
+  },
+
+  freeze() {
+    tone(120, { to: 50, seconds: 0.35, type: "sine", gain: 0.7 });
+    hiss("bandpass", 4200, { seconds: 0.45, gain: 0.45 });
+  },
+
   win: () => melody([0, 4, 7, 12, 7, 12, 16], 0.09),
   end: () => melody([7, 4, 0], 0.14),
 

@@ -22,6 +22,7 @@ import { sound } from "./sound.js";
  * @property {string[]} board
  * @property {boolean} reshuffled
  * @property {string | null} synergy
+ * @property {{shattered: Position[][], rushed: boolean} | null} [strike] Only in a duel.
  */
 /** @typedef {{locked: Position[], shielded: string[]}} Hindrance */
 
@@ -37,8 +38,8 @@ const RESHUFFLE_MS = 420;
 /** Draws a board and plays the steps that it is given. It knows no rules and no network. */
 export class BoardView {
   reshuffleCry = "Reshuffle";
-  motion = new Motion();
-  effects = new Effects(this.motion);
+  /** For a board beside the one that matters most. */
+  isSilent = false;
   grid = create("div", { role: "grid", "aria-label": "Neo Crush board", "aria-busy": "false" });
   /** @type {HTMLElement[]} */
   cells = [];
@@ -48,8 +49,13 @@ export class BoardView {
 
   #root;
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root
+   * @param {Motion} [motion] For boards that are to keep one pace.
+   */
+  constructor(root, motion = new Motion()) {
+    this.motion = motion;
+    this.effects = new Effects(motion);
     this.#root = root;
     for (let row = 0; row < SIZE; row++) {
       const line = this.grid.appendChild(create("div", { role: "row" }));
@@ -75,23 +81,56 @@ export class BoardView {
     const wanted = rows?.join(" ").split(" ") ?? [];
     const [locked, shielded] = [hindrance?.locked.map(indexOf) ?? [], hindrance?.shielded ?? []];
     this.#root.dataset.shielded = shielded.join("");
-    this.cells.forEach((cell, index) => {
+    for (const index of this.cells.keys()) {
       const [gem, present] = [wanted[index], this.#gems[index]];
       if (present && gemOf(present) !== gem) this.#take(index)?.remove();
       if (gem && !this.#gems[index]) this.#put(drawGem(gem), positionOf(index));
       this.#gems[index]?.classList.toggle("locked", locked.includes(index));
-      const states = [
-        locked.includes(index) && "locked",
-        shielded.includes(gem?.[0]) && "shielded",
-      ];
-      const label = gem ? [nameOf(gem), ...states].filter(Boolean).join(", ") : "empty";
+    }
+    this.#label();
+  }
+
+  #label() {
+    const shielded = this.#root.dataset.shielded ?? "";
+    this.cells.forEach((cell, index) => {
+      const gem = this.#gems[index];
+      const held = ["locked", "frozen"].filter((state) => gem?.classList.contains(state));
+      if (gem && shielded.includes(gemOf(gem)[0])) held.push("shielded");
+      const label = gem ? [nameOf(gemOf(gem)), ...held].join(", ") : "empty";
       if (cell.ariaLabel !== label) cell.ariaLabel = label;
     });
   }
 
   /**
+   * Puts ice on these gems and no others. It falls with them.
+   * @param {Position[]} positions
+   * @returns {HTMLElement[]} The gems that had none.
+   */
+  freeze(positions) {
+    const frozen = positions.map(indexOf);
+    const fresh = this.#gems.flatMap((gem, index) => {
+      const wasFrozen = gem?.classList.contains("frozen");
+      return gem?.classList.toggle("frozen", frozen.includes(index)) && !wasFrozen ? [gem] : [];
+    });
+    this.#label();
+    return fresh;
+  }
+
+  /** @param {Position[]} positions */
+  #breakIce(positions) {
+    for (const at of positions) this.gemAt(at)?.classList.remove("frozen");
+    if (!positions.length) return;
+    this.effects.shatter(positions.map((at) => ({ at, gem: "*" })));
+    this.#sound?.shatter();
+  }
+
+  get #sound() {
+    return this.isSilent ? null : sound;
+  }
+
+  /**
    * Outlines some cells, and no others, in one of the styles of board.css.
-   * @param {"hinted" | "queued"} style
+   * @param {"hinted" | "queued" | "threatened"} style
    * @param {Position[]} positions
    */
   mark(style, positions) {
@@ -151,12 +190,14 @@ export class BoardView {
    */
   async resolve(from, to, played, onStep) {
     if (!played?.steps.length) {
-      sound.refuse();
+      this.#sound?.refuse();
       return this.swap(to, from);
     }
+    if (played.strike?.rushed) this.effects.float("Rushed", [to[0] + 1, to[1]], 5);
     for (const [index, step] of played.steps.entries()) {
       onStep?.(step, index);
-      sound.step(index, step);
+      this.#sound?.step(index, step);
+      this.#breakIce(played.strike?.shattered[index] ?? []);
       await this.#clear(step, played.synergy && !index ? { name: played.synergy, from, to } : null);
       const falls = step.refill.map((gems, column) =>
         this.#fall(column, gems ? gems.split(" ") : []),
@@ -237,7 +278,7 @@ export class BoardView {
   async #reshuffle(rows) {
     const middle = /** @type {Position} */ ([(SIZE - 1) / 2, (SIZE - 1) / 2]);
     this.effects.proclaim(this.reshuffleCry);
-    sound.reshuffle();
+    this.#sound?.reshuffle();
     this.show(null);
     this.show(rows);
     this.#gems.forEach((element, index) => {

@@ -29,6 +29,8 @@ export class Company {
   /** @param {MatchState} state */
   show(state) {
     const { game, me, boards, isSolo } = state;
+    // A duel's stage shows the rival.
+    if (game.mode === "duel") return;
     this.#standings.show(state);
     showTeams(state);
     showTurn(state);

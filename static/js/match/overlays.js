@@ -55,8 +55,8 @@ export class Overlays {
   #enter({ phase, me, isSolo, game, players }) {
     const wasThere = this.#phase !== null;
     this.#phase = phase;
-    // Alone, the result is a moment away, and the last board is better to look at than a notice.
-    const shown = phase === "done" && isSolo ? "playing" : phase;
+    // Alone or in a duel, the result is a moment away, and the last board is better to look at.
+    const shown = phase === "done" && (isSolo || game.duel) ? "playing" : phase;
     for (const overlay of document.querySelectorAll("[data-phase]")) {
       overlay.toggleAttribute("hidden", overlay.getAttribute("data-phase") !== shown);
     }

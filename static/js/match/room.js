@@ -4,7 +4,7 @@ import { create, find, setText } from "../dom.js";
 /** @import { MatchState } from "./state.js" */
 
 /** @type {Record<string, string>} */
-const NAMES = { battle: "battle", turns: "turn-based match", teams: "team battle" };
+const NAMES = { battle: "battle", duel: "duel", turns: "turn-based match", teams: "team battle" };
 
 /** @param {MatchState} state */
 export function showRoom(state) {
@@ -16,7 +16,7 @@ export function showRoom(state) {
     : game.round > 1
       ? "rematch"
       : game.rated
-        ? "ranked game"
+        ? `ranked ${game.mode === "duel" ? "duel" : "game"}`
         : NAMES[game.mode];
   const canStart = game.mode === "teams" ? areTeamsReady(players) : players.length > 1;
   let advice = `${host?.name ?? "The host"} starts the game.`;

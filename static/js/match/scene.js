@@ -1,6 +1,7 @@
 import { nameOf } from "../board/gems.js";
 import { BoardView } from "../board/view.js";
 import { find } from "../dom.js";
+import { LiveDuel } from "../duel/live.js";
 import { Clock } from "./clock.js";
 import { announce } from "./commentary.js";
 import { counted, number } from "./format.js";
@@ -31,6 +32,7 @@ export class Scene {
   /** @param {Start} start */
   constructor({ game, personalBest, tips, isGuided, isTutorial, isDrill }) {
     this.hud = new Hud(personalBest);
+    this.duel = game.mode === "duel" ? new LiveDuel(this.view) : null;
     this.goal = game.challenge && new GoalPanel(game.challenge, tips, this.view, this.clock);
     const waiting = isGuided ? IDLE_MS.lesson : IDLE_MS.game;
     this.hints = new Hints(this.view, isTutorial ? IDLE_MS.tutorial : waiting);
@@ -39,6 +41,7 @@ export class Scene {
 
   onSwap() {
     this.hints.withdraw();
+    if (this.duel) this.duel.own.isBusy = true;
   }
 
   /**
@@ -54,7 +57,11 @@ export class Scene {
   onMove(move) {
     this.hud.showStreak(move.streak);
     if (move.progress) this.goal?.show(move.progress);
-    announce(move.legal ? `${tell(move)} ${this.goal?.standing ?? ""}` : "No match.");
+    this.duel?.show(move.duel);
+    const told = move.strike
+      ? tellStrike(move.strike)
+      : `${tell(move)} ${this.goal?.standing ?? ""}`;
+    announce(move.legal ? told : "No match.");
   }
 
   /** @param {You} you */
@@ -63,6 +70,7 @@ export class Scene {
     this.hud.showDoubled(you.doubledMoves);
     if (you.progress) this.goal?.show(you.progress);
     this.hints.offer(you);
+    this.duel?.own.rest(you.seq, you.obstacles ?? []);
   }
 }
 
@@ -79,4 +87,13 @@ function tell({ steps, bonus, score, synergy, reshuffled }) {
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/**
+ * A duel is too quick for points. Its attacks are announced as they happen.
+ * @param {NonNullable<Move["strike"]>} strike
+ */
+function tellStrike({ shattered, rushed }) {
+  const broken = shattered.flat().length;
+  return `${rushed ? "Rushed match" : "Match"}${broken ? `, ${broken} ice broken` : ""}.`;
 }

@@ -39,7 +39,7 @@ export class MatchState {
       this.#offsetMs = offset;
   }
 
-  /** @param {Omit<Scores, "type">} scores */
+  /** @param {Omit<Scores, "type" | "duel">} scores */
   takeScores({ players, teams, boards, version }) {
     if (version < this.playersVersion) return;
     [this.players, this.teams, this.playersVersion] = [players, teams, version];
@@ -134,7 +134,7 @@ export class MatchState {
 
   /** @returns {Phase} */
   get #watchersPhase() {
-    if (!this.boards.size) return "unseen";
+    if (!this.boards.size && !this.game.duel) return "unseen";
     return this.chosenSeat === null ? "overview" : "watching";
   }
 }

@@ -15,7 +15,7 @@
  * @property {number} powerUpsUsed
  * @property {number} perfectBonus
  * @property {string | null} endsAt
- * @property {"time" | "goal" | "moves" | "declared" | "resigned" | null} ending
+ * @property {"time" | "goal" | "moves" | "knockout" | "declared" | "resigned" | null} ending
  * @property {number | null} team
  * @property {number} total
  * @property {number | null} rating
@@ -42,10 +42,29 @@
  */
 
 /**
+ * @typedef {object} DuelSide
+ * @property {number} seatId
+ * @property {number} seq
+ * @property {number} score
+ * @property {string[]} board
+ * @property {Position[]} obstacles
+ * @property {Position[]} threatened
+ * @property {{amount: number, landsMs: number}[]} incoming
+ * @property {number} heat
+ * @property {number} shards
+ * @property {number} readyMs
+ * @property {number} cancelled
+ */
+
+/** @typedef {{events: number, nowMs: number, doublesMs: number, knockoutAt: number, sides: DuelSide[]}} Duel */
+/** @typedef {{duel: Duel, play: Play | null}} DuelEvent */
+
+/**
  * @typedef {object} You How a player stands, which every move also says.
  * @property {number} seq
  * @property {number} score
  * @property {string[] | null} board
+ * @property {Position[] | null} [obstacles]
  * @property {number} doubledMoves
  * @property {Progress | null} progress
  * @property {[Position, Position] | null} hint
@@ -65,6 +84,7 @@
  * @property {Team[]} teams
  * @property {boolean} teamsAreFixed
  * @property {SeatBoard[]} boards
+ * @property {Duel | null} duel
  * @property {{seatId: number, endsAt: string, number: number, isExtraMove: boolean} | null} turn
  * @property {"waiting" | "active" | "paused" | "completed" | "cancelled"} status
  * @property {number} maxPlayers
@@ -80,7 +100,7 @@
  * @property {You | null} you
  */
 
-/** @typedef {import("../board/view.js").Played & You & {legal: boolean, bonus: number, streak: number}} Played */
+/** @typedef {import("../board/view.js").Played & You & {legal: boolean, bonus: number, streak: number, duel: Duel | null}} Played */
 /** @typedef {Played & {type: "move"}} Move */
 /** @typedef {Played & {from: Position, to: Position, atMs: number}} Frame */
 
@@ -88,9 +108,10 @@
 /** @typedef {{team: number, name: string, score: number}} Team */
 /** @typedef {{seatId: number, seq: number, board: string[]}} SeatBoard */
 /** @typedef {{type: "state" | "room" | "finished", game: Game, watchers?: number}} GameMessage */
-/** @typedef {{type: "leaderboard"} & Pick<Game, "players" | "teams" | "boards" | "version">} Scores */
+/** @typedef {{type: "leaderboard"} & Pick<Game, "players" | "teams" | "boards" | "duel" | "version">} Scores */
+/** @typedef {{type: "attack", duel: Duel}} Attack */
 /** @typedef {Frame & {type: "play", seatId: number, before: string[]}} Play */
 /** @typedef {{type: "boards", boards: SeatBoard[]} | {type: "watchers", watchers: number}} ForWatchers */
-/** @typedef {Move | Refusal | GameMessage | Scores | Play | ForWatchers | import("../voice/call.js").Signal} Message */
+/** @typedef {Move | Refusal | GameMessage | Scores | Attack | Play | ForWatchers | import("../voice/call.js").Signal} Message */
 
 export {};

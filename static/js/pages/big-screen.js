@@ -1,17 +1,23 @@
 // The projector's page. Its live region names a finished game, and this plays it, over and over.
+// A duel is shown live, since its boards give nothing away.
 
 import "../widgets/live-region.js";
 import "../widgets/local-time.js";
 import "../widgets/time-left.js";
+import { Motion } from "../board/motion.js";
 import { BoardView } from "../board/view.js";
 import { find, setText } from "../dom.js";
+import { Lane } from "../duel/lane.js";
+import { Stage } from "../duel/stage.js";
 import { number } from "../match/format.js";
+import { GameSocket } from "../net/game-socket.js";
 
 /** @import { Frame, Game } from "../net/messages.js" */
 /** @typedef {{board: string[], frames: Frame[]}} Recording */
 
 const FINISH_MS = 25000;
 const REST_MS = 2500;
+const LOST_AFTER_MS = 15000;
 
 const stage = find("#replay");
 const sides = [...stage.querySelectorAll("figure")].map((figure) => ({
@@ -41,8 +47,9 @@ function feature() {
 
 async function showForEver() {
   for (;;) {
-    const { game, seat, seq } = feature();
+    const { game, seat, seq, live } = feature();
     if (!game) stage.hidden = true;
+    else if (live) await showDuel(game);
     // While the server is away, the last picture stays.
     else await (seq ? showMove(game, Number(seat), Number(seq)) : showFinish(game)).catch(() => {});
     await sleep(REST_MS);
@@ -65,8 +72,43 @@ function raiseCurtain(title, names) {
   setText(find("#replay-title"), title);
   sides.forEach(({ figure, name }, index) => {
     figure.hidden = index >= names.length;
+    figure.querySelector(".gauge")?.toggleAttribute("hidden", names.length < 2);
     setText(name, names[index] ?? "");
   });
+}
+
+/**
+ * Follows it to its end.
+ * @param {string} gameId
+ */
+async function showDuel(gameId) {
+  const duel = new Stage(sides.map(({ view, figure }) => new Lane(view, figure, new Motion())));
+  let [isOver, heardAt] = [false, performance.now()];
+  const socket = new GameSocket(gameId, {
+    onConnection() {},
+    onMessage(message) {
+      heardAt = performance.now();
+      if (message.type === "play") return duel.witness(message);
+      if ("duel" in message && message.duel && duel.duel) duel.show(message.duel);
+      if (!("game" in message)) return;
+      const { players, status } = message.game;
+      const seated = players.toSorted((a, b) => a.seatId - b.seatId);
+      for (const [index, { seatId, name }] of seated.entries())
+        duel.lanes[index].seat(seatId, name);
+      isOver = status !== "active";
+      const title = status === "completed" && players[1].rank > 1 && `${players[0].name} wins`;
+      raiseCurtain(
+        title || "Live",
+        seated.map(({ name }) => name),
+      );
+      if (message.game.duel) duel.show(message.game.duel);
+    },
+  });
+  socket.open();
+  while (!isOver && performance.now() - heardAt < LOST_AFTER_MS) await sleep(250);
+  socket.close();
+  await duel.settled;
+  for (const lane of duel.lanes) lane.tray.show([]);
 }
 
 /** @param {string} gameId */
@@ -126,6 +168,8 @@ async function showMove(gameId, seatId, seq) {
   setText(score, `+${number(move.score - before.score)}`);
   view.motion.speed = 0.6;
   view.show(before.board);
+  view.freeze([]);
+  view.mark("threatened", []);
   view.mark("hinted", [move.from, move.to]);
   await sleep(REST_MS);
   view.mark("hinted", []);

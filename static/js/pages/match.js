@@ -28,7 +28,9 @@ const state = new MatchState(start.game, start.userId);
 const scene = new Scene(start);
 const socket = new GameSocket(start.game.id, { onMessage, onConnection });
 const mover = new Mover(scene.view, socket, scene);
-const input = new BoardInput(scene.view, (from, to) => mover.swap(from, to));
+const input = new BoardInput(scene.view, (from, to) => {
+  if (!scene.duel?.refuses(from, to)) mover.swap(from, to);
+});
 const overlays = new Overlays(start.cancellations);
 const company = new Company();
 const voice = document.getElementById("voice") && new Call((message) => socket.send(message));
@@ -77,7 +79,9 @@ function onMessage(message) {
   if (message.type === "voice") return voice?.receive(message);
   if ("watchers" in message) company.showWatchers(message.watchers ?? 0);
   if ("game" in message) return showGame(message.game);
-  if (message.type === "play") return mover.witness(message);
+  if (message.type === "play") return (scene.duel?.stage ?? mover).witness(message);
+  if ("duel" in message) scene.duel?.show(message.duel);
+  if (message.type === "attack") return;
   if (message.type === "leaderboard") state.takeScores(message);
   if (message.type === "boards") state.takeBoards(message.boards);
   showPlayers();
@@ -111,6 +115,8 @@ function onHintsChosen(isWanted, isAllowed) {
 /** @param {Game} game */
 function showGame(game) {
   state.takeGame(game);
+  scene.duel?.seat(state);
+  scene.duel?.show(game.duel);
   if (!watching) mover.adopt(state.game.you);
   showPlayers();
 }
@@ -124,9 +130,10 @@ function showPlayers() {
 
 function tick() {
   scene.clock.show(state);
+  scene.duel?.showPressure(state);
   allowMoves(state.mayMove && !mover.isWitnessing);
   // The last move plays to its end before anything covers it.
-  if (mover.isBusy && (state.isOver || state.phase === "done")) return;
+  if ((mover.isBusy || scene.duel?.isBusy) && (state.isOver || state.phase === "done")) return;
   overlays.show(state);
   if (state.isOver) finish();
   else if (state.isOverdue || (!mover.isBusy && (state.me?.seq ?? 0) > mover.seq)) socket.sync();
@@ -172,7 +179,7 @@ function hangUp() {
 function readOut() {
   const time = state.game.timeLimit ? `${minutesAndSeconds(state.msLeft)} left.` : "";
   const scores = state.players.map((each) => `${each.name}, ${number(each.score)} points.`);
-  announce([...scores, time, scene.goal?.standing].join(" "));
+  announce([scene.duel?.stage.standing, ...scores, time, scene.goal?.standing].join(" "));
 }
 
 /**

@@ -2,19 +2,19 @@ import { BoardView } from "../board/view.js";
 import { find, setText, startData } from "../dom.js";
 import { call } from "../net/api.js";
 import { Coach } from "../replay/coach.js";
+import { DuelReel } from "../replay/duel-reel.js";
 import { Notes } from "../replay/notes.js";
 import { Reel } from "../replay/reel.js";
 
 /** @import { Recording } from "../replay/reel.js" */
 
-/** @type {{gameId: string, seatId: number, isTimed: boolean}} */
-const { gameId, seatId, isTimed } = startData();
+/** @type {{gameId: string, seatId: number, isTimed: boolean, names: Record<string, string>}} */
+const { gameId, seatId, isTimed, names } = startData();
 const view = new BoardView(find("#board"));
 
 checkSeed();
-const [recording, review] = await Promise.all([loadRecording(), ask("review")]);
-if (recording) {
-  const reel = new Reel(view, recording, isTimed);
+const [reel, review] = await Promise.all([loadReel(), ask("review")]);
+if (reel) {
   const coach = new Coach(reel, review?.moments ?? null, (seq, swap) =>
     ask(`review/${seq}`, { swap }),
   );
@@ -32,6 +32,15 @@ if (recording) {
 function ask(path, parameters) {
   const query = new URLSearchParams({ seatId: String(seatId), ...parameters });
   return call(`games/${gameId}/${path}?${query}`);
+}
+
+async function loadReel() {
+  if (document.getElementById("rival")) {
+    const course = await ask("duel");
+    return course ? new DuelReel(view, course.events, seatId, names) : null;
+  }
+  const recording = await loadRecording();
+  return recording && new Reel(view, recording, isTimed);
 }
 
 /** @returns {Promise<Recording | null>} */

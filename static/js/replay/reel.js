@@ -51,12 +51,12 @@ export class Reel {
   /** @param {number} position */
   seek(position) {
     this.position = Math.min(Math.max(position, 0), this.recording.frames.length);
-    this.#showControls();
-    return this.interrupt(() => this.#showBoard());
+    this.showControls();
+    return this.interrupt(() => this.showBoard());
   }
 
   step() {
-    return this.interrupt(() => this.#advance());
+    return this.interrupt((isCurrent) => this.advance(isCurrent));
   }
 
   play() {
@@ -65,7 +65,7 @@ export class Reel {
     this.interrupt(async (isCurrent) => {
       while (isCurrent() && this.position < frames.length) {
         const began = performance.now();
-        await this.#advance();
+        await this.advance(isCurrent);
         const [last, next] = [frames[this.position - 1], frames[this.position]];
         if (!(isCurrent() && next)) break;
         const gap = next.atMs - last.atMs - (performance.now() - began) * this.speed;
@@ -76,25 +76,26 @@ export class Reel {
     this.#setPlaying(true);
   }
 
-  async #advance() {
+  /** @param {() => boolean} [_isCurrent] False once something else has been asked for. */
+  async advance(_isCurrent) {
     const frame = this.recording.frames[this.position];
-    this.#showBoard();
+    this.showBoard();
     if (!frame) return;
     this.position++;
-    this.#showControls();
+    this.showControls();
     await this.view.swap(frame.from, frame.to);
     await this.view.resolve(frame.from, frame.to, frame);
-    this.#showBoard();
+    this.showBoard();
   }
 
-  #showBoard() {
+  showBoard() {
     const frame = this.recording.frames[this.position - 1];
     const { board, progress } = frame ?? this.recording;
     this.view.show(board, progress?.fight);
     setText(find("#score"), number(frame?.score ?? 0));
   }
 
-  #showControls() {
+  showControls() {
     const { frames } = this.recording;
     const time = minutesAndSeconds(frames[this.position - 1]?.atMs ?? 0);
     const scrubber = /** @type {HTMLInputElement} */ (find("#scrubber"));

@@ -10,6 +10,7 @@ import { number } from "../match/format.js";
  * @typedef {object} Moment
  * @property {number} seq
  * @property {object | null} progress Only a game with a goal has one.
+ * @property {object | null} obstacles Only a duel has them.
  * @property {Option} played
  * @property {Option} best
  * @property {boolean} isBest
@@ -20,7 +21,8 @@ import { number } from "../match/format.js";
  * @param {number} gain
  * @param {Moment} moment
  */
-function worth(gain, { progress }) {
+function worth(gain, { progress, obstacles }) {
+  if (obstacles) return `${number(gain)} ice`;
   return `${number(gain)} ${progress ? "towards the goal" : "points"}`;
 }
 
@@ -35,7 +37,8 @@ export function account(moment) {
   const { isBest, bySolution, best, played } = moment;
   if (bySolution)
     return isBest ? "It is part of a shortest solution." : "The solution has another swap here.";
-  if (!best.gain) return "No swap in sight added to the goal.";
+  if (!best.gain)
+    return `No swap in sight ${moment.obstacles ? "moved any ice" : "added to the goal"}.`;
   const made = isBest ? "it" : number(played.gain);
   return `There was a swap worth ${worth(best.gain, moment)}, and the move made ${made}.`;
 }
