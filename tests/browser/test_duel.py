@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from neocrush.engine.duel import WIND_UP_MS
 from tests import boards
 from tests.browser.conftest import PHONE, become_member
-from tests.browser.seats import Seat, centre, expect_verdict
+from tests.browser.seats import Seat, centre, expect_verdict, start
 from tests.live.clients import Program, open_socket
 
 
@@ -99,3 +99,25 @@ def test_the_big_screen_shows_a_duel_live(page, server):
     )
     players[1].do(game_id, "leave")
     expect(page.locator("#replay-title")).to_have_text(f"{players[0].name} wins")
+
+
+BURYING = """
+from neocrush.engine.duel import Attack, Duel, Side
+from neocrush.matches import clock
+from neocrush.matches.locking import changing
+with changing("{}") as game:
+    now_ms, events = game.play_ms(timezone.now()), game.duel.events + 1
+    buried = Side(incoming=(Attack(40, now_ms + 2000),))
+    game.keep_duel(Duel(game.duel.length_ms, (buried, Side()), now_ms, events))
+    clock.carry_on(game)
+"""
+
+
+@pytest.mark.slow
+def test_a_knockout_is_shown_and_announced(page, server):
+    seat = start(page, "Duel the easy bot")
+    expect(page.locator("#connection")).to_have_text("Live")
+    server.site.shell.run(BURYING.format(seat.id))
+    expect(page.locator("#commentary")).to_contain_text("Knockout: You.")
+    expect_verdict(page, "Easy bot wins by a knockout!")
+    expect(page.locator("#board .frozen")).to_have_count(40)

@@ -30,7 +30,7 @@ export class LiveDuel {
   /** @param {MatchState} state */
   seat({ me, players }) {
     const rank = (/** @type {{seatId: number}} */ each) => (each === me ? 0 : each.seatId);
-    const seated = players.toSorted((a, b) => rank(a) - rank(b));
+    const seated = [...players].sort((a, b) => rank(a) - rank(b));
     this.stage.lanes.forEach((lane, index) => {
       const player = seated[index];
       lane.seat(player?.seatId ?? 0, me && player === me ? "You" : (player?.name ?? "Nobody yet"));

@@ -100,7 +100,7 @@ export class Stage {
       if (this.hasFuses) lane.tray.burnFuse(landsMs, Math.max(landsMs - nowMs, 0));
     }
     for (const { amount } of landed) this.#land(lane, amount, side.obstacles.length);
-    if (landed.length && side.obstacles.length >= knockoutAt) this.#knockOut(lane);
+    if (side.obstacles.length >= knockoutAt) this.#knockOut(lane);
   }
 
   /** @param {Lane} lane */

@@ -92,7 +92,7 @@ async function showDuel(gameId) {
       if ("duel" in message && message.duel && duel.duel) duel.show(message.duel);
       if (!("game" in message)) return;
       const { players, status } = message.game;
-      const seated = players.toSorted((a, b) => a.seatId - b.seatId);
+      const seated = [...players].sort((a, b) => a.seatId - b.seatId);
       for (const [index, { seatId, name }] of seated.entries())
         duel.lanes[index].seat(seatId, name);
       isOver = status !== "active";
