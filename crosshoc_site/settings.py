@@ -82,6 +82,7 @@ INSTALLED_APPS = [
     "neocrush.activities",
     "neocrush.events",
     "neocrush.achievements",
+    "neocrush.dares",
     "neocrush.outreach",
     "neocrush.play",
     "neocrush.pages",

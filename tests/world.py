@@ -30,6 +30,7 @@ from deck.stock import holds
 from neocrush.achievements.sharing import score_url
 from neocrush.chat import services as chat
 from neocrush.clubs.models import Role
+from neocrush.dares import services as dares
 from neocrush.events.models import Event
 from neocrush.matches.clock import advance_due_games
 from neocrush.matches.models import Seat
@@ -163,6 +164,7 @@ def _finished_games(w):
     wait(w, 130)
     w.friends_seat = Seat.objects.get(game=w.battle.id, user=w.friend)
     w.score_url = score_url(Seat.objects.get(game=w.battle.id, user=w.member))
+    w.dare = dares.offer(w.secret.id, w.member)
     w.daily, w.unlock = DailyEntry.objects.get(user=w.member), w.member.unlocks.first()
     notes = f"seats/{w.friends_seat.pk}/notes"
     w.note_id = w.battle.do(notes, {"move": 1, "text": MARKUP})["notes"][0]["id"]

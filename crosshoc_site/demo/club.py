@@ -41,6 +41,7 @@ def create_club(owner: User, member: User) -> None:
     history.play_arena("Sample arena", now - timedelta(days=5))
     history.play_event(_create_event(fixture["event"]))
     history.play_days(DAYS_OF_HISTORY)
+    history.send_dare()
 
 
 def _add_member(club: Club, entry: dict[str, Any], emblems: dict[str, str]) -> User:

@@ -1,6 +1,6 @@
 """The sample club's days: games, chat, guild matches, a championship and an event's levels."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from random import Random
 
 from django.utils import timezone
@@ -13,11 +13,13 @@ from neocrush.activities.models import GuildMatch
 from neocrush.activities.services import counting, guild_matches
 from neocrush.chat.models import Message
 from neocrush.clubs.models import Club
+from neocrush.dares import services as dares
 from neocrush.events import services as events
 from neocrush.events.models import Event, EventTry
 from neocrush.matches.models import DEFAULT_SECONDS, SPEED_SECONDS, GameType, Match, Mode, Seat
 from neocrush.matches.services import save_new
 from neocrush.ranked.services import results
+from neocrush.solo.services import daily
 from neocrush.tournaments import director
 from neocrush.tournaments.arena import director as arenas
 from neocrush.tournaments.arena import entry as arena_entry
@@ -27,6 +29,7 @@ from neocrush.tournaments.models import Arena, Tournament
 # Each day's games are a little older than the moment that makes them, so that all have ended.
 LEAD = timedelta(minutes=10)
 RATED_DAYS = 8
+DAILY_DAYS = 3
 ARENA_GAMES_EACH = 3
 
 
@@ -72,6 +75,8 @@ class History:
                 mode=Mode.DUEL, time_limit=DEFAULT_SECONDS, rated=True, for_leaderboards=False
             )
             self._play(duel, [Seat(user=one), Seat(user=other)], when + LEAD / 2)
+        for user in present[: max(DAILY_DAYS - abs(days_ago - 1), 0)]:
+            self._daily(user, when)
         if days_ago % 14 == 1:
             self._guild_match(when - LEAD)
         if days_ago % 3 == 0:
@@ -101,6 +106,18 @@ class History:
         guild_matches.count_game(game)
         counting.count_game(game, list(game.seats.all()))
         self.club.posts.filter(pk__gt=last_post.pk if last_post else 0).update(posted_at=when)
+
+    def _daily(self, user: User, when: datetime) -> None:
+        challenge = daily.of_day(when.astimezone(UTC).date())
+        if not challenge.entries.filter(user=user).exists():
+            game, seat = daily.new_game(challenge, user, is_first=True), Seat(user=user)
+            self._play(game, [seat], when)
+            challenge.entries.create(user=user, seat=seat, as_guest=False)
+
+    def send_dare(self) -> None:
+        seat = dares.daring_seats().filter(user__in=self.strengths, game__mode=Mode.SPEED).last()
+        if seat and seat.user:
+            dares.post_to_club(dares.offer(seat.game_id, seat.user).pk, self.club.pk, seat.user)
 
     def _guild_match(self, when: datetime) -> None:
         guilds = list(self.club.guilds.order_by("id")[:2])

@@ -1,12 +1,13 @@
-"""A player's recent games and the chart of their scores, for their page and the dashboard."""
+"""A player's recent games, chart and record against a rival, for their page and the dashboard."""
 
+from collections import Counter, defaultdict
 from statistics import mean
 from typing import Any
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.charts import Chart, line_chart
 from neocrush.matches.models import SET_MODES, Ending, Match, Status
-from neocrush.matches.schemas import results_in
+from neocrush.matches.schemas import ranked, results_in
 from neocrush.ranked.services.stats import stats_of
 
 GAMES_CHARTED = 100
@@ -37,3 +38,19 @@ def improvement_of(player: User, viewer: User | None) -> Chart | None:
     series = [(f"Mean of {AVERAGED_OVER} games", means), ("Each game", paces)]
     days = [f"{seat.ends_at:%d %b %Y}".lstrip("0") for seat in (latest[0], latest[-1])]
     return line_chart(summary, [(name, list(enumerate(each))) for name, each in series], days)
+
+
+def record_against(rival: User, viewer: User | None) -> dict[str, Counter[str]]:
+    """The viewer's wins, ties and losses, by mode. Games on one team are left out."""
+    record = defaultdict[str, Counter[str]](Counter)
+    if viewer is None or viewer == rival:
+        return {}
+    shared = Match.objects.filter(seats__user=viewer, status=Status.COMPLETED)
+    for game in shared.filter(seats__user=rival).with_seats():
+        places = {seat.user_id: (rank, seat.team) for rank, seat in ranked(game)}
+        (own, team), (theirs, their_team) = places[viewer.pk], places[rival.pk]
+        if not team or team != their_team:
+            outcome = "won" if own < theirs else "lost" if own > theirs else "tied"
+            kind = game.name if game.even_odds else game.get_mode_display()
+            record[kind][outcome] += 1
+    return dict(sorted(record.items()))

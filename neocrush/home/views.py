@@ -1,5 +1,6 @@
 """The pages that draw on many features: the landing page, a player's, and a club's overview."""
 
+from collections import Counter
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -66,8 +67,11 @@ def player_page(request: HttpRequest, user_id: int) -> HttpResponse:
         raise Http404
     games = Paginator(Match.objects.visible_to(viewer).finished_by(shown), GAMES_A_PAGE)
     listed = games.get_page(request.GET.get("page"))
+    record = player_stats.record_against(shown, viewer)
     context = {
         "shown": shown,
+        "record": record.items(),
+        "overall": sum(record.values(), Counter[str]()),
         "stats": stats_of(shown),
         "page": listed,
         "history": results_in(listed, shown),

@@ -101,7 +101,8 @@ def open_rematch(game: Match, seat: Seat, **names: object) -> Match:
     if game.game_type != GameType.MULTIPLAYER or game.status != Status.COMPLETED:
         raise WrongState("Only a finished game with others can have a rematch.")
     earlier = list(game.seats.all())
-    kept = {name: getattr(game, name) for name in ("mode", "time_limit", "private", "rated")}
+    terms = "mode", "time_limit", "private", "rated", "even_odds"
+    kept = {name: getattr(game, name) for name in terms}
     bots = [_carry_over(old, Seat(bot=old.bot)) for old in earlier if old.bot]
     game.rematch = open_room(
         Match(max_players=len(earlier), round=game.round + 1, **kept, **names),

@@ -42,6 +42,7 @@ class Mode(models.TextChoices):
     BOSS = "boss", "Boss battle"
     LEVEL = "level", "Custom level"
     LESSON = "lesson"
+    DARE = "dare", "Beat my score"
     BATTLE = "battle"
     TURNS = "turns", "Turn-based match"
     TEAMS = "teams", "Team battle"
@@ -52,9 +53,11 @@ MULTIPLAYER_MODES = [Mode.BATTLE, Mode.TURNS, Mode.TEAMS, Mode.DUEL]
 # What a ranked or tournament game can be.
 CONTEST_MODES = [(mode.value, mode.label) for mode in (Mode.BATTLE, Mode.DUEL)]
 SOLO_MODES = [mode for mode in Mode if mode not in MULTIPLAYER_MODES]
-HINTED_MODES = [mode for mode in SOLO_MODES if mode != Mode.DAILY]
-# Modes with a set board, not a dealt one. Their scores say nothing about a player.
-SET_MODES = [Mode.PUZZLE, Mode.LEVEL, Mode.LESSON]
+# Others play the same board and compare, so these have no hints and no pause.
+ONE_TRY_MODES = [Mode.DAILY, Mode.DARE]
+HINTED_MODES = [mode for mode in SOLO_MODES if mode not in ONE_TRY_MODES]
+# Modes whose board is set or known, not dealt. Their scores say nothing about a player.
+SET_MODES = [Mode.PUZZLE, Mode.LEVEL, Mode.LESSON, Mode.DARE]
 
 
 def mode_label(mode: str, *, of_event: bool) -> str:
@@ -138,6 +141,7 @@ class Match(models.Model):
     private = models.BooleanField(default=False)
     rated = models.BooleanField(default=False)
     hints = models.BooleanField(default=False)
+    even_odds = models.BooleanField(default=False, help_text="Weaker players get a head start.")
     invitees = models.ManyToManyField(
         settings.AUTH_USER_MODEL,
         related_name="invitations",
@@ -224,6 +228,8 @@ class Match(models.Model):
     def name(self) -> str:
         if self.rated:
             return "Ranked duel" if self.is_duel else "Ranked game"
+        if self.even_odds:
+            return "Battle with even odds"
         is_speedy = self.mode == Mode.BATTLE and self.time_limit == SPEED_SECONDS
         return self.title or (Mode.SPEED.label if is_speedy else self.get_mode_display())
 
@@ -261,7 +267,7 @@ class Match(models.Model):
 
     @property
     def can_pause(self) -> bool:
-        return self.is_solo and self.mode != Mode.DAILY
+        return self.is_solo and self.mode not in ONE_TRY_MODES
 
     @property
     def allows_hints(self) -> bool:
@@ -321,6 +327,7 @@ class Seat(models.Model):
     )
     team = models.PositiveSmallIntegerField(null=True, choices=TEAMS)
     earlier_score = models.PositiveBigIntegerField(default=0, help_text="From earlier rounds.")
+    head_start = models.PositiveIntegerField(default=0, help_text="It counts only for the rank.")
     rating = models.IntegerField(null=True, help_text="Before this game, if it is rated.")
     rating_change = models.IntegerField(null=True)
     is_in_rated_game = models.BooleanField(default=False, help_text="Until the game is over.")

@@ -43,6 +43,7 @@ class PlayerOut(Output):
     ending: str | None
     team: int | None
     total: int
+    head_start: int
     rating: int | None
     rating_change: int | None
 
@@ -99,6 +100,7 @@ class MatchOut(Output):
     challenge: ChallengeOut | None
     private: bool
     rated: bool
+    even_odds: bool
     round: int
     rematch_id: UUID | None
     cancelled_for: str | None
@@ -196,7 +198,8 @@ def results_in(games: Iterable[Match], player: User) -> list[dict[str, Any]]:
 
 
 def _result_of(side: list[Seat]) -> tuple[bool, int]:
-    return any(seat.ending != Ending.RESIGNED for seat in side), sum(seat.score for seat in side)
+    points = sum(seat.score + seat.head_start for seat in side)
+    return any(seat.ending != Ending.RESIGNED for seat in side), points
 
 
 def teams_of(game: Match) -> list[TeamOut]:
@@ -244,6 +247,7 @@ def players_of(game: Match) -> list[PlayerOut]:
             ending=seat.ending or None,
             team=seat.team,
             total=seat.total,
+            head_start=seat.head_start,
             rating=seat.rating,
             rating_change=seat.rating_change,
         )

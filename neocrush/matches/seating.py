@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
-from neocrush.matches import clock
+from neocrush.matches import clock, odds
 from neocrush.matches.announcements import announce_game, announce_scores
 from neocrush.matches.locking import own_seat
 from neocrush.matches.models import TEAMS, Match, Mode, Seat, Status
@@ -92,6 +92,8 @@ def vacate(game: Match, seat: Seat) -> Match:
 
 
 def save_and_announce(game: Match) -> Match:
+    if game.even_odds:
+        odds.even(game)
     clock.save(game)
     game = Match.objects.with_seats().get(pk=game.pk)
     announce_game(game, "room")

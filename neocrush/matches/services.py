@@ -171,7 +171,7 @@ def pause(game_id: UUID, user: User) -> Match:
     with changing(game_id) as game:
         seat, now = own_seat(game, user.pk), timezone.now()
         if not game.can_pause:
-            raise WrongState("Only solo games can be paused, and not the daily challenge.")
+            raise WrongState("Only solo games can be paused, and not those with one try.")
         if game.status != Status.ACTIVE or not seat.is_playing_at(now):
             raise WrongState("This game is not in play.", code="not_playing")
         lasts = clock.PAUSE_LASTS if game.time_limit else clock.UNTIMED_IDLES_FOR

@@ -53,6 +53,7 @@ class NewGame(Input):
     bots: list[Strength] = Field([], max_length=models.MAX_PLAYERS)
     opponent_id: int | None = Field(None, ge=1, le=MAX_ID)
     rated: bool = False
+    even_odds: bool = False
     club: int | None = Field(None, ge=1)
 
     def knockout(self, organiser: User) -> Tournament:
@@ -84,6 +85,7 @@ class NewGame(Input):
             bots=tuple(self.bots),
             opponent_id=self.opponent_id,
             rated=self.rated,
+            even_odds=self.even_odds,
         )
 
 

@@ -25,12 +25,14 @@ BATTLE_SIZES = range(2, MAX_PLAYERS + 1)
 # What the pages offer as modes, though each is another on terms of its own.
 VARIANTS: dict[str, dict[str, Any]] = {
     "sprint": {"mode": Mode.BATTLE, "time_limit": SPEED_SECONDS},
+    "even": {"mode": Mode.BATTLE, "even_odds": True},
     "ranked": {"mode": Mode.BATTLE, "time_limit": DEFAULT_SECONDS, "rated": True},
     "ranked_duel": {"mode": Mode.DUEL, "time_limit": DEFAULT_SECONDS, "rated": True},
 }
 ROOM_MODES = {
     "battle": "Battle",
     "duel": "Duel",
+    "even": "Even odds",
     "sprint": "Speed round",
     "turns": "Turns",
     "teams": "Teams",

@@ -11,6 +11,7 @@ from crosshoc_site.foundation.web.http import absolute
 from neocrush.achievements import sharing
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs.models import Club
+from neocrush.dares import services as dares
 from neocrush.matches.duel_replays import ice_curves
 from neocrush.matches.models import (
     SEAT_SCORE,
@@ -42,11 +43,12 @@ def origin_of(game: Match) -> dict[str, Any]:
     """The puzzle, boss, lesson or level that a game is of, so that it can be played again."""
     attempt = getattr(game, "attempt", None)
     event_try = getattr(game, "event_try", None) if game.mode == Mode.LEVEL else None
-    source = attempt or (event_try and event_try.level)
+    source, dare = attempt or (event_try and event_try.level), dares.dare_of(game)
     return {
         "game": game,
         "event": event_try and event_try.level.event,
-        "challenge_id": source.challenge_id if source else "",
+        "dare": dare,
+        "challenge_id": source.challenge_id if source else dare.pk if dare else "",
         "challenge": attempt and content.by_key(attempt.key),
         "tournament": game.is_contest and Tournament.objects.filter(pairings__game=game).first(),
     }
@@ -56,6 +58,8 @@ def result_of(game: Match, viewer: User | None) -> dict[str, Any]:
     places, own = ranked(game), game.seat_of(viewer.pk if viewer else None)
     seat, result = own or places[0][1], origin_of(game)
     best = best_before(game, viewer)
+    target = result["dare"] and result["dare"].seat
+    others = [target] if target else [other for _, other in places if other != seat]
     entry = own and daily.finished_entries().filter(seat=own).first()
     return result | {
         "seat": seat,
@@ -64,16 +68,19 @@ def result_of(game: Match, viewer: User | None) -> dict[str, Any]:
         "places": places,
         "teams": teams_of(game),
         "share_url": own and not entry and absolute(sharing.score_url(own)),
+        "may_dare": own and not game.is_contest and dares.daring_seats().contains(own),
         "rematch": game.rematch and game.rematch.status != Status.CANCELLED and game.rematch,
         "may_rematch": _may_rematch(game, viewer if own else None),
         "is_tie": [rank for rank, each in places if each.ending != Ending.RESIGNED] == [1, 1],
         "waits_for_staff": game.rated and any(each.is_held for _, each in places),
-        "has_won": not game.is_solo and (1, own) in places,
-        "verdict": _solo_verdict(game, seat, own) if game.is_solo else _verdict(places, own),
+        "has_won": seat.score > target.score if target else not game.is_solo and (1, own) in places,
+        "verdict": _solo_verdict(game, seat, own, target)
+        if game.is_solo
+        else _verdict(places, own),
         "stars": progress.stars_for(game, seat),
         "has_stars": game.mode in (Mode.PUZZLE, Mode.BOSS) or game.terms.drill,
         "is_best": own and own.ending != Ending.RESIGNED and 0 < best < own.score,
-        "chart": _chart(game, [seat, *(other for _, other in places if other != seat)]),
+        "chart": _chart(game, [seat, *others]),
         "following": result["challenge"] and content.following(result["challenge"]),
         "daily": entry and daily_result(entry),
         "level": _level(game, result["challenge_id"], viewer),
@@ -92,11 +99,13 @@ def _level(game: Match, level_id: str, viewer: User | None) -> Level | None:
     return Level.objects.visible_to(viewer).filter(pk=level_id).first()
 
 
-def _solo_verdict(game: Match, seat: Seat, own: Seat | None) -> str:
+def _solo_verdict(game: Match, seat: Seat, own: Seat | None, target: Seat | None) -> str:
     if not own:
         return f"{seat.name}: {game.name}"
     if seat.ending == Ending.RESIGNED:
         return "You resigned"
+    if target:
+        return f"You beat {target.name}!" if seat.score > target.score else "The score stands"
     if game.terms.is_met(seat.reached):
         return _WON.get(Mode(game.mode), "Goal met!")
     return f"{game.title} wins" if game.terms.boss else _ENDED[Ending(seat.ending)]
@@ -149,7 +158,7 @@ def _chart(game: Match, seats: list[Seat]) -> Chart | None:
 
 def best_before(game: Match, player: User | None) -> int:
     """The player's best in earlier games of this kind: the same challenge, or the same clock."""
-    if player is None or game.is_duel:
+    if player is None or game.mode in (Mode.DUEL, Mode.DARE):
         return 0
     seats = player.seats.filter(
         game__status=Status.COMPLETED,

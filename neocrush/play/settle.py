@@ -13,6 +13,7 @@ from crosshoc_site.foundation.background import jobs
 from neocrush.achievements import services as achievements
 from neocrush.activities.models import Contribution
 from neocrush.activities.services import counting, guild_matches
+from neocrush.dares import services as dares
 from neocrush.events import services as events
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game
@@ -35,6 +36,7 @@ def settle(game_id: UUID) -> None:
     results.count_game(game)
     progress.count_game(game)
     events.count_game(game)
+    dares.count_game(game)
     guild_matches.count_game(game)
     standings.note_best_move(game)
     _reward(game, list(game.seats.all()))

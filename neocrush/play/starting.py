@@ -10,6 +10,7 @@ from crosshoc_site.foundation.web import limits
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotSignedIn
 from neocrush.activities.services import guild_matches
 from neocrush.chat.blocks import check_not_blocked, kept_apart_from
+from neocrush.dares import services as dares
 from neocrush.events import services as events
 from neocrush.events.models import CHALLENGE_PREFIX
 from neocrush.matches import duelling, hosting
@@ -38,6 +39,7 @@ class GameOptions(solo.SoloOptions):
     opponent_id: int | None = None
     """Makes it a challenge: a room of two, kept for this member."""
     rated: bool = False
+    even_odds: bool = False
 
     @property
     def is_of_event(self) -> bool:
@@ -56,18 +58,22 @@ def start_game(user: User, asked: GameOptions) -> Match:
     queue.leave(user)
     if asked.is_of_event:
         return events.start(user, asked.challenge, countdown=asked.countdown)
+    if asked.mode == Mode.DARE:
+        return dares.start(user, asked.challenge, countdown=asked.countdown)
     return solo.start(user, asked) if asked.mode in SOLO_MODES else _open_room(user, asked)
 
 
 def _check_coherent(asked: GameOptions) -> None:
     if asked.hints and asked.mode not in HINTED_MODES:
-        raise BadInput.in_field("hints", "Hints are for solo games, and not the daily challenge.")
+        raise BadInput.in_field("hints", "Hints are for solo games, and not those with one try.")
     duelling.check_length(asked.mode, asked.time_limit)
     is_standard = asked.mode in dict(CONTEST_MODES) and asked.time_limit == DEFAULT_SECONDS
     if asked.rated and not is_standard:
         raise BadInput.in_field("rated", "A rated game is a battle or a duel of 120 seconds.")
     if asked.rated and not asked.opponent_id:
         raise BadInput.in_field("rated", "Name an opponent, or join the queue.")
+    if asked.even_odds and (asked.rated or asked.mode != Mode.BATTLE):
+        raise BadInput.in_field("evenOdds", "Only an unrated battle can have even odds.")
     if asked.mode in SOLO_MODES and (asked.bots or asked.opponent_id):
         raise BadInput.in_field(
             "bots" if asked.bots else "opponentId", "A solo game has no rivals."
@@ -87,7 +93,7 @@ def _open_room(user: User, asked: GameOptions) -> Match:
     if asked.needs_account:
         _check_may_meet(user)
     game = Match(mode=asked.mode, max_players=size, time_limit=asked.time_limit)
-    game.private, game.rated = asked.private, asked.rated
+    game.private, game.rated, game.even_odds = asked.private, asked.rated, asked.even_odds
     seats = [_seat_for(user, game), *(Seat(bot=strength) for strength in asked.bots)]
     if asked.opponent_id:
         return _challenge(user, _opponent(user, asked.opponent_id), game, seats)
@@ -108,7 +114,7 @@ def _challenge(user: User, opponent: User, game: Match, seats: list[Seat]) -> Ma
 
 def _terms_of(game: Match) -> tuple[object, ...]:
     clock = None if game.mode == Mode.TURNS else game.time_limit
-    return game.mode, clock, game.max_players, game.rated, game.private
+    return game.mode, clock, game.max_players, game.rated, game.private, game.even_odds
 
 
 def _check_may_meet(user: User) -> None:

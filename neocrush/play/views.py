@@ -72,15 +72,17 @@ def game_page(request: HttpRequest, game_id: UUID) -> HttpResponse:
         return _invitation(request, player, game_id)
     context = results.origin_of(game)
     user_id, best = player.pk if player else None, results.best_before(game, player)
+    dare = context["dare"]
     start = {
         "game": game_as_seen(game, user_id).as_json(),
         "userId": user_id,
-        "personalBest": best,
+        "personalBest": dare.seat.score if dare else best,
         "tips": context["challenge"].tips if context["challenge"] else [],
         "isGuided": game.terms.guided,
         "isTutorial": context["challenge_id"] == "tutorial",
         "cancellations": dict(Cancellation.choices),
         "isDrill": bool(game.terms.drill),
+        "ghost": dare and {"name": dare.seat.name, "curve": replays.score_curve(dare.seat)},
     }
     context |= {
         "start": start,

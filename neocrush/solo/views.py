@@ -27,6 +27,7 @@ from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
 from crosshoc_site.foundation.web.http import PageRequest, absolute, see_other
 from crosshoc_site.foundation.web.previews import Preview
 from crosshoc_site.foundation.web.refusals import BadInput, NotFound
+from neocrush.clubs.access import clubs_of
 from neocrush.engine.board import COLOUR_NAMES
 from neocrush.matches.notation import write_swap
 from neocrush.matches.services import random_board
@@ -73,6 +74,7 @@ def daily_page(request: HttpRequest) -> HttpResponse:
         "daily": today,
         "result": entry and daily_result(entry),
         "places": daily.leaders(today["day"], LEADERS_SHOWN),
+        "memberships": clubs_of(player) if player else [],
         "yesterdays_best": daily.leaders(yesterday, limit=1),
     }
     return render(request, "neocrush/solo/daily.html", context)

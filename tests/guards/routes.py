@@ -20,7 +20,7 @@ SOLO, ROOM = NEO + "/games/{w.solo.id}", NEO + "/games/{w.room.id}"
 BATTLE, SECRET = NEO + "/games/{w.battle.id}", NEO + "/games/{w.secret.id}"
 CHALLENGE, DUEL = NEO + "/games/{w.challenge.id}", NEO + "/games/{w.duel.id}"
 CUP, DRAFT = NEO + "/tournaments/{w.cup_id}", NEO + "/levels/{w.draft_id}"
-ARENA = NEO + "/tournaments/{w.arena.pk}"
+ARENA, DARE = NEO + "/tournaments/{w.arena.pk}", NEO + "/beat/{w.dare.pk}"
 VISITING = ARENA + "/players/{w.visitor_id}"
 LEVEL, FRIEND = NEO + "/levels/{w.friends_level_id}", NEO + "/players/{w.friend.pk}"
 FELLOW = CLUB + "/members/{w.friends_membership.pk}"
@@ -115,6 +115,9 @@ NEO_CRUSH = {
     f"POST {NEO}/games mode=practice": ANYONE,
     f"POST {ROOM}/join": MEMBERS,
     f"POST {BATTLE}/rematch": OWN,
+    f"POST {SECRET}/dare": OWN,
+    f"GET {DARE}": ANYONE,
+    f"POST {DARE}/post/{{w.club.pk}}": OWN,
     f"POST {CHALLENGE}/decline": OWN,
     f"POST {CUP}/join": MEMBERS,
     f"POST {CUP}/leave": OWN,
@@ -135,7 +138,7 @@ NEO_CRUSH = {
     f"POST {LEVEL}/report reason=Rude": MEMBERS,
     **each("POST", FRIEND, "/mute /block /unmute", MEMBERS),
     # Whoever may not look inside is shown the club's door.
-    **each("GET", CLUB, "_ /members /guilds /guilds/{w.guild.pk} /challenges", ANYONE),
+    **each("GET", CLUB, "_ /members /daily /guilds /guilds/{w.guild.pk} /challenges", ANYONE),
     **each("GET", CLUB, "/mentors /live /invitation/{w.club.invite_code}", ANYONE),
     f"GET {CLUB}/overlay/{{w.club.overlay_code}}": ANYONE,
     f"GET {CLUB}/overlay/guessed": NOBODY,

@@ -10,6 +10,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import presence
 from neocrush.chat.models import Mute
 from neocrush.clubs.models import Mentorship, Role
+from neocrush.dares import services as dares
 from neocrush.matches import clock as game_clock
 from neocrush.matches.models import Match
 from neocrush.play import voice
@@ -239,6 +240,15 @@ def challenging_their_guild(one, other):
     house.write(one, "new_guild_match", rival=rival.pk, size=2)
     assert blue.notifications.exists()
     yield other.notifications.exists()
+
+
+@way
+def trying_to_beat_their_score(one, other):
+    finished(game_id := open_game(other, "quick_play"))
+    other.seats.update(legal_moves=1, running_score=30)
+    dare = dares.offer(game_id, other)
+    yield
+    yield goes_through(one, GAMES, gameType="quick_play", mode="dare", challenge=str(dare.pk))
 
 
 @way

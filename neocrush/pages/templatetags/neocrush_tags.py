@@ -42,3 +42,8 @@ def post_fields(context: template.Context) -> SafeString:
         context["csrf_token"],
         template.Variable("here").resolve(context),
     )
+
+
+@register.filter
+def days_in_a_row(streak: int) -> str:
+    return f"{streak} days in a row" if streak > 1 else "1 day"

@@ -1,7 +1,9 @@
 """The daily challenge: one board and objective for each UTC day, at which the first try counts."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -47,7 +49,7 @@ def terms_for(day: date) -> Terms:
 def start(user: User, *, countdown: bool) -> Match:
     """While a try is running it is returned, so that no second one can scout the board for it."""
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
-    daily = _todays()
+    daily = of_day(today())
     running = Match.objects.filter(seats__user=user, mode=Mode.DAILY).exclude(status__in=OVER)
     if game := running.with_seats().first():
         return game
@@ -55,18 +57,18 @@ def start(user: User, *, countdown: bool) -> Match:
     # Whoever left during the countdown has seen no board.
     entries.filter(seat__game__status=Status.CANCELLED, seat__game__cancelled_for="").delete()
     is_first = not entries.exists()
-    game = matches.start_solo(user, _game(daily, user, is_first=is_first), countdown=countdown)
+    game = matches.start_solo(user, new_game(daily, user, is_first=is_first), countdown=countdown)
     if is_first:
         daily.entries.create(user=user, seat=game.seats.all()[0], as_guest=user.is_guest)
     return game
 
 
-def _todays() -> Daily:
+def of_day(day: date) -> Daily:
     seeds = {"seed": matches.new_seed(), "guest_seed": matches.new_seed()}
-    return Daily.objects.get_or_create(day=today(), defaults=seeds)[0]
+    return Daily.objects.get_or_create(day=day, defaults=seeds)[0]
 
 
-def _game(daily: Daily, user: User, *, is_first: bool) -> Match:
+def new_game(daily: Daily, user: User, *, is_first: bool) -> Match:
     return Match(
         mode=Mode.DAILY,
         time_limit=SECONDS,
@@ -102,9 +104,10 @@ def _listed(day: date) -> QuerySet[DailyEntry]:
     return entries.filter(daily=day, as_guest=False, seat__is_held=False, user__is_banned=False)
 
 
-def leaders(day: date, limit: int) -> list[Place]:
-    """Ordered by the objective, and then by score."""
-    top = list(_listed(day).order_by(F("reached").desc(), _SCORE.desc(), "seat")[:limit])
+def leaders(day: date, limit: int, among: QuerySet[Any] | None = None) -> list[Place]:
+    """Ordered by the objective, and then by score. `among` gives the ids of some players."""
+    listed = _listed(day) if among is None else _listed(day).filter(user__in=among)
+    top = list(listed.order_by(F("reached").desc(), _SCORE.desc(), "seat")[:limit])
     results = [(entry.seat.reached, entry.seat.score) for entry in top]
     return [Place(results.index(each) + 1, e) for each, e in zip(results, top, strict=True)]
 
@@ -121,8 +124,27 @@ def streak_of(user: User | None, day: date) -> int:
     """Days in a row with a finished first try. The last day need not have been played yet."""
     if user is None:
         return 0
-    played = set(finished_entries().filter(user=user).values_list("daily", flat=True))
+    return _streak(set(finished_entries().filter(user=user).values_list("daily", flat=True)), day)
+
+
+def _streak(played: set[date], day: date) -> int:
     last, streak = day if day in played else day - timedelta(days=1), 0
     while last - timedelta(days=streak) in played:
         streak += 1
     return streak
+
+
+def streaks_of(among: QuerySet[Any], day: date) -> dict[User, int]:
+    """Of those of these players who have one."""
+    recent = finished_entries().filter(user__in=among, daily__gte=day - timedelta(days=1))
+    players, played = User.objects.filter(pk__in=recent.values("user")), defaultdict(set)
+    for user_id, each in finished_entries().filter(user__in=players).values_list("user", "daily"):
+        played[user_id].add(each)
+    return {user: _streak(played[user.pk], day) for user in players}
+
+
+def tried_by(among: QuerySet[Any], day: date) -> set[User]:
+    """Those whose try at the members' board is over, with a result or without."""
+    entries = DailyEntry.objects.filter(daily=day, user__in=among, as_guest=False)
+    over = entries.filter(seat__game__status=Status.COMPLETED)
+    return set(User.objects.filter(pk__in=over.values("user")))

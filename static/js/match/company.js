@@ -34,6 +34,7 @@ export class Company {
     this.#standings.show(state);
     showTeams(state);
     showTurn(state);
+    showOdds(state);
     const hasBoards = boards.size > 0 && !isSolo && game.mode !== "turns";
     find("#boards-panel").hidden = !hasBoards;
     if (hasBoards) showBoards(find("#side-boards"), state);
@@ -61,6 +62,17 @@ function showTeams({ teams }) {
       return line;
     }),
   );
+}
+
+/** @param {MatchState} state */
+function showOdds({ players, me }) {
+  const given = players
+    .filter((player) => player.headStart)
+    .map((player) => `${player === me ? "you" : player.name} ${number(player.headStart)}`);
+  const text = given.length
+    ? `Head starts even the odds: ${given.join(", ")}.`
+    : "The odds are even. Whoever usually scores less gets a head start.";
+  for (const line of document.querySelectorAll(".odds")) setText(line, text);
 }
 
 /** @param {MatchState} state */

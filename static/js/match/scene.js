@@ -19,6 +19,7 @@ import { Hud } from "./hud.js";
  * @property {boolean} isGuided
  * @property {boolean} isTutorial
  * @property {boolean} isDrill
+ * @property {import("./ghost.js").Run | null} ghost
  * @property {Record<string, string>} cancellations
  */
 

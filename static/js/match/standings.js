@@ -7,6 +7,9 @@ import { number } from "./format.js";
 
 const SLIDE_MS = 300;
 
+/** @param {Player} player */
+export const pointsOf = (player) => player.score + player.headStart;
+
 /** A list of players whose rows slide to their new places. */
 export class Standings {
   /** @type {Map<number, HTMLElement>} */
@@ -20,7 +23,7 @@ export class Standings {
 
   /** @param {MatchState} state */
   show({ players, me, game, boards }) {
-    const best = Math.max(1, ...players.map((player) => player.score));
+    const best = Math.max(1, ...players.map(pointsOf));
     const rows = players.map((player) => {
       const row = this.#rowFor(player.seatId);
       fill(row, player, best, player === me);
@@ -30,7 +33,8 @@ export class Standings {
         hasOwnBoard ? boards.get(player.seatId)?.board : undefined,
       );
       const total = game.round > 1 ? `Total ${number(player.total)}` : "";
-      setText(find(".aside", row), total || String(player.rating ?? ""));
+      const given = player.headStart ? `${number(player.headStart)} given` : "";
+      setText(find(".aside", row), given || total || String(player.rating ?? ""));
       row.classList.toggle("moving", game.turn?.seatId === player.seatId);
       return row;
     });
@@ -80,8 +84,8 @@ function fill(row, player, best, isOwn) {
   row.classList.toggle("resigned", hasResigned);
   setText(find(".place", row), String(player.rank));
   setText(find(".name", row), `${isOwn ? "You" : player.name}${hasResigned ? " (left)" : ""}`);
-  setText(find(".points", row), number(player.score));
-  find(".bar", row).style.setProperty("--filled", `${(100 * player.score) / best}%`);
+  setText(find(".points", row), number(pointsOf(player)));
+  find(".bar", row).style.setProperty("--filled", `${(100 * pointsOf(player)) / best}%`);
   const avatar = find(".avatar", row);
   if (avatar.getAttribute("src") !== player.avatarUrl) avatar.setAttribute("src", player.avatarUrl);
 }

@@ -18,6 +18,7 @@
  * @property {"time" | "goal" | "moves" | "knockout" | "declared" | "resigned" | null} ending
  * @property {number | null} team
  * @property {number} total
+ * @property {number} headStart
  * @property {number | null} rating
  */
 

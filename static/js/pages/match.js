@@ -4,10 +4,12 @@ import { find, setText, startData } from "../dom.js";
 import { announce } from "../match/commentary.js";
 import { Company } from "../match/company.js";
 import { minutesAndSeconds, number } from "../match/format.js";
+import { Ghost } from "../match/ghost.js";
 import { Mover } from "../match/mover.js";
 import { Overlays } from "../match/overlays.js";
 import { Scene } from "../match/scene.js";
 import { Settings } from "../match/settings.js";
+import { pointsOf } from "../match/standings.js";
 import { MatchState } from "../match/state.js";
 import { Watching } from "../match/watching.js";
 import { call } from "../net/api.js";
@@ -33,6 +35,7 @@ const input = new BoardInput(scene.view, (from, to) => {
 });
 const overlays = new Overlays(start.cancellations);
 const company = new Company();
+const ghost = start.ghost && new Ghost(start.ghost);
 const voice = document.getElementById("voice") && new Call((message) => socket.send(message));
 const watching =
   document.getElementById("all-boards") && new Watching(state, socket, mover, showPlayers);
@@ -131,6 +134,7 @@ function showPlayers() {
 function tick() {
   scene.clock.show(state);
   scene.duel?.showPressure(state);
+  ghost?.show(state);
   allowMoves(state.mayMove && !mover.isWitnessing);
   // The last move plays to its end before anything covers it.
   if ((mover.isBusy || scene.duel?.isBusy) && (state.isOver || state.phase === "done")) return;
@@ -178,8 +182,8 @@ function hangUp() {
 
 function readOut() {
   const time = state.game.timeLimit ? `${minutesAndSeconds(state.msLeft)} left.` : "";
-  const scores = state.players.map((each) => `${each.name}, ${number(each.score)} points.`);
-  announce([scene.duel?.stage.standing, ...scores, time, scene.goal?.standing].join(" "));
+  const scores = state.players.map((each) => `${each.name}, ${number(pointsOf(each))} points.`);
+  announce([scene.duel?.stage.standing, ...scores, ghost?.standing, time, scene.goal?.standing].join(" "));
 }
 
 /**
