@@ -142,6 +142,7 @@ class NightForm(ClubForm, ZonedForm):
     )
     allows_guests = guests_field()
     has_teams = teams_field()
+    has_duels = forms.BooleanField(label="Play duels, in place of battles", required=False)
 
     def save(self) -> str:
         given = {name: value for name, value in self.cleaned_data.items() if name != "zone"}

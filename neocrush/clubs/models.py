@@ -216,6 +216,7 @@ class GameNight(models.Model):
     arena_minutes = models.PositiveSmallIntegerField(null=True, help_text="If it opens an arena.")
     allows_guests = models.BooleanField(default=False)
     has_teams = models.BooleanField(default=False)
+    has_duels = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.title

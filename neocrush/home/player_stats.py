@@ -6,7 +6,7 @@ from typing import Any
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.charts import Chart, line_chart
-from neocrush.matches.models import SET_MODES, Ending, Match, Status
+from neocrush.matches.models import SET_MODES, Ending, Match, Mode, Status
 from neocrush.matches.schemas import ranked, results_in
 from neocrush.ranked.services.stats import stats_of
 
@@ -28,7 +28,7 @@ def improvement_of(player: User, viewer: User | None) -> Chart | None:
     """Points a minute, so that games of different lengths can share a chart."""
     seats = player.seats.filter(
         game__in=Match.objects.visible_to(viewer), game__status=Status.COMPLETED, ending=Ending.TIME
-    ).exclude(game__mode__in=SET_MODES)
+    ).exclude(game__mode__in=[*SET_MODES, Mode.DUEL])
     latest = list(seats.select_related("game").order_by("-ends_at")[:GAMES_CHARTED])[::-1]
     if len(latest) < 2:
         return None

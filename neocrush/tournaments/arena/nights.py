@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.background import jobs
 from neocrush.clubs.models import GameNight
-from neocrush.matches.models import SPEED_SECONDS
+from neocrush.matches.models import DEFAULT_SECONDS, SPEED_SECONDS, Mode
 from neocrush.tournaments import director
 from neocrush.tournaments.models import MAX_ENTRANTS, Arena, Format, Tournament
 
@@ -35,7 +35,8 @@ def _open(night_id: int) -> None:
         format=Format.ARENA,
         starts_at=night.next_at,
         max_players=MAX_ENTRANTS,
-        time_limit=SPEED_SECONDS,
+        mode=Mode.DUEL if night.has_duels else Mode.BATTLE,
+        time_limit=DEFAULT_SECONDS if night.has_duels else SPEED_SECONDS,
     )
     director.save(tournament)
     Arena.objects.create(
