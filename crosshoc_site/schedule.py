@@ -98,8 +98,8 @@ DELETING = [
 
 # Each thread holds a database connection. A Stripe that hangs can take two of upkeep's three.
 SCHEDULE = [
-    Pool(threads=1, jobs=GAME_CLOCKS),
-    Pool(threads=1, jobs=HEARTBEATS),
+    Pool(threads=1, jobs=GAME_CLOCKS, is_urgent=True),
+    Pool(threads=1, jobs=HEARTBEATS, is_urgent=True),
     Pool(threads=3, jobs=LIVE_PLAY),
     Pool(threads=3, jobs=UPKEEP + DELETING),
 ]

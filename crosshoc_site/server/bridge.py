@@ -9,6 +9,7 @@ from typing import IO, Any
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
+from crosshoc_site.foundation.background.right_of_way import RightOfWay, moves
 from crosshoc_site.foundation.database.faults import refusal_for
 from crosshoc_site.foundation.realtime import backlog
 from crosshoc_site.foundation.web.asgi import Message, Receive, Scope, Send
@@ -41,9 +42,11 @@ class PageBridge:
     """
 
     def __init__(self, wsgi_application: Any) -> None:
+        shop = RightOfWay()
+
         def in_its_turn(environ: Any, start_response: Any) -> Any:
             backlog.leave((scope := environ["asgi.scope"])[PLACE_IN_LINE])
-            with self._crowd.giving_way() if _is_crowded(scope) else self._crowd.overtaking():
+            with moves.giving(), shop.giving() if _is_crowded(scope) else shop.taking():
                 return wsgi_application(environ, start_response)
 
         self._pages: Any = WSGIMiddleware(

@@ -1,17 +1,10 @@
 """Keeps a crowd on Neo Crush's pages, as at a tournament's new round, from slowing the shop."""
 
 import asyncio
-import threading
-import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from typing import Any
-
-from django.db import connection
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 LONGEST_TURN_SECONDS = 0.15
-# For all of one request, so that a shop that is never idle cannot stop the lane.
-LONGEST_PAUSE_SECONDS = 0.05
 
 
 class Lane:
@@ -23,8 +16,6 @@ class Lane:
 
     def __init__(self) -> None:
         self._free = asyncio.Lock()
-        self._overtaking = 0
-        self._road = threading.Condition()
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
@@ -38,34 +29,3 @@ class Lane:
         finally:
             limit.cancel()
             ended.cancel()
-
-    @contextmanager
-    def overtaking(self) -> Iterator[None]:
-        """Around a page that is not in the lane, on its thread."""
-        with self._road:
-            self._overtaking += 1
-        try:
-            yield
-        finally:
-            with self._road:
-                self._overtaking -= 1
-                self._road.notify_all()
-
-    @contextmanager
-    def giving_way(self) -> Iterator[None]:
-        """Around the lane's own page, which pauses at its next query while another overtakes.
-
-        Threads have no priorities in Python, so two pages at once would each take twice as long.
-        """
-        patience = LONGEST_PAUSE_SECONDS
-
-        def pause(execute: Callable[..., Any], *query: Any) -> Any:
-            nonlocal patience
-            began = time.monotonic()
-            with self._road:
-                self._road.wait_for(lambda: not self._overtaking, patience)
-            patience -= time.monotonic() - began
-            return execute(*query)
-
-        with connection.execute_wrapper(pause):
-            yield

@@ -28,9 +28,9 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
 
 def _favour_quick_answers() -> None:
     # A thread that is back from the database waits this long for a busy one to give way.
-    sys.setswitchinterval(0.001)
+    sys.setswitchinterval(0.0005)
     # A collection stops every thread. So it leaves out what is loaded at the start, views included,
     # the young ones are small, and full ones are left to the schedule.
     import_module(settings.ROOT_URLCONF)
     gc.freeze()
-    gc.set_threshold(4000, 4, 10_000)
+    gc.set_threshold(3000, 2, 10_000)

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.db import close_old_connections
 
+from crosshoc_site.foundation.background import right_of_way
 from crosshoc_site.foundation.database.faults import refusal_on_a_socket
 from crosshoc_site.foundation.web.refusals import Refusal
 from neocrush.matches.schemas import MoveOut
@@ -38,7 +39,8 @@ class Writer:
         while self._waiting:
             batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
             requests = [request for request, _ in batch]
-            answers = await asyncio.wrap_future(self._thread.submit(commit, requests))
+            with right_of_way.moves.taking():
+                answers = await asyncio.wrap_future(self._thread.submit(commit, requests))
             for (_, future), answer in zip(batch, answers, strict=True):
                 if not future.cancelled():
                     future.set_result(answer)

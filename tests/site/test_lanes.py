@@ -2,12 +2,9 @@
 
 import asyncio
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-import pytest
 
-from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.server import lanes
 from crosshoc_site.server.bridge import PAGE_THREADS, PageBridge
 from tests.foundation.test_broadcast import run
@@ -59,27 +56,3 @@ def test_a_slow_page_does_not_hold_up_its_lane():
         await slow
 
     run(visit())
-
-
-@pytest.mark.parametrize(
-    ("patience", "order"), [(60, ["shop", "crowd"]), (0.01, ["crowd", "shop"])]
-)
-def test_the_lane_pauses_for_another_page_but_not_for_ever(db, monkeypatch, patience, order):
-    monkeypatch.setattr(lanes, "LONGEST_PAUSE_SECONDS", patience)
-    lane, done, begun = lanes.Lane(), [], threading.Event()
-
-    def shop_page():
-        with lane.overtaking():
-            begun.set()
-            # Until the crowd's page is waiting for this one, or has given up.
-            eventually(lambda: done or (patience == 60 and lane._road._waiters))
-            done.append("shop")
-
-    with ThreadPoolExecutor(1) as thread:
-        shop = thread.submit(shop_page)
-        begun.wait()
-        with lane.giving_way():
-            User.objects.exists()
-        done.append("crowd")
-        shop.result()
-    assert done == order

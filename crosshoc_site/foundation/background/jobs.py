@@ -26,6 +26,8 @@ class Pool:
 
     threads: int
     jobs: list[Job]
+    is_urgent: bool = False
+    """The others give way to moves."""
 
 
 def for_each(items: Iterable[T], work: Callable[[T], object]) -> None:

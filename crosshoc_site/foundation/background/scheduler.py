@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 import traceback
+from contextlib import nullcontext
 from datetime import timedelta
 from math import inf
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from django.db import close_old_connections, connection, transaction
 from django.utils import timezone
 
+from crosshoc_site.foundation.background import right_of_way
 from crosshoc_site.foundation.background.jobs import Job, Pool
 from crosshoc_site.foundation.background.models import JobRun
 
@@ -28,7 +30,7 @@ class Scheduler:
         self._stopping = threading.Event()
         self._due_at = {job: 0.0 for pool in pools for job in pool.jobs}
         self._threads = [
-            threading.Thread(target=self._work, args=[pool.jobs], name="scheduler", daemon=True)
+            threading.Thread(target=self._work, args=[pool], name="scheduler", daemon=True)
             for pool in pools
             for _ in range(pool.threads)
         ]
@@ -42,7 +44,12 @@ class Scheduler:
         for thread in self._threads:
             thread.join(timeout=5)
 
-    def _work(self, jobs: list[Job]) -> None:
+    def _work(self, pool: Pool) -> None:
+        with nullcontext() if pool.is_urgent else right_of_way.moves.giving():
+            self._repeat(pool.jobs)
+        connection.close()
+
+    def _repeat(self, jobs: list[Job]) -> None:
         # A job that is running elsewhere can be due again this soon.
         longest_nap = min(job.seconds for job in jobs)
         while not self._stopping.is_set():
@@ -55,7 +62,6 @@ class Scheduler:
             else:
                 rest = job.seconds if run(job) else max(job.seconds, REST_AFTER_FAILURE_SECONDS)
                 self._due_at[job] = time.monotonic() + rest
-        connection.close()
 
 
 def run(job: Job) -> bool:
