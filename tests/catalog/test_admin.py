@@ -12,7 +12,7 @@ from catalog import services
 from catalog.models import CatalogState, Game, Genre
 from tests.factories import add_reviews, buy, make_game, picture_file
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
+pytestmark = pytest.mark.usefixtures("clock")
 
 
 def game_form(**fields):

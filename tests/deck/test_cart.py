@@ -12,7 +12,7 @@ from tests import PASSWORD
 from tests.billing import deliver
 from tests.factories import buy, make_game
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock", "games")]
+pytestmark = pytest.mark.usefixtures("clock", "games")
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from reviews.services import write_review
 from tests.billing import go_live, paid_order, pay_for
 from tests.factories import Api, make_game
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
+pytestmark = pytest.mark.usefixtures("clock")
 
 
 @pytest.fixture

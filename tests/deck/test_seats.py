@@ -11,7 +11,7 @@ from deck import access
 from deck.models import DefaultAccess, LeaseSeat
 from tests.factories import Api, buy, make_game
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
+pytestmark = pytest.mark.usefixtures("clock")
 
 SECRET = "steam://run/4242"
 

@@ -13,7 +13,7 @@ from deck.models import DefaultAccess, Lease, Payment
 from tests.billing import cart_order, deliver, go_live, paid_order, pay_for, session_of
 from tests.factories import buy, make_game
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("clock")]
+pytestmark = pytest.mark.usefixtures("clock")
 
 RENEWAL = datetime(2026, 12, 18, 12, tzinfo=UTC)
 

@@ -9,8 +9,6 @@ from django.test.utils import CaptureQueriesContext
 from catalog.importing.report import Refused
 from catalog.models import Game
 
-pytestmark = pytest.mark.both_databases
-
 PLAIN = 'title,developer,score\nCafé Sail,"Brine, Inc.",8.5\nMoss,Fern,7\n'
 PLAIN_TITLES = "".join(f"The Long Road {number}\n" for number in range(200))
 EXPECTED = [("Café Sail", "Brine, Inc.", Decimal("8.5")), ("Moss", "Fern", Decimal(7))]

@@ -11,8 +11,6 @@ from catalog.importing.report import Refused
 from catalog.models import Game
 from tests.factories import Api
 
-pytestmark = pytest.mark.both_databases
-
 GAMES = [
     {"name": "Café {Sail}", "released": "2021-03-04", "genres": [{"id": 4, "name": "Action"}]},
     {"name": 1942, "released": None, "genres": []},

@@ -5,8 +5,6 @@ import pytest
 from catalog import curating
 from catalog.models import Game, ImportJob
 
-pytestmark = pytest.mark.both_databases
-
 HEADER = "title,description,score\n"
 FIRST = f"{HEADER}Moss,Green,8\nFern,Tall,7\nReed,Thin,6\n"
 

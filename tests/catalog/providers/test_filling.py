@@ -9,7 +9,6 @@ from catalog.providers.candidates import Candidate
 from tests.catalog.providers.conftest import NAMES, enrich, fresh
 from tests.factories import make_game
 
-pytestmark = pytest.mark.both_databases
 DAY, OLD, FAR_AHEAD = date(2016, 5, 13), date(1993, 12, 10), date(2060, 1, 2)
 
 

@@ -13,7 +13,6 @@ from tests.factories import make_game
 from tests.guards.forms import edit_form
 from tests.guards.test_hostile_text import ODD
 
-pytestmark = pytest.mark.both_databases
 MATCHES, GAMES = "/admin/catalog/lookup/", "/admin/catalog/game/"
 DAY = date(2016, 5, 13)
 

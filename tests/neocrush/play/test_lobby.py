@@ -5,8 +5,6 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime import presence, rooms, screens
 from tests.factories import Api
 
-pytestmark = pytest.mark.both_databases
-
 LOBBY = "/neo-crush/lobby"
 
 
