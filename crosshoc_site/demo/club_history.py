@@ -12,6 +12,7 @@ from neocrush.achievements import services as achievements
 from neocrush.activities.models import GuildMatch
 from neocrush.activities.services import counting, guild_matches
 from neocrush.chat.models import Message
+from neocrush.clubs.access import access_to
 from neocrush.clubs.models import Club
 from neocrush.dares import services as dares
 from neocrush.events import services as events
@@ -117,7 +118,8 @@ class History:
     def send_dare(self) -> None:
         seat = dares.daring_seats().filter(user__in=self.strengths, game__mode=Mode.SPEED).last()
         if seat and seat.user:
-            dares.post_to_club(dares.offer(seat.game_id, seat.user).pk, self.club.pk, seat.user)
+            dare = dares.offer(seat.game_id, seat.user)
+            dares.post_to_club(access_to(self.club, seat.user), dare.pk)
 
     def _guild_match(self, when: datetime) -> None:
         guilds = list(self.club.guilds.order_by("id")[:2])

@@ -9,7 +9,8 @@ from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, NotFound, get_or_refuse
 from neocrush.achievements import sharing
 from neocrush.chat.blocks import check_not_blocked, kept_apart_from
-from neocrush.clubs import access
+from neocrush.clubs.access import Access
+from neocrush.clubs.models import Club
 from neocrush.clubs.services import feed
 from neocrush.dares.models import Dare, DareTry
 from neocrush.matches import services as matches
@@ -45,14 +46,17 @@ def offer(game_id: UUID, user: User) -> Dare:
     return Dare.objects.get_or_create(seat=seat)[0]
 
 
-def post_to_club(dare_id: UUID, club_id: int, user: User) -> None:
-    dare = find(dare_id)
+def post_to_club(access: Access, dare_id: UUID) -> None:
+    user, dare = access.require_member().user, find(dare_id)
     if dare.seat.user != user:
         raise NotAllowed("Only its player can post a score.")
-    with access.changing(club_id, user) as own:
-        own.require_member()
-        if not own.club.posts.filter(url=(url := dare.get_absolute_url())).exists():
-            feed.post_news(own.club, user.pk, f"dares you to beat {dare.seat.score:,}.", url)
+    if not is_posted(dare, access.club):
+        news = f"dares you to beat {dare.seat.score:,}."
+        feed.post_news(access.club, user.pk, news, dare.get_absolute_url())
+
+
+def is_posted(dare: Dare, club: Club) -> bool:
+    return club.posts.filter(url=dare.get_absolute_url()).exists()
 
 
 def try_of(dare: Dare, user: User | None) -> Seat | None:

@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -19,6 +18,7 @@ ROWS_SHOWN = 50
 def dare_page(request: HttpRequest, dare_id: UUID) -> HttpResponse:
     dare, player = services.find(dare_id), player_or_none(request)
     seat, is_own = dare.seat, player == dare.seat.user
+    memberships = clubs_of(player) if player and is_own else []
     preview = Preview(
         title=f"Can you beat {seat.name}'s {seat.score:,} in Neo Crush?",
         description=f"The same board, {seat.game.time_limit} seconds and one try.",
@@ -31,7 +31,7 @@ def dare_page(request: HttpRequest, dare_id: UUID) -> HttpResponse:
         "preview": preview,
         "badge": sharing.SCORE_BADGE,
         "is_own": is_own,
-        "memberships": clubs_of(player) if player and is_own else [],
+        "clubs": [(each.club, services.is_posted(dare, each.club)) for each in memberships],
         "own_try": services.try_of(dare, player),
         "table": services.table_of(dare)[:ROWS_SHOWN],
     }
@@ -41,9 +41,3 @@ def dare_page(request: HttpRequest, dare_id: UUID) -> HttpResponse:
 @member_action
 def offer(request: MemberRequest, game_id: UUID) -> str:
     return services.offer(game_id, request.user).get_absolute_url()
-
-
-@member_action
-def post_to_club(request: MemberRequest, dare_id: UUID, club_id: int) -> None:
-    services.post_to_club(dare_id, club_id, request.user)
-    messages.success(request, "It is in the club's feed.")

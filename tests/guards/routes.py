@@ -117,7 +117,7 @@ NEO_CRUSH = {
     f"POST {BATTLE}/rematch": OWN,
     f"POST {SECRET}/dare": OWN,
     f"GET {DARE}": ANYONE,
-    f"POST {DARE}/post/{{w.club.pk}}": OWN,
+    f"POST {CLUB}/dares/{{w.dare.pk}}/post": OWN,
     f"POST {CHALLENGE}/decline": OWN,
     f"POST {CUP}/join": MEMBERS,
     f"POST {CUP}/leave": OWN,

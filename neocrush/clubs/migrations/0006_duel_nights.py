@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('clubs', '0005_night_dates'),
+        ("clubs", "0005_night_dates"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='gamenight',
-            name='has_duels',
+            model_name="gamenight",
+            name="has_duels",
             field=models.BooleanField(default=False),
         ),
     ]

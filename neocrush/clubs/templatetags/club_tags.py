@@ -8,7 +8,7 @@ register = template.Library()
 
 @register.inclusion_tag("neocrush/clubs/button.html", takes_context=True)
 def club_button(
-    context: template.Context, route: str, label: str, *ids: int, **options: str
+    context: template.Context, route: str, label: str, *ids: object, **options: str
 ) -> dict[str, Any]:
     """`{% club_button "ban_member" "Ban" membership.pk %}` posts to that route of the page's club.
 

@@ -72,7 +72,7 @@ function showOdds({ players, me }) {
   const text = given.length
     ? `Head starts even the odds: ${given.join(", ")}.`
     : "The odds are even. Whoever usually scores less gets a head start.";
-  for (const line of document.querySelectorAll(".odds")) setText(line, text);
+  for (const line of document.querySelectorAll(".odds")) line.textContent = text;
 }
 
 /** @param {MatchState} state */

@@ -21,7 +21,7 @@ export class Ghost {
   show({ msToStart, isOver, shown }) {
     const { name, curve } = this.#run;
     const played = isOver ? Infinity : -msToStart / 1000;
-    const [, theirs] = curve.findLast(([seconds]) => seconds <= played) ?? [0, 0];
+    const [, theirs] = curve.filter(([seconds]) => seconds <= played).at(-1) ?? [0, 0];
     const lead = shown.score - theirs;
     const gap = `${lead > 0 ? "+" : "−"}${number(Math.abs(lead))}`;
     setText(find("span", this.#pill), `${number(theirs)}${lead ? ` · you ${gap}` : ""}`);

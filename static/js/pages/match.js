@@ -183,7 +183,9 @@ function hangUp() {
 function readOut() {
   const time = state.game.timeLimit ? `${minutesAndSeconds(state.msLeft)} left.` : "";
   const scores = state.players.map((each) => `${each.name}, ${number(pointsOf(each))} points.`);
-  announce([scene.duel?.stage.standing, ...scores, ghost?.standing, time, scene.goal?.standing].join(" "));
+  announce(
+    [scene.duel?.stage.standing, ...scores, ghost?.standing, time, scene.goal?.standing].join(" "),
+  );
 }
 
 /**

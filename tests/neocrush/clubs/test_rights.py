@@ -10,6 +10,8 @@ from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
 from neocrush.clubs.models import Role
+from neocrush.dares.models import Dare
+from neocrush.matches.models import Match, Seat
 from neocrush.outreach.models import Webhook
 from neocrush.ranked.models import PlayerStats
 from tests.factories import Api, make_user
@@ -50,6 +52,7 @@ BUTTONS = {
     "demote_member": (OWNER, "deputy"),
     "make_owner": (OWNER, "loner"),
     "delete_post": (ORGANISERS, "post"),
+    "post_dare": (MEMBERS, "dare"),
     "call_off_night": (ORGANISERS, "night"),
     "come_to_night": (MEMBERS, "night"),
     "skip_night": (MEMBERS, "night"),
@@ -92,7 +95,7 @@ FILLED = {
 # They change nothing, which `test_no_action_is_left_out` holds them to.
 PAGES = {"club", "club_members", "club_guilds", "guild", "club_challenges", "club_mentors"}
 PAGES |= {"club_live", "club_overlay", "club_door", "club_analytics", "club_discord"}
-PAGES |= {"club_picture", "night", "night_picture"}
+PAGES |= {"club_daily", "club_picture", "night", "night_picture"}
 PAGES |= {"club_calendar", "club_feed", "members_feed"}
 
 
@@ -102,6 +105,7 @@ def house(clock, owner):
     club, now = house.club, timezone.now()
     period = {"starts_at": now, "ends_at": now + timedelta(days=1)}
     others = {name: house.add(make_user(name)) for name in ("loner", "mate", "away1", "away2")}
+    played = Match.objects.create(mode="speed", status="completed", max_players=1, time_limit=60)
     house.rows = SimpleNamespace(
         **others,
         deputy=house.add(make_user("deputy"), Role.ORGANISER, mentor_offer="Ask me"),
@@ -112,6 +116,7 @@ def house(clock, owner):
         hunt=club.hunts.create(title="Old", targets={"games": 1}, **period),
         goal=club.goals.create(title="Old", measure="gems", target=9, **period),
         cup=club.tournaments.create(name="Old"),
+        dare=Dare.objects.create(seat=played.seats.create(user=owner, legal_moves=1)),
     )
     Webhook.objects.create(club=club)
     club.broadcasts.create(title="Old", tournament=house.rows.cup)
@@ -134,6 +139,8 @@ def cast(house, who, action=""):
     house.club.memberships.filter(user=user).update(mentor_offer="Old", wears_colours=worn)
     if action == "skip_night":
         house.rows.night.replies.create(user=user, occasion=house.rows.night.next_at)
+    if action == "post_dare":
+        Seat.objects.update(user=user)
     PlayerStats.objects.create(user=user, total_games=10)
     if action not in ("new_guild", "accept_guild"):
         house.guild("Ours", user, house.rows.mate.user)
@@ -221,6 +228,7 @@ def test_who_sees_inside_a_club_that_is_by_invitation(house, who):
     for page in (
         "",
         "members",
+        "daily",
         "guilds",
         f"guilds/{house.rows.rival.pk}",
         "challenges",

@@ -8,8 +8,8 @@ from neocrush.dares import services
 from neocrush.matches.models import Match
 from neocrush.play.settle import void
 from neocrush.ranked.models import PlayerStats, Standing
-from tests.factories import Api, make_user
-from tests.neocrush.clubs.conftest import Clubhouse, client_of, told
+from tests.factories import Api
+from tests.neocrush.clubs.conftest import client_of, told
 from tests.neocrush.conftest import GAMES
 
 
@@ -96,13 +96,12 @@ def test_a_visitor_plays_as_a_guest_and_is_not_listed(dare, member, wait):
     assert (names_on(dare), told(member)) == (["member"], before)
 
 
-def test_only_its_player_posts_it_once_and_only_to_their_own_club(dare, house, member, owner):
-    elsewhere, link = Clubhouse(make_user("other"), "Elsewhere"), dare.get_absolute_url()
-    assert client_of(member).post(f"{link}/post/{elsewhere.club.pk}").status_code == 403
-    assert client_of(owner).post(f"{link}/post/{house.club.pk}").status_code == 403
-    for _ in range(2):
-        client_of(member).post(f"{link}/post/{house.club.pk}")
-    assert house.feed().count(f"member dares you to beat {dare.seat.score:,}.") == 1
+def test_only_its_player_posts_it_to_a_club(dare, house, member, owner):
+    assert house.do(owner, "post_dare", dare.pk) == "Only its player can post a score."
+    assertContains(client_of(member).get(dare.get_absolute_url()), "Post to Gem Club")
+    house.do(member, "post_dare", dare.pk)
+    assert house.feed()[-1] == f"member dares you to beat {dare.seat.score:,}."
+    assertContains(client_of(member).get(dare.get_absolute_url()), "Posted to Gem Club")
 
 
 def test_a_voided_score_cannot_be_played_and_earlier_tries_still_open(dare, attempt, friend, owner):

@@ -46,6 +46,15 @@ def test_a_night_opens_one_arena_each_time_and_starts_it(weekly, house, member, 
         assert (arena.allows_guests, arena.ends_at) == (True, day + timedelta(minutes=45))
 
 
+@pytest.mark.parametrize(("has_duels", "games"), [(False, ("battle", 60)), (True, ("duel", 120))])
+def test_a_night_is_of_battles_or_of_duels(weekly, clock, has_duels, games):
+    weekly.has_duels = has_duels
+    weekly.save()
+    clock.move_to(weekly.next_at)
+    open_arenas()
+    assert Arena.objects.values_list("tournament__mode", "tournament__time_limit").get() == games
+
+
 def test_a_night_that_is_called_off_or_was_missed_has_no_arena(weekly, house, owner, clock):
     clock.move_to(weekly.next_at + timedelta(minutes=46))
     open_arenas()
