@@ -9,17 +9,17 @@ x-crosshoc: &crosshoc
   <<: *service
   build: .
   env_file: .env
-  environment:
+  environment: &environment
     CROSSHOC_SITE_URL: ${CROSSHOC_SITE_URL:?Put the site's https:// address into .env}
     CROSSHOC_LOG_FORMAT: json
-    DATABASE_URL: postgres://crosshoc:${POSTGRES_PASSWORD:?Put a password of letters and digits into .env}@postgres/crosshoc
+    DATABASE_URL: postgres://crosshoc:${POSTGRES_PASSWORD:?Put a password of letters and digits into .env}@pgbouncer:6432/crosshoc
     REDIS_URL: redis://redis
     # Only the proxy can reach these ports.
     FORWARDED_ALLOW_IPS: "*"
   volumes:
     - site-data:/data
   depends_on:
-    postgres:
+    pgbouncer:
       condition: service_healthy
     redis:
       condition: service_healthy
@@ -37,7 +37,12 @@ x-server: &server
 services:
   # Apart, so that a rush on the store never delays a move.
   pages: *server
-  sockets: *server
+  sockets:
+    <<: *server
+    environment:
+      <<: *environment
+      # The same database, through a pool of its own.
+      DATABASE_URL: postgres://crosshoc:${POSTGRES_PASSWORD}@pgbouncer:6432/sockets
 
   worker:
     <<: *crosshoc
@@ -70,6 +75,27 @@ services:
     healthcheck:
       test: [CMD, nc, -z, 127.0.0.1, "443"]
       interval: 10s
+
+  pgbouncer:
+    <<: *service
+    image: edoburu/pgbouncer:v1.26.1-p0
+    # The image writes userlist.txt from these, and takes all else from our file.
+    environment:
+      DATABASE_URL: postgres://crosshoc:${POSTGRES_PASSWORD}@postgres/crosshoc
+      AUTH_TYPE: scram-sha-256
+    volumes:
+      - ./pgbouncer.ini:/etc/pgbouncer/pgbouncer.ini:ro
+    ulimits:
+      nofile: 8192
+    # SIGTERM would wait for every client to leave.
+    stop_signal: SIGINT
+    depends_on:
+      postgres:
+        condition: service_healthy
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1, --port=6432, --username=crosshoc]
+      interval: 2s
+      retries: 30
 
   postgres:
     <<: *service

@@ -97,7 +97,8 @@ def _postgres(url: str) -> dict[str, Any]:
     options = config.get("OPTIONS", {})
     if not (config.get("NAME") or "service" in options):
         raise ImproperlyConfigured(advice)
-    return config | {"OPTIONS": {"connect_timeout": 10} | options}
+    engine = "crosshoc_site.foundation.database.postgresql"
+    return config | {"ENGINE": engine, "OPTIONS": {"connect_timeout": 10} | options}
 
 
 def redis_url() -> str:

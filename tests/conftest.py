@@ -6,6 +6,7 @@ from django.contrib.auth.models import Group
 from django.db import connection
 from django.test import Client
 
+from crosshoc_site.foundation.database.jit import turn_off_jit
 from tests import WEDNESDAY_NOON
 from tests.factories import Api, make_user
 from tests.servers import new_site
@@ -18,6 +19,7 @@ def django_db_setup(tmp_path_factory):
     """A copy of a new site's database, which spares each worker the migrations."""
     with new_site(tmp_path_factory.mktemp("database")) as site:
         connection.settings_dict["NAME"] = site.database_name
+        turn_off_jit()
         yield
         connection.close()
 

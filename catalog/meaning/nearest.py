@@ -13,6 +13,7 @@ from catalog.browse.overview import Overview
 from catalog.meaning import pgvector
 from catalog.meaning.vectors import DIMENSIONS, Vector, from_text
 from catalog.models import Meaning
+from crosshoc_site.foundation.database.streaming import streaming
 
 _reading = threading.Lock()
 
@@ -48,8 +49,9 @@ class _Vectors:
     def with_later_rows(self, version: UUID) -> "_Vectors":
         later = Meaning.objects.filter(pk__gt=self.last_row).order_by("pk")
         last, new = self.last_row, dict[int, Vector]()
-        for pk, game_id, text in later.values_list("pk", "game_id", "vector").iterator():
-            last, new[game_id] = pk, from_text(text)
+        with streaming():
+            for pk, game_id, text in later.values_list("pk", "game_id", "vector").iterator():
+                last, new[game_id] = pk, from_text(text)
         if not new:
             return _Vectors(version, last, self.game_ids, self.matrix)
         kept = ~np.isin(self.game_ids, list(new))

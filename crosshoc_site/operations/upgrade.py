@@ -1,7 +1,7 @@
 """Bringing a database up to this release, whether it is empty or was left by an older one."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.files import locks as file_locks
@@ -13,6 +13,8 @@ from catalog import derived
 from catalog.editions.rules import group_by_rules
 from catalog.models import CatalogState
 from catalog.refreshing import refresh_outdated_keys
+from crosshoc_site.foundation.database.jit import turn_off_jit
+from crosshoc_site.foundation.database.locks import advisory_lock
 from deck.startup import check_settings_fit
 from deck.stock import units
 
@@ -22,14 +24,13 @@ STARTING_LOCK = 0xC2055
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
     """For what only one of several processes that start together should do."""
-    with (settings.DATA_DIR / "start.lock").open("w") as file, ExitStack() as locks:
-        if connection.vendor == "postgresql":
-            cursor = locks.enter_context(connection.cursor())
-            cursor.execute("SELECT pg_advisory_lock(%s)", [STARTING_LOCK])
-            locks.callback(cursor.execute, "SELECT pg_advisory_unlock(%s)", [STARTING_LOCK])
-        else:
+    if connection.vendor == "postgresql":
+        with advisory_lock(STARTING_LOCK):
+            yield
+    else:
+        with (settings.DATA_DIR / "start.lock").open("w") as file:
             file_locks.lock(file, file_locks.LOCK_EX)
-        yield
+            yield
 
 
 def _needs_migrating() -> bool:
@@ -46,6 +47,7 @@ def is_up_to_date() -> bool:
 
 @one_at_a_time()
 def upgrade_tables(announce: Callable[[str], object] = str) -> None:
+    turn_off_jit()
     if _needs_migrating():
         announce("Bringing the database up to date.")
         call_command("migrate", verbosity=0)

@@ -10,6 +10,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.database.streaming import streaming
 
 # Each file's model, and the way from there to the member. A test notices a model that is missing.
 FILES = {
@@ -88,7 +89,7 @@ def write(user: User, file: IO[bytes]) -> None:
             model = apps.get_model(label)
             rows = model._default_manager.filter(**{way: user.pk}).order_by("pk")
             if rows.exists():
-                with archive.open(f"{name}.json", "w") as entry:
+                with archive.open(f"{name}.json", "w") as entry, streaming():
                     _write_list(entry, rows.values(*_columns(model)).iterator())
         if user.avatar:
             with user.avatar.open() as picture:

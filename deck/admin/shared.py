@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
+from crosshoc_site.foundation.database.streaming import streaming
 from crosshoc_site.foundation.files.spreadsheets import download, write_csv
 from crosshoc_site.foundation.web.http import local_address
 from crosshoc_site.foundation.web.money import in_units, money
@@ -54,7 +55,8 @@ def csv_export(columns: Mapping[str, str]) -> Callable[..., Any]:
     def export_csv(model_admin: Any, request: HttpRequest, rows: QuerySet[Any]) -> Any:
         cells = ([_cell(row, path) for path in columns.values()] for row in rows.iterator(1000))
         name = f"{rows.model._meta.model_name}s.csv"
-        return download(name, lambda file: write_csv(file, chain([list(columns)], cells)))
+        with streaming():
+            return download(name, lambda file: write_csv(file, chain([list(columns)], cells)))
 
     return export_csv
 

@@ -1,4 +1,4 @@
-"""The compose file's own commands and settings, and its proxy, run without containers."""
+"""The compose file's own commands, settings, proxy and pooler, run without containers."""
 
 import itertools
 import json
@@ -21,8 +21,9 @@ from crosshoc_site.foundation.web.limits import FAILED_SIGN_INS
 from tests import PASSWORD
 from tests.factories import picture_file
 from tests.live.clients import Program, Socket
+from tests.pooler import FORGETFUL, Pooler
 from tests.processes import eventually, free_port, is_listening
-from tests.servers import empty_site
+from tests.servers import Site, empty_site
 
 pytestmark = pytest.mark.needs_services
 
@@ -66,7 +67,9 @@ def metrics(server):
     return server.get("/metrics", headers=INSIDE).text
 
 
-def start_service(name, site, stack):
+def start_service(name, site, pooler, stack):
+    _, pool = SERVICES[name]["environment"]["DATABASE_URL"].split("@pgbouncer:6432/")
+    site = Site(site.folder, site.environment | {"DATABASE_URL": pooler.url(pool)})
     _, *arguments = SERVICES[name]["command"].split()
     if arguments[0] != "serve":
         command, log = [*site.program, *arguments], site.folder / f"{name}.log"
@@ -100,9 +103,10 @@ def stack(tmp_path_factory):
     settings |= {"REDIS_URL": os.environ["REDIS_URL"], "PYTHONUNBUFFERED": "1"}
     del settings["DATABASE_URL"]
     with empty_site(tmp_path_factory.mktemp("compose"), **settings) as site, ExitStack() as running:
+        pooler = running.enter_context(Pooler(site.environment["DATABASE_URL"], **FORGETFUL))
         # All at once on an empty database, as compose does.
         ours = [name for name, service in SERVICES.items() if "build" in service]
-        servers = {name: start_service(name, site, running) for name in ours}
+        servers = {name: start_service(name, site, pooler, running) for name in ours}
         for name in ("pages", "sockets"):
             servers[name].wait_until_ready()
         eventually(lambda: "crosshoc_processes 4.0" in metrics(servers["pages"]))

@@ -1,10 +1,12 @@
 """Names the cause of an error that comes from the disk or the database, and not from our code."""
 
 import errno
+import re
 import time
 from collections.abc import Iterator
 from enum import StrEnum
 
+import psycopg
 from django.db import InterfaceError, OperationalError
 
 from crosshoc_site.foundation.web.refusals import Unavailable
@@ -44,6 +46,10 @@ _BY_CODE = {
     ("SQLITE_BUSY", "SQLITE_LOCKED", "40", "53300", "55P03", "57014"): Fault.BUSY,
     ("08", "57P"): Fault.UNREACHABLE,
 }
+# Only words tell a full pool, or a server with no connection to spare, from one that is down.
+_BUSY_WORDS = re.compile(
+    "query_wait_timeout|max_client_conn|too many (clients|connections)|slots are reserved"
+)
 _LASTING = {Fault.DISK_FULL, Fault.DISK_FAILING, Fault.READ_ONLY}
 
 _met_at: dict[Fault, float] = {}
@@ -91,6 +97,8 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 def _fault_in(error: BaseException) -> Fault | None:
     if isinstance(error, OSError):
         return _BY_ERRNO.get(error.errno or 0)
+    if isinstance(error, psycopg.OperationalError) and _BUSY_WORDS.search(str(error)):
+        return Fault.BUSY
     if code := getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None):
         return next((fault for starts, fault in _BY_CODE.items() if code.startswith(starts)), None)
     # psycopg has no code for a connection that could not be made, or that was lost.
