@@ -15,11 +15,12 @@ pytest_plugins = ["tests.billing", "tests.fake_messages", "tests.running", "test
 
 
 @pytest.fixture(scope="session")
-def django_db_setup(tmp_path_factory):
+def django_db_setup(tmp_path_factory, django_db_blocker):
     """A copy of a new site's database, which spares each worker the migrations."""
     with new_site(tmp_path_factory.mktemp("database")) as site:
         connection.settings_dict["NAME"] = site.database_name
-        turn_off_jit()
+        with django_db_blocker.unblock():
+            turn_off_jit()
         yield
         connection.close()
 
