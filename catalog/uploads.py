@@ -1,11 +1,9 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from functools import partial
-
-from django.db import transaction
 
 from catalog.models import Game, Screenshot
-from catalog.pictures import picture_storage
+from catalog.pictures import with_smaller_copies
+from crosshoc_site.foundation.files.deleting import delete_on_commit
 
 
 @contextmanager
@@ -18,4 +16,5 @@ def removing_unused_pictures(game_ids: Collection[int]) -> Iterator[None]:
     if names:
         names -= {*covers.filter(cover__in=names), *screenshots.filter(image__in=names)}
     for name in names:
-        transaction.on_commit(partial(picture_storage().delete, name), robust=True)
+        for each in with_smaller_copies(name):
+            delete_on_commit(each)

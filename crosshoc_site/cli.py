@@ -34,6 +34,7 @@ ADVICE = {
     Fault.READ_ONLY: "the database or the data folder is read-only",
     Fault.BUSY: "the database is too busy; run this again",
     Fault.UNREACHABLE: "cannot connect to the database; start it or check DATABASE_URL",
+    Fault.BUCKET: "cannot use the bucket; start its server or check CROSSHOC_STORAGE_URL",
 }
 
 

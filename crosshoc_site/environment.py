@@ -1,13 +1,14 @@
 """Reading the environment and the data folder, for settings.py."""
 
 import os
+import re
 import secrets
 import tempfile
 from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from environ import Env
@@ -20,6 +21,12 @@ IS_CHECKOUT = not _BUNDLED_DIR.exists()
 ASSETS_DIR = PACKAGE_DIR.parent if IS_CHECKOUT else _BUNDLED_DIR
 
 _MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtps": 465, "smtp+ssl": 465}
+_BUCKET_PLACE = re.compile(
+    r"(?P<endpoint_url>https?://(?:[a-z\d][a-z\d.-]*|\[[a-f\d:]+\])(?::\d+)?)"
+    r"/(?P<bucket_name>\w[\w.-]+)(?P<location>(?:/\w[\w.-]*)*)"
+    r" (?P<region_name>[a-z\d]+(?:-[a-z\d]+)*)",
+    re.ASCII | re.IGNORECASE,
+)
 _SWITCH_WORDS = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
 
 
@@ -106,6 +113,30 @@ def redis_url() -> str:
     if url and not url.startswith(("redis://", "rediss://", "unix://")):
         raise ImproperlyConfigured("Write REDIS_URL like redis://host:6379.")
     return url
+
+
+def bucket() -> dict[str, str]:
+    """django-storages' options for the bucket that CROSSHOC_STORAGE_URL names, if it is set."""
+    if not (value := text("CROSSHOC_STORAGE_URL")):
+        return {}
+    advice = (
+        "Write CROSSHOC_STORAGE_URL like https://KEY:SECRET@host/bucket?region=eu-west-1, "
+        "with any / in the secret as %2F."
+    )
+    try:
+        url = urlsplit(value)
+        has_keys = url.username and url.password and url.port != 0
+    except ValueError:
+        raise ImproperlyConfigured(advice) from None
+    host, flags = url.netloc.rpartition("@")[2], parse_qs(url.query, keep_blank_values=True)
+    region = flags.pop("region", ["us-east-1"])[-1]
+    place = f"{url.scheme}://{host}{url.path.rstrip('/')} {region}"
+    if not (has_keys and (found := _BUCKET_PLACE.fullmatch(place))) or flags or url.fragment:
+        raise ImproperlyConfigured(advice)
+    return found.groupdict("") | {
+        "access_key": unquote(url.username or ""),
+        "secret_key": unquote(url.password or ""),
+    }
 
 
 def log_format() -> str:

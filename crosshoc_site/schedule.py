@@ -15,6 +15,7 @@ from crosshoc_site.for_you import jobs as for_you
 from crosshoc_site.foundation.accounts import jobs as accounts
 from crosshoc_site.foundation.background import heartbeat, scheduler, task_upkeep
 from crosshoc_site.foundation.background.jobs import MINUTE, Job, Pool
+from crosshoc_site.foundation.files import joining
 from crosshoc_site.foundation.notifications import bell, subscriptions
 from crosshoc_site.foundation.realtime import outages, presence, revocations, screens
 from crosshoc_site.foundation.web import gone
@@ -84,6 +85,9 @@ UPKEEP = [
 ]
 if settings.DEMO:
     UPKEEP.append(Job("Keep the demo's dates current", demo.keep_dates_current, MINUTE))
+if settings.BUCKET:
+    UPKEEP.append(Job("Check the bucket", joining.check, 15))
+    UPKEEP.append(Job("Fetch the search model from the bucket", meaning.fetch_model, 15))
 
 DELETING = [
     Job("Delete expired sessions and revocations", accounts.forget_old, 10 * MINUTE),

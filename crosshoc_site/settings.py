@@ -230,10 +230,14 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 MEDIA_URL = "/media/"
 MEDIA_ROOT = DATA_DIR / "uploads"
-STORAGES = {
-    "default": {"BACKEND": "crosshoc_site.foundation.files.storage.WholeFiles"},
+STORAGES: dict[str, dict[str, object]] = {
+    "default": {"BACKEND": "crosshoc_site.foundation.files.storage.Folder"},
     "staticfiles": {"BACKEND": "crosshoc_site.server.static_files.HashedFiles"},
 }
+BUCKET = env.bucket()
+if BUCKET:
+    STORAGES["bucket"] = {"BACKEND": "crosshoc_site.foundation.files.bucket.Bucket"}
+    STORAGES["default"] = STORAGES["bucket"] | {"OPTIONS": {"folder": MEDIA_ROOT.name}}
 
 # Mail is queued with the change that causes it; the task worker hands it to EMAIL_URL.
 

@@ -28,7 +28,7 @@ urlpatterns = [
     path("display", shell.choose_display, name="choose_display"),
     path("healthz", monitoring.healthz),
     path("metrics", monitoring.metrics),
-    re_path(r"^media/(?P<path>[\w/-]+\.webp)$", uploads.upload),
+    re_path(f"^{uploads.PICTURE}$", uploads.upload),
 ]
 
 handler400 = "crosshoc_site.pages.errors.bad_request"

@@ -3,11 +3,12 @@
 import gc
 import os
 import time
+from datetime import UTC
 
 import time_machine
 
 from crosshoc_site.settings import *  # noqa: F403
-from crosshoc_site.settings import CACHES, DATA_DIR, INSTALLED_APPS
+from crosshoc_site.settings import BUCKET, CACHES, DATA_DIR, INSTALLED_APPS
 
 # For those that `crosshoc` does not start, which sets the same.
 gc.set_threshold(50_000)
@@ -27,3 +28,10 @@ if ahead := float(os.environ["TEST_CLOCK_AHEAD"]):
     time_machine.travel(time.time() + ahead).start()
     # It starts to tick when it is first read.
     time.time()
+
+if ahead and BUCKET:
+    import botocore.auth
+
+    # The object store has the real time, and refuses a request that is signed with another.
+    real = time_machine.escape_hatch.datetime.datetime
+    botocore.auth.get_current_datetime = lambda: real.now(UTC).replace(tzinfo=None)

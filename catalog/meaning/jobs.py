@@ -19,6 +19,7 @@ def embed_changed_games() -> None:
     from catalog.meaning import indexing
 
     model = CatalogState.current().sentence_model
+    model_files.fetch(model)
     waiting = MeaningToCheck.objects.order_by("pk").values_list("pk", flat=True)
     for some in batches(list(waiting[:GAMES_A_TASK]), indexing.GAMES_AT_ONCE):
         indexing.index(some, model)
@@ -33,3 +34,8 @@ def embed_if_due() -> None:
         just_failed = tasks.failed().filter(finished_at__gt=timezone.now() - PAUSE_AFTER_A_FAILURE)
         if not (tasks.ready() | tasks.running() | just_failed).exists():
             embed_changed_games.enqueue()
+
+
+def fetch_model() -> None:
+    if model_files.has_runtime():
+        model_files.fetch(CatalogState.current().sentence_model)

@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from django.conf import settings
 
+from crosshoc_site.foundation.files.storage import site_bucket
 from crosshoc_site.foundation.web.refusals import BadInput
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -69,12 +71,48 @@ def from_folder(source: Path) -> str:
     folder_of("").mkdir(exist_ok=True)
     with TemporaryDirectory(dir=folder_of("")) as scratch:
         (draft := Path(scratch, "model")).mkdir()
-        digest = hashlib.sha256()
         for name, path in ON_THE_HUB.items():
             if not (found := next(filter(Path.is_file, [source / path, source / name]), None)):
                 raise BadInput(f"{source} has no {name}. {BY_HAND}")
-            digest.update(shutil.copyfile(found, draft / name).read_bytes())
+            shutil.copyfile(found, draft / name)
         check(draft)
-        if not is_here(model := digest.hexdigest()[:16]):
-            draft.rename(folder_of(model))
+        _keep(draft, model := _name_of(draft))
     return model
+
+
+def share(model: str) -> None:
+    """Give the bucket this machine's copy, or else take the bucket's."""
+    if not (model and (bucket := site_bucket())):
+        return
+    fetch(model)
+    for name in ON_THE_HUB if is_here(model) else []:
+        with (path := folder_of(model) / name).open("rb") as file:
+            bucket.put(f"models/{model}/{name}", file, path.stat().st_size)
+
+
+def fetch(model: str) -> None:
+    """Take a model that another machine has put into the bucket, if one has."""
+    if not (model and (bucket := site_bucket())) or is_here(model):
+        return
+    folder_of("").mkdir(exist_ok=True)
+    with TemporaryDirectory(dir=folder_of("")) as scratch, suppress(FileNotFoundError):
+        (draft := Path(scratch, "model")).mkdir()
+        for name in ON_THE_HUB:
+            (draft / name).write_bytes(bucket.read(f"models/{model}/{name}"))
+        if _name_of(draft) != model:
+            raise OSError("The bucket's search model is damaged. Run `crosshoc index_games`")
+        _keep(draft, model)
+
+
+def _name_of(folder: Path) -> str:
+    contents = b"".join((folder / name).read_bytes() for name in ON_THE_HUB)
+    return hashlib.sha256(contents).hexdigest()[:16]
+
+
+def _keep(draft: Path, model: str) -> None:
+    try:
+        draft.rename(folder_of(model))
+    except OSError:
+        # Another process may have been first.
+        if not is_here(model):
+            raise

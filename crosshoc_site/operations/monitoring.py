@@ -24,6 +24,7 @@ from prometheus_client.registry import Collector
 from crosshoc_site.foundation.accounts import tokens
 from crosshoc_site.foundation.background.models import JobRun
 from crosshoc_site.foundation.database.faults import Fault, diagnose, recent_write_fault
+from crosshoc_site.foundation.files.storage import site_bucket
 from crosshoc_site.foundation.realtime.models import Attendance, Process
 from crosshoc_site.foundation.web.shared_cache import is_redis_down
 from deck.models import Order, OrderStatus
@@ -50,7 +51,14 @@ REQUESTS = Histogram(
 def healthz(request: HttpRequest) -> HttpResponse:
     if fault := _present_fault():
         return JsonResponse({"status": fault}, status=503)
-    return JsonResponse({"status": "ok"})
+    # Still 200: every machine shares the bucket, and a proxy must not drop them all for it.
+    return JsonResponse({"status": Fault.BUCKET if _is_bucket_down() else "ok"})
+
+
+def _is_bucket_down() -> bool:
+    """As this process last found it, so that a probe never waits."""
+    bucket = site_bucket()
+    return bucket is not None and bucket.breaker.is_down
 
 
 def _present_fault() -> Fault | None:
@@ -112,6 +120,9 @@ class SiteFigures(Collector):
         sockets = Attendance.objects.aggregate(n=Sum("sockets", default=0))["n"]
         yield GaugeMetricFamily("crosshoc_sockets", "Open sockets", sockets)
         yield GaugeMetricFamily("crosshoc_redis_down", "1 if it does not answer", is_redis_down())
+        yield GaugeMetricFamily(
+            "crosshoc_bucket_down", "1 if it does not answer", _is_bucket_down()
+        )
         timed = Match.objects.exclude(due_at=None)
         for name, meaning, rows in [
             ("processes", "Server processes with a heartbeat", Process.objects.all()),

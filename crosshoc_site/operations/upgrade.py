@@ -15,6 +15,7 @@ from catalog.models import CatalogState
 from catalog.refreshing import refresh_outdated_keys
 from crosshoc_site.foundation.database.jit import turn_off_jit
 from crosshoc_site.foundation.database.locks import advisory_lock
+from crosshoc_site.foundation.files import joining
 from deck.startup import check_settings_fit
 from deck.stock import units
 
@@ -56,6 +57,9 @@ def upgrade_tables(announce: Callable[[str], object] = str) -> None:
 
 def upgrade(announce: Callable[[str], object] = str) -> None:
     """Also fit what is stored to this process's settings and secret key."""
+    if settings.BUCKET:
+        with one_at_a_time():
+            joining.join()
     upgrade_tables(announce)
     check_settings_fit()
     with one_at_a_time():

@@ -4,10 +4,8 @@ Its row stays, emptied and shut, for payments and other people's results to poin
 """
 
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from catalog import services as catalog
@@ -15,6 +13,7 @@ from catalog.models import Game
 from crosshoc_site.foundation.accounts import addresses, admin_history
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.accounts.revoking import recheck_sockets
+from crosshoc_site.foundation.files.deleting import delete_on_commit
 from crosshoc_site.foundation.notifications.mail import forget_mail_to
 from crosshoc_site.foundation.web.refusals import WrongState
 from deck import checkout, customers, lost_seats
@@ -133,7 +132,7 @@ def _empty(user: User) -> None:
     # No member's username can hold a space. The ban keeps it off leaderboards and out of prizes.
     name = f"Former member {user.pk}"
     if user.avatar.name:
-        transaction.on_commit(partial(default_storage.delete, user.avatar.name), robust=True)
+        delete_on_commit(user.avatar.name)
     emptied = User(pk=user.pk, username=name, is_active=False, is_banned=True)
     emptied.is_sample, emptied.date_joined = user.is_sample, user.date_joined
     emptied.set_unusable_password()

@@ -16,6 +16,7 @@ from crosshoc_site.foundation.web.asgi import Message, Receive, Scope, Send
 from crosshoc_site.foundation.web.refusals import AddressTooLong, Refusal, TooLarge
 from crosshoc_site.pages import errors
 from crosshoc_site.server.downloads import is_download, send_download
+from crosshoc_site.server.from_bucket import picture_at, send_picture
 from crosshoc_site.server.lanes import Lane
 
 logger = logging.getLogger(__name__)
@@ -61,6 +62,9 @@ class PageBridge:
                 _check_proxy(scope)
                 if is_download(scope):
                     await send_download(scope, receive, send)
+                    return
+                if settings.BUCKET and (picture := picture_at(scope)):
+                    await send_picture(picture, scope, receive, send)
                     return
                 size = await _spool(receive, body)
             except ClientLeft:

@@ -1,5 +1,6 @@
 """The admin's Downloads. A script sends a file in parts, since a request may hold only 32 MB."""
 
+import logging
 from typing import Any
 from uuid import UUID
 
@@ -15,10 +16,14 @@ from django.views.decorators.http import require_POST
 
 from crosshoc_site.foundation.admin.edits import EditingAdmin
 from crosshoc_site.foundation.admin.mixins import AutocompletingAdmin, admin_page
+from crosshoc_site.foundation.database.faults import BucketError, refusal_for
+from crosshoc_site.foundation.files.storage import part_bytes
 from crosshoc_site.foundation.web.forms import NameField, problems_of
 from crosshoc_site.foundation.web.refusals import BadInput, Refusal
 from deck.models import Download
 from deck.stock import downloads
+
+logger = logging.getLogger(__name__)
 
 
 class DownloadForm(forms.ModelForm[Download]):
@@ -31,7 +36,11 @@ class BeginningForm(DownloadForm):
     modified = forms.IntegerField(min_value=-(2**50), max_value=2**50)
 
 
-def _refused(refusal: Refusal) -> HttpResponse:
+def _refused(error: Refusal | BucketError) -> HttpResponse:
+    if not (refusal := error if isinstance(error, Refusal) else refusal_for(error)):
+        raise error
+    if refusal is not error:
+        logger.error("An upload was refused", exc_info=error)
     return JsonResponse({"error": refusal.as_json()}, status=refusal.status)
 
 
@@ -74,23 +83,26 @@ class DownloadAdmin(EditingAdmin[Download], AutocompletingAdmin[Download]):
             if not form.is_valid():
                 raise BadInput.in_fields(problems_of(form))
             download = downloads.begin(**form.cleaned_data)
-        except Refusal as refusal:
-            return _refused(refusal)
+            received = download.received
+        except (Refusal, BucketError) as error:
+            return _refused(error)
         self.log_addition(request, download, "Began the upload.")
         parts = reverse("admin:deck_download_part", args=[download.pk, 0]).removesuffix("0/")
-        return JsonResponse({"parts": parts, "received": download.received})
+        return JsonResponse(
+            {"parts": parts, "partBytes": part_bytes(download.size), "received": received}
+        )
 
     def part(self, request: HttpRequest, download_id: UUID, offset: int) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
         download = get_object_or_404(Download, pk=download_id)
         try:
-            downloads.receive(
+            received = downloads.receive(
                 download, offset, int(request.META.get("CONTENT_LENGTH") or 0), request
             )
-        except Refusal as refusal:
-            return _refused(refusal)
-        return JsonResponse({"received": download.received})
+        except (Refusal, BucketError) as error:
+            return _refused(error)
+        return JsonResponse({"received": received})
 
     def save_model(self, request: HttpRequest, obj: Download, form: Any, change: bool) -> None:
         obj.save(update_fields=form.changed_data)

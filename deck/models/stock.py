@@ -1,6 +1,5 @@
 import uuid
 from datetime import timedelta
-from pathlib import Path
 from typing import Self
 
 from django.conf import settings
@@ -11,6 +10,7 @@ from django.utils import timezone
 from catalog.models import Game
 from catalog.models.labels import MAX_LABEL_LENGTH
 from crosshoc_site.foundation.database import encryption
+from crosshoc_site.foundation.files.storage import uploads
 
 OVERDUE_AFTER = timedelta(days=3)
 
@@ -197,10 +197,10 @@ class Download(models.Model):
         return self.name
 
     @property
-    def path(self) -> Path:
+    def file(self) -> str:
         """Among the uploads, so that backups have it. Only `.webp` files are public there."""
-        return Path(settings.MEDIA_ROOT, "downloads", self.pk.hex)
+        return f"downloads/{self.pk.hex}"
 
     @property
     def received(self) -> int:
-        return self.path.stat().st_size if self.path.exists() else 0
+        return uploads().received(self.file, self.size)

@@ -17,12 +17,13 @@ pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reas
 SIZE = 5 * 2**30
 LEASING = f"""
 import time, time_machine
+from django.core.files.storage import default_storage
 from deck.models import Download
 from deck.stock.downloads import link_for
 from tests.factories import attach, buy, make_game, make_user
 download = attach(game := make_game(), b"start", "Mös; \\"1\\".zip")
 Download.objects.update(size={SIZE})
-with download.path.open("r+b") as file:
+with open(default_storage.path(download.file), "r+b") as file:
     file.seek({SIZE} - 3)
     file.write(b"end")
 member, refunded = [buy(make_user(name), game).user for name in ("member", "refunded")]

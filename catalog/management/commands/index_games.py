@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,8 @@ class Command(BaseCommand):
         if not model_files.has_runtime():
             raise CommandError(f"{model_files.NO_RUNTIME} Nothing was changed.")
         try:
-            indexing.use_model(name := self._model(model))
+            model_files.share(name := self._model(model))
+            indexing.use_model(name)
         except Refusal as refusal:
             raise CommandError(f"{refusal} Nothing was changed.") from refusal
         except OSError as error:
@@ -42,7 +44,11 @@ class Command(BaseCommand):
     def _model(self, folder: Path | None) -> str:
         if folder:
             return model_files.from_folder(folder)
-        if model_files.is_here(present := CatalogState.current().sentence_model):
+        present = CatalogState.current().sentence_model
+        # If the bucket's copy cannot be had, the hub's replaces it.
+        with suppress(OSError):
+            model_files.fetch(present)
+        if model_files.is_here(present):
             return present
         self.stdout.write(f"Fetching {model_files.REPOSITORY} (24 MB) from Hugging Face.")
         return model_files.from_hub()

@@ -1,11 +1,10 @@
-from functools import partial
-
 from allauth.account.models import EmailAddress
 from django.core.files.uploadedfile import UploadedFile
 from django.db import IntegrityError, transaction
 
 from crosshoc_site.foundation.accounts import admin_history
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.files.deleting import delete_on_commit
 from crosshoc_site.foundation.web.refusals import BadInput
 
 
@@ -38,4 +37,4 @@ def update_profile(
         user.refresh_from_db()
         raise BadInput.in_field("username", "That username is taken.") from error
     if old_picture and old_picture != user.avatar.name:
-        transaction.on_commit(partial(user.avatar.storage.delete, old_picture), robust=True)
+        delete_on_commit(old_picture)

@@ -41,12 +41,14 @@ def current() -> Cipher:
     return Cipher(str(settings.SECRET_KEY))
 
 
+def known() -> list[Cipher]:
+    """The data folder's key too, for a site that has since set CROSSHOC_SECRET_KEY."""
+    file = settings.DATA_DIR / "secret-key"
+    return [current(), Cipher(file.read_text().strip())] if file.exists() else [current()]
+
+
 def decrypt(ciphertext: str) -> str | None:
-    """The data folder's key is tried too, for a site that has since set CROSSHOC_SECRET_KEY."""
-    ciphers = [current()]
-    if (file := settings.DATA_DIR / "secret-key").exists():
-        ciphers.append(Cipher(file.read_text().strip()))
     try:
-        return MultiFernet([each.fernet for each in ciphers]).decrypt(ciphertext).decode()
+        return MultiFernet([each.fernet for each in known()]).decrypt(ciphertext).decode()
     except InvalidToken:
         return None

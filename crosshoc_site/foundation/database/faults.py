@@ -1,4 +1,4 @@
-"""Names the cause of an error that comes from the disk or the database, and not from our code."""
+"""Names the cause of an error that comes from the disk, the database or the bucket."""
 
 import errno
 import re
@@ -14,6 +14,14 @@ from crosshoc_site.foundation.web.refusals import Unavailable
 REMEMBERED_SECONDS = 30
 
 
+class BucketError(OSError):
+    """The object store has failed."""
+
+
+class BucketRefusal(BucketError):
+    """It works, but not with these keys or this bucket."""
+
+
 class Fault(StrEnum):
     """The values are what `/healthz` says."""
 
@@ -22,6 +30,7 @@ class Fault(StrEnum):
     READ_ONLY = "storage read-only"
     BUSY = "database busy"
     UNREACHABLE = "database unreachable"
+    BUCKET = "bucket failing"
 
 
 _SENTENCES = {
@@ -30,6 +39,7 @@ _SENTENCES = {
     Fault.READ_ONLY: "The server's storage is read-only, so that was not saved. Try again later.",
     Fault.BUSY: "The database is too busy. Try again shortly.",
     Fault.UNREACHABLE: "The site cannot connect to its database. Try again shortly.",
+    Fault.BUCKET: "The site cannot reach its file storage. Try again shortly.",
 }
 _BY_ERRNO = {
     errno.ENOSPC: Fault.DISK_FULL,
@@ -95,6 +105,8 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _fault_in(error: BaseException) -> Fault | None:
+    if isinstance(error, BucketError):
+        return Fault.BUCKET
     if isinstance(error, OSError):
         return _BY_ERRNO.get(error.errno or 0)
     if isinstance(error, psycopg.OperationalError) and _BUSY_WORDS.search(str(error)):

@@ -10,6 +10,8 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
+from crosshoc_site.foundation.files import joining
+from crosshoc_site.foundation.files.storage import uploads
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
 from crosshoc_site.operations.backups import FORMAT, MANIFEST, SECRET_KEY, UPLOADS, tables
 from crosshoc_site.operations.upgrade import upgrade_tables
@@ -60,6 +62,7 @@ def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:
         raise BadInput(TOO_NEW)
     if damaged := archive.testzip():
         raise BadZipFile(f"{damaged} is damaged")
+    joining.claim_for_restoring(archive.read(SECRET_KEY).decode())
     try:
         models = tables.tables_of(executor.migrate(targets).apps)
         with transaction.atomic():
@@ -82,9 +85,14 @@ def _load_table(archive: ZipFile, model: Any, facts: dict[str, Any]) -> None:
 
 
 def _unpack_files(archive: ZipFile) -> None:
-    # `extractall` keeps every name inside the folder.
-    uploads = [name for name in archive.namelist() if name.startswith(UPLOADS)]
-    archive.extractall(settings.DATA_DIR, uploads)
+    files = [e for e in archive.infolist() if e.filename.startswith(UPLOADS) and not e.is_dir()]
+    if settings.BUCKET:
+        for entry in files:
+            with archive.open(entry) as content:
+                uploads().put(entry.filename.removeprefix(UPLOADS), content, entry.file_size)
+    else:
+        # It keeps every name inside the folder.
+        archive.extractall(settings.DATA_DIR, files)
     key = settings.DATA_DIR / SECRET_KEY
     key.touch(0o600)
     key.write_bytes(archive.read(SECRET_KEY))

@@ -1,10 +1,12 @@
 import json
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from shutil import copyfileobj
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.apps.registry import Apps
 from django.conf import settings
@@ -13,6 +15,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from crosshoc_site.foundation.files.drafts import drafting
+from crosshoc_site.foundation.files.storage import uploads
 from crosshoc_site.foundation.web.refusals import WrongState
 from crosshoc_site.operations.backups import FORMAT, MANIFEST, SECRET_KEY, UPLOADS, tables
 
@@ -20,16 +23,16 @@ NO_SITE = "This database holds no site. Check DATABASE_URL and CROSSHOC_DATA_DIR
 TOO_NEW = "A later release of Crosshoc has upgraded this database. Use that release."
 
 
-def save(target: Path) -> dict[str, Any]:
+def save(target: Path, *, with_uploads: bool = True) -> dict[str, Any]:
     """Return the manifest. The tables are read as they are, whichever release left them."""
     with (
         drafting(target) as draft,
         ZipFile(draft, "w", ZIP_DEFLATED, strict_timestamps=False) as archive,
     ):
-        return _fill(archive)
+        return _fill(archive, with_uploads)
 
 
-def _fill(archive: ZipFile) -> dict[str, Any]:
+def _fill(archive: ZipFile, with_uploads: bool) -> dict[str, Any]:
     manifest: dict[str, Any] = {
         "format": FORMAT,
         "release": version("crosshoc"),
@@ -40,7 +43,7 @@ def _fill(archive: ZipFile) -> dict[str, Any]:
         manifest["migrations"] = _last_applied(loader)
         manifest["tables"] = _add_tables(archive, loader.project_state(manifest["migrations"]).apps)
     # After the rows, so that every picture which they name is there already.
-    manifest["uploads"] = _add_uploads(archive)
+    manifest["uploads"] = _add_uploads(archive) if with_uploads else 0
     # Sessions, tokens and shared links are signed with it.
     archive.writestr(SECRET_KEY, settings.SECRET_KEY)
     archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
@@ -85,11 +88,16 @@ def _add_tables(archive: ZipFile, apps: Apps) -> dict[str, Any]:
 
 def _add_uploads(archive: ZipFile) -> int:
     count = 0
-    for path in filter(Path.is_file, Path(settings.MEDIA_ROOT).rglob("*")):
-        # Its owner may have replaced it just now.
-        with suppress(FileNotFoundError):
-            name = UPLOADS + path.relative_to(settings.MEDIA_ROOT).as_posix()
-            # Pictures and installers are compressed already, and an installer can be gigabytes.
-            archive.write(path, name, ZIP_STORED)
-            count += 1
+    for name, size in uploads().sizes():
+        try:
+            content = uploads().stream(name)
+        except FileNotFoundError:
+            # Its owner has replaced it just now.
+            continue
+        # Not compressed: pictures and installers are so already, and one can be gigabytes.
+        facts = ZipInfo(UPLOADS + name, time.localtime()[:6])
+        facts.file_size, facts.external_attr = size, 0o644 << 16
+        with content, archive.open(facts, "w", force_zip64=True) as entry:
+            copyfileobj(content, entry)
+        count += 1
     return count

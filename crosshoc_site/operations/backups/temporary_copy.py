@@ -22,14 +22,15 @@ def run_on_a_copy(arguments: list[str]) -> int | str:
     """Return what to exit with. The copy is on SQLite, and is deleted afterwards."""
     tidy_up_on_sigterm()
     with TemporaryDirectory(prefix="crosshoc-copy-") as folder:
-        copy = os.environ | {"CROSSHOC_DATA_DIR": folder, "DATABASE_URL": "", "REDIS_URL": ""}
+        unshared = dict.fromkeys(["DATABASE_URL", "REDIS_URL", "CROSSHOC_STORAGE_URL"], "")
+        copy = os.environ | unshared | {"CROSSHOC_DATA_DIR": folder}
         # Any command that writes gives an empty site its tables.
         filling = ["clearsessions"]
         if connection.introspection.table_names():
             sys.stderr.write(NOTE)
             filling = ["restore", str(backup := Path(folder, "site.zip"))]
             try:
-                save(backup)
+                save(backup, with_uploads=False)
             except Refusal as refusal:
                 return f"crosshoc: {refusal.message}"
         program = [sys.executable, "-m", "crosshoc_site"]

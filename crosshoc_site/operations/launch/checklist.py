@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.conf import settings
 
 from crosshoc_site.operations.launch import (
+    files,
     leftovers,
     mail,
     mail_server,
@@ -42,6 +43,7 @@ CHECKS = [
     Check("Payments", "Webhook secret", webhook.secret, is_for_store=True),
     Check("Payments", "Test payments", leftovers.test_payments, is_for_store=True),
     Check("Site", "Public address", site.address),
+    Check("Site", "Files", files.check),
     Check("Site", "Last backup", site.backup),
 ]
 

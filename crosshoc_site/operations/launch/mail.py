@@ -33,7 +33,7 @@ def worker() -> Result:
     if not heartbeat.is_running(heartbeat.MAIL_WORKER):
         return failed(
             "No worker is running, so mail stays in the queue.",
-            "Run `crosshoc work --queue default` with this site's data folder, or serve without "
+            "Run `crosshoc work --queue default` with this site's settings, or serve without "
             "`--no-tasks`. With compose, run `docker compose up --detach worker`.",
         )
     long_ago = timezone.now() - timedelta(minutes=OVERDUE_MINUTES)

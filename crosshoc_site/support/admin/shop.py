@@ -1,14 +1,12 @@
-from functools import partial
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.core.files.storage import default_storage
-from django.db import transaction
 from django.http import HttpRequest
 
 from catalog.services import catalog_changed
 from crosshoc_site.foundation.admin.edits import EditingAdmin
+from crosshoc_site.foundation.files.deleting import delete_on_commit
 from crosshoc_site.foundation.files.images import PictureField
 from crosshoc_site.foundation.shop.models import Shop
 from crosshoc_site.foundation.web.forms import NameField
@@ -49,6 +47,6 @@ class ShopAdmin(EditingAdmin[Shop]):
 
     def save_model(self, request: HttpRequest, obj: Shop, form: Any, change: bool) -> None:
         if "logo" in form.changed_data and (old := Shop.read().logo.name):
-            transaction.on_commit(partial(default_storage.delete, old), robust=True)
+            delete_on_commit(old)
         obj.save()
         catalog_changed()

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.files.deleting import delete_on_commit
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
@@ -86,4 +85,4 @@ def _pictures(club: Club) -> set[str]:
 
 def _delete_on_commit(names: set[str]) -> None:
     for name in names:
-        transaction.on_commit(partial(default_storage.delete, name), robust=True)
+        delete_on_commit(name)

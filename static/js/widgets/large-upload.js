@@ -1,4 +1,3 @@
-const PART_BYTES = 8 * 2 ** 20;
 const LOST = "The connection was lost. Press Upload to go on from here.";
 
 /** Sends the file of the form inside it in parts, from wherever an earlier try stopped. */
@@ -35,11 +34,11 @@ async function upload(form, progress) {
   fields.set("name", file.name);
   fields.set("size", String(file.size));
   fields.set("modified", String(file.lastModified));
-  let { parts, received } = await post(form.action, fields, headers);
+  let { parts, partBytes, received } = await post(form.action, fields, headers);
   progress.hidden = false;
   do {
     progress.value = received / file.size;
-    const part = file.slice(received, received + PART_BYTES, "application/octet-stream");
+    const part = file.slice(received, received + partBytes, "application/octet-stream");
     ({ received } = await post(`${parts}${received}/`, part, headers));
   } while (received < file.size);
 }

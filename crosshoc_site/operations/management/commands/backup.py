@@ -5,6 +5,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
+from crosshoc_site.foundation.database.faults import BucketError
+from crosshoc_site.foundation.files import joining
 from crosshoc_site.foundation.web.refusals import Refusal
 from crosshoc_site.operations.backups import latest, summary
 from crosshoc_site.operations.backups.saving import save
@@ -19,8 +21,12 @@ class Command(BaseCommand):
 
     def handle(self, *, file: Path, **options: Any) -> None:
         tidy_up_on_sigterm()
+        # With the wrong key in it, the backup could not open its own stock.
+        joining.check_key()
         try:
             manifest = save(file)
+        except BucketError:
+            raise
         except OSError as error:
             is_upload = Path(error.filename or file).is_relative_to(settings.MEDIA_ROOT)
             step = f"read {error.filename}" if is_upload else f"write {file}"

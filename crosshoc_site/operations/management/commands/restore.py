@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 
 from catalog.meaning import model_files
 from catalog.models import CatalogState
+from crosshoc_site.foundation.database.faults import BucketError
 from crosshoc_site.foundation.web.refusals import Refusal
 from crosshoc_site.operations.backups import latest, summary
 from crosshoc_site.operations.backups.restoring import restore
@@ -22,6 +23,8 @@ class Command(BaseCommand):
         tidy_up_on_sigterm()
         try:
             manifest = restore(file)
+        except BucketError:
+            raise
         except OSError as error:
             raise CommandError(
                 f"Cannot use {error.filename or settings.DATA_DIR}: {error.strerror}."

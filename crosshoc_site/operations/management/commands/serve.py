@@ -17,7 +17,9 @@ from uvicorn.supervisors import Multiprocess
 from catalog.services import reprice_if_due
 from crosshoc_site.demo import services as demo_site
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.database.faults import BucketError
 from crosshoc_site.foundation.web.shared_cache import is_redis_down
+from crosshoc_site.operations.storage.named import first_missing
 from crosshoc_site.operations.upgrade import one_at_a_time, upgrade
 from crosshoc_site.server import options as serve_options
 from crosshoc_site.server.header_limit import BoundedHeads
@@ -103,6 +105,12 @@ def _warnings() -> Iterator[str]:
             f"Units of stock that were encrypted under another secret key: {count:,}. They are not "
             f"leased or shown. Put that key in {settings.DATA_DIR / 'secret-key'}, and start again."
         )
+    with suppress(BucketError):
+        if missing := first_missing():
+            yield (
+                f"The upload {missing} is missing. If CROSSHOC_STORAGE_URL has changed, set it "
+                f"back or run: {_program()} move_files"
+            )
     if is_redis_down():
         yield "Redis does not answer, so processes cannot share broadcasts. Check REDIS_URL."
 
