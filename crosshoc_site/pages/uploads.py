@@ -8,7 +8,7 @@ from django.views.static import serve
 from crosshoc_site.pages.shell import ONE_YEAR
 
 # Nothing else among the uploads is public. No file's name is longer, and a bucket would refuse one.
-PICTURE = r"media/(?P<path>(?:[\w-]{1,40}/){0,3}[\w-]{1,150}\.webp)"
+PICTURE = r"media/(?P<path>(?:[\w-]{1,40}/){0,3}[\w-]{1,100}\.webp)"
 
 
 @require_safe

@@ -85,8 +85,8 @@ def test_a_wrong_setting_is_explained_without_its_secret(monkeypatch, url):
 
 
 def test_a_start_needs_a_private_bucket_that_takes_its_keys(place, use_bucket):
-    for wrong in (place.url.replace("secret", "guess"), place.url.replace("crosshoc:", "nobody:")):
-        use_bucket(wrong)
+    for right, wrong in [("secret", "guess"), ("crosshoc:", "nobody:"), ("/sites/", "/typo/")]:
+        use_bucket(place.url.replace(right, wrong))
         with pytest.raises(BucketRefusal):
             joining.join()
     use_bucket(place.store.new_bucket(PUBLIC).url)

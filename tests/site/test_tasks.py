@@ -17,6 +17,12 @@ from tests.servers import new_site
 
 pytestmark = pytest.mark.usefixtures("clock")
 
+FROM_ANOTHER_MACHINE = """
+from django.conf import settings
+from crosshoc_site.foundation.background import heartbeat
+settings.DATA_DIR /= "elsewhere"
+answer = heartbeat.is_running(heartbeat.MAIL_WORKER)
+"""
 TASKS = "/admin/django_tasks_database/dbtaskresult/"
 
 
@@ -127,3 +133,5 @@ def test_the_mail_worker_shows_that_it_runs(tmp_path):
         command = [*site.program, "work", "--queue", "default", "--until-input-ends"]
         with Popen(command, env=site.environment, stdin=PIPE):
             eventually((site.data / MAIL_WORKER).exists)
+            if "REDIS_URL" in site.environment:
+                assert site.shell.run(FROM_ANOTHER_MACHINE)
