@@ -5,12 +5,14 @@ Shifting it lays each cell over its neighbour, so one `&` compares all cells in 
 
 from collections.abc import Sequence
 from itertools import compress
+from operator import attrgetter
 
 from neocrush.engine.board import CELLS, COLOURS, MARKS, SIZE, Cell, Gem
 
 _ACROSS, _DOWN = 8, 8 * SIZE
 _COLOUR_BITS = bytes(1 << COLOURS.index(chr(n)) if chr(n) in COLOURS else 0 for n in range(256))
 _MARKS = MARKS.encode()
+_START = attrgetter("start")
 # Shifted across, the end of one row would meet the start of the next.
 _ROOM_FOR_THREE = sum(0xFF << 8 * cell for cell in CELLS if cell % SIZE <= SIZE - 3)
 _NOT_LAST = sum(0xFF << 8 * cell for cell in CELLS if cell % SIZE < SIZE - 1)
@@ -26,18 +28,22 @@ def runs(bits: int) -> list[range]:
     in_rows = bits & bits >> _ACROSS & bits >> 2 * _ACROSS & _ROOM_FOR_THREE
     in_columns = bits & bits >> _DOWN & bits >> 2 * _DOWN
     found = _lines(in_rows, _ACROSS) if in_rows else []
-    return found + _lines(in_columns, _DOWN) if in_columns else found
+    if in_columns:
+        found += _lines(in_columns, _DOWN)
+    return found
 
 
 def _lines(starts_of_three: int, step: int) -> list[range]:
-    found, left = [], starts_of_three
+    """From the last cell back, since a number's highest bit costs nothing to find."""
+    found, left, stride = [], starts_of_three, step // 8
     while left:
-        first = last = (left & -left).bit_length() - 1
-        while left >> last & 1:
-            left ^= 1 << last
-            last += step
-        found.append(range(first // 8, (last + 2 * step) // 8, step // 8))
-    return found
+        last = first = left.bit_length() - 1
+        left ^= 1 << first
+        while left and first >= step and left >> first - step & 1:
+            first -= step
+            left ^= 1 << first
+        found.append(range(first // 8, last // 8 + 3 * stride, stride))
+    return found if len(found) == 1 else sorted(found, key=_START)
 
 
 def swaps(bits: int) -> tuple[int, int]:

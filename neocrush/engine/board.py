@@ -5,11 +5,14 @@ of 64 gems, top row first.
 """
 
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import TypeAlias
 
 Gem: TypeAlias = str
 Cell: TypeAlias = int
 Board: TypeAlias = tuple[Gem, ...]
+Gems: TypeAlias = Sequence[Gem]
+"""A board, or the list that stands for one while a swap is resolved."""
 Pair: TypeAlias = tuple[Cell, Cell]
 
 SIZE = 8
@@ -37,6 +40,8 @@ KINDS = {
 }
 MARKS = BOMB + ROW_LIGHTNING + COLUMN_LIGHTNING + TIME + MULTIPLIER
 _WITHOUT_MARKS = str.maketrans("", "", MARKS)
+_POSITIONS = [[cell // SIZE, cell % SIZE] for cell in CELLS]
+_ROWS = itemgetter(*(slice(start, start + SIZE) for start in CELLS[::SIZE]))
 
 
 class BadSwap(ValueError):
@@ -62,7 +67,12 @@ def on_board(row: int, column: int) -> bool:
 
 
 def position(cell: Cell) -> list[int]:
-    return [cell // SIZE, cell % SIZE]
+    """`[row, column]`, which is shared and so must not be changed."""
+    return _POSITIONS[cell]
+
+
+def positions(cells: Iterable[Cell]) -> list[list[int]]:
+    return [_POSITIONS[cell] for cell in cells]
 
 
 def swap_cells(source: Sequence[int], target: Sequence[int]) -> tuple[Cell, Cell]:
@@ -74,10 +84,10 @@ def swap_cells(source: Sequence[int], target: Sequence[int]) -> tuple[Cell, Cell
     return source[0] * SIZE + source[1], target[0] * SIZE + target[1]
 
 
-def swapped(board: Board, source: Cell, target: Cell) -> Board:
+def swapped(board: Board, source: Cell, target: Cell) -> list[Gem]:
     gems = list(board)
     gems[source], gems[target] = gems[target], gems[source]
-    return tuple(gems)
+    return gems
 
 
 def parse_board(rows: Iterable[str]) -> Board:
@@ -85,4 +95,4 @@ def parse_board(rows: Iterable[str]) -> Board:
 
 
 def format_board(board: Board) -> list[str]:
-    return [" ".join(board[start : start + SIZE]) for start in CELLS[::SIZE]]
+    return list(map(" ".join, _ROWS(board)))

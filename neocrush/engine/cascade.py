@@ -15,11 +15,13 @@ from neocrush.engine.board import (
     Board,
     Cell,
     Gem,
+    Gems,
     position,
+    positions,
     power_of,
     swapped,
 )
-from neocrush.engine.runs import Run, find_runs, is_synergy, matches_of
+from neocrush.engine.runs import find_runs, is_synergy, matches_of
 
 MAX_STEPS = 50
 CELL_POINTS = 10
@@ -42,11 +44,11 @@ class Step(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "cleared": [position(cell) for cell in self.cleared],
-            "fired": _placed(self.fired),
-            "forged": _placed(self.forged),
+            "cleared": positions(self.cleared),
+            "fired": _placed(self.fired) if self.fired else [],
+            "forged": _placed(self.forged) if self.forged else [],
             "points": self.points,
-            "refill": [" ".join(gems) for gems in self.refill],
+            "refill": list(map(" ".join, self.refill)),
         }
 
 
@@ -58,15 +60,14 @@ def resolve_swap(
     board: Board, source: Cell, target: Cell, refill: Refill, *, doubled: bool = False
 ) -> tuple[list[Step], Board]:
     """Return a swap's steps and the board after them. A miss has no steps."""
-    current = swapped(board, source, target)
-    cells, forged = _first_step(current, source, target)
+    gems = swapped(board, source, target)
+    cells, forged = _first_step(gems, source, target)
     steps: list[Step] = []
     while cells and len(steps) < MAX_STEPS:
         weight = (len(steps) + 1) * (2 if doubled else 1)
-        step, current = _take_step(current, cells, forged, weight, refill)
-        steps.append(step)
-        cells, forged = _clear_matches(current)
-    return steps, current if steps else board
+        steps.append(_take_step(gems, cells, forged, weight, refill))
+        cells, forged = _clear_matches(gems)
+    return steps, tuple(gems) if steps else board
 
 
 def points_of(steps: list[Step]) -> int:
@@ -83,18 +84,21 @@ def after_fall(cells: Iterable[Cell], step: Step) -> list[Cell]:
     ]
 
 
-def _first_step(board: Board, source: Cell, target: Cell) -> Clearing:
+def _first_step(board: Gems, source: Cell, target: Cell) -> Clearing:
     if is_synergy(board[source], board[target]):
         cells = powers.synergy_cells(board, source, target)
         return sorted(powers.fire(board, cells, spent=(source, target))), {}
     return _clear_matches(board, (source, target))
 
 
-def _clear_matches(board: Board, swapped_cells: Collection[Cell] = ()) -> Clearing:
+def _clear_matches(board: Gems, swapped_cells: Collection[Cell] = ()) -> Clearing:
     if not (runs := find_runs(board)):
         return (), {}
-    if len(runs) == 1 and _is_plain_three(board, runs[0]):
-        return runs[0], {}
+    if len(runs) == 1 and len(run := runs[0]) == 3:
+        # Most steps are a plain three, which forges and fires nothing.
+        first, second, third = run
+        if board[first] == board[second] == board[third] in _PLAIN_GEMS:
+            return run, {}
     cells: set[Cell] = set()
     forged = {}
     for match in matches_of(runs):
@@ -104,18 +108,14 @@ def _clear_matches(board: Board, swapped_cells: Collection[Cell] = ()) -> Cleari
     return sorted(powers.fire(board, cells)), forged
 
 
-def _is_plain_three(board: Board, run: Run) -> bool:
-    """It forges and fires nothing, as in most steps."""
-    return len(run) == 3 and board[run[0]] == board[run[1]] == board[run[2]] in _PLAIN_GEMS
-
-
 def _take_step(
-    board: Board, cells: Sequence[Cell], forged: dict[Cell, Gem], weight: int, refill: Refill
-) -> tuple[Step, Board]:
-    gems, cleared, fired, points = list(board), {}, {}, CELL_POINTS * len(cells)
+    gems: list[Gem], cells: Sequence[Cell], forged: dict[Cell, Gem], weight: int, refill: Refill
+) -> Step:
+    """It changes `gems`."""
+    cleared, fired, points = {}, {}, CELL_POINTS * len(cells)
     drawn: list[list[Gem]] = [[], [], [], [], [], [], [], []]
     for cell in cells:
-        cleared[cell] = gem = board[cell]
+        cleared[cell] = gem = gems[cell]
         if gem not in _PLAIN_GEMS:
             fired[cell] = gem
             points += POWER_GEM_POINTS
@@ -127,4 +127,4 @@ def _take_step(
             gems[column + SIZE : cell + 1 : SIZE] = gems[column:cell:SIZE]
             gems[column] = new = refill(column)
             drawn[column].append(new)
-    return Step(cleared, fired, forged, points * weight, drawn), tuple(gems)
+    return Step(cleared, fired, forged, points * weight, drawn)

@@ -13,6 +13,8 @@ T = TypeVar("T")
 MIN_OPENING_SWAPS = 3
 SHUFFLE_TRIES = 100
 POWER_GEM_ODDS = 100
+_COLUMN_NAMES = [b"column%d:%%d" % column for column in range(SIZE)]
+_AS_NUMBER = int.from_bytes
 # The equally likely new gems, with and without a clock.
 _REFILLS = {
     timed: [
@@ -42,7 +44,7 @@ def _keyed(seed: str) -> blake2b:
 def _number(keyed: blake2b, name: bytes) -> int:
     hashed = keyed.copy()
     hashed.update(name)
-    return int.from_bytes(hashed.digest())
+    return _AS_NUMBER(hashed.digest())
 
 
 class Stream:
@@ -50,12 +52,13 @@ class Stream:
 
     def __init__(self, seed: str, name: str, drawn: int = 0) -> None:
         self._keyed = _keyed(seed)
-        self._name = name.encode()
+        self._name = name.replace("%", "%%").encode() + b":%d"
         self.drawn = drawn
 
     def below(self, limit: int) -> int:
+        number = _number(self._keyed, self._name % self.drawn)
         self.drawn += 1
-        return _number(self._keyed, b"%s:%d" % (self._name, self.drawn - 1)) % limit
+        return number % limit
 
     def pick(self, choices: Iterable[T], count: int) -> list[T]:
         """Draw different choices, or all of them if there are too few."""
@@ -70,7 +73,7 @@ class Refills:
         self._keyed, self._gems, self.drawn = _keyed(seed), _REFILLS[timed], list(drawn)
 
     def draw(self, column: int) -> Gem:
-        number = _number(self._keyed, b"column%d:%d" % (column, self.drawn[column]))
+        number = _number(self._keyed, _COLUMN_NAMES[column] % self.drawn[column])
         self.drawn[column] += 1
         return self._gems[number % len(self._gems)]
 

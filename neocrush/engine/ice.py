@@ -4,6 +4,7 @@ So a swap that made a match before ice landed makes the same match after it.
 """
 
 from collections.abc import Collection
+from itertools import islice
 from typing import TypeAlias
 
 from neocrush.engine.board import CELLS, SIZE, Board, Cell
@@ -19,7 +20,7 @@ _NEIGHBOURS = [neighbours(cell) for cell in CELLS]
 
 
 def next_to_freeze(ice: Collection[Cell], amount: int) -> list[Cell]:
-    return [cell for cell in _RISING if cell not in ice][:amount]
+    return list(islice((cell for cell in _RISING if cell not in ice), amount))
 
 
 def shatter(ice: Ice, steps: list[Step], *, beside: bool) -> tuple[Ice, list[Ice]]:

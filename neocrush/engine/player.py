@@ -83,10 +83,10 @@ class Player(NamedTuple):
 
     def objection(self, source: Cell, target: Cell) -> str:
         """Why the terms forbid a swap, if they do. Such a swap is an error, and no miss."""
-        terms, cells = self.setup.terms, {source, target}
-        if self.fight and cells.intersection(self.fight.locked):
+        terms = self.setup.terms
+        if self.fight and {source, target}.intersection(self.fight.locked):
             return "A locked gem cannot move. Clear it to break the lock."
-        if terms.guided and cells != set(terms.solution[self.legal_moves]):
+        if terms.guided and {source, target} != set(terms.solution[self.legal_moves]):
             return "Not that one. Try the swap that is marked."
         return ""
 
@@ -132,25 +132,27 @@ def play(player: Player, swap: Swap) -> Outcome:
             seq=player.seq + 1, last_swap_ms=at_ms, paced_until_ms=paced, streak=0
         )
         return Outcome(missed, steps)
-    moved, points, bonus = _after_move(player, steps, after, tuple(refills.drawn), at_ms)
+    moved, bonus = _after_move(player, steps, after, tuple(refills.drawn), at_ms)
     synergy = synergy_of(board[source], board[target])
     if goal := setup.terms.goal:
-        moved = _pursue(goal, moved, steps, synergy, points + bonus)
+        moved = _pursue(goal, moved, steps, synergy, moved.score - player.score)
     moved, reshuffled = _keep_playable(moved, steps)
     return Outcome(moved, steps, bonus, reshuffled, synergy)
 
 
 def _after_move(
     player: Player, steps: list[Step], board: Board, refills_drawn: tuple[int, ...], at_ms: int
-) -> tuple[Player, int, int]:
-    """With the move's points and its bonus."""
+) -> tuple[Player, int]:
+    """With the move's bonus."""
     points, gems, fired, streak = 0, 0, "", _next_streak(player, at_ms)
     for step in steps:
         points += step.points
         gems += len(step.cleared)
         for gem in step.fired.values():
             fired += power_of(gem)
-    bonus = points * streak // 20
+    bonus, extra_ms = points * streak // 20, player.extra_ms
+    if TIME in fired:
+        extra_ms = min(extra_ms + TIME_GEM_MS * fired.count(TIME), MAX_EXTRA_MS)
     moved = Player(
         player.setup,
         board,
@@ -162,7 +164,7 @@ def _after_move(
         power_ups_used=player.power_ups_used + len(fired),
         streak=streak,
         doubled_moves=DOUBLED_MOVES if MULTIPLIER in fired else max(player.doubled_moves - 1, 0),
-        extra_ms=min(player.extra_ms + TIME_GEM_MS * fired.count(TIME), MAX_EXTRA_MS),
+        extra_ms=extra_ms,
         last_swap_ms=at_ms,
         last_legal_ms=at_ms,
         paced_until_ms=_paced_until(player, at_ms),
@@ -171,7 +173,7 @@ def _after_move(
         tally=player.tally,
         fight=player.fight,
     )
-    return moved, points, bonus
+    return moved, bonus
 
 
 def _paced_until(player: Player, at_ms: int) -> int:

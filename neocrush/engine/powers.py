@@ -11,16 +11,16 @@ from neocrush.engine.board import (
     RAINBOW,
     ROW_LIGHTNING,
     SIZE,
-    Board,
     Cell,
     Gem,
+    Gems,
     colours_of,
     power_of,
 )
 from neocrush.engine.runs import GemMatch
 
 
-def forged_gem(board: Board, match: GemMatch) -> Gem | None:
+def forged_gem(board: Gems, match: GemMatch) -> Gem | None:
     longest = max(len(run) for run in match.runs)
     run = match.runs[0]
     colour = board[run[0]][0]
@@ -62,11 +62,11 @@ def _blast(power: str, cell: Cell) -> set[Cell]:
     return _around(cell, *_BLAST_REACH[power])
 
 
-def _of_colour(board: Board, colour: str) -> set[Cell]:
+def _of_colour(board: Gems, colour: str) -> set[Cell]:
     return {cell for cell, gem in enumerate(board) if gem[0] == colour}
 
 
-def _hit_by(board: Board, cell: Cell) -> set[Cell]:
+def _hit_by(board: Gems, cell: Cell) -> set[Cell]:
     power = power_of(board[cell])
     if power == RAINBOW:
         # max() keeps the first of equals, which gives the tie order R O Y G B P K.
@@ -74,7 +74,7 @@ def _hit_by(board: Board, cell: Cell) -> set[Cell]:
     return _blast(power, cell) if power in BLASTS else set()
 
 
-def fire(board: Board, cells: Iterable[Cell], spent: Collection[Cell] = ()) -> set[Cell]:
+def fire(board: Gems, cells: Iterable[Cell], spent: Collection[Cell] = ()) -> set[Cell]:
     """Return `cells` and all that their power gems hit in turn; `spent` gems add no blast."""
     cleared = set(cells)
     waiting = [cell for cell in cleared if board[cell] not in COLOURS]
@@ -87,7 +87,7 @@ def fire(board: Board, cells: Iterable[Cell], spent: Collection[Cell] = ()) -> s
     return cleared
 
 
-def synergy_cells(board: Board, source: Cell, target: Cell) -> set[Cell]:
+def synergy_cells(board: Gems, source: Cell, target: Cell) -> set[Cell]:
     """Return what two swapped power gems clear by themselves."""
     gems = board[source], board[target]
     if RAINBOW in gems:
@@ -97,7 +97,7 @@ def synergy_cells(board: Board, source: Cell, target: Cell) -> set[Cell]:
     return _around(target, 2, 2) if bombs == 2 else _cross(target, reach=bombs)
 
 
-def _rainbow_synergy(board: Board, partner: Gem) -> set[Cell]:
+def _rainbow_synergy(board: Gems, partner: Gem) -> set[Cell]:
     if partner == RAINBOW:
         return set(CELLS)
     cells = _of_colour(board, partner[0])
