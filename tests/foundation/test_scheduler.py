@@ -2,6 +2,7 @@ import threading
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains
 
 from crosshoc_site import schedule
@@ -33,6 +34,28 @@ def test_a_job_that_hangs_delays_no_other_and_is_not_started_twice():
     assert started == 1
 
 
+@pytest.mark.parametrize(("needed_in", "rest"), [(2.5, 2.5), (90, 60), (-3, 0.1), (None, 60)])
+def test_a_job_rests_until_it_is_needed_but_no_longer_than_its_interval(clock, needed_in, rest):
+    needed_at = needed_in and timezone.now() + timedelta(seconds=needed_in)
+    assert scheduler.run(Job("Knowing", lambda: needed_at, 60)) == rest
+
+
+def test_a_job_that_is_hurried_runs_now_or_again_as_soon_as_it_ends():
+    release, runs = threading.Semaphore(0), []
+
+    def work():
+        runs.append(1)
+        release.acquire()
+
+    with scheduler.Scheduler([Pool(2, [Job("Hourly", work, 3600)])]):
+        eventually(lambda: runs)
+        scheduler.hurry(work)
+        release.release(3)
+        eventually(lambda: len(runs) == 2)
+        scheduler.hurry(work)
+        eventually(lambda: len(runs) == 3)
+
+
 def test_staff_see_a_failure_until_the_job_succeeds_and_its_reason_afterwards(admin_client):
     errors = [ValueError("No route to postgres://shop:hunter2@db")]
 
@@ -40,8 +63,8 @@ def test_staff_see_a_failure_until_the_job_succeeds_and_its_reason_afterwards(ad
         if errors:
             raise errors.pop()
 
-    for succeeds, failing in [(False, 1), (True, 0)]:
-        assert scheduler.run(Job("Flaky", flaky, 60)) == succeeds
+    for rest, failing in [(scheduler.REST_AFTER_FAILURE_SECONDS, 1), (0.5, 0)]:
+        assert scheduler.run(Job("Flaky", flaky, 0.5)) == rest
         scheduler.save_outcomes()
         assertContains(admin_client.get("/admin/"), "<b>1</b>Failing jobs", count=failing)
         assertContains(admin_client.get(JOBS), "<b>Failing</b>", count=failing)

@@ -16,6 +16,7 @@ MINUTE = 60.0
 class Job:
     name: str
     run: Callable[[], object]
+    """It may return the time at which it is next needed, which shortens its rest."""
     seconds: float
     """The rest between the end of one run and the start of the next."""
 

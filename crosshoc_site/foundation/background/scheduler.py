@@ -4,8 +4,9 @@ import logging
 import threading
 import time
 import traceback
+from collections.abc import Callable
 from contextlib import nullcontext
-from datetime import timedelta
+from datetime import datetime, timedelta
 from math import inf
 from typing import Any
 
@@ -19,64 +20,103 @@ from crosshoc_site.foundation.background.models import JobRun
 logger = logging.getLogger(__name__)
 
 REST_AFTER_FAILURE_SECONDS = 1.0
+# Deadlines that are closer together than this are met in one run.
+SHORTEST_REST_SECONDS = 0.1
 
-# What has not been saved yet, by job. Some run ten times a second, which is too often to write.
+# What has not been saved yet, by job. Some run several times a second, which is too often to write.
 _outcomes: dict[str, dict[str, Any]] = {}
 _lock = threading.Lock()
+_running: set["_Agenda"] = set()
 
 
 class Scheduler:
     def __init__(self, pools: list[Pool]) -> None:
-        self._stopping = threading.Event()
-        self._due_at = {job: 0.0 for pool in pools for job in pool.jobs}
+        self._agendas = [_Agenda(pool) for pool in pools]
         self._threads = [
-            threading.Thread(target=self._work, args=[pool], name="scheduler", daemon=True)
-            for pool in pools
-            for _ in range(pool.threads)
+            threading.Thread(target=agenda.work, name="scheduler", daemon=True)
+            for agenda in self._agendas
+            for _ in range(agenda.pool.threads)
         ]
 
     def __enter__(self) -> None:
+        _running.update(self._agendas)
         for thread in self._threads:
             thread.start()
 
     def __exit__(self, *exception: object) -> None:
-        self._stopping.set()
+        _running.difference_update(self._agendas)
+        for agenda in self._agendas:
+            agenda.close()
         for thread in self._threads:
             thread.join(timeout=5)
 
-    def _work(self, pool: Pool) -> None:
-        with nullcontext() if pool.is_urgent else right_of_way.moves.giving():
-            self._repeat(pool.jobs)
+
+class _Agenda:
+    """When each job of a pool is due. Its threads sleep until one is."""
+
+    def __init__(self, pool: Pool) -> None:
+        self.pool, self._is_closed = pool, False
+        self._due_at = dict.fromkeys(pool.jobs, 0.0)
+        self._idle = set(pool.jobs)
+        self._changed = threading.Condition()
+
+    def work(self) -> None:
+        with nullcontext() if self.pool.is_urgent else right_of_way.moves.giving():
+            while job := self._take():
+                rest = run(job)
+                with self._changed:
+                    self._due_at[job] = min(self._due_at[job], time.monotonic() + rest)
+                    self._idle.add(job)
         connection.close()
 
-    def _repeat(self, jobs: list[Job]) -> None:
-        # A job that is running elsewhere can be due again this soon.
-        longest_nap = min(job.seconds for job in jobs)
-        while not self._stopping.is_set():
-            with _lock:
-                job = min(jobs, key=self._due_at.__getitem__)
-                if (wait := self._due_at[job] - time.monotonic()) <= 0:
+    def _take(self) -> Job | None:
+        with self._changed:
+            while not self._is_closed:
+                job = min(self._idle, key=self._due_at.__getitem__, default=None)
+                wait = self._due_at[job] - time.monotonic() if job else None
+                if job and wait is not None and wait <= 0:
+                    self._idle.remove(job)
                     self._due_at[job] = inf
-            if wait > 0:
-                self._stopping.wait(min(wait, longest_nap))
-            else:
-                rest = job.seconds if run(job) else max(job.seconds, REST_AFTER_FAILURE_SECONDS)
-                self._due_at[job] = time.monotonic() + rest
+                    # Another thread takes over the wait for the rest.
+                    self._changed.notify()
+                    return job
+                self._changed.wait(wait)
+        return None
+
+    def hurry(self, work: Callable[[], object]) -> None:
+        with self._changed:
+            for job in (job for job in self.pool.jobs if job.run is work):
+                self._due_at[job] = min(self._due_at[job], time.monotonic())
+                self._changed.notify()
+
+    def close(self) -> None:
+        with self._changed:
+            self._is_closed = True
+            self._changed.notify_all()
 
 
-def run(job: Job) -> bool:
-    """Return whether it succeeded."""
+def hurry(work: Callable[[], object]) -> None:
+    """Have this process run that job now, or again as soon as it ends."""
+    for agenda in list(_running):
+        agenda.hurry(work)
+
+
+def run(job: Job) -> float:
+    """Return for how many seconds it should rest."""
     began = time.monotonic()
     try:
         # The database may have restarted since this thread's last job.
         close_old_connections()
-        job.run()
+        needed_at = job.run()
     except Exception:
         logger.exception('The job "%s" failed and will be tried again', job.name)
         _note(job, is_failing=True, failed_at=timezone.now(), error=traceback.format_exc())
-        return False
-    _note(job, is_failing=False, succeeded_at=timezone.now(), duration=time.monotonic() - began)
-    return True
+        return max(job.seconds, REST_AFTER_FAILURE_SECONDS)
+    now = timezone.now()
+    _note(job, is_failing=False, succeeded_at=now, duration=time.monotonic() - began)
+    if isinstance(needed_at, datetime):
+        return min(max((needed_at - now).total_seconds(), SHORTEST_REST_SECONDS), job.seconds)
+    return job.seconds
 
 
 def _note(job: Job, **outcome: Any) -> None:
