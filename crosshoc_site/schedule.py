@@ -26,7 +26,7 @@ from deck.stock import holds, loans
 from neocrush.activities import jobs as activities
 from neocrush.clubs import jobs as clubs
 from neocrush.events import jobs as events
-from neocrush.matches import clock, computer
+from neocrush.matches import computer, deadlines
 from neocrush.matches import jobs as matches
 from neocrush.play import audience, settle
 from neocrush.ranked import jobs as ranked
@@ -37,7 +37,9 @@ from neocrush.tournaments.arena import director as arenas
 from neocrush.tournaments.arena import nights as arena_nights
 
 # Alone on a thread, so that nothing can make a game start or end late.
-GAME_CLOCKS = [Job("Start and end games", clock.advance_due_games, 0.1)]
+GAME_CLOCKS = [
+    Job("Start and end games", deadlines.advance_due_games, deadlines.LOOKS_AHEAD.total_seconds())
+]
 
 # Likewise, since a late heartbeat counts as an outage.
 HEARTBEATS = [
@@ -47,12 +49,13 @@ HEARTBEATS = [
 ]
 
 LIVE_PLAY = [
-    Job("Count finished games", settle.settle_finished_games, 0.1),
-    Job("Move bots", computer.move_due_bots, 0.2),
+    # The process that ends a game hurries this, so the interval only matters if that one dies.
+    Job("Count finished games", settle.settle_finished_games, 2),
+    Job("Move bots", computer.move_due_bots, computer.LOOKS_AHEAD.total_seconds()),
     Job("Send delayed moves to watchers", audience.feed_late_watchers, 0.2),
     Job("Draw live regions", screens.draw_due, 0.25),
-    Job("Pair the ranked queue", queue.pair_waiting, 0.5),
-    Job("Advance tournaments", director.advance_tournaments, 0.5),
+    Job("Pair the ranked queue", queue.pair_waiting, 1),
+    Job("Advance tournaments", director.advance_tournaments, 1),
     Job("Advance arenas", arenas.advance_arenas, 0.5),
 ]
 

@@ -32,7 +32,7 @@ from neocrush.chat import services as chat
 from neocrush.clubs.models import Role
 from neocrush.dares import services as dares
 from neocrush.events.models import Event
-from neocrush.matches.clock import advance_due_games
+from neocrush.matches.deadlines import advance_due_games
 from neocrush.matches.models import Seat
 from neocrush.outreach.models import CalendarKey, Webhook
 from neocrush.play.settle import settle_finished_games

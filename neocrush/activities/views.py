@@ -202,12 +202,12 @@ def _on_screen(club: Club) -> dict[str, Any]:
     screen: dict[str, Any] = {"broadcast": broadcast, "remarks": list(remarks)}
     if game := broadcasts.game_shown(broadcast):
         seen = game_as_seen(game, None)
-        boards = {each.seat_id: each.board for each in seen.boards}
-        players = sorted(seen.players, key=lambda player: (player.team, player.seat_id))
-        ends_at = max((player.ends_at for player in players if player.ends_at), default=None)
+        boards = {each["seatId"]: each["board"] for each in seen.boards}
+        seats = sorted(game.seated, key=lambda seat: (seat.team, seat.pk))
+        ends_at = max((seat.ends_at for seat in seats if seat.ends_at), default=None)
         screen |= {
             "game": game,
-            "players": [(player, boards.get(player.seat_id)) for player in players],
+            "players": [(seat, boards.get(seat.pk)) for seat in seats],
             "teams": seen.teams,
             "seconds_left": ends_at and max((ends_at - timezone.now()).total_seconds(), 0),
         }

@@ -1,6 +1,6 @@
 """Telling a game's sockets of a change, once it is committed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Any, Literal
 from uuid import UUID
@@ -8,20 +8,14 @@ from uuid import UUID
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from crosshoc_site.foundation.realtime import presence, rooms
-from crosshoc_site.foundation.realtime.broadcast import hub, publish_on_commit
+from crosshoc_site.foundation.realtime.broadcast import coalesce_on_commit, hub, publish_on_commit
 from crosshoc_site.foundation.realtime.relay import Event
+from crosshoc_site.foundation.web.schemas import as_text
 from neocrush.engine.turns import TURN_MS
-from neocrush.matches.duel_schemas import duel_of
 from neocrush.matches.models import Match, Seat
-from neocrush.matches.schemas import (
-    PlayOut,
-    ScoresOut,
-    game_out,
-    live_boards,
-    own_view,
-    players_of,
-    teams_of,
-)
+from neocrush.matches.move_schemas import PlayOut
+from neocrush.matches.schemas import game_out, own_view
+from neocrush.matches.score_schemas import scores_out
 
 LOBBY = "lobby"
 
@@ -55,22 +49,22 @@ def announce_game(game: Match, kind: Literal["room", "state", "finished"]) -> No
 
 
 def announce_scores(game: Match, plays: Sequence[PlayOut] = ()) -> None:
-    if not hub.is_running:
-        return
-    scores = ScoresOut(
-        players=players_of(game),
-        teams=teams_of(game),
-        boards=live_boards(game),
-        duel=duel_of(game),
-        version=game.version,
-    )
+    announce_all_scores([(game, plays)])
+
+
+def announce_all_scores(changed: Iterable[tuple[Match, Sequence[PlayOut]]]) -> None:
+    if hub.is_running:
+        coalesce_on_commit({topic_of(game.id): _scores(game, plays) for game, plays in changed})
+
+
+def _scores(game: Match, plays: Sequence[PlayOut]) -> Event:
     # As text, so that it is written once however many sockets it goes to.
-    event = {"text": scores.as_text(), "version": game.version, "moments": moments_of(plays)}
-    publish_on_commit(topic_of(game.pk), event, coalesce=True)
+    text = as_text(scores_out(game))
+    return {"text": text, "version": game.version, "moments": moments_of(plays)}
 
 
 def moments_of(plays: Sequence[PlayOut]) -> list[tuple[int, str]]:
-    return [(play.seat_id, play.as_text()) for play in plays]
+    return [(play["seatId"], as_text(play)) for play in plays]
 
 
 def message_for(event: Event, user_id: int | None) -> dict[str, Any]:

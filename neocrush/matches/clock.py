@@ -30,7 +30,8 @@ from neocrush.matches.models import (
     Seat,
     Status,
 )
-from neocrush.matches.schemas import ranked
+from neocrush.matches.score_schemas import ranked
+from neocrush.matches.signals import game_finished
 
 COUNTDOWN = timedelta(seconds=3)
 # Time for a swap that arrived at the last moment to reach the database.
@@ -53,7 +54,7 @@ def end_is_due(game: Match) -> datetime | None:
     """When an attack lands, or the turn or the last clock runs out. None if the game can end."""
     playing = [seat for seat in game.seated if not seat.ending]
     # A bot may have the last turn, and is owed it.
-    present = [s for s in game.seats.all() if s.ending == Ending.MOVES] if game.turn else []
+    present = [s for s in game.seated if s.ending == Ending.MOVES] if game.turn else []
     if not playing or all(seat.bot for seat in playing + present) or contests.is_decided(game):
         return None
     if game.turn:
@@ -126,6 +127,7 @@ def finish(game: Match) -> None:
     game.finished_at = max(seat.ends_at for seat in seats if seat.ends_at)
     game.needs_settling = True
     save(game)
+    game_finished.send(Match)
 
 
 def _close(game: Match, seat: Seat, now: datetime) -> None:
@@ -162,8 +164,7 @@ def catch_up(game: Match, now: datetime) -> None:
         if game.turn:
             turn_taking.store(game, turn_taking.state_at(game, now - GRACE)[0])
             carry_on(game)
-        elif (duel := game.duel) and duelling.landing_is_due(game, GRACE) == game.due_at:
-            duelling.land_next(game, duel)
+        elif land_due_attacks(game, now):
             carry_on(game)
             announce_scores(game)
         elif game.status == Status.ACTIVE or (game.paused_at and not game.time_limit):
@@ -172,6 +173,15 @@ def catch_up(game: Match, now: datetime) -> None:
             _start(game, game.starts_at, now)
         else:
             cancel(game)
+
+
+def land_due_attacks(game: Match, now: datetime) -> bool:
+    """Return whether any landed. The game and its seats are left for the caller to save."""
+    due_at, has_landed = game.due_at, False
+    while due_at and due_at <= now and due_at == duelling.landing_is_due(game, GRACE):
+        duelling.land_next(game)
+        due_at, has_landed = end_is_due(game), True
+    return has_landed
 
 
 def _start(game: Match, due: datetime, now: datetime) -> None:
@@ -184,16 +194,6 @@ def _start(game: Match, due: datetime, now: datetime) -> None:
         announce_game(game, "room")
     else:
         begin(game, now)
-
-
-def advance_due_games() -> None:
-    due = Match.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
-    jobs.for_each(due.values_list("pk", flat=True), _advance)
-
-
-@transaction.atomic
-def _advance(game_id: UUID) -> None:
-    catch_up(Match.objects.locked().with_seats().get(pk=game_id), timezone.now())
 
 
 def cancel_interrupted_contests() -> None:

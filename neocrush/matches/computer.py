@@ -1,5 +1,6 @@
 """Computer opponents: seating them, and making their moves when they fall due."""
 
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.utils import timezone
@@ -15,6 +16,8 @@ from neocrush.matches.models import Match, Seat, Status
 from neocrush.matches.swaps import SwapRequest, record_swaps
 
 MOVES_A_ROUND = 100
+# Less than a bot's shortest pause, so that the job sees each move coming.
+LOOKS_AHEAD = timedelta(milliseconds=900)
 
 
 def add_bot(game_id: UUID, host: User, strength: str) -> Match:
@@ -33,13 +36,19 @@ def remove_bot(game_id: UUID, host: User, seat_id: int) -> Match:
         return seating.vacate(game, seat)
 
 
-def move_due_bots() -> None:
-    """Moves are chosen with no lock held. If two processes choose one, its `seq` settles it."""
+def move_due_bots() -> datetime | None:
+    """Return when the next is due.
+
+    Moves are chosen with no lock held. If two processes choose one, its `seq` settles it.
+    """
     now = timezone.now()
-    due = Seat.objects.filter(bot_moves_at__lte=now, game__status=Status.ACTIVE)
-    due = due.exclude(ends_at__lte=now)
-    if seats := due.select_related("game").order_by("bot_moves_at")[:MOVES_A_ROUND]:
-        record_swaps([_next_swap(seat) for seat in seats])
+    near = Seat.objects.filter(bot_moves_at__lte=now + LOOKS_AHEAD, game__status=Status.ACTIVE)
+    near = near.exclude(ends_at__lte=now).order_by("bot_moves_at")
+    times = list(near.values_list("bot_moves_at", flat=True)[: MOVES_A_ROUND + 1])
+    if count := sum(bool(at and at <= now) for at in times[:MOVES_A_ROUND]):
+        due = near.filter(bot_moves_at__lte=now).select_related("game")[:count]
+        record_swaps([_next_swap(seat) for seat in due])
+    return times[count] if count < len(times) else None
 
 
 def _next_swap(seat: Seat) -> SwapRequest:

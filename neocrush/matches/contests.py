@@ -11,7 +11,7 @@ TIME_TO_ARRIVE = timedelta(seconds=5)
 
 
 def absentees(game: Match) -> list[Seat]:
-    return [seat for seat in game.seats.all() if not seat.seq]
+    return [seat for seat in game.seated if not seat.seq]
 
 
 def is_decided(game: Match) -> bool:

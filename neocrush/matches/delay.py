@@ -1,6 +1,6 @@
 """Watchers see a rated or tournament game 30 s late, as a board shows the gems to come."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from datetime import timedelta
 from uuid import UUID
 
@@ -14,7 +14,9 @@ from neocrush.engine.board import format_board
 from neocrush.matches import seat_state
 from neocrush.matches.announcements import moments_of
 from neocrush.matches.models import Match, Move, Seat, Status
-from neocrush.matches.schemas import BoardOut, MatchOut, game_out, play_out
+from neocrush.matches.move_schemas import play_out, played
+from neocrush.matches.schemas import MatchOut, game_out
+from neocrush.matches.score_schemas import BoardOut
 
 DELAY = timedelta(seconds=30)
 
@@ -45,12 +47,12 @@ def _board_after(seat: Seat, seq: int) -> BoardOut:
         return format_board(seat_state.player_after(seat, seq).board)
 
     board = caches["local"].get_or_set(f"board:{seat.game_id}:{seat.pk}:{seq}", work_out)
-    return BoardOut(seat_id=seat.pk, seq=seq, board=board or [])
+    return BoardOut(seatId=seat.pk, seq=seq, board=board or [])
 
 
-def feed(game_ids: Iterable[UUID]) -> None:
+def feed(game_ids: Collection[UUID]) -> None:
     """Show this process's watchers the moves that have become old enough."""
-    games = list(Match.objects.filter(pk__in=list(game_ids)).with_seats())
+    games = list(Match.objects.filter(pk__in=game_ids).with_seats()) if game_ids else []
     for gone in _shown.keys() - {game.pk for game in games}:
         del _shown[gone]
     for game in games:
@@ -65,12 +67,12 @@ def _feed(game: Match, until_ms: int) -> None:
         player = players.get(seat.pk) or engine.begin(game.setup)
         for move in seat.moves.filter(seq__gt=player.seq, at_ms__lte=until_ms).order_by("seq"):
             outcome = engine.play(player, move.swap)
-            plays += [] if is_new else [play_out(seat, player, move.swap, outcome)]
+            plays += [] if is_new else [play_out(seat.pk, player.board, move.swap, played(outcome))]
             player = outcome.player
         players[seat.pk] = player
     if plays or is_new:
         boards = [
-            BoardOut(seat_id=pk, seq=player.seq, board=format_board(player.board)).as_json()
+            BoardOut(seatId=pk, seq=player.seq, board=format_board(player.board))
             for pk, player in players.items()
         ]
         event = {"message": {"type": "boards", "boards": boards}, "moments": moments_of(plays)}

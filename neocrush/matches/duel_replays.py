@@ -9,7 +9,7 @@ from neocrush.engine.bout import Bout, Event
 from neocrush.engine.duel import Duel
 from neocrush.matches.duel_schemas import Corner, DuelOut, duel_out, struck
 from neocrush.matches.models import Match, Move
-from neocrush.matches.schemas import PlayOut, framed
+from neocrush.matches.move_schemas import PlayOut, play_out, played
 
 
 class EventOut(Output):
@@ -37,7 +37,7 @@ def replay(game: Match) -> Bout:
 
 def shown_after(event: Event, seat_ids: Sequence[int]) -> DuelOut:
     corners = [
-        Corner(seat_id, player.seq, player.score, format_board(player.board))
+        Corner(seatId=seat_id, seq=player.seq, score=player.score, board=format_board(player.board))
         for seat_id, player in zip(seat_ids, event.players, strict=True)
     ]
     return duel_out(event.duel, corners)
@@ -46,10 +46,10 @@ def shown_after(event: Event, seat_ids: Sequence[int]) -> DuelOut:
 def event_out(event: Event, seat_ids: Sequence[int]) -> EventOut:
     shown, play = shown_after(event, seat_ids), None
     if blow := event.blow:
+        done = played(blow.outcome, struck(shown, event.place, blow.strike))
         # The event has the duel already.
-        done = framed(blow.swap, blow.outcome) | struck(shown, event.place, blow.strike)
-        before = format_board(blow.before.board)
-        play = PlayOut(seat_id=seat_ids[event.place], before=before, **done | {"duel": None})
+        done["duel"] = None
+        play = play_out(seat_ids[event.place], blow.before.board, blow.swap, done)
     return EventOut(duel=shown, play=play)
 
 

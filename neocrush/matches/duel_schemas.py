@@ -1,91 +1,103 @@
 """A duel's ice and attacks, as the API and the socket show them."""
 
 from collections.abc import Iterable
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
-from crosshoc_site.foundation.web.schemas import Output, Time
+from typing_extensions import TypedDict
+
 from neocrush.engine import duel as rules
-from neocrush.engine.board import Cell, position
+from neocrush.engine.board import positions
 from neocrush.engine.ice import next_to_freeze
 from neocrush.matches.models import Match
 
 Cells = list[list[int]]
 
 
-class Corner(NamedTuple):
+class Corner(TypedDict):
     """What is shown of a duellist besides their side."""
 
-    seat_id: int
+    seatId: int
     seq: int
     score: int
     board: list[str]
 
 
-class IncomingOut(Output):
+class IncomingOut(TypedDict):
     amount: int
-    lands_ms: int
+    landsMs: int
 
 
-class DuelSideOut(Output):
-    seat_id: int
-    seq: int
-    score: int
-    board: list[str]
+class DuelSideOut(Corner):
     obstacles: Cells
     threatened: Cells
     incoming: list[IncomingOut]
     heat: int
     shards: int
-    ready_ms: int
+    readyMs: int
     sent: int
     cancelled: int
 
 
-class DuelOut(Output):
+class DuelOut(TypedDict):
     events: int
-    now_ms: int
-    doubles_ms: int
-    knockout_at: int
+    nowMs: int
+    doublesMs: int
+    knockoutAt: int
     sides: list[DuelSideOut]
 
 
-class StrikeOut(Output):
+class StrikeOut(TypedDict):
     shattered: list[Cells]
     cancelled: int
     sent: int
     rushed: bool
 
 
-class AttackOut(Output):
-    type: Literal["attack"] = "attack"
-    phase: Literal["sent", "cancelled", "landed"]
-    seat_id: int
-    target_seat_id: int
+class OfDuel(TypedDict):
+    """The fields that a swap has only in a duel."""
+
+    obstacles: Cells | None
+    strike: StrikeOut | None
+    duel: DuelOut | None
+
+
+NOT_A_DUEL: OfDuel = {"obstacles": None, "strike": None, "duel": None}
+Phase = Literal["sent", "cancelled", "landed"]
+
+
+class AttackOut(TypedDict):
+    type: Literal["attack"]
+    phase: Phase
+    seatId: int
+    targetSeatId: int
     amount: int
-    lands_at: Time | None
+    landsAt: str | None
     duel: DuelOut
 
 
-def cells_out(cells: Iterable[Cell]) -> Cells:
-    return [position(cell) for cell in cells]
+def _side_out(side: rules.Side, corner: Corner) -> DuelSideOut:
+    coming = next_to_freeze(side.ice, side.load - len(side.ice)) if side.incoming else ()
+    return {
+        **corner,
+        "obstacles": positions(side.ice),
+        "threatened": positions(coming),
+        "incoming": [{"amount": each.amount, "landsMs": each.lands_ms} for each in side.incoming],
+        "heat": side.heat,
+        "shards": side.shards,
+        "readyMs": side.ready_ms,
+        "sent": side.sent,
+        "cancelled": side.cancelled,
+    }
 
 
 def duel_out(duel: rules.Duel, corners: Iterable[Corner]) -> DuelOut:
-    sides = [
-        DuelSideOut(
-            **corner._asdict(),
-            obstacles=cells_out(side.ice),
-            threatened=cells_out(next_to_freeze(side.ice, side.load - len(side.ice))),
-            incoming=[IncomingOut.from_object(attack) for attack in side.incoming],
-            heat=side.heat,
-            shards=side.shards,
-            ready_ms=side.ready_ms,
-            sent=side.sent,
-            cancelled=side.cancelled,
-        )
-        for side, corner in zip(duel.sides, corners, strict=True)
-    ]
-    return DuelOut.from_object(duel, knockout_at=rules.KNOCKOUT_ICE, sides=sides)
+    return {
+        "events": duel.events,
+        "nowMs": duel.now_ms,
+        "doublesMs": duel.doubles_ms,
+        "knockoutAt": rules.KNOCKOUT_ICE,
+        "sides": list(map(_side_out, duel.sides, corners)),
+    }
 
 
 def duel_of(game: Match) -> DuelOut | None:
@@ -93,12 +105,18 @@ def duel_of(game: Match) -> DuelOut | None:
 
 
 def shown_with_seats(game: Match, duel: rules.Duel) -> DuelOut:
-    return duel_out(duel, (Corner(s.pk, s.seq, s.score, s.board or []) for s in game.seated))
+    corners: list[Corner] = [
+        {"seatId": seat.id, "seq": seat.seq, "score": seat.score, "board": seat.board or []}
+        for seat in game.seated
+    ]
+    return duel_out(duel, corners)
 
 
-def struck(shown: DuelOut, place: int, strike: rules.Strike) -> dict[str, Any]:
-    """The fields that a swap has only in a duel."""
-    done = StrikeOut.from_object(
-        strike, shattered=[cells_out(step) for step in strike.shattered], rushed=strike.is_rushed
-    )
-    return {"obstacles": shown.sides[place].obstacles, "strike": done, "duel": shown}
+def struck(shown: DuelOut, place: int, strike: rules.Strike) -> OfDuel:
+    done: StrikeOut = {
+        "shattered": [positions(step) for step in strike.shattered],
+        "cancelled": strike.cancelled,
+        "sent": strike.sent,
+        "rushed": strike.is_rushed,
+    }
+    return {"obstacles": shown["sides"][place]["obstacles"], "strike": done, "duel": shown}

@@ -4,16 +4,23 @@ The clock lands an attack when it is due. If a swap comes first, that lands it, 
 """
 
 from datetime import datetime, timedelta
-from typing import Any
 
 from crosshoc_site.foundation.realtime.broadcast import hub, publish_on_commit
 from crosshoc_site.foundation.web.refusals import BadInput, WrongState
+from crosshoc_site.foundation.web.schemas import as_text, iso_time
 from neocrush.engine import duel as rules
 from neocrush.engine.board import Board, parse_board
 from neocrush.engine.duel import Duel, Landing
 from neocrush.engine.player import Outcome, Swap
 from neocrush.matches.announcements import topic_of
-from neocrush.matches.duel_schemas import AttackOut, DuelOut, shown_with_seats, struck
+from neocrush.matches.duel_schemas import (
+    AttackOut,
+    DuelOut,
+    OfDuel,
+    Phase,
+    shown_with_seats,
+    struck,
+)
 from neocrush.matches.models import Ending, Match, Mode, Seat
 
 FROZEN = "A frozen gem cannot move. Match beside it to break the ice."
@@ -40,11 +47,12 @@ def landing_is_due(game: Match, grace: timedelta) -> datetime | None:
     return game.moment_at(at_ms) + grace * is_fatal
 
 
-def land_next(game: Match, duel: Duel) -> None:
+def land_next(game: Match) -> None:
     """The game and its seats are left for the caller to save."""
-    landing = rules.land_next(duel, _boards(game))
-    keep(game, landing.duel)
-    _announce_landing(game, landing)
+    if duel := game.duel:
+        landing = rules.land_next(duel, _boards(game))
+        keep(game, landing.duel)
+        _announce_landing(game, landing)
 
 
 def keep(game: Match, duel: Duel) -> None:
@@ -56,7 +64,8 @@ def keep(game: Match, duel: Duel) -> None:
 
 def admit(seat: Seat, duel: Duel, swap: Swap) -> Duel:
     """Land what was due before a swap, unless the swap is refused. Then nothing changes."""
-    landed = rules.landings(duel, _boards(seat.game), swap.at_ms)
+    is_late = duel.lands_by(swap.at_ms)
+    landed = rules.landings(duel, _boards(seat.game), swap.at_ms) if is_late else []
     duel = landed[-1].duel if landed else duel
     if duel.is_knockout:
         raise WrongState("This duel has ended in a knockout.", code="not_playing")
@@ -67,28 +76,38 @@ def admit(seat: Seat, duel: Duel, swap: Swap) -> Duel:
     return duel
 
 
-def strike(seat: Seat, duel: Duel, outcome: Outcome) -> dict[str, Any]:
+def strike(seat: Seat, duel: Duel, outcome: Outcome) -> OfDuel:
     """Count a swap that the seat has a copy of, and return the duel's part of its answer."""
     game, place = seat.game, seat.place
     duel, done = rules.strike(duel, place, outcome)
     game.keep_duel(duel)
     shown = shown_with_seats(game, duel)
     if done.cancelled:
-        _announce(game, shown, place, phase="cancelled", amount=done.cancelled, lands_at=None)
+        _announce(game, shown, place, "cancelled", done.cancelled)
     if done.sent:
         lands_at = game.moment_at(duel.sides[1 - place].incoming[-1].lands_ms)
-        _announce(game, shown, 1 - place, phase="sent", amount=done.sent, lands_at=lands_at)
+        _announce(game, shown, 1 - place, "sent", done.sent, lands_at)
     return struck(shown, place, done)
 
 
 def _announce_landing(game: Match, landing: Landing) -> None:
     duel, place, attack = landing
     shown, lands_at = shown_with_seats(game, duel), game.moment_at(attack.lands_ms)
-    _announce(game, shown, place, phase="landed", amount=attack.amount, lands_at=lands_at)
+    _announce(game, shown, place, "landed", attack.amount, lands_at)
 
 
-def _announce(game: Match, shown: DuelOut, target: int, **news: Any) -> None:
-    if hub.is_running:
-        sender, receiver = (shown.sides[place].seat_id for place in (1 - target, target))
-        attack = AttackOut(seat_id=sender, target_seat_id=receiver, duel=shown, **news)
-        publish_on_commit(topic_of(game.pk), {"text": attack.as_text()})
+def _announce(
+    game: Match, shown: DuelOut, target: int, phase: Phase, amount: int, at: datetime | None = None
+) -> None:
+    if not hub.is_running:
+        return
+    attack: AttackOut = {
+        "type": "attack",
+        "phase": phase,
+        "seatId": shown["sides"][1 - target]["seatId"],
+        "targetSeatId": shown["sides"][target]["seatId"],
+        "amount": amount,
+        "landsAt": iso_time(at),
+        "duel": shown,
+    }
+    publish_on_commit(topic_of(game.id), {"text": as_text(attack)})

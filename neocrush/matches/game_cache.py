@@ -1,4 +1,4 @@
-"""Games in play, kept in memory from one swap to the next.
+"""Games in play, kept in memory from one swap to the next, with their seats' state in the engine.
 
 A copy is read again unless the locked row has its version, so any process may change any game.
 """
@@ -12,10 +12,10 @@ from uuid import UUID
 
 from django.db import connection, transaction
 
-from crosshoc_site.foundation.database.rows import copy_fields, read_rows
-from neocrush.matches.models import Match, Seat, Status
+from crosshoc_site.foundation.database.rows import copy_fields, read_column, read_rows
+from neocrush.matches.models import Match, Seat
 
-KEPT_FOR_SECONDS = 30
+KEPT_FOR_SECONDS = 120
 
 _kept: OrderedDict[UUID, tuple[Match, float]] = OrderedDict()
 _lock = threading.Lock()
@@ -27,17 +27,20 @@ def lock_games(game_ids: Collection[UUID]) -> dict[UUID, Match]:
     One that is over takes no swap, and is not locked. Counting it holds its lock for long, and one
     late swap would keep the whole batch waiting.
     """
+    if not game_ids:
+        return {}
     lock = "FOR NO KEY UPDATE" if connection.features.has_select_for_update else ""
     unfinished = f"AND due_at IS NOT NULL ORDER BY id {lock}"
-    rows = read_rows(Match, "id", game_ids, "id, version, due_at", unfinished)
-    locked = {row.pk: (row.version, row.due_at) for row in rows}
+    versions = read_column(Match, game_ids, "version", unfinished)
     with _lock:
-        taken = {pk: _kept.pop(pk)[0] for pk in locked if pk in _kept}
-    games = {pk: game for pk, game in taken.items() if (game.version, game.due_at) == locked[pk]}
-    games |= _brought_up_to_date({pk: taken[pk] for pk in taken.keys() - games.keys()})
-    if missing := set(game_ids) - games.keys():
-        loaded = Match.objects.with_seats().filter(pk__in=missing)
-        games |= {game.pk: game for game in loaded if game.pk in locked or game.is_over}
+        taken = [kept[0] for pk in versions if (kept := _kept.pop(pk, None))]
+    games = {game.id: game for game in taken if game.version == versions[game.id]}
+    if len(games) < len(taken):
+        games |= _brought_up_to_date({g.id: g for g in taken if g.id not in games})
+    if len(games) < len(game_ids):
+        for game in Match.objects.with_seats().filter(pk__in=set(game_ids) - games.keys()):
+            if game.id in versions or game.is_over:
+                games[game.id], game.fixed_seats = game, game.seated
     transaction.on_commit(partial(_keep, games.values()))
     return games
 
@@ -58,6 +61,6 @@ def _brought_up_to_date(games: dict[UUID, Match]) -> dict[UUID, Match]:
 def _keep(games: Iterable[Match]) -> None:
     now = time.monotonic()
     with _lock:
-        _kept.update((game.pk, (game, now)) for game in games if game.status == Status.ACTIVE)
+        _kept.update((game.id, (game, now)) for game in games if game.due_at)
         while _kept and next(iter(_kept.values()))[1] < now - KEPT_FOR_SECONDS:
             _kept.popitem(last=False)

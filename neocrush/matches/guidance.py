@@ -1,6 +1,8 @@
 """The goal, the progress towards it and the hint, as the API and the socket send them."""
 
-from typing import Any, Protocol
+from typing import Protocol
+
+from typing_extensions import TypedDict
 
 from crosshoc_site.foundation.web.schemas import Output
 from neocrush.engine import foresight
@@ -59,6 +61,11 @@ class ProgressOut(Output):
     fight: FightOut | None
 
 
+class Hint(TypedDict):
+    hint: SwapCells | None
+    possibleMatches: int | None
+
+
 def challenge_of(title: str, terms: Terms) -> ChallengeOut | None:
     if not (goal := terms.goal):
         return None
@@ -89,13 +96,13 @@ def _fight_out(fight: Fight) -> FightOut:
     )
 
 
-def hint_for(game: Match, board: Board | None, state: PlayerState) -> dict[str, Any]:
-    """The fields `hint` and `possible_matches`, which are empty unless the game has hints."""
+def hint_for(game: Match, board: Board | None, state: PlayerState) -> Hint:
+    """Empty unless the game has hints."""
     if not (game.hints and board):
-        return {"hint": None, "possible_matches": None}
+        return {"hint": None, "possibleMatches": None}
     locked = state.fight.locked if state.fight else ()
     swap = foresight.hint(game.setup, board, state.legal_moves, locked)
     return {
         "hint": [position(cell) for cell in swap],
-        "possible_matches": len(legal_swaps(board, locked)),
+        "possibleMatches": len(legal_swaps(board, locked)),
     }

@@ -1,5 +1,4 @@
 import uuid
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any, Self
 
@@ -15,7 +14,7 @@ from crosshoc_site.foundation.accounts.models import Mascot, User, mascot_url
 from neocrush.clubs.models import Mentorship
 from neocrush.engine.bosses import Fight
 from neocrush.engine.duel import Duel, Side, setup_for
-from neocrush.engine.player import RULES_VERSION, Setup, Swap
+from neocrush.engine.player import RULES_VERSION, Player, Setup, Swap
 from neocrush.engine.terms import PLAIN, Terms
 
 MAX_PLAYERS = 8
@@ -24,6 +23,7 @@ MIN_SECONDS, DEFAULT_SECONDS, MAX_SECONDS = 10, 120, 1800
 SPEED_SECONDS = 60
 TEAMS = {1: "Team Ruby", 2: "Team Ocean"}
 PEOPLE = "people"  # In `Seat.beat`, for a win over a person and not only over bots.
+_MILLISECOND = timedelta(milliseconds=1)
 _TERMS, _DUEL = TypeAdapter(Terms), TypeAdapter(Duel)
 
 
@@ -174,6 +174,11 @@ class Match(models.Model):
 
     objects = MatchQuerySet.as_manager()
 
+    # Set by `game_cache`, which reads a game again if its seats change.
+    fixed_seats: list["Seat"] | None = None
+    # The value of `stored_duel` that was last read, and its duel.
+    _read_duel: tuple[object, Duel | None] = (None, None)
+
     class Meta:
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="game_due"),
@@ -219,10 +224,13 @@ class Match(models.Model):
     @property
     def duel(self) -> Duel | None:
         """Nothing until a duel has begun."""
-        return read_duel(self.stored_duel)
+        if self._read_duel[0] is not self.stored_duel:
+            self._read_duel = self.stored_duel, read_duel(self.stored_duel)
+        return self._read_duel[1]
 
     def keep_duel(self, duel: Duel) -> None:
         self.stored_duel = _DUEL.dump_python(duel, mode="json")
+        self._read_duel = self.stored_duel, duel
 
     @property
     def name(self) -> str:
@@ -248,10 +256,9 @@ class Match(models.Model):
         return dict(enumerate(self.team_names, 1)) or TEAMS
 
     @property
-    def seated(self) -> Iterable["Seat"]:
+    def seated(self) -> list["Seat"]:
         """The same as `seats.all()`, whose manager takes longer to make than a swap to play."""
-        loaded = getattr(self, "_prefetched_objects_cache", {}).get("seats")
-        return self.seats.all() if loaded is None else loaded
+        return self.fixed_seats or list(self.seats.all())
 
     @property
     def player_ids(self) -> list[int]:
@@ -284,14 +291,17 @@ class Match(models.Model):
     def play_ms(self, moment: datetime) -> int:
         """Milliseconds of play up to a moment since the last pause."""
         played = moment - (self.starts_at or moment) - self.paused_for
-        return played // timedelta(milliseconds=1)
+        return played // _MILLISECOND
 
     def moment_at(self, play_ms: int) -> datetime:
         """For games with others, which have no pauses."""
         return (self.starts_at or self.created_at) + timedelta(milliseconds=play_ms)
 
     def seat_of(self, user_id: int | None) -> "Seat | None":
-        return next((s for s in self.seated if user_id and s.user_id == user_id), None)
+        for seat in self.seated if user_id else ():
+            if seat.user_id == user_id:
+                return seat
+        return None
 
 
 def read_duel(stored: dict[str, Any] | None) -> Duel | None:
@@ -355,6 +365,9 @@ class Seat(models.Model):
     )
     is_held = models.BooleanField("held for its pace", default=False)
 
+    # Its state in the engine at some earlier swap, which spares a replay from the start.
+    known_player: Player | None = None
+
     class Meta:
         ordering = ["id"]
         indexes = [
@@ -377,11 +390,11 @@ class Seat(models.Model):
         if self.bot:
             earlier = sum(s.bot == self.bot and s.pk < self.pk for s in self.game.seats.all())
             return f"{self.get_bot_display()} bot {earlier + 1 if earlier else ''}".rstrip()
-        return self.user.name if self.user else "Former member"
+        return user.name if (user := self.user) else "Former member"
 
     @property
     def avatar_url(self) -> str:
-        return self.user.avatar_url if self.user else mascot_url(Mascot.ROBOT)
+        return user.avatar_url if (user := self.user) else mascot_url(Mascot.ROBOT)
 
     @property
     def score(self) -> int:
@@ -398,7 +411,7 @@ class Seat(models.Model):
 
     @property
     def place(self) -> int:
-        return list(self.game.seated).index(self)
+        return self.game.seated.index(self)
 
     @property
     def setup(self) -> Setup:

@@ -8,13 +8,14 @@ from crosshoc_site.foundation.web.refusals import BadInput, NotFound, WrongState
 from crosshoc_site.foundation.web.schemas import Output
 from neocrush.engine import coach, foresight
 from neocrush.engine import player as engine
-from neocrush.engine.board import Pair, format_board, position
-from neocrush.matches.duel_schemas import Cells, cells_out
+from neocrush.engine.board import Pair, format_board, position, positions
+from neocrush.matches.duel_schemas import Cells
 from neocrush.matches.duelling import FROZEN
 from neocrush.matches.guidance import ProgressOut, SwapCells, progress_of
 from neocrush.matches.models import Ending, Match, Mode, Seat
+from neocrush.matches.move_schemas import Frame, Played, framed, played
 from neocrush.matches.plies import own_plies, plies_of
-from neocrush.matches.schemas import Frame, Played, framed, played, ranked
+from neocrush.matches.score_schemas import ranked
 
 FRAMES_A_PAGE = 500
 
@@ -81,7 +82,7 @@ def frames_of(seat: Seat, after: int) -> FramesOut:
     for number, ply in enumerate(islice(plies_of(seat), after + FRAMES_A_PAGE)):
         score = ply.outcome.player.score if ply.seat == seat else score
         if number >= after:
-            frames.append(Frame(**framed(ply.swap, ply.outcome) | {"score": score}, **ply.of_duel))
+            frames.append(framed(ply.swap, {**played(ply.outcome, ply.of_duel), "score": score}))
     return FramesOut(
         board=format_board(start.board),
         progress=progress_of(seat.game.terms, start),
@@ -127,7 +128,7 @@ def _moment_out(moment: coach.Moment) -> MomentOut:
     return MomentOut(
         seq=moment.number,
         board=format_board(before.board),
-        obstacles=cells_out(moment.stance.side.ice) if moment.stance else None,
+        obstacles=positions(moment.stance.side.ice) if moment.stance else None,
         progress=progress_of(before.setup.terms, before),
         played=shown(moment.played),
         best=shown(moment.best),
@@ -148,7 +149,7 @@ def retry(seat: Seat, seq: int, swap: Pair) -> RetryOut:
     moment = coach.judge(seq, before, recorded, stance, at_par=_is_at_par(seat))
     tried, foreseen = engine.Swap(*swap, recorded.at_ms), foresight.foresee(before.board, swap)
     return RetryOut(
-        move=Played(**played(engine.play(before, tried))),
+        move=played(engine.play(before, tried)),
         points=foreseen.points,
         best_points=moment.best.points,
         gain=moment.gain(foreseen),

@@ -1,29 +1,17 @@
-"""A seat's state in the engine, rebuilt from its stored moves and cached between swaps."""
+"""A seat's state in the engine, rebuilt from its stored moves."""
 
-import threading
-import time
-from collections import OrderedDict
 from dataclasses import asdict
-from functools import partial
 from typing import Any
-from uuid import UUID
-
-from django.db import transaction
 
 from neocrush.engine import player as engine
 from neocrush.engine.board import format_board
 from neocrush.matches.models import Seat
 
-REMEMBERED_FOR_SECONDS = 120
-
-# Moves are only ever added, so any committed state is a valid place to replay from.
-_remembered: OrderedDict[tuple[UUID, int], tuple[engine.Player, float]] = OrderedDict()
-_lock = threading.Lock()
-
 
 def player_after(seat: Seat, seq: int) -> engine.Player:
     """Return the seat's state after its first `seq` swaps."""
-    player, _ = _remembered.get((seat.game_id, seat.pk), (None, 0))
+    # Moves are only ever added, so any earlier state is a valid place to replay from.
+    player = seat.known_player
     if player is None or player.seq > seq:
         player = engine.begin(seat.setup)
     if player.seq == seq:
@@ -32,23 +20,8 @@ def player_after(seat: Seat, seq: int) -> engine.Player:
     return engine.replay(player, (move.swap for move in missing))
 
 
-def remember_on_commit(players: dict[Seat, engine.Player]) -> None:
-    transaction.on_commit(partial(_remember, players))
-
-
-def _remember(players: dict[Seat, engine.Player]) -> None:
-    now = time.monotonic()
-    with _lock:
-        for seat, player in players.items():
-            _remembered[seat.game_id, seat.pk] = player, now
-            _remembered.move_to_end((seat.game_id, seat.pk))
-        while _remembered and next(iter(_remembered.values()))[1] < now - REMEMBERED_FOR_SECONDS:
-            _remembered.popitem(last=False)
-
-
 def copy_to(seat: Seat, player: engine.Player) -> None:
-    for column, value in seat_columns(player).items():
-        setattr(seat, column, value)
+    vars(seat).update(seat_columns(player))
 
 
 def seat_columns(player: engine.Player) -> dict[str, Any]:

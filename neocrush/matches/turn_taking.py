@@ -1,9 +1,8 @@
 """Turn-based games. Their moves are few, so the state is replayed from them at every swap."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import datetime
-from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from neocrush.engine import turns as rules
 from neocrush.engine.board import format_board
@@ -12,6 +11,7 @@ from neocrush.engine.player import Outcome, Player, Swap
 from neocrush.engine.turns import Turns
 from neocrush.matches import bot_pace, seat_state
 from neocrush.matches.announcements import call_to_turn
+from neocrush.matches.duel_schemas import NOT_A_DUEL, OfDuel
 from neocrush.matches.models import Ending, Match, Move, Seat
 
 
@@ -21,8 +21,7 @@ class Ply(NamedTuple):
     swap: Swap
     outcome: Outcome
     stance: Stance | None = None
-    of_duel: Mapping[str, Any] = MappingProxyType({})
-    """The fields that a swap has only in a duel."""
+    of_duel: OfDuel = NOT_A_DUEL
 
 
 def _events(game: Match) -> Iterator[tuple[int, int, Swap | None]]:

@@ -24,7 +24,8 @@ from crosshoc_site.foundation.web.schemas import MAX_ID, Input, Output, Text
 from neocrush.matches import computer, models, services, swaps
 from neocrush.matches.delay import game_as_seen
 from neocrush.matches.models import Match
-from neocrush.matches.schemas import MatchOut, MoveOut, game_out
+from neocrush.matches.move_schemas import MoveOut
+from neocrush.matches.schemas import MatchOut, game_out
 from neocrush.play import lobby
 from neocrush.play.protocol import SwapIn
 from neocrush.play.settle import settled

@@ -13,6 +13,7 @@ from crosshoc_site.foundation.realtime.broadcast import hub
 from crosshoc_site.foundation.realtime.relay import Event
 from crosshoc_site.foundation.realtime.sockets import AttendedConsumer
 from crosshoc_site.foundation.web.refusals import NotAllowed, Refusal
+from crosshoc_site.foundation.web.schemas import as_text
 from neocrush.matches import announcements, delay, services, swaps
 from neocrush.matches.models import Match, Mode
 from neocrush.play import audience, protocol, voice
@@ -105,7 +106,7 @@ class GameConsumer(AttendedConsumer):
             answer = await database_sync_to_async(swaps.repeat_answer)(request)
         if isinstance(answer, Refusal):
             raise answer
-        return answer.as_text()
+        return as_text(answer)
 
     async def _signal(self, message: protocol.VoiceMessage) -> None:
         if self._speaker and message.to and message.signal != "join":

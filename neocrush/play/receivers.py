@@ -1,14 +1,19 @@
+from functools import partial
+
+from django.db import transaction
 from django.dispatch import receiver
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.accounts.signals import guest_signed_in
+from crosshoc_site.foundation.background import scheduler
 from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.realtime.signals import attendance_changed, outage_ended
 from neocrush.chat.signals import member_blocked
 from neocrush.matches import clock
 from neocrush.matches import services as matches
 from neocrush.matches.announcements import LOBBY
-from neocrush.play import audience
+from neocrush.matches.signals import game_finished
+from neocrush.play import audience, settle
 from neocrush.ranked.services import stats
 from neocrush.rewards import prizes
 from neocrush.solo.services import guests
@@ -38,3 +43,8 @@ def redraw_lobby(**kwargs: object) -> None:
 @receiver(outage_ended)
 def cancel_interrupted_contests(**kwargs: object) -> None:
     clock.cancel_interrupted_contests()
+
+
+@receiver(game_finished)
+def settle_soon(**kwargs: object) -> None:
+    transaction.on_commit(partial(scheduler.hurry, settle.settle_finished_games))

@@ -24,7 +24,7 @@ from neocrush.matches.models import (
     Status,
 )
 from neocrush.matches.replays import score_curve
-from neocrush.matches.schemas import ranked, teams_of
+from neocrush.matches.score_schemas import ranked, teams_of
 from neocrush.pages.templatetags.neocrush_tags import clock
 from neocrush.ranked.services import leaderboards
 from neocrush.solo import content

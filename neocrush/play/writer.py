@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 from django.db import close_old_connections
@@ -9,16 +10,18 @@ from django.db import close_old_connections
 from crosshoc_site.foundation.background import right_of_way
 from crosshoc_site.foundation.database.faults import refusal_on_a_socket
 from crosshoc_site.foundation.web.refusals import Refusal
-from neocrush.matches.schemas import MoveOut
+from neocrush.matches.move_schemas import MoveOut
 from neocrush.matches.swaps import SwapRequest, record_swaps
 
 logger = logging.getLogger(__name__)
 
 MAX_BATCH = 200
+# A transaction costs as much as four swaps, so a busy writer lets more of them gather.
+GATHERS_SECONDS_A_SWAP, GATHERS_SECONDS_AT_MOST = 0.002, 0.015
 
 
 class Writer:
-    """While one batch commits the next gathers, so nothing waits on a timer.
+    """While one batch commits the next gathers. A lone swap waits for no timer.
 
     The writer has a thread, and therefore a database connection, that pages cannot occupy.
     """
@@ -28,22 +31,25 @@ class Writer:
         self._waiting: list[tuple[SwapRequest, asyncio.Future[MoveOut | Refusal]]] = []
         self._draining: asyncio.Task[None] | None = None
 
-    async def record(self, request: SwapRequest) -> MoveOut | Refusal:
+    def record(self, request: SwapRequest) -> asyncio.Future[MoveOut | Refusal]:
         answer: asyncio.Future[MoveOut | Refusal] = asyncio.get_running_loop().create_future()
         self._waiting.append((request, answer))
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
-        return await answer
+        return answer
 
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting[:MAX_BATCH], self._waiting[MAX_BATCH:]
-            requests = [request for request, _ in batch]
+            requests, began = [request for request, _ in batch], time.monotonic()
             with right_of_way.moves.taking():
                 answers = await asyncio.wrap_future(self._thread.submit(commit, requests))
             for (_, future), answer in zip(batch, answers, strict=True):
                 if not future.cancelled():
                     future.set_result(answer)
+            gathering = min(GATHERS_SECONDS_A_SWAP * (len(batch) - 1), GATHERS_SECONDS_AT_MOST)
+            if (left := began + gathering - time.monotonic()) > 0:
+                await asyncio.sleep(left)
 
 
 def commit(requests: list[SwapRequest]) -> list[MoveOut | Refusal]:

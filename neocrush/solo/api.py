@@ -10,8 +10,8 @@ from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberReque
 from crosshoc_site.foundation.web.refusals import NotFound
 from crosshoc_site.foundation.web.schemas import Input, Output, Text
 from neocrush.matches.guidance import ChallengeOut, challenge_of
+from neocrush.matches.move_schemas import Played, played
 from neocrush.matches.notation import read_swaps
-from neocrush.matches.schemas import Played, played
 from neocrush.matches.services import random_board
 from neocrush.solo import content
 from neocrush.solo.models import Level
@@ -111,7 +111,7 @@ def _entry_out(place: daily.Place) -> DailyEntryOut:
 def try_example(request: HttpRequest, example: str, swaps: str) -> Played:
     if not (found := content.challenges("guide").get(example)):
         raise NotFound("The guide has no such example.")
-    return Played(**played(content.play_example(found, read_swaps(swaps, field="swaps"))))
+    return played(content.play_example(found, read_swaps(swaps, field="swaps")))
 
 
 @router.get("/boards/random", auth=ANYONE, response=RandomBoardOut)

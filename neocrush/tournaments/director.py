@@ -24,7 +24,7 @@ from neocrush.clubs.models import Club
 from neocrush.matches import contests, hosting
 from neocrush.matches.announcements import LOBBY
 from neocrush.matches.models import OVER, Cancellation, Ending, GameType, Match, Seat
-from neocrush.matches.schemas import ranked
+from neocrush.matches.score_schemas import ranked
 from neocrush.tournaments import formats, signals
 from neocrush.tournaments.models import Entrant, Format, Pairing, Status, Tournament
 

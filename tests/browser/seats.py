@@ -26,7 +26,7 @@ DRAWN = """() => {
 ADDING_AN_HOUR = """
 game, hour = Match.objects.get(pk="{}"), timedelta(hours=1)
 with transaction.atomic():
-    Match.objects.filter(pk=game.pk).update(due_at=F("due_at") + hour)
+    Match.objects.filter(pk=game.pk).update(due_at=F("due_at") + hour, version=F("version") + 1)
     game.seats.update(ends_at=F("ends_at") + hour)
 """
 

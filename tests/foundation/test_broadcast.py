@@ -25,10 +25,10 @@ def test_a_burst_sends_its_newest_and_nothing_overtakes_it(settings):
         async with hub.running():
             hub.subscribe("game", events.put_nowait)
             for version in (1, 3, 2):
-                hub.publish("game", {"version": version}, coalesce=True)
+                hub.coalesce({"game": {"version": version}})
             hub.publish("other game", {"version": 9})
             hub.publish("game", {"version": 4})
-            hub.publish("game", {"version": 5}, coalesce=True)
+            hub.coalesce({"game": {"version": 5}})
             return [(await events.get())["version"] for _ in range(3)]
 
     assert run(heard()) == [3, 4, 5]

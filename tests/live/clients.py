@@ -17,7 +17,7 @@ with transaction.atomic():
     # The game may now begin before this server did, and must not be cancelled for that.
     Outage.objects.all().delete()
     earlier = dict(due_at=F("due_at") - left, starts_at=F("starts_at") - left)
-    Match.objects.filter(pk=game.pk).update(**earlier)
+    Match.objects.filter(pk=game.pk).update(version=F("version") + 1, **earlier)
     game.seats.update(ends_at=F("ends_at") - left)
 """
 

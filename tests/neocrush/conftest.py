@@ -1,6 +1,6 @@
 import pytest
 
-from neocrush.matches.clock import advance_due_games
+from neocrush.matches.deadlines import advance_due_games
 from neocrush.matches.models import Match
 from neocrush.matches.verification import discrepancies
 from neocrush.play.settle import settle_finished_games

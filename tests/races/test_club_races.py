@@ -8,7 +8,7 @@ from neocrush.achievements.services import review
 from neocrush.clubs import access
 from neocrush.clubs.models import Role
 from neocrush.clubs.services import clubs, members
-from neocrush.matches import clock
+from neocrush.matches import deadlines
 from neocrush.matches.models import Match, Seat
 from neocrush.matches.swaps import record_swap
 from neocrush.play.settle import settle
@@ -50,7 +50,7 @@ def test_games_that_settle_together_fill_a_goal_and_unlock_once(club, settings):
         record_swap(first_swap(start_practice(user, time_limit=60), user))
     Seat.objects.update(ends_at=timezone.now())
     Match.objects.update(due_at=timezone.now())
-    clock.advance_due_games()
+    deadlines.advance_due_games()
     together(
         *(partial(settle, game.pk) for game in Match.objects.all()),
         *(partial(review, user) for user in users),

@@ -9,7 +9,7 @@ from deck.models import CreditEntry
 from neocrush.chat import services as chat
 from neocrush.chat.models import Message
 from neocrush.matches import services
-from neocrush.matches.clock import advance_due_games
+from neocrush.matches.deadlines import advance_due_games
 from neocrush.matches.models import Match, Seat
 from neocrush.matches.swaps import record_swap
 from neocrush.play.settle import settle_finished_games

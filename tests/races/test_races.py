@@ -1,5 +1,6 @@
 """Simultaneous calls from real threads, each with a database connection of its own."""
 
+import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,7 @@ from deck.gateways import trial
 from deck.models import Lease, Order, OrderLine, Payment
 from neocrush.engine.board import parse_board
 from neocrush.engine.runs import legal_swaps
-from neocrush.matches import clock, computer
+from neocrush.matches import computer, deadlines
 from neocrush.matches.models import Match, Move, Seat
 from neocrush.matches.swaps import SwapRequest, record_swap
 from neocrush.matches.verification import discrepancies
@@ -69,12 +70,12 @@ def test_many_join_the_last_seat_and_one_gets_it(member):
 def test_one_swap_from_many_tabs_is_applied_once_and_answered_alike(member):
     request = first_swap(start_practice(member, time_limit=60), member)
     answers = together(*[partial(record_swap, request)] * 6)
-    assert len({answer.model_dump_json() for answer in answers}) == Move.objects.count() == 1
+    assert len({json.dumps(answer) for answer in answers}) == Move.objects.count() == 1
 
 
 def test_an_acknowledged_swap_is_always_in_the_result(member):
     def end_and_settle():
-        clock.advance_due_games()
+        deadlines.advance_due_games()
         settle_finished_games()
 
     acknowledged = 0
@@ -84,7 +85,7 @@ def test_an_acknowledged_swap_is_always_in_the_result(member):
         answer, *_ = together(
             partial(record_swap, first_swap(game, member)), end_and_settle, end_and_settle
         )
-        acknowledged += 0 if isinstance(answer, Refusal) else answer.score
+        acknowledged += 0 if isinstance(answer, Refusal) else answer["score"]
         Match.objects.filter(pk=game.pk, status="active").update(due_at=timezone.now())
         end_and_settle()
         assert discrepancies(Match.objects.get(pk=game.pk)) == []
@@ -96,9 +97,9 @@ def test_one_players_games_settle_together_without_losing_a_point(member, settin
     # Inserting the first row would itself make the others wait.
     PlayerStats.objects.create(user=member)
     games = [start_practice(member, time_limit=60) for _ in range(4)]
-    total = sum(record_swap(first_swap(game, member)).score for game in games)
+    total = sum(record_swap(first_swap(game, member))["score"] for game in games)
     Match.objects.update(due_at=timezone.now())
-    clock.advance_due_games()
+    deadlines.advance_due_games()
     together(*(partial(settle, game.pk) for game in games * 2))
     assert Standing.objects.get(board="total", period="all").score == total
     assert PlayerStats.objects.values_list("total_games", "total_score").get() == (4, total)
@@ -133,7 +134,7 @@ def test_daily_tries_begun_together_are_one_game(member):
 def test_a_bot_that_many_processes_move_makes_one_move(member):
     game = start_game(member, GameOptions(mode="battle", max_players=2, bots=("hard",)))
     Match.objects.update(due_at=timezone.now(), starts_at=timezone.now())
-    clock.advance_due_games()
+    deadlines.advance_due_games()
     game.seats.filter(bot="hard").update(bot_moves_at=timezone.now())
     together(*[computer.move_due_bots] * 5)
     assert Move.objects.count() == 1
@@ -144,7 +145,7 @@ def test_a_late_swap_does_not_wait_for_its_game_to_be_counted(member):
     """The other swaps of its batch would wait with it."""
     request = first_swap(game := start_practice(member, time_limit=60), member)
     Match.objects.filter(pk=game.pk).update(due_at=timezone.now())
-    clock.advance_due_games()
+    deadlines.advance_due_games()
 
     def swap_without_waiting():
         connection.cursor().execute("SET lock_timeout = 1")

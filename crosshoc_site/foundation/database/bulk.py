@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from operator import itemgetter
 from typing import Any
 
+import orjson
 from django.db import connection, connections, transaction
 from django.db.models import Field, Model
-from pydantic_core import to_json
 
 # Values of these kinds go to either database as they are.
 _PLAIN = ("Char", "Text", "Boolean", "Integer", "Auto", "ForeignKey")
@@ -104,31 +104,31 @@ def write_at_once(new: Rows, *changed: Changes) -> None:
             update_objects(*changes)
         return
     statements = [_inserting(*new), *(_updating(*changes) for changes in changed)]
+    given = [orjson.dumps(rows).decode() for _, rows in statements]
     with connection.cursor() as cursor:
-        cursor.execute(
-            "; ".join(sql for sql, _ in statements), [p for _, ps in statements for p in ps]
-        )
+        cursor.execute("; ".join(sql for sql, _ in statements), given)
 
 
 def _inserting(
     model: type[Model], names: Sequence[str], rows: Sequence[Sequence[Any]]
-) -> tuple[str, list[str]]:
+) -> tuple[str, list[dict[str, Any]]]:
     fields: list[Any] = [model._meta.get_field(name) for name in names]
     table, columns = model._meta.db_table, [field.column for field in fields]
     listed = ", ".join(f'"{column}"' for column in columns)
-    given = to_json([dict(zip(columns, row, strict=True)) for row in rows]).decode()
     source = f"json_populate_recordset(NULL::{table}, %s)"
-    return f"INSERT INTO {table} ({listed}) SELECT {listed} FROM {source}", [given]
+    given = [dict(zip(columns, row, strict=True)) for row in rows]
+    return f"INSERT INTO {table} ({listed}) SELECT {listed} FROM {source}", given
 
 
 def _updating(
     model: type[Model], objects: Sequence[Model], names: Sequence[str]
-) -> tuple[str, list[Any]]:
+) -> tuple[str, list[dict[str, Any]]]:
     table, columns = model._meta.db_table, ["id", *names]
     settings = ", ".join(f'"{name}" = given."{name}"' for name in names)
-    rows = to_json([{name: stored[name] for name in columns} for stored in map(vars, objects)])
+    # The last condition keeps to the index, however many rows the planner takes `given` to have.
     return (
-        f"UPDATE {table} SET {settings} FROM json_populate_recordset(NULL::{table}, %s) given "
-        f"WHERE {table}.id = given.id AND {table}.id = ANY(%s)",
-        [rows.decode(), [each.pk for each in objects]],
+        f"WITH given AS (SELECT * FROM json_populate_recordset(NULL::{table}, %s)) "
+        f"UPDATE {table} SET {settings} FROM given "
+        f"WHERE {table}.id = given.id AND {table}.id = ANY(ARRAY(SELECT id FROM given))",
+        [{name: stored[name] for name in columns} for stored in map(vars, objects)],
     )

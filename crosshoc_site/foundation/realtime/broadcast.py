@@ -67,35 +67,37 @@ class Hub:
             if self._relay:
                 self._relay.unfollow(topic)
 
-    def publish(self, topic: str, event: Event, *, coalesce: bool = False) -> None:
-        """Publish from any thread. Of events that `coalesce`, a burst sends its highest `version`.
-
-        The `moments` of a burst's events, if they have any, are all kept. A process that serves no
-        sockets, such as a command, publishes nothing.
-        """
+    def publish(self, topic: str, event: Event) -> None:
+        """From any thread. A process that serves no sockets, such as a command, sends nothing."""
         if self._loop:
-            self._loop.call_soon_threadsafe(self._hold if coalesce else self._send, topic, event)
+            self._loop.call_soon_threadsafe(self._send, topic, event)
+
+    def coalesce(self, events: dict[str, Event]) -> None:
+        """Publish these by topic. A burst sends its highest `version`, with all its `moments`."""
+        if self._loop:
+            self._loop.call_soon_threadsafe(self._hold, events)
 
     def publish_here(self, topic: str, event: Event) -> None:
         """For what every process works out for its own sockets."""
         if self._loop:
             self._loop.call_soon_threadsafe(self._deliver, topic, event)
 
-    def _hold(self, topic: str, event: Event) -> None:
-        if topic not in self._held:
-            asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._release, topic)
-            self._held[topic] = event
-            return
-        # Threads may publish out of order.
-        self._held[topic] = merged(self._held[topic], event)
+    def _hold(self, events: dict[str, Event]) -> None:
+        if fresh := events.keys() - self._held.keys():
+            asyncio.get_running_loop().call_later(COALESCE_SECONDS, self._release, *fresh)
+        for topic, event in events.items():
+            # Threads may publish out of order.
+            self._held[topic] = event if topic in fresh else merged(self._held[topic], event)
 
-    def _release(self, topic: str) -> None:
-        if held := self._held.pop(topic, None):
-            self._send(topic, held)
+    def _release(self, *topics: str) -> None:
+        for topic in topics:
+            if held := self._held.pop(topic, None):
+                self._send(topic, held)
 
     def _send(self, topic: str, event: Event) -> None:
-        # What is held is older, and must not arrive after this.
-        self._release(topic)
+        if topic in self._held:
+            # That is older, and must not arrive after this.
+            self._release(topic)
         self._deliver(topic, event)
         if self._relay:
             self._relay.forward(topic, event)
@@ -108,5 +110,9 @@ class Hub:
 hub = Hub()
 
 
-def publish_on_commit(topic: str, event: Event, *, coalesce: bool = False) -> None:
-    transaction.on_commit(partial(hub.publish, topic, event, coalesce=coalesce))
+def publish_on_commit(topic: str, event: Event) -> None:
+    transaction.on_commit(partial(hub.publish, topic, event))
+
+
+def coalesce_on_commit(events: dict[str, Event]) -> None:
+    transaction.on_commit(partial(hub.coalesce, events))

@@ -14,9 +14,9 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 from zlib import crc32
 
+import orjson
 from channels_redis.pubsub import RedisPubSubChannelLayer
 from django.core.cache import cache
-from pydantic_core import from_json, to_json
 from redis.connection import parse_url
 from redis.exceptions import RedisError
 
@@ -83,7 +83,7 @@ class Relay:
         digest = _digest(topic)
         for channel, peer in self._peers.items():
             if digest in peer.follows:
-                self._post(channel, "event", [topic, to_json(event)])
+                self._post(channel, "event", [topic, orjson.dumps(event)])
 
     def _post(self, to: str, kind: str, content: Any) -> None:
         with suppress(asyncio.QueueFull):
@@ -162,7 +162,7 @@ class Relay:
 
     def _pass_on(self, topic: str, event: bytes) -> None:
         try:
-            self._deliver(topic, from_json(event))
+            self._deliver(topic, orjson.loads(event))
         except Exception:
             logger.exception("An event of another process was not delivered")
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crosshoc_site.foundation.accounts.models import User
-from crosshoc_site.foundation.realtime.broadcast import publish_on_commit
+from crosshoc_site.foundation.realtime.broadcast import coalesce_on_commit, publish_on_commit
 from crosshoc_site.foundation.web.refusals import NotFound
 
 UUID = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -55,7 +55,7 @@ def tell(room: str, message: dict[str, Any], kept_from: Collection[int] = ()) ->
 
 def changed(room: str) -> None:
     event = {"message": {"type": "changed", "room": room}, "version": 0}
-    publish_on_commit(topic_of(room), event, coalesce=True)
+    coalesce_on_commit({topic_of(room): event})
 
 
 def eviction_topic(user_id: int) -> str:

@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from functools import cache
 from math import inf
 
-from pydantic_core import to_json
-
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.realtime import regions, rooms
 from crosshoc_site.foundation.realtime.audience import Audience
 from crosshoc_site.foundation.realtime.broadcast import hub
 from crosshoc_site.foundation.realtime.relay import Event
+from crosshoc_site.foundation.web.schemas import as_text
 
 SHORTEST_REST_SECONDS = 1.0
 # So that no region takes over a twentieth of the process's time.
@@ -65,10 +64,10 @@ class Screen:
     def _message(self, old: str | None, new: str | None) -> str:
         """A line that the page has already is sent as its number."""
         if new is None:
-            return to_json({"type": "gone", "region": self.name}).decode()
+            return as_text({"type": "gone", "region": self.name})
         known = {line: number for number, line in enumerate(old.split("\n"))} if old else {}
         lines = [known.get(line, line) for line in new.split("\n")]
-        return to_json({"type": "region", "region": self.name, "lines": lines}).decode()
+        return as_text({"type": "region", "region": self.name, "lines": lines})
 
 
 _screens: dict[str, Screen] = {}

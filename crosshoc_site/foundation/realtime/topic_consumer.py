@@ -6,10 +6,10 @@ from typing import Any
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
-from pydantic_core import to_json
 
 from crosshoc_site.foundation.realtime.broadcast import hub
 from crosshoc_site.foundation.realtime.relay import Event
+from crosshoc_site.foundation.web.schemas import as_text
 
 MAX_UNSENT_MESSAGES = 256
 TRY_AGAIN_LATER = 1013
@@ -34,9 +34,11 @@ class TopicConsumer(AsyncWebsocketConsumer):
         try:
             while True:
                 message = await receive()
-                # A client may ignore being told to close.
-                if not (self._has_hung_up and message["type"] == "websocket.receive"):
+                if message["type"] != "websocket.receive":
                     await getattr(self, get_handler_name(message))(message)
+                # A client may ignore being told to close.
+                elif not self._has_hung_up:
+                    await self.receive(message.get("text"), message.get("bytes"))
         except StopConsumer:
             return
         finally:
@@ -55,10 +57,10 @@ class TopicConsumer(AsyncWebsocketConsumer):
     async def open_with(self, greeting: dict[str, Any]) -> None:
         """Accept the socket. The greeting goes ahead of whatever has been queued meanwhile."""
         await self.accept()
-        self._sender = asyncio.create_task(self._send_queued(to_json(greeting).decode()))
+        self._sender = asyncio.create_task(self._send_queued(as_text(greeting)))
 
     def queue(self, message: dict[str, Any]) -> None:
-        self.queue_text(to_json(message).decode())
+        self.queue_text(as_text(message))
 
     def queue_text(self, text: str) -> None:
         try:
@@ -75,7 +77,7 @@ class TopicConsumer(AsyncWebsocketConsumer):
     async def _send_queued(self, text: str) -> None:
         try:
             while True:
-                await self.send(text)
+                await self.base_send({"type": "websocket.send", "text": text, "bytes": None})
                 text = await self._outbox.get()
         except (OSError, RuntimeError):
             # The peer has gone; the disconnect that follows does the tidying up.

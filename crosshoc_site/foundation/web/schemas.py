@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Annotated, Any, Self
 
+import orjson
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainSerializer
 from pydantic.alias_generators import to_camel
 
@@ -41,7 +42,10 @@ class Input(BaseModel):
 
 
 class Output(BaseModel):
-    """A body that we send: snake_case in Python and camelCase on the wire."""
+    """A body that we send: snake_case in Python and camelCase on the wire.
+
+    What is sent with every move is a `TypedDict` instead, which takes a fifth of the time.
+    """
 
     model_config = ConfigDict(
         alias_generator=to_camel,
@@ -58,5 +62,7 @@ class Output(BaseModel):
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
 
-    def as_text(self) -> str:
-        return self.__pydantic_serializer__.to_json(self).decode()
+
+def as_text(message: object) -> str:
+    """JSON for a socket, of plain values that may have an `Output` among them."""
+    return orjson.dumps(message, default=Output.as_json).decode()

@@ -6,7 +6,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from neocrush.matches.models import Match, Seat
-from neocrush.matches.schemas import ranked
+from neocrush.matches.score_schemas import ranked
 from neocrush.ranked.models import PlayerStats, RatedResult, SeasonEntry
 from neocrush.ranked.services import leaderboards, seasons
 from neocrush.ranked.skill import Skill, after_game

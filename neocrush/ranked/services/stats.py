@@ -2,7 +2,7 @@
 
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.matches.models import Ending, Match, Mode, Seat
-from neocrush.matches.schemas import ranked
+from neocrush.matches.score_schemas import ranked
 from neocrush.ranked.models import PlayerStats
 
 TOTALS = ("total_games", "total_score", "gems_matched", "combos_created")

@@ -13,7 +13,7 @@ from neocrush.engine import duel as rules
 from neocrush.engine.board import parse_board
 from neocrush.engine.foresight import best_option
 from neocrush.engine.runs import legal_swaps
-from neocrush.matches import game_cache, seat_state
+from neocrush.matches import game_cache
 from neocrush.matches.computer import move_due_bots
 from neocrush.matches.models import Match, Move, Seat
 from neocrush.matches.swaps import SwapRequest, record_swaps
@@ -151,10 +151,9 @@ def test_the_log_gives_the_duel_whatever_the_processes_did(new_battle, wait, clo
             batch := list(map(request, seats)), record_swaps(batch), strict=True
         ):
             if asked.game_id == game_id and not isinstance(answer, Exception):
-                answers[asked] = answer.as_json()
+                answers[asked] = answer
         if dice.random() < 0.3:
             game_cache._kept.clear()
-            seat_state._remembered.clear()
         dice.choice([wait, clock.shift])(dice.choice([0.4, 1.3, 2, 4]))
 
     mine.verify()
@@ -175,7 +174,7 @@ def test_a_duels_swap_takes_no_more_queries_than_a_battles(new_battle, clock):
             [move] = record_swaps(
                 [SwapRequest(seat.game_id, seat.user_id, 1, *swap, timezone.now())]
             )
-        assert move.legal
+        assert move["legal"]
         return len(captured)
 
     assert queries("duel") == queries("battle")

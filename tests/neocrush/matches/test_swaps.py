@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.web.refusals import NotFound
 from neocrush.engine.board import swap_cells
-from neocrush.matches import seat_state
+from neocrush.matches import game_cache
 from neocrush.matches.models import Match, Move
 from neocrush.matches.swaps import SwapRequest, record_swaps
 from neocrush.play import writer
@@ -97,7 +97,7 @@ def test_a_swap_that_arrived_in_time_counts_although_it_is_stored_late(solo, mem
     clock.shift(119.9)
     request = request_for(solo, member)
     wait(0.3)
-    assert record_swaps([request])[0].legal
+    assert record_swaps([request])[0]["legal"]
 
 
 def test_only_players_swap_and_only_once_the_game_has_begun(new_game, view, member, stranger):
@@ -138,7 +138,7 @@ def test_a_batch_answers_each_swap_in_a_fixed_number_of_queries(
     # The lock, two reads of games that are not in memory yet, and the writes, in a savepoint.
     with django_assert_num_queries(5 + (1 if connection.vendor == "postgresql" else 3)):
         answers = record_swaps(requests)
-    assert [answer.seq for answer in answers if not isinstance(answer, NotFound)] == [1, 1, 1]
+    assert [answer["seq"] for answer in answers if not isinstance(answer, NotFound)] == [1, 1, 1]
 
 
 def test_a_swap_that_cannot_be_stored_costs_the_rest_of_its_batch_nothing(
@@ -150,15 +150,20 @@ def test_a_swap_that_cannot_be_stored_costs_the_rest_of_its_batch_nothing(
     requests = [request_for(broken, member), request_for(solo, member)]
     Match.objects.filter(pk=broken.id).update(rules_version=99)
     refused, answered = writer.commit(requests)
-    assert (refused.code, answered.seq, Move.objects.count()) == ("unavailable", 1, 1)
+    assert (refused.code, answered["seq"], Move.objects.count()) == ("unavailable", 1, 1)
 
 
 def test_a_process_that_missed_some_moves_catches_up(solo, django_capture_on_commit_callbacks):
     with django_capture_on_commit_callbacks(execute=True):
         solo.play(2)
-    assert list(seat_state._remembered.values())[-1][0].seq == 2
-    # Nothing commits from here on, so the remembered state falls behind as another process's would.
-    assert [solo.play(1)["legal"] for _ in range(3)] == [True] * 3
+    assert list(game_cache._kept.values())[-1][0].seated[0].known_player.seq == 2
+    behind = dict(game_cache._kept)
+    game_cache._kept.clear()
+    solo.play(2)
+    game_cache._kept.update(behind)
+    move = solo.play(1)
+    assert (move["seq"], move["legal"], move["board"]) == (5, True, solo.game["you"]["board"])
+    solo.verify()
 
 
 def test_hints_name_a_legal_swap(new_game, member, solo):

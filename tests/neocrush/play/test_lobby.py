@@ -65,12 +65,12 @@ def test_a_block_redraws_an_open_lobby(new_game, member, friend, member_client, 
     screen.draw()
     assert room.id in page.shown
 
-    def deliver(topic, event, **options):
-        if topic == screen.topic:
-            screen.hear(event)
+    def deliver(events):
+        if screen.topic in events:
+            screen.hear(events[screen.topic])
 
     # No hub runs in this process.
-    monkeypatch.setattr(rooms, "publish_on_commit", deliver)
+    monkeypatch.setattr(rooms, "coalesce_on_commit", deliver)
     member_client.post(f"/neo-crush/players/{friend.pk}/mute")
     assert not screen.is_stale
     member_client.post(f"/neo-crush/players/{friend.pk}/block")
