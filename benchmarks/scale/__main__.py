@@ -18,6 +18,7 @@ PARTS = {
     "engine": engine.moves,
     "throughput": live.throughput,
     "crowd": live.crowd,
+    "history": live.history,
     "watchers": live.watchers,
     "tournaments": scenes.tournaments,
     "arena": arena.arena,

@@ -35,10 +35,10 @@ from neocrush.matches.services import save_new
 from neocrush.ranked.services import leaderboards
 from reviews.services import write_review
 
-BATCH, PLAYERS, SEATS_A_GAME = 10_000, 20_000, 8
+BATCH, PLAYERS, SEATS_A_GAME, MOVES_A_SEAT = 10_000, 20_000, 8, 80
 
 
-def run(sql: str, *parameters: object) -> list[tuple[str, str]]:
+def run(sql: str, *parameters: object) -> list[tuple[str, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, parameters or None)
         return cursor.fetchall() if cursor.description else []
@@ -229,7 +229,7 @@ def crowd(count: int) -> None:
 
 
 @transaction.atomic
-def battles(players: int, size: int, seconds: int) -> None:
+def battles(players: int, size: int, seconds: int, mode: str = "battle") -> None:
     """Print each player's game and token, for battles that have just begun."""
     Match.objects.exclude(due_at=None).update(status="cancelled", due_at=None)
     members, seats = _members(players), []
@@ -237,7 +237,7 @@ def battles(players: int, size: int, seconds: int) -> None:
         seated = members[first : first + size]
         game = Match(
             game_type="multiplayer",
-            mode="battle",
+            mode=mode,
             max_players=size,
             time_limit=seconds,
             host=seated[0],
@@ -274,11 +274,45 @@ def describe(file: str) -> None:
 
 
 def stored_moves() -> None:
-    json.dump(Move.objects.filter(seat__game__status="active").count(), sys.stdout)
+    json.dump(Move.objects.count(), sys.stdout)
+
+
+def history(moves: int) -> None:
+    """Finished battles of two, whose moves lie among those of 1,000 others, as in a busy hour."""
+    _members(PLAYERS)
+    game = Match.objects.create(
+        game_type="multiplayer", mode="battle", status="completed", max_players=2, time_limit=120
+    )
+    game.seats.create(ending="time", seq=MOVES_A_SEAT)
+    seats = moves // MOVES_A_SEAT
+    with loading("matches_seat"):
+        _copy_row(Match, seats // 2 + 1, id="md5(n::text)::uuid")
+        game_id, user_id = "md5((n / 2 + 1)::text)::uuid", f"mod(n, {PLAYERS}) + 1"
+        _copy_row(Seat, seats, id="n + 1", game_id=game_id, user_id=user_id)
+        run("SELECT setval('matches_seat_id_seq', %s)", seats + 1)
+        for first in range(2, seats + 2, 2000):
+            run(
+                "INSERT INTO matches_move (seat_id, seq, source, target, at_ms) "
+                "SELECT n, seq, 0, 1, 1500 * seq FROM generate_series(1, %s) seq, "
+                "generate_series(%s, %s) n ORDER BY seq, n",
+                *(MOVES_A_SEAT, first, min(first + 1999, seats + 1)),
+            )
+
+
+def history_figures() -> None:
+    """Print the bytes that a move takes, and the seconds that reading some seats' moves took."""
+    [(size,)] = run("SELECT pg_total_relation_size('matches_move')")
+    times = []
+    for seat in Seat.objects.filter(seq=MOVES_A_SEAT).order_by("?")[:300]:
+        began = time.perf_counter()
+        seat.swaps()
+        times.append(time.perf_counter() - began)
+    json.dump({"bytes": int(size) / Move.objects.count(), "times": times}, sys.stdout)
 
 
 def main(what: str, *arguments: str) -> None:
     upgrade()
     jobs = (catalog, warm_up, keep_shop, results, credentials, crowd, battles, stored_moves)
+    jobs += (history, history_figures)
     jobs += (libraries, describe, fill_meanings.save_texts, fill_meanings.search_by)
     {job.__name__: job for job in jobs}[what](*(int(a) if a.isdigit() else a for a in arguments))

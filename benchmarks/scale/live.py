@@ -1,6 +1,7 @@
 """Live play on one server process: throughput, latency, watchers and memory."""
 
 import asyncio
+import gc
 import json
 import subprocess
 import sys
@@ -17,7 +18,8 @@ from benchmarks.scale.services import Services, cpu_seconds, fill, resident_byte
 from tests.processes import Server, Site, eventually, free_port, is_listening
 
 Seats = list[tuple[str, str]]
-INTERVAL, LONG_GAME = 1.5, 1800
+INTERVAL, LONG_GAME, LONGEST_DUEL = 1.5, 1800, 300
+STORED_MOVES = 20_000_000
 TEXTBOOK = """
 import django, sys, uvicorn
 django.setup()
@@ -33,6 +35,10 @@ def _site(services: Services) -> Site:
 
 def _battles(site: Site, players: int, size: int) -> Seats:
     return list(json.loads(fill(site, "battles", players, size, LONG_GAME)))
+
+
+def _duels(site: Site, players: int) -> Seats:
+    return list(json.loads(fill(site, "battles", players, 2, LONGEST_DUEL, "duel")))
 
 
 def _close(clients: list[sockets.Client]) -> None:
@@ -70,36 +76,38 @@ def throughput(services: Services) -> Iterator[Row]:
     site = _site(services)
     with site.serve() as server:
         own = uvloop.run(_most_moves(server.port, _battles(site, 200, 2)))
+        duels = uvloop.run(_most_moves(server.port, _duels(site, 200)))
     with _textbook_server(site) as port:
         textbook = uvloop.run(_most_moves(port, _battles(site, 200, 2)))
-    work = "Committed moves a second, 100 battles of two; against a textbook consumer"
-    yield Row(
-        work, f"{own:,.0f}, {own / textbook:.1f}×", f"{textbook:,.0f}", "≥ 5×", own >= 5 * textbook
-    )
+    for work, rate in [
+        ("Committed moves a second, 100 battles of two; against a textbook consumer", own),
+        ("… 100 duels; against the same battles", duels),
+    ]:
+        measured = f"{rate:,.0f}, {rate / textbook:.1f}×"
+        yield Row(work, measured, f"{textbook:,.0f}", "≥ 20×", rate >= 20 * textbook)
 
 
-async def _crowd(server: Server, seats: Seats) -> list[Row]:
-    pid = server.process.pid
+async def _crowd(server: Server, seats: Seats, who: str) -> list[Row]:
+    pid, stored = server.process.pid, int(fill(server.site, "stored_moves"))
     _close(await sockets.connect_all(server.port, seats[:50]))
     empty = resident_bytes(pid)
     players = await sockets.connect_all(server.port, seats)
+    # The client's own pauses would count as the server's.
+    gc.disable()
     warming = await sockets.play(players, 4 * INTERVAL, 4 * INTERVAL)
     cpu, sent = cpu_seconds(pid), await sockets.play(players, INTERVAL, 30)
+    gc.enable()
     cpu, each = (cpu_seconds(pid) - cpu) / sent, (resident_bytes(pid) - empty) / len(players) / 1000
     times = [each for player in players for each in player.times[1:]]
-    lost = max(sent - len(times), sent + warming - int(fill(server.site, "stored_moves")))
+    stored = int(fill(server.site, "stored_moves")) - stored
+    lost = max(sent - len(times), sent + warming - stored)
     _close(players)
     median, p99 = percentile(times, 50), percentile(times, 99)
     measured = f"{ms(p99)} (median {ms(median)}), {lost} of {sent:,} lost"
+    work = f"p99 to the answer, {len(players):,} {who}"
     return [
-        Row(
-            f"p99 to the answer, {len(players):,} players in twos",
-            measured,
-            "",
-            "≤ 50 ms, none lost",
-            p99 <= 0.05 and not lost,
-        ),
-        Row("… the server's CPU for a move", f"{cpu * 1000:.2f} ms"),
+        Row(work, measured, "", "≤ 50 ms, none lost", p99 <= 0.05 and not lost),
+        Row("… the server's CPU for a move", f"{cpu * 1000:.2f} ms", "", "≤ 0.30 ms", cpu <= 3e-4),
         Row("… its memory for a playing socket", f"{each:.0f} KB", "", "≤ 100 KB", each <= 100),
     ]
 
@@ -107,10 +115,19 @@ async def _crowd(server: Server, seats: Seats) -> list[Row]:
 def crowd(services: Services) -> Iterator[Row]:
     site = _site(services)
     with site.serve() as server:
-        yield from uvloop.run(_crowd(server, _battles(site, 2000, 2)))
+        yield from uvloop.run(_crowd(server, _battles(site, 2000, 2), "players in twos"))
     with site.serve() as server:
-        half = uvloop.run(_crowd(server, _battles(site, 1000, 2)))[0]
-    yield Row(half.work, half.measured)
+        yield from uvloop.run(_crowd(server, _duels(site, 2000), "duellists"))
+
+
+def history(services: Services) -> Iterator[Row]:
+    site = services.site("history", "history", STORED_MOVES)
+    with site.serve() as server:
+        who = f"players beside {STORED_MOVES:,} stored moves"
+        yield from uvloop.run(_crowd(server, _battles(site, 2000, 2), who))[:2]
+    figures = json.loads(fill(site, "history_figures"))
+    yield Row("… reading one old seat's 80 moves, p95", ms(percentile(figures["times"], 95)))
+    yield Row("… the disk that a move takes, with its indexes", f"{figures['bytes']:.0f} bytes")
 
 
 async def _watched(port: int, seats: Seats, watchers: int) -> float:

@@ -11,6 +11,7 @@ from neocrush.engine.runs import legal_swaps
 from tests import boards
 
 TEXT, PING, PONG = 0x1, 0x9, 0xA
+OF_RIVALS = (b'{"type":"play"', b'{"type":"attack"')
 HANDSHAKE = (
     "GET /ws/neo-crush/games/{} HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\n"
     "Connection: Upgrade\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n"
@@ -30,6 +31,7 @@ class Client(asyncio.Protocol):
         self.times: list[float] = []
         self.broadcasts = self.errors = 0
         self.never_rests = False
+        self._iced: list[int] = []
 
     def connection_made(self, transport: Any) -> None:
         self.transport = transport
@@ -62,13 +64,15 @@ class Client(asyncio.Protocol):
             self._send(PONG, payload)
         elif b'"leaderboard"' in payload[:24]:
             self.broadcasts += 1
-        elif opcode == TEXT:
+        elif opcode == TEXT and not payload.startswith(OF_RIVALS):
             self._on_message(json.loads(payload))
 
     def _on_message(self, message: dict[str, Any]) -> None:
         if message["type"] == "move":
             self.times.append(time.perf_counter() - self.due.pop(0))
             self.seq, self.board = message["seq"], message["board"]
+            if duel := message.get("duel"):
+                self._keep_off_ice(duel)
             self.due += [time.perf_counter()] * self.never_rests
             if self.due:
                 self._swap()
@@ -76,11 +80,15 @@ class Client(asyncio.Protocol):
             self.errors += 1
             self.due.clear()
         elif game := message.get("game"):
-            self.game, self.is_over = game, game["status"] in ("completed", "cancelled")
+            self.game, self.is_over = game, game.get("status") in ("completed", "cancelled")
             if game["you"]:
                 self.seq, self.board = game["you"]["seq"], game["you"]["board"]
             if not self.state.done():
                 self.state.set_result(game)
+
+    def _keep_off_ice(self, duel: dict[str, Any]) -> None:
+        side = next(side for side in duel["sides"] if side["board"] == self.board)
+        self._iced = [8 * row + column for row, column in side["obstacles"] + side["threatened"]]
 
     def swap_at(self, due: float) -> None:
         self.due.append(due)
@@ -88,11 +96,9 @@ class Client(asyncio.Protocol):
             self._swap()
 
     def _swap(self) -> None:
-        swap = {
-            "type": "swap",
-            "seq": self.seq + 1,
-            **boards.written(legal_swaps(parse_board(self.board))[0]),
-        }
+        # Ice never reaches the top row, so a duellist with no free match can miss there.
+        cells = [*legal_swaps(parse_board(self.board), self._iced), (0, 1)][0]
+        swap = {"type": "swap", "seq": self.seq + 1, **boards.written(cells)}
         self._send(TEXT, json.dumps(swap).encode())
 
 
