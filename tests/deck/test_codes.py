@@ -10,7 +10,7 @@ from deck import checkout, credit, refunds
 from deck.models import DiscountCode
 from tests import WEDNESDAY_NOON
 from tests.billing import pay_for, session_of
-from tests.deck.test_stock import order
+from tests.deck.stock.steps import order
 from tests.factories import Api, make_game
 
 pytestmark = pytest.mark.usefixtures("db", "clock")

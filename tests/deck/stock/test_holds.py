@@ -10,7 +10,7 @@ from deck import checkout
 from deck.models import Hold, Loan
 from deck.stock import holds, loans, units
 from tests.billing import paid_order
-from tests.deck.test_stock import key_of, offers_of, order, pass_days
+from tests.deck.stock.steps import key_of, offers_of, order, pass_days
 from tests.factories import Api, buy, make_game, make_user, stock
 from tests.neocrush.clubs.conftest import client_of
 
