@@ -8,7 +8,8 @@ from crosshoc_site.foundation.realtime.rooms import NUMBER, UUID, Kind, anyone
 from neocrush.clubs.access import look_up
 from neocrush.clubs.models import Membership, Mentorship
 from neocrush.matches.announcements import LOBBY
-from neocrush.matches.models import Match, Seat, Status
+from neocrush.matches.choices import Status
+from neocrush.matches.models import Match, Seat
 from neocrush.ranked.services import leaderboards
 from neocrush.tournaments import services as tournaments
 

@@ -14,7 +14,8 @@ from deck import checkout, settlement
 from deck.gateways import trial
 from deck.models import Offer
 from deck.stock import downloads, units
-from neocrush.matches.models import Match, Mode
+from neocrush.matches.choices import Mode
+from neocrush.matches.models import Match
 from neocrush.matches.services import start_solo
 from reviews.models import Review
 from reviews.services import recount_reviews

@@ -10,7 +10,8 @@ from django.db.models import Count, Sum
 
 from deck.models import Lease, Order, Payment
 from neocrush.matches import seat_state
-from neocrush.matches.models import OVER, Match, Move, Seat, Status
+from neocrush.matches.choices import OVER, Status
+from neocrush.matches.models import Match, Move, Seat
 from neocrush.matches.verification import discrepancies
 from neocrush.ranked.models import PlayerStats
 from tests import boards

@@ -10,7 +10,8 @@ from neocrush.engine.bout import Bout
 from neocrush.engine.chance import Stream
 from neocrush.engine.duel import Duel
 from neocrush.matches import clock, duelling, seat_state
-from neocrush.matches.models import Match, Move, Seat, Status
+from neocrush.matches.choices import Status
+from neocrush.matches.models import Match, Move, Seat
 
 UNTIMED_MS = 10**6
 

@@ -17,7 +17,8 @@ from neocrush.clubs.models import Club
 from neocrush.dares import services as dares
 from neocrush.events import services as events
 from neocrush.events.models import Event, EventTry
-from neocrush.matches.models import DEFAULT_SECONDS, SPEED_SECONDS, GameType, Match, Mode, Seat
+from neocrush.matches.choices import DEFAULT_SECONDS, SPEED_SECONDS, GameType, Mode
+from neocrush.matches.models import Match, Seat
 from neocrush.matches.services import save_new
 from neocrush.ranked.services import results
 from neocrush.solo.services import daily

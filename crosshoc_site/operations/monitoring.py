@@ -28,7 +28,8 @@ from crosshoc_site.foundation.files.storage import site_bucket
 from crosshoc_site.foundation.realtime.models import Attendance, Process
 from crosshoc_site.foundation.web.shared_cache import is_redis_down
 from deck.models import Order, OrderStatus
-from neocrush.matches.models import Match, Status
+from neocrush.matches.choices import Status
+from neocrush.matches.models import Match
 
 Responder = Callable[[HttpRequest], HttpResponse]
 

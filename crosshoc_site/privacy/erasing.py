@@ -24,7 +24,7 @@ from neocrush.clubs import access
 from neocrush.clubs.models import Club, Role
 from neocrush.clubs.services import members
 from neocrush.matches import services as matches
-from neocrush.matches.models import OVER
+from neocrush.matches.choices import OVER
 from neocrush.solo.services import levels
 from neocrush.tournaments import services as tournaments
 from reviews import services as reviews

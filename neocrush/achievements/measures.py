@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.clubs.models import Membership
-from neocrush.matches.models import Mode
+from neocrush.matches.choices import Mode
 from neocrush.ranked.services.stats import stats_of
 from neocrush.ranked.skill import STARTING_RATING
 from neocrush.rewards.tallies import counted_seats, tally

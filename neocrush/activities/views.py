@@ -26,8 +26,9 @@ from neocrush.chat.blocks import kept_apart
 from neocrush.clubs.access import Readers, look_up
 from neocrush.clubs.models import Club, Mentorship
 from neocrush.clubs.views import club_page, club_region, press
+from neocrush.matches.choices import Status
 from neocrush.matches.delay import game_as_seen
-from neocrush.matches.models import Match, Status
+from neocrush.matches.models import Match
 from neocrush.matches.schemas import results_in
 from neocrush.pages.shortcuts import member_action, page_view, render_live
 from neocrush.rewards.tallies import Measure

@@ -14,15 +14,13 @@ from neocrush.clubs.models import Club
 from neocrush.clubs.services import feed
 from neocrush.dares.models import Dare, DareTry
 from neocrush.matches import services as matches
-from neocrush.matches.models import Ending, Match, Mode, Seat, Status
-
-# In these a score follows from the seed, the clock and one's own swaps alone.
-MODES = [Mode.PRACTICE, Mode.SPEED, Mode.BATTLE, Mode.TEAMS]
+from neocrush.matches.choices import PLAIN_MODES, Ending, Mode, Status
+from neocrush.matches.models import Match, Seat
 
 
 def daring_seats() -> QuerySet[Seat]:
     """Those whose score can be sent. One that staff void, or whose player leaves, drops out."""
-    seats = sharing.shareable().filter(game__mode__in=MODES)
+    seats = sharing.shareable().filter(game__mode__in=PLAIN_MODES)
     return seats.filter(user__is_active=True, user__is_banned=False)
 
 

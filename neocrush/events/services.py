@@ -11,7 +11,8 @@ from crosshoc_site.foundation.realtime import rooms
 from crosshoc_site.foundation.web.refusals import BadInput, NotSignedIn, WrongState
 from neocrush.events.models import CHALLENGE_PREFIX, COPIED_FIELDS, Event, EventLevel, EventTry
 from neocrush.matches import services as matches
-from neocrush.matches.models import OVER, SEAT_SCORE, Ending, Match, Mode, Seat, Status
+from neocrush.matches.choices import OVER, Ending, Mode, Status
+from neocrush.matches.models import SEAT_SCORE, Match, Seat
 from neocrush.ranked.services import leaderboards
 from neocrush.rewards.models import Trophy
 from neocrush.rewards.prizes import award

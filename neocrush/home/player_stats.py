@@ -6,7 +6,8 @@ from typing import Any
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.charts import Chart, line_chart
-from neocrush.matches.models import SET_MODES, Ending, Match, Mode, Status
+from neocrush.matches.choices import SET_MODES, Ending, Mode, Status
+from neocrush.matches.models import Match
 from neocrush.matches.schemas import results_in
 from neocrush.matches.score_schemas import ranked
 from neocrush.ranked.services.stats import stats_of

@@ -23,7 +23,8 @@ from neocrush.clubs.services import nights
 from neocrush.clubs.views import club_page, club_region
 from neocrush.events.models import Event
 from neocrush.home import player_stats
-from neocrush.matches.models import SEAT_SCORE, Bot, Match, Mode
+from neocrush.matches.choices import Bot, Mode
+from neocrush.matches.models import SEAT_SCORE, Match
 from neocrush.matches.schemas import results_in
 from neocrush.pages.shortcuts import chosen_option, render_live
 from neocrush.play.forms import room_choices

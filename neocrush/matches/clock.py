@@ -18,18 +18,16 @@ from neocrush.engine import results, turns
 from neocrush.engine.duel import Duel
 from neocrush.matches import bot_pace, contests, duelling, seat_state, turn_taking
 from neocrush.matches.announcements import announce_game, announce_scores
-from neocrush.matches.models import (
-    IS_CONTEST,
+from neocrush.matches.choices import (
     PEOPLE,
     PLAYED_TO_THE_END,
     Bot,
     Cancellation,
     Ending,
-    Match,
     Mode,
-    Seat,
     Status,
 )
+from neocrush.matches.models import IS_CONTEST, Match, Seat
 from neocrush.matches.score_schemas import ranked
 from neocrush.matches.signals import game_finished
 

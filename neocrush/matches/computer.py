@@ -11,8 +11,9 @@ from neocrush.engine import bots
 from neocrush.engine.board import parse_board
 from neocrush.matches import seating
 from neocrush.matches.bot_pace import dice_for
+from neocrush.matches.choices import Status
 from neocrush.matches.locking import changing
-from neocrush.matches.models import Match, Seat, Status
+from neocrush.matches.models import Match, Seat
 from neocrush.matches.swaps import SwapRequest, record_swaps
 
 MOVES_A_ROUND = 100

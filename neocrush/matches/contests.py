@@ -3,7 +3,8 @@
 from datetime import datetime, timedelta
 
 from crosshoc_site.foundation.realtime import outages
-from neocrush.matches.models import Cancellation, Ending, Match, Seat
+from neocrush.matches.choices import Cancellation, Ending
+from neocrush.matches.models import Match, Seat
 
 FIRST_MOVE_WITHIN = timedelta(seconds=30)
 TOLERATED_OUTAGE = timedelta(seconds=10)

@@ -10,7 +10,8 @@ from django.utils import timezone
 from crosshoc_site.foundation.background import jobs
 from crosshoc_site.foundation.database.batches import batches
 from neocrush.matches import batch_changes, clock
-from neocrush.matches.models import Match, Mode, Status
+from neocrush.matches.choices import Mode, Status
+from neocrush.matches.models import Match
 
 # A deadline is set further ahead than this, so the job sees it coming and is on time.
 LOOKS_AHEAD = timedelta(milliseconds=500)

@@ -13,7 +13,8 @@ from neocrush.engine import player as engine
 from neocrush.engine.board import format_board
 from neocrush.matches import seat_state
 from neocrush.matches.announcements import moments_of
-from neocrush.matches.models import Match, Move, Seat, Status
+from neocrush.matches.choices import Status
+from neocrush.matches.models import Match, Move, Seat
 from neocrush.matches.move_schemas import play_out, played
 from neocrush.matches.schemas import MatchOut, game_out
 from neocrush.matches.score_schemas import BoardOut

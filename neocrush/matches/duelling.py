@@ -13,6 +13,7 @@ from neocrush.engine.board import Board, parse_board
 from neocrush.engine.duel import Duel, Landing
 from neocrush.engine.player import Outcome, Swap
 from neocrush.matches.announcements import topic_of
+from neocrush.matches.choices import Ending, Mode
 from neocrush.matches.duel_schemas import (
     AttackOut,
     DuelOut,
@@ -21,7 +22,7 @@ from neocrush.matches.duel_schemas import (
     shown_with_seats,
     struck,
 )
-from neocrush.matches.models import Ending, Match, Mode, Seat
+from neocrush.matches.models import Match, Seat
 
 FROZEN = "A frozen gem cannot move. Match beside it to break the ice."
 # A duel is replayed whole, in one answer.

@@ -13,8 +13,9 @@ from crosshoc_site.foundation.realtime import presence, rooms
 from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.matches import clock, seating
 from neocrush.matches.announcements import announce_game, players_place
+from neocrush.matches.choices import GameType, Mode, Status
 from neocrush.matches.locking import changing
-from neocrush.matches.models import GameType, Match, MatchQuerySet, Mode, Seat, Status
+from neocrush.matches.models import Match, MatchQuerySet, Seat
 from neocrush.matches.services import assign_seed, save_new
 
 INVITATION_LASTS = timedelta(minutes=10)

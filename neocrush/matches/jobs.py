@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
-from neocrush.matches.models import Cancellation, GameType, Match, Status
+from neocrush.matches.choices import Cancellation, GameType, Status
+from neocrush.matches.models import Match
 
 # Twice as long as a session lasts, which is all that leads back to a guest.
 GUESTS_KEPT_FOR = timedelta(days=28)

@@ -2,14 +2,13 @@
 
 from statistics import mean
 
-from neocrush.matches.models import SEAT_SCORE, Ending, Match, Mode, Seat, Status
+from neocrush.matches.choices import PLAIN_MODES, Ending, Status
+from neocrush.matches.models import SEAT_SCORE, Match, Seat
 
 GAMES_AVERAGED = 10
 # Points a minute, at most, for somebody who has finished no game. The easy bot averages that.
 NEWCOMERS_PACE = 800
 ROUNDED_TO = 50
-# Those on a dealt board and a clock, with nothing else to do than to score.
-TELLING_MODES = [Mode.PRACTICE, Mode.SPEED, Mode.BATTLE, Mode.TEAMS]
 
 
 def pace_of(user_id: int) -> float | None:
@@ -19,7 +18,7 @@ def pace_of(user_id: int) -> float | None:
         ending=Ending.TIME,
         legal_moves__gt=0,
         game__status=Status.COMPLETED,
-        game__mode__in=TELLING_MODES,
+        game__mode__in=PLAIN_MODES,
     )
     latest = seats.order_by("-pk").values_list(SEAT_SCORE, "game__time_limit")[:GAMES_AVERAGED]
     return mean(60 * score / seconds for score, seconds in latest) if latest else None

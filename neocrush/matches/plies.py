@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from neocrush.engine import player as engine
 from neocrush.matches import duel_replays, turn_taking
+from neocrush.matches.choices import Mode
 from neocrush.matches.duel_schemas import struck
-from neocrush.matches.models import Mode, Seat
+from neocrush.matches.models import Seat
 from neocrush.matches.turn_taking import Ply
 
 

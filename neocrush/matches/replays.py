@@ -9,10 +9,11 @@ from crosshoc_site.foundation.web.schemas import Output
 from neocrush.engine import coach, foresight
 from neocrush.engine import player as engine
 from neocrush.engine.board import Pair, format_board, position, positions
+from neocrush.matches.choices import Ending, Mode
 from neocrush.matches.duel_schemas import Cells
 from neocrush.matches.duelling import FROZEN
 from neocrush.matches.guidance import ProgressOut, SwapCells, progress_of
-from neocrush.matches.models import Ending, Match, Mode, Seat
+from neocrush.matches.models import Match, Seat
 from neocrush.matches.move_schemas import Frame, Played, framed, played
 from neocrush.matches.plies import own_plies, plies_of
 from neocrush.matches.score_schemas import ranked

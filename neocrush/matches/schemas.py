@@ -9,6 +9,7 @@ from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.engine.board import parse_board, positions
+from neocrush.matches.choices import Status
 from neocrush.matches.duel_schemas import Cells, DuelOut, duel_of
 from neocrush.matches.guidance import (
     ChallengeOut,
@@ -18,7 +19,7 @@ from neocrush.matches.guidance import (
     hint_for,
     progress_of,
 )
-from neocrush.matches.models import Match, Seat, Status
+from neocrush.matches.models import Match, Seat
 from neocrush.matches.score_schemas import (
     BoardOut,
     PlayerOut,

@@ -7,8 +7,9 @@ from typing_extensions import TypedDict
 from crosshoc_site.foundation.web.schemas import iso_time
 from neocrush.engine import duel as duel_rules
 from neocrush.engine import results
+from neocrush.matches.choices import TEAMS, Ending, Mode, Status
 from neocrush.matches.duel_schemas import DuelOut, duel_of
-from neocrush.matches.models import TEAMS, Ending, Match, Mode, Seat, Status
+from neocrush.matches.models import Match, Seat
 
 
 class PlayerOut(TypedDict):

@@ -9,8 +9,9 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.matches import clock, odds
 from neocrush.matches.announcements import announce_game, announce_scores
+from neocrush.matches.choices import TEAMS, Mode, Status
 from neocrush.matches.locking import own_seat
-from neocrush.matches.models import TEAMS, Match, Mode, Seat, Status
+from neocrush.matches.models import Match, Seat
 
 SMALLEST_TEAM = 2
 IN_A_RATED_GAME = "You are in a rated game already."

@@ -17,8 +17,9 @@ from neocrush.engine import chance
 from neocrush.engine.board import format_board
 from neocrush.matches import clock, seating, turn_taking
 from neocrush.matches.announcements import announce_game, announce_scores
+from neocrush.matches.choices import Cancellation, Ending, GameType, Mode, Status
 from neocrush.matches.locking import changing, own_seat
-from neocrush.matches.models import Cancellation, Ending, GameType, Match, Mode, Seat, Status
+from neocrush.matches.models import Match, Seat
 
 
 def visible_game(game_id: UUID, user: User | None) -> Match:

@@ -15,9 +15,10 @@ from neocrush.engine.board import Cell
 from neocrush.matches import bot_pace, clock, duelling, plies, seat_state, turn_taking
 from neocrush.matches.announcements import announce_scores
 from neocrush.matches.batch_changes import Batch, changing_all
+from neocrush.matches.choices import Status
 from neocrush.matches.duel_schemas import NOT_A_DUEL
 from neocrush.matches.locking import NO_SUCH_GAME, own_seat
-from neocrush.matches.models import Match, Move, Seat, Status
+from neocrush.matches.models import Match, Move, Seat
 from neocrush.matches.move_schemas import MoveOut, move_out, play_out, played
 from neocrush.matches.score_schemas import shows_boards
 

@@ -11,8 +11,9 @@ from neocrush.engine.player import Outcome, Player, Swap
 from neocrush.engine.turns import Turns
 from neocrush.matches import bot_pace, seat_state
 from neocrush.matches.announcements import call_to_turn
+from neocrush.matches.choices import Ending
 from neocrush.matches.duel_schemas import NOT_A_DUEL, OfDuel
-from neocrush.matches.models import Ending, Match, Move, Seat
+from neocrush.matches.models import Match, Move, Seat
 
 
 class Ply(NamedTuple):

@@ -7,8 +7,9 @@ from neocrush.engine import player as engine
 from neocrush.engine import results
 from neocrush.engine.chance import seed_hash
 from neocrush.matches import duel_replays, turn_taking
+from neocrush.matches.choices import PLAYED_TO_THE_END, Ending
 from neocrush.matches.clock import GRACE
-from neocrush.matches.models import PLAYED_TO_THE_END, Ending, Match, Seat
+from neocrush.matches.models import Match, Seat
 from neocrush.matches.seat_state import seat_columns
 
 

@@ -7,7 +7,8 @@ from django.utils.html import format_html
 from crosshoc_site.foundation.accounts import revoking
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.admin.mixins import ReadOnly, Waiting
-from neocrush.matches.models import Seat, Status
+from neocrush.matches.choices import Status
+from neocrush.matches.models import Seat
 from neocrush.play.settle import pass_held_result, void
 
 

@@ -21,7 +21,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.realtime.audience import VISITOR
 from crosshoc_site.foundation.web.refusals import BadInput
 from crosshoc_site.foundation.web.schemas import MAX_ID, Input, Output, Text
-from neocrush.matches import computer, models, services, swaps
+from neocrush.matches import choices, computer, services, swaps
 from neocrush.matches.delay import game_as_seen
 from neocrush.matches.models import Match
 from neocrush.matches.move_schemas import MoveOut
@@ -35,7 +35,7 @@ from neocrush.tournaments.models import Tournament
 from neocrush.tournaments.schemas import TournamentOut, tournament_out
 
 # The first of each is the default.
-MODES = {"quick_play": models.SOLO_MODES, "multiplayer": models.MULTIPLAYER_MODES}
+MODES = {"quick_play": choices.SOLO_MODES, "multiplayer": choices.MULTIPLAYER_MODES}
 
 
 router = Router(tags=["neo crush"], by_alias=True, auth=PLAYER)
@@ -45,13 +45,13 @@ Strength = Literal["easy", "medium", "hard"]
 
 class NewGame(Input):
     game_type: Literal["quick_play", "multiplayer", "tournament"]
-    max_players: int = Field(models.DEFAULT_PLAYERS, ge=1, le=models.MAX_PLAYERS)
-    time_limit: int = Field(models.DEFAULT_SECONDS, ge=models.MIN_SECONDS, le=models.MAX_SECONDS)
+    max_players: int = Field(choices.DEFAULT_PLAYERS, ge=1, le=choices.MAX_PLAYERS)
+    time_limit: int = Field(choices.DEFAULT_SECONDS, ge=choices.MIN_SECONDS, le=choices.MAX_SECONDS)
     mode: str | None = None
     challenge: Text | int = ""
     private: bool = False
     hints: bool = False
-    bots: list[Strength] = Field([], max_length=models.MAX_PLAYERS)
+    bots: list[Strength] = Field([], max_length=choices.MAX_PLAYERS)
     opponent_id: int | None = Field(None, ge=1, le=MAX_ID)
     rated: bool = False
     even_odds: bool = False
@@ -60,7 +60,7 @@ class NewGame(Input):
     def knockout(self, organiser: User) -> Tournament:
         if self.max_players < 2:
             raise BadInput.in_field("maxPlayers", "A tournament needs two players or more.")
-        mode = models.Mode.DUEL if self.mode == models.Mode.DUEL else models.Mode.BATTLE
+        mode = choices.Mode.DUEL if self.mode == choices.Mode.DUEL else choices.Mode.BATTLE
         name = f"Knockout of {self.max_players}"
         club = tournaments.club_for(organiser, self.club)
         return Tournament(
@@ -75,7 +75,7 @@ class NewGame(Input):
         modes = MODES[self.game_type]
         if self.mode not in (None, *modes):
             raise BadInput.in_field("mode", f"{self.game_type} has these: {', '.join(modes)}.")
-        is_pair = self.mode == models.Mode.DUEL and "max_players" not in self.model_fields_set
+        is_pair = self.mode == choices.Mode.DUEL and "max_players" not in self.model_fields_set
         return GameOptions(
             mode=self.mode or modes[0],
             challenge=str(self.challenge),

@@ -8,7 +8,8 @@ from crosshoc_site.foundation.realtime import presence
 from crosshoc_site.foundation.realtime.broadcast import hub
 from neocrush.clubs.models import Mentorship
 from neocrush.matches import announcements, delay
-from neocrush.matches.models import HINTED_MODES, Match, Seat
+from neocrush.matches.choices import HINTED_MODES
+from neocrush.matches.models import Match, Seat
 
 _WATCHING, _WATCHING_LATE = "watching", "watching late"
 

@@ -15,7 +15,8 @@ from crosshoc_site.foundation.realtime.sockets import AttendedConsumer
 from crosshoc_site.foundation.web.refusals import NotAllowed, Refusal
 from crosshoc_site.foundation.web.schemas import as_text
 from neocrush.matches import announcements, delay, services, swaps
-from neocrush.matches.models import Match, Mode
+from neocrush.matches.choices import Mode
+from neocrush.matches.models import Match
 from neocrush.play import audience, protocol, voice
 from neocrush.play.writer import writer
 

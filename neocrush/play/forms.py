@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from crosshoc_site.foundation.web.schemas import MAX_ID
-from neocrush.matches.models import (
+from neocrush.matches.choices import (
     DEFAULT_PLAYERS,
     DEFAULT_SECONDS,
     HINTED_MODES,

@@ -11,7 +11,8 @@ from crosshoc_site.foundation.realtime import presence
 from neocrush.chat import blocks
 from neocrush.matches import hosting
 from neocrush.matches.announcements import players_place
-from neocrush.matches.models import GameType, Match, MatchQuerySet, Mode, Status
+from neocrush.matches.choices import GameType, Mode, Status
+from neocrush.matches.models import Match, MatchQuerySet
 
 LISTED = 20
 MEMBERS_LISTED = 40

@@ -12,17 +12,9 @@ from neocrush.achievements import sharing
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.clubs.models import Club
 from neocrush.dares import services as dares
+from neocrush.matches.choices import SET_MODES, Ending, GameType, Mode, Status
 from neocrush.matches.duel_replays import ice_curves
-from neocrush.matches.models import (
-    SEAT_SCORE,
-    SET_MODES,
-    Ending,
-    GameType,
-    Match,
-    Mode,
-    Seat,
-    Status,
-)
+from neocrush.matches.models import SEAT_SCORE, Match, Seat
 from neocrush.matches.replays import score_curve
 from neocrush.matches.score_schemas import ranked, teams_of
 from neocrush.pages.templatetags.neocrush_tags import clock

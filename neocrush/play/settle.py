@@ -17,8 +17,9 @@ from neocrush.dares import services as dares
 from neocrush.events import services as events
 from neocrush.matches import clock
 from neocrush.matches.announcements import announce_game
+from neocrush.matches.choices import Cancellation, Status
 from neocrush.matches.locking import changing
-from neocrush.matches.models import Cancellation, Match, Seat, Status
+from neocrush.matches.models import Match, Seat
 from neocrush.ranked.services import queue, results
 from neocrush.solo.services import progress
 from neocrush.tournaments.arena import standings

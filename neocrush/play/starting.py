@@ -14,18 +14,17 @@ from neocrush.dares import services as dares
 from neocrush.events import services as events
 from neocrush.events.models import CHALLENGE_PREFIX
 from neocrush.matches import duelling, hosting
-from neocrush.matches.locking import changing, own_seat
-from neocrush.matches.models import (
+from neocrush.matches.choices import (
     CONTEST_MODES,
     DEFAULT_PLAYERS,
     DEFAULT_SECONDS,
     HINTED_MODES,
     SOLO_MODES,
-    Match,
     Mode,
-    Seat,
     Status,
 )
+from neocrush.matches.locking import changing, own_seat
+from neocrush.matches.models import Match, Seat
 from neocrush.ranked.services import queue
 from neocrush.solo.services import starting as solo
 

@@ -24,9 +24,10 @@ from neocrush.clubs.access import clubs_of
 from neocrush.events.models import Event
 from neocrush.matches import replays, services
 from neocrush.matches.announcements import LOBBY
+from neocrush.matches.choices import Bot, Cancellation, Status
 from neocrush.matches.delay import game_as_seen
 from neocrush.matches.jobs import called_off
-from neocrush.matches.models import IS_CONTEST, Bot, Cancellation, Match, Status
+from neocrush.matches.models import IS_CONTEST, Match
 from neocrush.matches.verification import discrepancies
 from neocrush.pages.shortcuts import (
     explaining_refusals,

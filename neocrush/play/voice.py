@@ -19,7 +19,8 @@ from crosshoc_site.foundation.realtime.relay import Event
 from crosshoc_site.foundation.web.refusals import NotAllowed, WrongState
 from neocrush.chat.blocks import kept_apart_from
 from neocrush.chat.services import check_may_speak
-from neocrush.matches.models import Seat, Status
+from neocrush.matches.choices import Status
+from neocrush.matches.models import Seat
 
 # For opening a relay, which then lasts as long as its call.
 TURN_LOGIN_SECONDS = 10 * 60

@@ -16,7 +16,7 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import NotAllowed
 from crosshoc_site.foundation.web.schemas import Output, Time
 from neocrush.clubs.access import look_up
-from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
+from neocrush.matches.choices import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
 from neocrush.ranked.models import Division
 from neocrush.ranked.services import leaderboards, queue, seasons
 from neocrush.ranked.services.stats import stats_of

@@ -2,7 +2,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from neocrush.matches.models import CONTEST_MODES, Match, Mode, Seat
+from neocrush.matches.choices import CONTEST_MODES, Mode
+from neocrush.matches.models import Match, Seat
 from neocrush.ranked.skill import PROVISIONAL_GAMES, STARTING_RATING, Skill
 
 

@@ -14,7 +14,7 @@ from crosshoc_site.foundation.realtime.audience import VISITOR, Audience
 from crosshoc_site.foundation.realtime.regions import region
 from crosshoc_site.foundation.web.http import PageRequest
 from neocrush.clubs.models import Club
-from neocrush.matches.models import CONTEST_MODES
+from neocrush.matches.choices import CONTEST_MODES
 from neocrush.pages.excerpts import excerpt
 from neocrush.pages.shortcuts import chosen_option, member_action, page_view, render_live
 from neocrush.ranked.models import Division, Ticket

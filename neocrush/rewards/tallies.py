@@ -3,19 +3,18 @@
 from django.db import models
 from django.db.models import Count, Max, Q, QuerySet, Sum
 
-from neocrush.matches.models import (
+from neocrush.matches.choices import (
     DEFAULT_SECONDS,
     PEOPLE,
     PLAYED_TO_THE_END,
-    SEAT_SCORE,
     SET_MODES,
     Bot,
     Ending,
     GameType,
     Mode,
-    Seat,
     Status,
 )
+from neocrush.matches.models import SEAT_SCORE, Seat
 
 
 class Measure(models.TextChoices):

@@ -12,8 +12,8 @@ from neocrush.engine.bout import Bout
 from neocrush.engine.duel import Duel, Side
 from neocrush.engine.ice import next_to_freeze
 from neocrush.engine.player import Swap
+from neocrush.matches.choices import DEFAULT_SECONDS
 from neocrush.matches.duel_replays import event_out
-from neocrush.matches.models import DEFAULT_SECONDS
 
 SEAT_IDS = 1, 2
 

@@ -4,7 +4,7 @@ from django import forms
 
 from neocrush.engine.goals import GOAL_SUBJECTS
 from neocrush.engine.levels import MAX_MOVES
-from neocrush.matches.models import MAX_SECONDS, MIN_SECONDS
+from neocrush.matches.choices import MAX_SECONDS, MIN_SECONDS
 from neocrush.solo.models import MAX_TITLE_LENGTH, Level, Preferences
 from neocrush.solo.schemas import GoalIn, LevelIn
 

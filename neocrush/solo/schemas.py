@@ -8,7 +8,7 @@ from crosshoc_site.foundation.web.schemas import Input, Text
 from neocrush.engine import levels
 from neocrush.engine.goals import Goal
 from neocrush.engine.terms import Terms
-from neocrush.matches.models import MAX_SECONDS, MIN_SECONDS
+from neocrush.matches.choices import MAX_SECONDS, MIN_SECONDS
 from neocrush.solo.models import MAX_TITLE_LENGTH
 
 

@@ -9,7 +9,7 @@ from crosshoc_site.foundation.accounts.authentication import ANYONE, MemberReque
 from crosshoc_site.foundation.web.refusals import BadInput
 from crosshoc_site.foundation.web.schemas import Input, Output, Text
 from neocrush.clubs.models import MAX_ARENA_MINUTES, MIN_ARENA_MINUTES, USUAL_ARENA_MINUTES, Club
-from neocrush.matches.models import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
+from neocrush.matches.choices import DEFAULT_SECONDS, MAX_SECONDS, MIN_SECONDS
 from neocrush.tournaments import services
 from neocrush.tournaments.models import (
     MAX_ENTRANTS,

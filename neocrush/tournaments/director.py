@@ -23,7 +23,8 @@ from crosshoc_site.foundation.web.refusals import get_or_refuse
 from neocrush.clubs.models import Club
 from neocrush.matches import contests, hosting
 from neocrush.matches.announcements import LOBBY
-from neocrush.matches.models import OVER, Cancellation, Ending, GameType, Match, Seat
+from neocrush.matches.choices import OVER, Cancellation, Ending, GameType
+from neocrush.matches.models import Match, Seat
 from neocrush.matches.score_schemas import ranked
 from neocrush.tournaments import formats, signals
 from neocrush.tournaments.models import Entrant, Format, Pairing, Status, Tournament

@@ -7,7 +7,7 @@ from crosshoc_site.foundation.web.money import CentsField
 from crosshoc_site.foundation.web.zones import LocalTimeField, ZonedForm
 from neocrush.clubs.forms import ClubForm, guests_field, teams_field
 from neocrush.clubs.models import MAX_ARENA_MINUTES, MIN_ARENA_MINUTES, USUAL_ARENA_MINUTES, Club
-from neocrush.matches.models import (
+from neocrush.matches.choices import (
     CONTEST_MODES,
     DEFAULT_SECONDS,
     MAX_SECONDS,

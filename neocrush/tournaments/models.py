@@ -11,15 +11,8 @@ from django.utils.crypto import get_random_string, salted_hmac
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.http import absolute
 from neocrush.clubs.models import Club, GameNight, Guild
-from neocrush.matches.models import (
-    CONTEST_MODES,
-    DEFAULT_SECONDS,
-    OVER,
-    Match,
-    MatchQuerySet,
-    Mode,
-    Seat,
-)
+from neocrush.matches.choices import CONTEST_MODES, DEFAULT_SECONDS, OVER, Mode
+from neocrush.matches.models import Match, MatchQuerySet, Seat
 from neocrush.tournaments.arena.rules import STREAK_DOUBLES_AFTER
 from neocrush.tournaments.formats import Result
 

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.schemas import Output, Time
-from neocrush.matches.models import OVER
+from neocrush.matches.choices import OVER
 from neocrush.tournaments.arena import standings
 from neocrush.tournaments.formats import Record
 from neocrush.tournaments.models import ArenaPlayer, Pairing, Tournament

@@ -12,7 +12,8 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.notifications.models import Notification
 from deck import access
 from neocrush.activities.models import Contribution
-from neocrush.matches.models import Seat, Status
+from neocrush.matches.choices import Status
+from neocrush.matches.models import Seat
 from neocrush.tournaments.models import Entrant
 from tests.factories import Api
 from tests.guards.conftest import body_and_type, filled, undone

@@ -8,7 +8,8 @@ from neocrush.activities.models import Broadcast
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club
 from neocrush.clubs.services import feed
-from neocrush.matches.models import Match, Mode
+from neocrush.matches.choices import Mode
+from neocrush.matches.models import Match
 from neocrush.tournaments.models import Tournament
 
 OFFERED = 30

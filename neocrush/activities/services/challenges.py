@@ -16,7 +16,8 @@ from neocrush.activities.models import Contribution, Goal, Hunt
 from neocrush.clubs.access import Access
 from neocrush.clubs.models import Membership
 from neocrush.clubs.services import feed
-from neocrush.matches.models import Seat, Status
+from neocrush.matches.choices import Status
+from neocrush.matches.models import Seat
 from neocrush.rewards.models import Trophy
 from neocrush.rewards.prizes import award
 from neocrush.rewards.tallies import counted_seats, tally

@@ -9,7 +9,8 @@ from neocrush.activities.services import challenges
 from neocrush.activities.signals import record_set
 from neocrush.clubs.models import BELONGING, Club, Membership
 from neocrush.clubs.services import feed
-from neocrush.matches.models import PEOPLE, SET_MODES, GameType, Match, Seat
+from neocrush.matches.choices import PEOPLE, SET_MODES, GameType
+from neocrush.matches.models import Match, Seat
 from neocrush.ranked.services import leaderboards
 
 

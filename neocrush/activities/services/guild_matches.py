@@ -14,7 +14,8 @@ from neocrush.clubs.access import Access
 from neocrush.clubs.models import Club, Guild, Membership
 from neocrush.clubs.services import feed
 from neocrush.matches import hosting
-from neocrush.matches.models import DEFAULT_SECONDS, Match, Mode, Seat, Status
+from neocrush.matches.choices import DEFAULT_SECONDS, Mode, Status
+from neocrush.matches.models import Match, Seat
 from neocrush.ranked.models import Standing
 from neocrush.ranked.services import leaderboards
 

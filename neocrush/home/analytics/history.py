@@ -13,7 +13,8 @@ from django.utils.functional import cached_property
 from crosshoc_site.foundation.accounts.models import User
 from neocrush.chat.models import Message
 from neocrush.clubs.models import BELONGING, Club, Reply
-from neocrush.matches.models import Seat, Status
+from neocrush.matches.choices import Status
+from neocrush.matches.models import Seat
 from neocrush.tournaments.models import ArenaPlayer
 
 M = TypeVar("M", bound=Model)

@@ -10,7 +10,8 @@ from django.db.models.functions import TruncWeek
 
 from crosshoc_site.foundation.web.charts import Chart, line_chart
 from neocrush.home.analytics.history import History, between, monday_of
-from neocrush.matches.models import SEAT_SCORE, SET_MODES, Ending, mode_label
+from neocrush.matches.choices import SET_MODES, Ending, mode_label
+from neocrush.matches.models import SEAT_SCORE
 
 WEEKS_FOLLOWED = 8
 DRIFTING_DAYS = range(14, 91)

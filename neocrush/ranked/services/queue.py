@@ -13,7 +13,8 @@ from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import TooMany, WrongState
 from neocrush.chat.blocks import blocked_pairs
 from neocrush.matches import contests, hosting
-from neocrush.matches.models import DEFAULT_SECONDS, Bot, GameType, Match, Mode, Seat
+from neocrush.matches.choices import DEFAULT_SECONDS, Bot, GameType, Mode
+from neocrush.matches.models import Match, Seat
 from neocrush.ranked.models import Strike, Ticket
 from neocrush.ranked.services.stats import stats_of
 from neocrush.ranked.skill import Seeker, pair_up

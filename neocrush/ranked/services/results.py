@@ -1,6 +1,7 @@
 """Counting a finished game in its players' statistics, standings and ratings, and undoing that."""
 
-from neocrush.matches.models import SET_MODES, Ending, Match, Seat, Status
+from neocrush.matches.choices import SET_MODES, Ending, Status
+from neocrush.matches.models import Match, Seat
 from neocrush.ranked.models import PlayerStats, Standing
 from neocrush.ranked.services import leaderboards, ratings, stats
 

@@ -1,7 +1,8 @@
 """A player's running totals. Lock them with `lock_stats` to change them or a leaderboard row."""
 
 from crosshoc_site.foundation.accounts.models import User
-from neocrush.matches.models import Ending, Match, Mode, Seat
+from neocrush.matches.choices import Ending, Mode
+from neocrush.matches.models import Match, Seat
 from neocrush.matches.score_schemas import ranked
 from neocrush.ranked.models import PlayerStats
 

@@ -14,7 +14,8 @@ from neocrush.engine.board import COLOUR_NAMES
 from neocrush.engine.goals import Goal
 from neocrush.engine.terms import Terms
 from neocrush.matches import services as matches
-from neocrush.matches.models import OVER, Ending, Match, Mode, Status, store_terms
+from neocrush.matches.choices import OVER, Ending, Mode, Status
+from neocrush.matches.models import Match, store_terms
 from neocrush.solo.models import Daily, DailyEntry
 
 SECONDS = 120

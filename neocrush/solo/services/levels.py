@@ -11,7 +11,8 @@ from crosshoc_site.foundation.web import limits
 from crosshoc_site.foundation.web.gone import ANYONE, Gone, remember
 from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongState, get_or_refuse
 from neocrush.engine.levels import BadLevel
-from neocrush.matches.models import Ending, Match, Seat, store_terms
+from neocrush.matches.choices import Ending
+from neocrush.matches.models import Match, Seat, store_terms
 from neocrush.matches.services import new_seed
 from neocrush.solo.models import Level, LevelQuerySet, LevelStatus, Progress
 from neocrush.solo.schemas import LevelIn

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from django.db.models.functions import Greatest
 
 from crosshoc_site.foundation.accounts.models import User
-from neocrush.matches.models import Ending, Match, Mode, Seat, Status
+from neocrush.matches.choices import Ending, Mode, Status
+from neocrush.matches.models import Match, Seat
 from neocrush.solo import content
 from neocrush.solo.models import Attempt, Progress
 from neocrush.solo.services import levels

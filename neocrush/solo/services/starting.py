@@ -7,15 +7,8 @@ from django.db import transaction
 from crosshoc_site.foundation.accounts.models import User
 from crosshoc_site.foundation.web.refusals import BadInput
 from neocrush.matches import services as matches
-from neocrush.matches.models import (
-    DEFAULT_SECONDS,
-    OVER,
-    SET_MODES,
-    SPEED_SECONDS,
-    Match,
-    Mode,
-    store_terms,
-)
+from neocrush.matches.choices import DEFAULT_SECONDS, OVER, SET_MODES, SPEED_SECONDS, Mode
+from neocrush.matches.models import Match, store_terms
 from neocrush.solo import content
 from neocrush.solo.models import Attempt, Level
 from neocrush.solo.services import daily, levels, progress

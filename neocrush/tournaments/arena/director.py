@@ -19,7 +19,8 @@ from crosshoc_site.foundation.database.bulk import update_objects
 from crosshoc_site.foundation.notifications.bell import notify
 from crosshoc_site.foundation.notifications.models import Subject
 from neocrush.matches import hosting
-from neocrush.matches.models import OVER, GameType, Match, Seat
+from neocrush.matches.choices import OVER, GameType
+from neocrush.matches.models import Match, Seat
 from neocrush.tournaments import director, signals
 from neocrush.tournaments.arena import rules
 from neocrush.tournaments.models import (

@@ -21,7 +21,7 @@ from crosshoc_site.foundation.web import limits
 from crosshoc_site.foundation.web.forms import posted, refusals_shown_on
 from crosshoc_site.foundation.web.http import PageRequest, absolute, see_other
 from crosshoc_site.foundation.web.refusals import BadInput, Refusal, TooMany, get_or_refuse
-from neocrush.matches.models import Status as GameStatus
+from neocrush.matches.choices import Status as GameStatus
 from neocrush.pages.shortcuts import render_live
 from neocrush.tournaments import cards
 from neocrush.tournaments.arena import entry, standings

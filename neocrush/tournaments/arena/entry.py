@@ -17,7 +17,7 @@ from crosshoc_site.foundation.web.refusals import BadInput, NotAllowed, WrongSta
 from neocrush.clubs.access import access_to
 from neocrush.clubs.models import Role
 from neocrush.matches import services as matches
-from neocrush.matches.models import Status as GameStatus
+from neocrush.matches.choices import Status as GameStatus
 from neocrush.tournaments.arena import director
 from neocrush.tournaments.director import changing
 from neocrush.tournaments.models import CODE_LENGTH, Arena, ArenaPlayer, Status, Tournament

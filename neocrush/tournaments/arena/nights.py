@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from crosshoc_site.foundation.background import jobs
 from neocrush.clubs.models import GameNight
-from neocrush.matches.models import DEFAULT_SECONDS, SPEED_SECONDS, Mode
+from neocrush.matches.choices import DEFAULT_SECONDS, SPEED_SECONDS, Mode
 from neocrush.tournaments import director
 from neocrush.tournaments.models import MAX_ENTRANTS, Arena, Format, Tournament
 

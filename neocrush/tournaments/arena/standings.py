@@ -8,8 +8,8 @@ from uuid import UUID
 from crosshoc_site.foundation.realtime.audience import Audience
 from neocrush.clubs.models import Guild
 from neocrush.matches import plies
+from neocrush.matches.choices import Status as GameStatus
 from neocrush.matches.models import SEAT_SCORE, Match, Seat, read_duel
-from neocrush.matches.models import Status as GameStatus
 from neocrush.pages.excerpts import excerpt
 from neocrush.rewards.prizes import PODIUM
 from neocrush.tournaments.models import ArenaPlayer, BestMove, Format, Pairing, Status, Tournament

@@ -3,7 +3,8 @@ from uuid import UUID
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from neocrush.matches.models import Match, Status
+from neocrush.matches.choices import Status
+from neocrush.matches.models import Match
 from neocrush.matches.verification import discrepancies
 
 
