@@ -174,9 +174,10 @@ class Bucket(S3Storage):  # type: ignore[misc]
         if astray or len(data) != min(part_bytes(size), size - offset):
             raise WrongState("That part does not fit. Choose the file again to go on.")
         upload_id = next(iter(self._begun(name)), None) or self._begin(name)
-        self._send_part(name, upload_id, before + 1, data)
-        if offset + len(data) == size:
-            parts = self._parts(name, upload_id)
+        # Another tab may have finished it just now. `received` tells the sender.
+        with suppress(FileNotFoundError):
+            self._send_part(name, upload_id, before + 1, data)
+            parts = self._parts(name, upload_id) if offset + len(data) == size else []
             if sum(each["Size"] for each in parts) == size:
                 self._join(name, upload_id, parts)
 
