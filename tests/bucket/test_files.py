@@ -293,6 +293,14 @@ def test_another_machine_gets_the_search_model_and_knows_of_a_backup(place, sett
     assert not model_files.is_here(model)
 
 
+def test_a_restore_shares_no_bucket_with_its_site_unless_it_replaces_that(place, settings):
+    joining.claim_for_restoring(settings.SECRET_KEY, takes_over=False)
+    with pytest.raises(ImproperlyConfigured, match="--replace-site"):
+        joining.claim_for_restoring(settings.SECRET_KEY, takes_over=False)
+    joining.claim_for_restoring(settings.SECRET_KEY, takes_over=True)
+    joining.check_key()
+
+
 def test_a_backups_files_go_from_one_bucket_to_another_and_to_a_folder(place, use_bucket, settings):
     files = {"avatars/a.webp": b"picture", "downloads/b": INSTALLER}
     for name, data in files.items():
@@ -304,7 +312,7 @@ def test_a_backups_files_go_from_one_bucket_to_another_and_to_a_folder(place, us
         joining.join()
         settings.SECRET_KEY = "a new folder's"
         with pytest.raises(ImproperlyConfigured, match="Another site keeps"):
-            joining.claim_for_restoring("restored")
+            joining.claim_for_restoring("restored", takes_over=True)
         use_bucket((other := place.store.new_bucket()).url)
         restoring._unpack_files(archive)
         assert (other.files(), list(Folder().sizes())) == (files, [])

@@ -34,6 +34,11 @@ ANOTHER_SITE = (
     "Another site keeps its files in this bucket. Point CROSSHOC_STORAGE_URL at a new bucket, or "
     "at a new folder in this one."
 )
+IN_USE = (
+    "This bucket has a site's files already, and two databases must not share them. For a trial, "
+    "point CROSSHOC_STORAGE_URL at a new bucket or folder. To replace that site, stop it and add "
+    "--replace-site."
+)
 
 
 def join() -> None:
@@ -54,10 +59,15 @@ def join() -> None:
             note.write_text(facts)
 
 
-def claim_for_restoring(secret_key: str) -> None:
+def claim_for_restoring(secret_key: str, *, takes_over: bool) -> None:
+    """A trial copy in the site's own bucket would delete the site's files as it tidies up."""
     if bucket := site_bucket():
         restored = encryption.Cipher(secret_key)
-        _claim(bucket, restored, [restored, encryption.current()], ANOTHER_SITE)
+        allowed = [restored, encryption.current()]
+        _check_owner(bucket, allowed, ANOTHER_SITE)
+        if bucket.exists(KEY_CHECK) and not takes_over:
+            raise ImproperlyConfigured(IN_USE)
+        _claim(bucket, restored, allowed, ANOTHER_SITE)
 
 
 def check_key() -> None:

@@ -28,7 +28,7 @@ TOO_NEW = "That backup was made by a later release of Crosshoc. Upgrade, and the
 DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, ValidationError)
 
 
-def restore(source: Path) -> dict[str, Any]:
+def restore(source: Path, *, replace_site: bool) -> dict[str, Any]:
     """Return the manifest. A restore that fails leaves the database empty, as it was."""
     if connection.introspection.table_names():
         raise WrongState(NOT_EMPTY)
@@ -36,7 +36,7 @@ def restore(source: Path) -> dict[str, Any]:
         with ZipFile(source) as archive:
             manifest: dict[str, Any] = json.loads(archive.read(MANIFEST))
             _check_folder(archive)
-            _load(archive, manifest)
+            _load(archive, manifest, replace_site)
     except DAMAGE as error:
         raise BadInput(f"{source} is not a whole Crosshoc backup ({error}).") from error
     except DatabaseError as error:
@@ -54,7 +54,7 @@ def _check_folder(archive: ZipFile) -> None:
         raise WrongState(ANOTHER_SITE.format(folder=settings.DATA_DIR))
 
 
-def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:
+def _load(archive: ZipFile, manifest: dict[str, Any], replace_site: bool) -> None:
     """The rows go into tables as their own release had them, and are migrated afterwards."""
     executor = MigrationExecutor(connection)
     targets = [(app, name) for app, name in manifest["migrations"]]
@@ -62,7 +62,7 @@ def _load(archive: ZipFile, manifest: dict[str, Any]) -> None:
         raise BadInput(TOO_NEW)
     if damaged := archive.testzip():
         raise BadZipFile(f"{damaged} is damaged")
-    joining.claim_for_restoring(archive.read(SECRET_KEY).decode())
+    joining.claim_for_restoring(archive.read(SECRET_KEY).decode(), takes_over=replace_site)
     try:
         models = tables.tables_of(executor.migrate(targets).apps)
         with transaction.atomic():

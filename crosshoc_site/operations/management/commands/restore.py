@@ -18,11 +18,16 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)
+        parser.add_argument(
+            "--replace-site",
+            action="store_true",
+            help="take over the bucket of the site that was backed up",
+        )
 
-    def handle(self, *, file: Path, **options: Any) -> None:
+    def handle(self, *, file: Path, replace_site: bool, **options: Any) -> None:
         tidy_up_on_sigterm()
         try:
-            manifest = restore(file)
+            manifest = restore(file, replace_site=replace_site)
         except BucketError:
             raise
         except OSError as error:
