@@ -5,12 +5,14 @@ import os
 import shutil
 import time
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.db import Error, connection
-from django.db.models import Sum
+from django.db.models import Q, Sum
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from django.views import View
 from django.views.decorators.cache import never_cache
@@ -37,6 +39,7 @@ request_log = logging.getLogger("crosshoc.requests")
 
 # With less, the next picture or batch of moves may not fit.
 MIN_FREE_BYTES = 2**20
+OVERDUE_AFTER = timedelta(seconds=10)
 
 REQUESTS = Histogram(
     "crosshoc_request_seconds",
@@ -63,13 +66,13 @@ def _is_bucket_down() -> bool:
 
 
 def _present_fault() -> Fault | None:
-    if shutil.disk_usage(settings.DATA_DIR).free < MIN_FREE_BYTES:
-        return Fault.DISK_FULL
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1")
     except Error as error:
         return diagnose(error) or Fault.UNREACHABLE
+    if shutil.disk_usage(settings.DATA_DIR).free < MIN_FREE_BYTES:
+        return Fault.DISK_FULL
     return recent_write_fault()
 
 
@@ -114,20 +117,42 @@ def _route_of(request: HttpRequest) -> str:
     return "/" if request.path == "/" else "other"
 
 
+class ServerFigures(Collector):
+    """What this process finds. It needs no database, and so can say that there is none."""
+
+    def __init__(self, fault: Fault | None) -> None:
+        self._fault = fault
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        health = GaugeMetricFamily("crosshoc_unhealthy", "1 if /healthz fails", labels=["status"])
+        for fault in Fault:
+            health.add_metric([fault], fault == self._fault)
+        yield health
+        free = shutil.disk_usage(settings.DATA_DIR).free
+        yield GaugeMetricFamily("crosshoc_disk_free_bytes", "Room in the data folder", free)
+        yield GaugeMetricFamily("crosshoc_redis_down", "1 if it does not answer", is_redis_down())
+        yield GaugeMetricFamily(
+            "crosshoc_bucket_down", "1 if it does not answer", _is_bucket_down()
+        )
+
+
 class SiteFigures(Collector):
     """Read from the database, so every process reports the same, for the whole site."""
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         sockets = Attendance.objects.aggregate(n=Sum("sockets", default=0))["n"]
         yield GaugeMetricFamily("crosshoc_sockets", "Open sockets", sockets)
-        yield GaugeMetricFamily("crosshoc_redis_down", "1 if it does not answer", is_redis_down())
-        yield GaugeMetricFamily(
-            "crosshoc_bucket_down", "1 if it does not answer", _is_bucket_down()
-        )
+        late = timezone.now() - OVERDUE_AFTER
+        is_overdue = Q(due_at__lt=late) | Q(needs_settling=True, finished_at__lt=late)
         timed = Match.objects.exclude(due_at=None)
         for name, meaning, rows in [
             ("processes", "Server processes with a heartbeat", Process.objects.all()),
             ("games_active", "Games in play", timed.filter(status=Status.ACTIVE)),
+            (
+                "games_overdue",
+                "Not started, ended or counted in time",
+                Match.objects.filter(is_overdue),
+            ),
             ("games_unsettled", "Ended, not counted", Match.objects.filter(needs_settling=True)),
             ("tasks_waiting", "Mail and imports that are due", DBTaskResult.objects.ready()),
             ("tasks_failed", "Tasks that gave up", DBTaskResult.objects.failed()),
@@ -144,7 +169,9 @@ def metrics(request: HttpRequest) -> HttpResponse:
     if not (token and constant_time_compare(token, settings.METRICS_TOKEN)):
         raise Http404
     registry = CollectorRegistry()
-    registry.register(SiteFigures())
+    registry.register(ServerFigures(fault := _present_fault()))
+    if fault not in (Fault.UNREACHABLE, Fault.BUSY):
+        registry.register(SiteFigures())
     if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     else:
