@@ -4,49 +4,28 @@ import itertools
 import json
 import os
 import re
-import shutil
 import signal
-import ssl
 import subprocess
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from types import SimpleNamespace
 
-import httpx
 import pytest
-import yaml
 from websockets.sync.client import connect
 
 from crosshoc_site.foundation.web.limits import FAILED_SIGN_INS
 from tests import PASSWORD
 from tests.factories import picture_file
+from tests.install.compose import COMPOSE, OURS, SERVICES, caddy, pool_of, post, started
 from tests.live.clients import Program, Socket
 from tests.pooler import FORGETFUL, Pooler
-from tests.processes import eventually, free_port, is_listening
+from tests.processes import eventually, free_port
 from tests.servers import Site, empty_site
 
 pytestmark = pytest.mark.needs_services
 
-ROOT = Path(__file__).parents[2]
-COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
-SERVICES = COMPOSE["services"]
-# Keeps Caddy on loopback, and its certificate out of this computer's store.
-ON_LOOPBACK = "admin off\nskip_install_trust\ndefault_bind 127.0.0.1\nhttp_port {}"
 SCRAPER = {"Authorization": "Bearer scraper"}
 VISITORS = itertools.count(1)
 INSIDE = SCRAPER | {"Host": "pages:8000"}
-
-
-@contextmanager
-def started(command, environment, log):
-    with (
-        log.open("w") as file,
-        subprocess.Popen(command, env=environment, stdout=file, stderr=file) as process,
-    ):
-        try:
-            yield
-        finally:
-            process.terminate()
 
 
 @contextmanager
@@ -68,8 +47,7 @@ def metrics(server):
 
 
 def start_service(name, site, pooler, stack):
-    _, pool = SERVICES[name]["environment"]["DATABASE_URL"].split("@pgbouncer:6432/")
-    site = Site(site.folder, site.environment | {"DATABASE_URL": pooler.url(pool)})
+    site = Site(site.folder, site.environment | {"DATABASE_URL": pooler.url(pool_of(name))})
     _, *arguments = SERVICES[name]["command"].split()
     if arguments[0] != "serve":
         command, log = [*site.program, *arguments], site.folder / f"{name}.log"
@@ -80,24 +58,9 @@ def start_service(name, site, pooler, stack):
     return server
 
 
-def start_proxy(site, url, servers, stack):
-    own = (ROOT / "Caddyfile").read_text().replace("admin off", ON_LOOPBACK.format(free_port()))
-    (config := site.folder / "Caddyfile").write_text(own)
-    places = {name.upper(): f"127.0.0.1:{servers[name].port}" for name in ("pages", "sockets")}
-    settings = places | {"CROSSHOC_SITE_URL": url, "DATA": str(site.folder / "data")}
-    assert settings.keys() == SERVICES["proxy"]["environment"].keys()
-    homes = dict.fromkeys(["XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(site.folder))
-    command = [shutil.which("caddy"), "run", "--config", config]
-    stack.enter_context(started(command, settings | homes, site.folder / "proxy.log"))
-    eventually(lambda: list(site.folder.glob("caddy/certificates/**/localhost.crt")))
-    return ssl.create_default_context(cafile=site.folder / "caddy/pki/authorities/local/root.crt")
-
-
 @pytest.fixture(scope="module")
 def stack(tmp_path_factory):
-    if not shutil.which("caddy"):
-        pytest.skip("this needs Caddy on PATH. On Debian: apt install caddy")
-    url = f"https://localhost:{(port := free_port())}"
+    url = f"https://localhost:{free_port()}"
     settings = SERVICES["pages"]["environment"] | {"CROSSHOC_SITE_URL": url}
     settings |= {"CROSSHOC_METRICS_TOKEN": "scraper", "CROSSHOC_LOG_REQUESTS": "on"}
     settings |= {"REDIS_URL": os.environ["REDIS_URL"], "PYTHONUNBUFFERED": "1"}
@@ -105,14 +68,13 @@ def stack(tmp_path_factory):
     with empty_site(tmp_path_factory.mktemp("compose"), **settings) as site, ExitStack() as running:
         pooler = running.enter_context(Pooler(site.environment["DATABASE_URL"], **FORGETFUL))
         # All at once on an empty database, as compose does.
-        ours = [name for name, service in SERVICES.items() if "build" in service]
-        servers = {name: start_service(name, site, pooler, running) for name in ours}
+        servers = {name: start_service(name, site, pooler, running) for name in OURS}
         for name in ("pages", "sockets"):
             servers[name].wait_until_ready()
         eventually(lambda: "crosshoc_processes 4.0" in metrics(servers["pages"]))
-        trust = start_proxy(site, url, servers, running)
-        eventually(lambda: is_listening(port))
-        yield SimpleNamespace(site=site, url=url, trust=trust, **servers)
+        ports = {name: [servers[name].port] for name in ("pages", "sockets")}
+        proxy = running.enter_context(caddy(site.folder, url, **ports, data=site.data))
+        yield SimpleNamespace(site=site, url=url, proxy=proxy, **servers)
     for log in site.folder.glob("*.log"):
         assert "Traceback" not in log.read_text(), log.read_text()
 
@@ -121,19 +83,7 @@ def stack(tmp_path_factory):
 def visitor(stack):
     """Each has a loopback address, and so rate limits, of its own."""
     with ExitStack() as clients:
-
-        def visitor():
-            own = f"127.0.1.{next(VISITORS)}"
-            line = httpx.HTTPTransport(verify=stack.trust, local_address=own)
-            options = {"base_url": stack.url, "headers": {"Origin": stack.url}, "timeout": 30}
-            return clients.enter_context(httpx.Client(transport=line, trust_env=False, **options))
-
-        yield visitor
-
-
-def post(browser, address, files=None, **fields):
-    token = browser.get(address).cookies["csrftoken"]
-    return browser.post(address, data=fields | {"csrfmiddlewaretoken": token}, files=files)
+        yield lambda: clients.enter_context(stack.proxy.visitor(f"127.0.1.{next(VISITORS)}"))
 
 
 def test_pages_files_and_mail_go_through_their_own_processes(stack, visitor):
@@ -168,7 +118,7 @@ def test_what_a_page_process_does_reaches_sockets_on_both_socket_processes(stack
     with ExitStack() as opened:
 
         def open_socket(headers=None):
-            options = {"ssl": stack.trust, "additional_headers": headers, "proxy": None}
+            options = {"ssl": stack.proxy.trust, "additional_headers": headers, "proxy": None}
             return Socket(opened.enter_context(connect(address, **options)))
 
         watchers = []

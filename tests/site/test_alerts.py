@@ -102,7 +102,12 @@ CASES = {
         site_wide("tasks_waiting", "1+1x200"),
         [site_wide("tasks_waiting", "500-5x100 0x100")],
     ),
-    "TasksFailed": (SITE, 1, site_wide("tasks_failed", "1x200"), [site_wide("tasks_failed", "0x9")]),
+    "TasksFailed": (
+        SITE,
+        1,
+        site_wide("tasks_failed", "1x200"),
+        [site_wide("tasks_failed", "0x9")],
+    ),
     "OrdersHeld": (SITE, 1, site_wide("orders_held", "1x200"), [site_wide("orders_held", "0x9")]),
 }
 
