@@ -131,7 +131,7 @@ def test_a_site_serves_mails_imports_stops_and_comes_back_from_its_backup(image,
         browser.cookies.clear()
         files = profile_files(browser)
 
-        old.exec("sh -c 'cat > games.csv'", input="name,year\nPaper Moons,2020\n")
+        old.exec("sh -c 'cat > games.csv'", input="title,year\nPaper Moons,2020\n")
         old.exec("crosshoc import_games games.csv")
         assert "Paper Moons" in browser.get("/?q=paper").text
 
