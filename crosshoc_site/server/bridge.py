@@ -15,6 +15,7 @@ from crosshoc_site.foundation.realtime import backlog
 from crosshoc_site.foundation.web.asgi import Message, Receive, Scope, Send
 from crosshoc_site.foundation.web.refusals import AddressTooLong, Refusal, TooLarge
 from crosshoc_site.pages import errors
+from crosshoc_site.server import readiness
 from crosshoc_site.server.downloads import is_download, send_download
 from crosshoc_site.server.from_bucket import picture_at, send_picture
 from crosshoc_site.server.lanes import Lane
@@ -56,6 +57,9 @@ class PageBridge:
         self._crowd = Lane()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"] == readiness.PATH:
+            await readiness.answer(send)
+            return
         with SpooledTemporaryFile(IN_MEMORY_BYTES) as body:
             try:
                 _check_head(scope)

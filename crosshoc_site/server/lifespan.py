@@ -11,6 +11,7 @@ from crosshoc_site.foundation.background.scheduler import Scheduler
 from crosshoc_site.foundation.realtime.broadcast import hub
 from crosshoc_site.foundation.web.asgi import Receive, Scope, Send
 from crosshoc_site.schedule import SCHEDULE
+from crosshoc_site.server import readiness
 from crosshoc_site.server.processes import stop_when
 
 
@@ -18,6 +19,7 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
     await receive()
     if parent := multiprocessing.parent_process():
         stop_when(parent.join)
+    readiness.watch_for_the_stop()
     _favour_quick_answers()
     async with hub.running():
         with Scheduler(SCHEDULE):

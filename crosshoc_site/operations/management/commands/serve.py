@@ -22,6 +22,7 @@ from crosshoc_site.foundation.web.shared_cache import is_redis_down
 from crosshoc_site.operations.storage.named import first_missing
 from crosshoc_site.operations.upgrade import one_at_a_time, upgrade
 from crosshoc_site.server import options as serve_options
+from crosshoc_site.server import readiness
 from crosshoc_site.server.header_limit import BoundedHeads
 from crosshoc_site.server.processes import TaskWorker
 from crosshoc_site.server.static_files import collect_if_changed
@@ -133,6 +134,7 @@ def _run(listener: socket.socket, workers: int) -> None:
         ws_max_size=MAX_FRAME_BYTES,
         # Compression would triple each socket's memory to shrink messages that are small already.
         ws_per_message_deflate=False,
+        timeout_lame_duck=readiness.notice_seconds(),
         timeout_graceful_shutdown=5,
         log_config=None,
         access_log=False,

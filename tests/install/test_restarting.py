@@ -1,0 +1,45 @@
+"""A site of one server, which restarts behind the shipped proxy."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.install.compose import caddy
+from tests.live.clients import Program
+from tests.processes import eventually, free_port
+from tests.servers import new_site
+
+pytestmark = pytest.mark.slow
+
+
+def test_requests_with_a_body_wait_out_a_restart_and_are_done_once(tmp_path):
+    url, port, is_over, answers = f"https://localhost:{free_port()}", free_port(), threading.Event(), []
+
+    def keep_starting_games(headers):
+        while not is_over.wait(0.02):
+            wish = {"json": {"gameType": "quick_play"}, "headers": headers}
+            answers.append(browser.post("/api/neo-crush/games", **wish).status_code)
+
+    def wait_for_more():
+        enough = len(answers) + 3
+        eventually(lambda: len(answers) >= enough or sending.done(), 60)
+
+    with (
+        new_site(tmp_path, CROSSHOC_SITE_URL=url, CROSSHOC_RATE_LIMITS="off") as site,
+        caddy(tmp_path, url, pages=[port], sockets=[port]) as proxy,
+        proxy.visitor() as browser,
+        ThreadPoolExecutor(1) as thread,
+    ):
+        try:
+            with site.serve("--no-tasks", port=port) as first:
+                sending = thread.submit(keep_starting_games, Program(first).headers)
+                wait_for_more()
+            with site.serve("--no-tasks", port=port):
+                wait_for_more()
+                is_over.set()
+                sending.result()
+        finally:
+            is_over.set()
+        assert set(answers) == {201}
+        assert site.shell.run("answer = Match.objects.count()") == len(answers)
