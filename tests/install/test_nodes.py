@@ -8,7 +8,7 @@ import re
 import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from io import BytesIO
 from itertools import cycle
@@ -31,14 +31,10 @@ from tests.object_store import object_store
 from tests.pooler import FORGETFUL, Pooler
 from tests.processes import Site, eventually, free_port
 
-pytestmark = [pytest.mark.soak, pytest.mark.needs_services]
+pytestmark = [pytest.mark.soak, pytest.mark.needs_services, pytest.mark.timeout(1200)]
 
 PLAYERS, VISITORS, GAME_SECONDS, SWAP_EVERY_SECONDS = 12, 4, 30, 0.4
 API = "/api/neo-crush"
-PROMOTING = """
-from crosshoc_site.foundation.accounts.models import User
-User.objects.filter(pk={}).update(is_staff=True)
-"""
 
 
 class Node:
@@ -194,43 +190,54 @@ def visit(member, is_over):
     return statuses, notes
 
 
-def restart_in_play(node, players):
-    """Waits for a round's first moves, so that the node has games to hand over."""
-    before = [len(player.answered) for player in players]
-    eventually(
-        lambda: any(player.is_playing_after(n) for player, n in zip(players, before, strict=True)),
-        120,
-    )
-    node.stop()
-    node.start()
-    node.server.wait_until_ready()
+def wait_for_a_new_round(players, evenings):
+    """Until all have moved in another game. A player's failure ends the wait."""
+    before = {player: len(player.answered) for player in players}
+
+    def has_begun():
+        for evening in filter(Future.done, evenings):
+            evening.result()
+        return all(player.is_playing_after(games) for player, games in before.items())
+
+    eventually(has_begun, 300)
 
 
-def stored(cluster, query):
+def sql(cluster, query):
     with psycopg.connect(cluster.nodes[0].site.environment["DATABASE_URL"]) as connection:
         return connection.execute(query).fetchall()
 
 
+def end_the_arena(cluster):
+    sql(cluster, "UPDATE tournaments_arena SET ends_at = now() RETURNING ends_at")
+
+
 def test_nodes_restart_in_turn_during_an_arena_and_no_move_is_lost_and_no_page_fails(cluster):
-    is_over = threading.Event()
+    is_over, reconnections = threading.Event(), []
     with cluster.proxy() as proxy, ExitStack() as stack:
         host, *members = (
             Member(proxy, stack.enter_context(proxy.visitor()))
             for _ in range(1 + PLAYERS + VISITORS)
         )
         players, visitors = members[:PLAYERS], members[PLAYERS:]
-        cluster.nodes[0].site.python(PROMOTING.format(host.id)).check_returncode()
-        wish = {"name": "Open", "format": "arena", "minutes": 2, "timeLimit": GAME_SECONDS}
+        sql(cluster, f"UPDATE accounts_user SET is_staff = true WHERE id = {host.id} RETURNING id")
+        wish = {"name": "Open", "format": "arena", "minutes": 60, "timeLimit": GAME_SECONDS}
         path = f"/tournaments/{host.call('POST', '/tournaments', wish)['id']}"
         for player in players:
             player.call("POST", f"{path}/join")
         host.call("POST", f"{path}/start")
         threads = stack.enter_context(ThreadPoolExecutor(len(members)))
         stack.callback(is_over.set)
+        stack.callback(end_the_arena, cluster)
         visits = [threads.submit(visit, visitor, is_over) for visitor in visitors]
         evenings = [threads.submit(player.compete, path) for player in players]
         for node in cluster.nodes:
-            restart_in_play(node, players)
+            wait_for_a_new_round(players, evenings)
+            node.stop()
+            node.start()
+            node.server.wait_until_ready()
+            reconnections.append(sum(player.restarts_met for player in players))
+        wait_for_a_new_round(players, evenings)
+        end_the_arena(cluster)
         for evening in evenings:
             evening.result()
         is_over.set()
@@ -239,15 +246,14 @@ def test_nodes_restart_in_turn_during_an_arena_and_no_move_is_lost_and_no_page_f
 
     statuses, notes = zip(*(visit.result() for visit in visits), strict=True)
     statuses, notes = sum(statuses, Counter()), [note for some in notes for note in some]
-    reconnections = sum(player.restarts_met for player in players)
     figures = {"games": len(arena["pairings"]), "moves": moves, "reconnections": reconnections}
     print(figures, statuses)  # noqa: T201
     assert statuses.keys() == {("GET", 200), ("POST", 302)}
     assert sorted(notes) == sorted(
-        text for [text] in stored(cluster, "SELECT text FROM support_message")
+        text for [text] in sql(cluster, "SELECT text FROM support_message")
     )
     assert arena["status"] == "completed"
     assert not any(each["withdrawn"] for each in arena["players"])
     assert sum(len(player.answered) for player in players) == 2 * len(arena["pairings"])
-    assert reconnections > 0
-    assert stored(cluster, "SELECT * FROM live_outage") == []
+    assert 0 < reconnections[0] < reconnections[1]
+    assert sql(cluster, "SELECT * FROM live_outage") == []
