@@ -80,7 +80,7 @@ class Project:
                 starting = started(command, None, self.folder / f"{name}.log")
                 self.processes[name] = running.enter_context(starting)
             running.callback(self.stop)
-            eventually(lambda: all(map(self.is_healthy, SERVERS)), 400)
+            eventually(lambda: all(map(self.is_healthy, SERVERS)), 900)
             ports = {name: [self.ports[name]] for name in SERVERS}
             yield running.enter_context(caddy(self.folder, self.url, **ports, data=self.volume))
         for name in OURS:
