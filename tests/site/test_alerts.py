@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from crosshoc_site.environment import PACKAGE_DIR
 from crosshoc_site.operations import monitoring
-from neocrush.matches.clock import advance_due_games
+from neocrush.matches.deadlines import advance_due_games
 from neocrush.matches.models import Match
 from neocrush.play.settle import settle_finished_games
 
