@@ -1,1 +1,1 @@
-"""`make chaos`: games and checkouts go on while their servers are killed, and are audited."""
+"""`make chaos`: games, tournaments and checkouts go on while servers die, and are audited."""

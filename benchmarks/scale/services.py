@@ -87,8 +87,9 @@ def _postgres(program: str, *arguments: object) -> None:
 
 
 class Postgres:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *settings: str) -> None:
         self._data, self._port = folder / "postgres", free_port()
+        self._settings = [*POSTGRES_SETTINGS, *settings, f"port={self._port}"]
         self.url = f"postgres://bench@127.0.0.1:{self._port}"
         if not self._data.exists():
             self._data.mkdir(parents=True)
@@ -99,7 +100,7 @@ class Postgres:
             _postgres("initdb", "-D", self._data, *flags)
 
     def start(self) -> None:
-        options = " ".join(f"-c {each}" for each in [*POSTGRES_SETTINGS, f"port={self._port}"])
+        options = " ".join(f"-c {each}" for each in self._settings)
         _postgres("pg_ctl", "-D", self._data, "-l", self._data / "log", "-o", options, "start")
 
     def stop(self, mode: str = "fast") -> None:
@@ -123,9 +124,9 @@ class Redis:
 
 
 @contextmanager
-def databases(folder: Path) -> Iterator[tuple[Postgres, Redis]]:
+def databases(folder: Path, *postgres_settings: str) -> Iterator[tuple[Postgres, Redis]]:
     with ExitStack() as stack:
-        for service in (both := (Postgres(folder), Redis())):
+        for service in (both := (Postgres(folder, *postgres_settings), Redis())):
             service.start()
             stack.callback(service.stop)
         yield both
