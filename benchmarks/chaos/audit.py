@@ -118,7 +118,7 @@ def _prizes(tournament: Tournament) -> Iterator[str]:
     trophies = Trophy.objects.filter(key=tournament.room).values_list("place", "user")
     if Counter(podium) != Counter(trophies) or len(dict(podium)) != len(podium):
         yield f"The trophies are not one for each place on the podium: {tournament.pk}"
-    paid = CreditEntry.objects.filter(key__startswith=tournament.room).values_list("user", "cents")
+    paid = CreditEntry.objects.filter(key__contains=tournament.room).values_list("user", "cents")
     if list(paid) != [(user, tournament.prize_cents) for place, user in podium if place == 1]:
         yield f"The prize was not paid once, to the winner: {tournament.pk}"
 
