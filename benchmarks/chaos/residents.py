@@ -1,5 +1,6 @@
 """Gives a new site its games, keys and members. It runs with the site's settings."""
 
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,8 @@ from crosshoc_site.operations.upgrade import upgrade
 
 def move_in(folder: str, members: int) -> list[dict[str, Any]]:
     """Return a member of staff, who has a browser's session, and then the others."""
+    # As `crosshoc` does, which makes migrating quicker.
+    gc.set_threshold(50_000)
     upgrade()
     sheets = {
         "games": ["title,platforms", *(f"Game {n},PC" for n in range(1, STOCKED + 1))],
