@@ -91,16 +91,16 @@ def _outcomes(tournament: Tournament, told: Told) -> Iterator[tuple[int, float, 
     users = dict(tournament.entrants.values_list("seed", "user"))
     for each in tournament.pairings.filter(game__status=Status.COMPLETED):
         sides = [(users[each.first], each.first_points), (users[each.second], each.second_points)]
-        winners = [user for user, _ in sides if told.ranks.get(f"{each.game_id} {user}") == 1]
-        # Both may have been kept away until it was over.
-        winners = winners or [user for user, points in sides if points]
-        yield from ((user, (user in winners) / len(winners), points) for user, points in sides)
+        # Both may have been kept away until it was over, and told nothing.
+        winners = told.winners.get(str(each.game_id), [user for user, points in sides if points])
+        for user, points in sides:
+            yield user, 1 / len(winners) if user in winners else 0, points
 
 
 def _results(tournament: Tournament, told: Told) -> Iterator[str]:
     for user, share, points in _outcomes(tournament, told):
         if points != share:
-            yield f"A result is not the one that {user} was told: {tournament.pk}"
+            yield f"A result is {points}, and {user} was told {share}: {tournament.pk}"
 
 
 def _standings(tournament: Tournament, told: Told) -> Iterator[str]:

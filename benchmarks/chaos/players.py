@@ -73,8 +73,8 @@ def _play(town: Town, game_id: str, player: Person) -> None:
             town.setbacks.append(f"A socket: {error!r}")
             time.sleep(0.2)
         else:
-            for each in game["players"] if game["status"] == "completed" else ():
-                town.told.ranks[f"{game_id} {each['userId']}"] = each["rank"]
+            first = [each for each in game["players"] if each["rank"] == 1]
+            town.told.winners[game_id] = [p["userId"] for p in first if p["ending"] != "resigned"]
             return
     raise TimeoutError(f"The game {game_id} never ended")
 

@@ -8,7 +8,15 @@ from benchmarks.chaos.town import PATIENCE_SECONDS, Person, Town
 from tests.fake_stripe.server import signed
 
 GAME_IDS, STOCKED, KEYS = range(1, 21), 21, ["KEY-ONE", "KEY-TWO"]
-PAGES = ["/", "/?q=game", "/games/1/game-1", "/api/games/1", "/cart", "/accounts/login/", "/neo-crush"]
+PAGES = [
+    "/",
+    "/?q=game",
+    "/games/1/game-1",
+    "/api/games/1",
+    "/cart",
+    "/accounts/login/",
+    "/neo-crush",
+]
 
 
 def browse(town: Town) -> None:

@@ -35,8 +35,8 @@ class Told:
     # By game, player and seq: the swap that was sent, and the score if it was acknowledged.
     sent: dict[str, Any] = field(default_factory=dict)
     acknowledged: dict[str, int] = field(default_factory=dict)
-    # By game and player, the rank in a completed game.
-    ranks: dict[str, int] = field(default_factory=dict)
+    # By game: two players in a tie, and none if neither made a move.
+    winners: dict[str, list[int]] = field(default_factory=dict)
     # By order, in cents.
     paid: dict[str, int] = field(default_factory=dict)
     refunded: dict[str, int] = field(default_factory=dict)
