@@ -6,7 +6,7 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import httpx
@@ -87,20 +87,34 @@ def throughput(services: Services) -> Iterator[Row]:
         yield Row(work, measured, f"{textbook:,.0f}", "≥ 20×", rate >= 20 * textbook)
 
 
-async def _crowd(server: Server, seats: Seats, who: str) -> list[Row]:
-    pid, stored = server.process.pid, int(fill(server.site, "stored_moves"))
-    _close(await sockets.connect_all(server.port, seats[:50]))
-    empty = resident_bytes(pid)
-    players = await sockets.connect_all(server.port, seats)
+async def _seat_in_turn(servers: list[Server], seats: Seats) -> list[sockets.Client]:
+    """With two servers, every game has a player on each."""
+    shares = [
+        await sockets.connect_all(server.port, seats[first :: len(servers)])
+        for first, server in enumerate(servers)
+    ]
+    return [player for table in zip(*shares, strict=True) for player in table]
+
+
+def _of_all(servers: list[Server], measure: Callable[[int], float]) -> float:
+    return sum(measure(server.process.pid) for server in servers)
+
+
+async def _crowd(servers: list[Server], seats: Seats, who: str) -> list[Row]:
+    site = servers[0].site
+    stored = int(fill(site, "stored_moves"))
+    _close(await _seat_in_turn(servers, seats[:50]))
+    empty = _of_all(servers, resident_bytes)
+    players = await _seat_in_turn(servers, seats)
     # The client's own pauses would count as the server's.
     gc.disable()
     warming = await sockets.play(players, 4 * INTERVAL, 4 * INTERVAL)
-    cpu, sent = cpu_seconds(pid), await sockets.play(players, INTERVAL, 30)
+    cpu, sent = _of_all(servers, cpu_seconds), await sockets.play(players, INTERVAL, 30)
     gc.enable()
-    cpu, each = (cpu_seconds(pid) - cpu) / sent, (resident_bytes(pid) - empty) / len(players) / 1000
+    cpu = (_of_all(servers, cpu_seconds) - cpu) / sent
+    each = (_of_all(servers, resident_bytes) - empty) / len(players) / 1000
     times = [each for player in players for each in player.times[1:]]
-    stored = int(fill(server.site, "stored_moves")) - stored
-    lost = max(sent - len(times), sent + warming - stored)
+    lost = max(sent - len(times), sent + warming - (int(fill(site, "stored_moves")) - stored))
     _close(players)
     median, p99 = percentile(times, 50), percentile(times, 99)
     measured = f"{ms(p99)} (median {ms(median)}), {lost} of {sent:,} lost"
@@ -115,16 +129,20 @@ async def _crowd(server: Server, seats: Seats, who: str) -> list[Row]:
 def crowd(services: Services) -> Iterator[Row]:
     site = _site(services)
     with site.serve() as server:
-        yield from uvloop.run(_crowd(server, _battles(site, 2000, 2), "players in twos"))
+        yield from uvloop.run(_crowd([server], _battles(site, 2000, 2), "players in twos"))
     with site.serve() as server:
-        yield from uvloop.run(_crowd(server, _duels(site, 2000), "duellists"))
+        yield from uvloop.run(_crowd([server], _duels(site, 2000), "duellists"))
+    with site.serve() as one, site.serve() as other:
+        who = "players on two processes, each apart from their rival"
+        rows = uvloop.run(_crowd([one, other], _battles(site, 2000, 2), who))
+    yield from (Row(row.work, row.measured) for row in rows[:2])
 
 
 def history(services: Services) -> Iterator[Row]:
     site = services.site("history", "history", STORED_MOVES)
     with site.serve() as server:
         who = f"players beside {STORED_MOVES:,} stored moves"
-        yield from uvloop.run(_crowd(server, _battles(site, 2000, 2), who))[:2]
+        yield from uvloop.run(_crowd([server], _battles(site, 2000, 2), who))[:2]
     figures = json.loads(fill(site, "history_figures"))
     yield Row("… reading one old seat's 80 moves, p95", ms(percentile(figures["times"], 95)))
     yield Row("… the disk that a move takes, with its indexes", f"{figures['bytes']:.0f} bytes")
