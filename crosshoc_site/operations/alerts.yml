@@ -71,6 +71,16 @@ groups:
         annotations:
           summary: Over 5% of requests take more than a second.
 
+      - alert: CrosshocMovesSlow
+        expr: |
+          increase(crosshoc_move_batch_seconds_count[2m])
+          - ignoring (le) increase(crosshoc_move_batch_seconds_bucket{le="0.25"}[2m]) > 5
+          > 0.05 * increase(crosshoc_move_batch_seconds_count[2m])
+        for: 3m
+        labels: {severity: warning}
+        annotations:
+          summary: "Moves on {{ $labels.instance }} wait over 250 ms. It has too many players, or a slow database."
+
   # Every server reports these for the whole site. `max` makes one alert of them, which also
   # lasts while any one server restarts.
   - name: crosshoc-site

@@ -32,6 +32,7 @@ from crosshoc_site.foundation.web.shared_cache import is_redis_down
 from deck.models import Order, OrderStatus
 from neocrush.matches.choices import Status
 from neocrush.matches.models import Match
+from neocrush.play import writer
 
 Responder = Callable[[HttpRequest], HttpResponse]
 
@@ -176,4 +177,5 @@ def metrics(request: HttpRequest) -> HttpResponse:
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     else:
         registry.register(REQUESTS)
+        registry.register(writer.BATCHES)
     return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)

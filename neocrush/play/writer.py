@@ -6,6 +6,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from django.db import close_old_connections
+from django.utils import timezone
+from prometheus_client import Histogram
 
 from crosshoc_site.foundation.background import right_of_way
 from crosshoc_site.foundation.database.faults import refusal_on_a_socket
@@ -18,6 +20,13 @@ logger = logging.getLogger(__name__)
 MAX_BATCH = 200
 # A transaction costs as much as four swaps, so a busy writer lets more of them gather.
 GATHERS_SECONDS_A_SWAP, GATHERS_SECONDS_AT_MOST = 0.002, 0.015
+
+BATCHES = Histogram(
+    "crosshoc_move_batch_seconds",
+    "Time from the arrival of a batch's first swap to its answer",
+    buckets=[0.01, 0.025, 0.05, 0.1, 0.25, 1, 5],
+    registry=None,
+)
 
 
 class Writer:
@@ -47,6 +56,7 @@ class Writer:
             for (_, future), answer in zip(batch, answers, strict=True):
                 if not future.cancelled():
                     future.set_result(answer)
+            BATCHES.observe((timezone.now() - requests[0].arrived_at).total_seconds())
             gathering = min(GATHERS_SECONDS_A_SWAP * (len(batch) - 1), GATHERS_SECONDS_AT_MOST)
             if (left := began + gathering - time.monotonic()) > 0:
                 await asyncio.sleep(left)

@@ -38,6 +38,11 @@ def requests(quick, slow=0, status=200, route="/"):
     return count | own("request_seconds_bucket", f"0+{quick}x200", f'{labels},le="1.0"')
 
 
+def batches(quick, slow):
+    count = own("move_batch_seconds_count", f"0+{quick + slow}x200")
+    return count | own("move_batch_seconds_bucket", f"0+{quick}x200", 'le="0.25"')
+
+
 FULL = 'status="disk full"'
 # One worker of four has met the fault.
 NOW_AND_THEN = "1 0 0 0 " * 50
@@ -82,6 +87,7 @@ CASES = {
         requests(94, slow=6) | requests(500, route="/metrics"),
         [requests(96, slow=4), requests(0, slow=0.1)],
     ),
+    "MovesSlow": (SERVER, 5, batches(94, slow=6), [batches(96, slow=4), batches(0, slow=0.2)]),
     "GamesOverdue": (
         SITE,
         3,
