@@ -1,7 +1,5 @@
 """Every job that a server process repeats. Staff see how each went under "Scheduled jobs"."""
 
-import gc
-
 from django.conf import settings
 
 from catalog import counting, sales
@@ -13,7 +11,7 @@ from catalog.providers import jobs as providers
 from crosshoc_site.demo import services as demo
 from crosshoc_site.for_you import jobs as for_you
 from crosshoc_site.foundation.accounts import jobs as accounts
-from crosshoc_site.foundation.background import heartbeat, scheduler, task_upkeep
+from crosshoc_site.foundation.background import heartbeat, memory, scheduler, task_upkeep
 from crosshoc_site.foundation.background.jobs import MINUTE, Job, Pool
 from crosshoc_site.foundation.files import joining
 from crosshoc_site.foundation.notifications import bell, subscriptions
@@ -83,8 +81,7 @@ UPKEEP = [
     Job("Name members of the week", activities.honour_last_week, MINUTE),
     Job("Close ended seasons", ranked.close_ended_seasons, MINUTE),
     Job("Give events' prizes", events.reward_ended_events, MINUTE),
-    # The server collects so seldom that ended games and closed sockets would stay for hours.
-    Job("Free unused memory", gc.collect, MINUTE),
+    Job("Free unused memory", memory.collect_all, 10 * MINUTE),
 ]
 if settings.DEMO:
     UPKEEP.append(Job("Keep the demo's dates current", demo.keep_dates_current, MINUTE))

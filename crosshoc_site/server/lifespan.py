@@ -1,12 +1,12 @@
 """What each server process runs beside its requests."""
 
-import gc
 import multiprocessing
 import sys
 from importlib import import_module
 
 from django.conf import settings
 
+from crosshoc_site.foundation.background import memory
 from crosshoc_site.foundation.background.scheduler import Scheduler
 from crosshoc_site.foundation.realtime.broadcast import hub
 from crosshoc_site.foundation.web.asgi import Receive, Scope, Send
@@ -31,8 +31,6 @@ async def lifespan(scope: Scope, receive: Receive, send: Send) -> None:
 def _favour_quick_answers() -> None:
     # A thread that is back from the database waits this long for a busy one to give way.
     sys.setswitchinterval(0.0005)
-    # A collection stops every thread. So it leaves out what is loaded at the start, views included,
-    # the young ones are small, and full ones are left to the schedule.
+    # Views too are loaded by then.
     import_module(settings.ROOT_URLCONF)
-    gc.freeze()
-    gc.set_threshold(3000, 2, 10_000)
+    memory.collect_seldom()

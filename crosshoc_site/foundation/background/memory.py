@@ -1,0 +1,28 @@
+"""Collecting garbage in a server, where a collection stops every thread and so every move."""
+
+import gc
+import time
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+SHORTEST_REST_SECONDS = 60
+REST_FOR_EACH_SECOND = 1000
+
+
+def collect_seldom() -> None:
+    """What is loaded by now is left out for good, and full collections are left to the schedule.
+
+    A young collection visits all that is new since the last, which is a part of every game in play.
+    Play alone never adds this many objects at once, so it sets none off.
+    """
+    gc.freeze()
+    gc.set_threshold(10_000, 1, 10_000)
+
+
+def collect_all() -> datetime:
+    """Ended games and closed sockets would otherwise stay for hours. Return when to do it again."""
+    began = time.monotonic()
+    gc.collect()
+    rest = max(REST_FOR_EACH_SECOND * (time.monotonic() - began), SHORTEST_REST_SECONDS)
+    return timezone.now() + timedelta(seconds=rest)
