@@ -1,6 +1,6 @@
 """Everything left to chance: the first board, refills and reshuffles, all drawn from the seed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import blake2b, sha256
 from typing import TypeVar
@@ -14,6 +14,8 @@ MIN_OPENING_SWAPS = 3
 SHUFFLE_TRIES = 100
 POWER_GEM_ODDS = 100
 _COLUMN_NAMES = [b"column%d:%%d" % column for column in range(SIZE)]
+_LAST_TO_SECOND = CELLS[:0:-1]
+_CHOICES = [cell + 1 for cell in _LAST_TO_SECOND]
 _AS_NUMBER = int.from_bytes
 # The equally likely new gems, with and without a clock.
 _REFILLS = {
@@ -56,9 +58,13 @@ class Stream:
         self.drawn = drawn
 
     def below(self, limit: int) -> int:
-        number = _number(self._keyed, self._name % self.drawn)
         self.drawn += 1
-        return number % limit
+        return _number(self._keyed, self._name % (self.drawn - 1)) % limit
+
+    def below_each(self, limits: Sequence[int]) -> list[int]:
+        keyed, name, first = self._keyed, self._name, self.drawn
+        self.drawn += len(limits)
+        return [_number(keyed, name % n) % limit for n, limit in enumerate(limits, first)]
 
     def pick(self, choices: Iterable[T], count: int) -> list[T]:
         """Draw different choices, or all of them if there are too few."""
@@ -109,7 +115,6 @@ def reshuffle(board: Board, stream: Stream) -> Board:
 
 def _shuffled(board: Board, stream: Stream) -> Board:
     gems = list(board)
-    for last in reversed(CELLS[1:]):
-        other = stream.below(last + 1)
+    for last, other in zip(_LAST_TO_SECOND, stream.below_each(_CHOICES), strict=True):
         gems[last], gems[other] = gems[other], gems[last]
     return tuple(gems)

@@ -13,7 +13,8 @@ def perfect_bonus(score: int, *, legal_moves: int, swaps: int) -> int:
 
 def ranks(results: Sequence[tuple[int, ...]]) -> list[int]:
     """Rank results such as `(played on, score)`, the greatest first. Equals share a rank."""
-    return [1 + sum(other > result for other in results) for result in results]
+    best_first = sorted(results, reverse=True)
+    return [1 + best_first.index(result) for result in results]
 
 
 def is_past_pace(legal_moves: int, played_ms: int) -> bool:

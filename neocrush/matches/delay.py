@@ -68,7 +68,11 @@ def _feed(game: Match, until_ms: int) -> None:
         player = players.get(seat.pk) or engine.begin(game.setup)
         for move in seat.moves.filter(seq__gt=player.seq, at_ms__lte=until_ms).order_by("seq"):
             outcome = engine.play(player, move.swap)
-            plays += [] if is_new else [play_out(seat.pk, player.board, move.swap, played(outcome))]
+            plays += (
+                []
+                if is_new
+                else [play_out(seat.pk, format_board(player.board), move.swap, played(outcome))]
+            )
             player = outcome.player
         players[seat.pk] = player
     if plays or is_new:

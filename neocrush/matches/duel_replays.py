@@ -49,7 +49,7 @@ def event_out(event: Event, seat_ids: Sequence[int]) -> EventOut:
         done = played(blow.outcome, struck(shown, event.place, blow.strike))
         # The event has the duel already.
         done["duel"] = None
-        play = play_out(seat_ids[event.place], blow.before.board, blow.swap, done)
+        play = play_out(seat_ids[event.place], format_board(blow.before.board), blow.swap, done)
     return EventOut(duel=shown, play=play)
 
 

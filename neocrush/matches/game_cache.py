@@ -54,7 +54,9 @@ def _brought_up_to_date(games: dict[UUID, Match]) -> dict[UUID, Match]:
     if seats.keys() != {row.pk for row in rows}:
         return {}
     for seat in rows:
-        copy_fields(seat, seats[seat.pk])
+        if seat.user_id != (kept := seats[seat.pk]).user_id:
+            vars(kept).pop("face", None)
+        copy_fields(seat, kept)
     return games
 
 

@@ -330,6 +330,11 @@ class Seat(models.Model):
     def avatar_url(self) -> str:
         return user.avatar_url if (user := self.user) else mascot_url(Mascot.ROBOT)
 
+    @cached_property
+    def face(self) -> tuple[str, str]:
+        """Its name and avatar, which go out with every swap of its game."""
+        return self.name, self.avatar_url
+
     @property
     def score(self) -> int:
         return self.running_score + self.perfect_bonus

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from typing_extensions import TypedDict
 
 from crosshoc_site.foundation.web.schemas import iso_time
-from neocrush.engine.board import Board, format_board, position
+from neocrush.engine.board import format_board, position
 from neocrush.engine.player import Outcome, Swap
 from neocrush.matches.duel_schemas import NOT_A_DUEL, OfDuel
 from neocrush.matches.guidance import Hint, ProgressOut, hint_for, progress_of
@@ -71,8 +71,8 @@ def framed(swap: Swap, done: Played) -> Frame:
     return {"from": position(swap.source), "to": position(swap.target), "atMs": swap.at_ms, **done}
 
 
-def play_out(seat_id: int, before: Board, swap: Swap, done: Played) -> PlayOut:
-    return {"type": "play", "seatId": seat_id, "before": format_board(before), **framed(swap, done)}
+def play_out(seat_id: int, before: list[str], swap: Swap, done: Played) -> PlayOut:
+    return {"type": "play", "seatId": seat_id, "before": before, **framed(swap, done)}
 
 
 def move_out(game: Match, seat: Seat, outcome: Outcome, done: Played) -> MoveOut:

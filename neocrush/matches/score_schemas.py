@@ -69,18 +69,17 @@ def ranked(game: Match) -> list[tuple[int, Seat]]:
             ]
         )
     else:
-        ranks = results.ranks([_result_of([seat]) for seat in seats])
+        ranks = results.ranks(
+            [(seat.ending != Ending.RESIGNED, seat.score + seat.head_start) for seat in seats]
+        )
     return sorted(
         zip(ranks, seats, strict=True), key=lambda pair: (pair[0], pair[1].team, -pair[1].score)
     )
 
 
 def _result_of(side: list[Seat]) -> tuple[bool, int]:
-    has_stayed, points = False, 0
-    for seat in side:
-        has_stayed |= seat.ending != Ending.RESIGNED
-        points += seat.score + seat.head_start
-    return has_stayed, points
+    points = sum(seat.score + seat.head_start for seat in side)
+    return any(seat.ending != Ending.RESIGNED for seat in side), points
 
 
 def players_of(game: Match) -> list[PlayerOut]:
@@ -89,8 +88,8 @@ def players_of(game: Match) -> list[PlayerOut]:
             "userId": seat.user_id,
             "seatId": seat.id,
             "bot": seat.bot or None,
-            "name": seat.name,
-            "avatarUrl": seat.avatar_url,
+            "name": seat.face[0],
+            "avatarUrl": seat.face[1],
             "score": seat.score,
             "rank": rank,
             "seq": seat.seq,

@@ -11,7 +11,7 @@ from django.conf import settings
 from crosshoc_site.foundation.web.refusals import BadInput, NotFound, Refusal, TooMany, WrongState
 from neocrush.engine import player as engine
 from neocrush.engine import turns
-from neocrush.engine.board import Cell
+from neocrush.engine.board import Cell, format_board
 from neocrush.matches import bot_pace, clock, duelling, plies, seat_state, turn_taking
 from neocrush.matches.announcements import announce_scores
 from neocrush.matches.batch_changes import Batch, changing_all
@@ -110,7 +110,7 @@ def _take_turn(game: Match, seat: Seat, request: SwapRequest) -> MoveOut:
     Move.objects.create(seat=seat, seq=request.seq, **swap._asdict())
     turn_taking.store(game, state, len(outcome.steps))
     done = played(outcome)
-    announce_scores(game, [play_out(seat.id, before.board, swap, done)])
+    announce_scores(game, [play_out(seat.id, format_board(before.board), swap, done)])
     clock.carry_on(game)
     return move_out(game, seat, outcome, done)
 
@@ -123,12 +123,12 @@ def _play(batch: Batch, game: Match, seat: Seat, request: SwapRequest) -> MoveOu
     _check(before, swap)
     duel = duel and duelling.admit(seat, duel, swap)
     outcome = engine.play(before, swap)
-    seat.known_player = outcome.player
+    board_before, seat.known_player = seat.board or [], outcome.player
     seat_state.copy_to(seat, outcome.player)
     _wind_clock(seat, before, outcome.player, request.arrived_at)
     bot_pace.plan_next_move(seat, request.arrived_at, len(outcome.steps))
     done = played(outcome, duelling.strike(seat, duel, outcome) if duel else NOT_A_DUEL)
-    plays = [play_out(seat.id, before.board, swap, done)] if shows_boards(game) else []
+    plays = [play_out(seat.id, board_before, swap, done)] if shows_boards(game) else []
     batch.add_move(seat, swap)
     batch.add_change(game, *plays)
     return move_out(game, seat, outcome, done)

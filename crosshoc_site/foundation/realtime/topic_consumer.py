@@ -1,6 +1,7 @@
 """The base of both socket consumers: it follows the hub's topics and queues what it sends."""
 
 import asyncio
+from collections import deque
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -21,7 +22,8 @@ class TopicConsumer(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self._topics: set[str] = set()
-        self._outbox: asyncio.Queue[str] = asyncio.Queue(MAX_UNSENT_MESSAGES)
+        self._outbox: deque[str] = deque()
+        self._has_news = asyncio.Event()
         self._sender: asyncio.Task[None] | None = None
         self._has_hung_up = False
 
@@ -57,15 +59,17 @@ class TopicConsumer(AsyncWebsocketConsumer):
     async def open_with(self, greeting: dict[str, Any]) -> None:
         """Accept the socket. The greeting goes ahead of whatever has been queued meanwhile."""
         await self.accept()
-        self._sender = asyncio.create_task(self._send_queued(as_text(greeting)))
+        self._outbox.appendleft(as_text(greeting))
+        self._sender = asyncio.create_task(self._send_queued())
 
     def queue(self, message: dict[str, Any]) -> None:
         self.queue_text(as_text(message))
 
     def queue_text(self, text: str) -> None:
-        try:
-            self._outbox.put_nowait(text)
-        except asyncio.QueueFull:
+        if len(self._outbox) < MAX_UNSENT_MESSAGES:
+            self._outbox.append(text)
+            self._has_news.set()
+        else:
             self.hang_up()
 
     def hang_up(self, code: int = TRY_AGAIN_LATER) -> None:
@@ -74,11 +78,14 @@ class TopicConsumer(AsyncWebsocketConsumer):
             self._sender.cancel()
             self._sender = asyncio.create_task(self.close(code))
 
-    async def _send_queued(self, text: str) -> None:
+    async def _send_queued(self) -> None:
         try:
             while True:
-                await self.base_send({"type": "websocket.send", "text": text, "bytes": None})
-                text = await self._outbox.get()
+                while self._outbox:
+                    text = self._outbox.popleft()
+                    await self.base_send({"type": "websocket.send", "text": text, "bytes": None})
+                self._has_news.clear()
+                await self._has_news.wait()
         except (OSError, RuntimeError):
             # The peer has gone; the disconnect that follows does the tidying up.
             return

@@ -3,6 +3,7 @@ from django.db.models import F
 
 from neocrush.matches.game_cache import lock_games
 from neocrush.matches.models import Match, Seat
+from neocrush.matches.score_schemas import players_of
 
 pytestmark = pytest.mark.both_databases
 
@@ -31,10 +32,11 @@ def test_a_game_that_has_not_changed_costs_only_its_lock(kept, django_assert_num
 
 def test_a_changed_game_is_brought_up_to_date_in_every_column(kept, friend, stranger):
     Seat.objects.filter(user=friend).update(user=stranger, seq=7, board=["R"], ending="resigned")
+    assert [player["name"] for player in players_of(kept)] == ["member", "friend"]
     game = as_locked_after_a_change(kept, title="Renamed")
     assert game is kept
     assert stored_in(game) == stored_in(Match.objects.with_seats().get(pk=kept.pk))
-    assert [seat.name for seat in game.seated] == ["member", "stranger"]
+    assert [player["name"] for player in players_of(game)] == ["member", "stranger"]
 
 
 def test_a_game_with_other_seats_is_loaded_anew(kept, friend):
