@@ -13,7 +13,7 @@ from neocrush.matches import batch_changes, clock
 from neocrush.matches.choices import Mode, Status
 from neocrush.matches.models import Match
 
-# A deadline is set further ahead than this, so the job sees it coming and is on time.
+# A new deadline is mostly further ahead than this, so the job sees it coming and is on time.
 LOOKS_AHEAD = timedelta(milliseconds=500)
 LANDINGS_AT_ONCE = 200
 
@@ -32,7 +32,8 @@ def advance_due_games() -> datetime | None:
             duels.append(pk)
     landed = {pk for some in batches(duels, LANDINGS_AT_ONCE) for pk in _land_attacks(some, now)}
     jobs.for_each((pk for pk in due if pk not in landed), _advance)
-    return next_at
+    # One deadline may be followed closely by another.
+    return now if due else next_at
 
 
 def _land_attacks(duel_ids: Sequence[UUID], now: datetime) -> set[UUID]:
