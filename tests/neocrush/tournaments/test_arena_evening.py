@@ -122,7 +122,7 @@ def test_the_big_screen_shows_no_board_that_is_still_in_play(evening, wait):
     night.finish({"p1": 4})
     gains = {}
     for seat in Seat.objects.all():
-        scores = [0, *(frame.score for frame in replays.frames_of(seat, 0).frames)]
+        scores = [0, *(frame["score"] for frame in replays.frames_of(seat, 0).frames)]
         gains |= {(seat.pk, n): b - a for n, (a, b) in enumerate(pairwise(scores), 1)}
     [shown] = re.findall(r'data-seat="(\d+)" data-seq="(\d+)"', screen())
     assert gains[*map(int, shown)] == max(gains.values()) > min(gains.values())
