@@ -73,9 +73,10 @@ async def _most_moves(port: int, seats: Seats, seconds: float = 15) -> float:
 
 
 def throughput(services: Services) -> Iterator[Row]:
-    site = _site(services)
+    # Before the server starts, or it would be counting the games that an earlier run left.
+    seats = _battles(site := _site(services), 200, 2)
     with site.serve() as server:
-        own = uvloop.run(_most_moves(server.port, _battles(site, 200, 2)))
+        own = uvloop.run(_most_moves(server.port, seats))
         duels = uvloop.run(_most_moves(server.port, _duels(site, 200)))
     with _textbook_server(site) as port:
         textbook = uvloop.run(_most_moves(port, _battles(site, 200, 2)))
