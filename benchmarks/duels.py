@@ -34,9 +34,9 @@ def by_ice(option: Option, stance: Stance) -> float:
 
 def by_plan(option: Option, stance: Stance) -> float:
     """Keeps its heat up and forges, and digs the harder the more ice it has."""
-    side, _, size = stance.charge(option.steps)
+    charge = stance.charge(option.steps)
     forged = sum(len(step.forged) for step in option.steps)
-    return size + side.heat + forged - len(side.ice) * stance.side.load / 16
+    return charge.size + charge.heat + forged - len(charge.ice) * stance.side.load / 16
 
 
 def only_attack(option: Option, stance: Stance) -> float:
@@ -44,7 +44,7 @@ def only_attack(option: Option, stance: Stance) -> float:
 
 
 def only_defend(option: Option, stance: Stance) -> float:
-    return -len(stance.charge(option.steps).side.ice)
+    return -len(stance.charge(option.steps).ice)
 
 
 def lowest(option: Option, stance: Stance) -> float:

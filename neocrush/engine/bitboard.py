@@ -3,7 +3,7 @@
 Shifting it lays each cell over its neighbour, so one `&` compares all cells in all colours.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress
 from operator import attrgetter
 
@@ -13,9 +13,10 @@ _ACROSS, _DOWN = 8, 8 * SIZE
 _COLOUR_BITS = bytes(1 << COLOURS.index(chr(n)) if chr(n) in COLOURS else 0 for n in range(256))
 _MARKS = MARKS.encode()
 _START = attrgetter("start")
+_BYTES = [0xFF << 8 * cell for cell in CELLS]
 # Shifted across, the end of one row would meet the start of the next.
-_ROOM_FOR_THREE = sum(0xFF << 8 * cell for cell in CELLS if cell % SIZE <= SIZE - 3)
-_NOT_LAST = sum(0xFF << 8 * cell for cell in CELLS if cell % SIZE < SIZE - 1)
+_ROOM_FOR_THREE = sum(_BYTES[cell] for cell in CELLS if cell % SIZE <= SIZE - 3)
+_NOT_LAST = sum(_BYTES[cell] for cell in CELLS if cell % SIZE < SIZE - 1)
 
 
 def of(board: Sequence[Gem]) -> int:
@@ -57,6 +58,12 @@ def swaps(bits: int) -> tuple[int, int]:
     across = right & (in_column | two_left) | (left & (in_column | two_right)) >> _ACROSS
     down = below & (in_row | two_above) | (above & (in_row | two_below)) >> _DOWN
     return across, down
+
+
+def clear_of(locked: Iterable[Cell], across: int, down: int) -> tuple[int, int]:
+    """Those `swaps` that move none of these cells."""
+    held = sum(map(_BYTES.__getitem__, set(locked)))
+    return across & ~(held | held >> _ACROSS), down & ~(held | held >> _DOWN)
 
 
 def cells(bits: int) -> list[Cell]:

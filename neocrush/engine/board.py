@@ -91,7 +91,7 @@ def swapped(board: Board, source: Cell, target: Cell) -> list[Gem]:
 
 
 def parse_board(rows: Iterable[str]) -> Board:
-    return tuple(gem for row in rows for gem in row.split())
+    return tuple(" ".join(rows).split())
 
 
 def format_board(board: Board) -> list[str]:

@@ -6,7 +6,7 @@ from typing import Literal
 from neocrush.engine.board import CELLS, COLOURS, Board, Cell
 from neocrush.engine.cascade import Step, after_fall
 from neocrush.engine.chance import Stream
-from neocrush.engine.runs import legal_swaps
+from neocrush.engine.runs import has_legal_swap
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,7 @@ def react(boss: Boss, fight: Fight, steps: list[Step], *, hurt: float, seed: str
 
 def unjammed(fight: Fight, board: Board, *, reshuffled: bool) -> Fight:
     """All locks break in a reshuffle, and whenever they would leave no move."""
-    if fight.locked and (reshuffled or not legal_swaps(board, fight.locked)):
+    if fight.locked and (reshuffled or not has_legal_swap(board, fight.locked)):
         return replace(fight, locked=())
     return fight
 

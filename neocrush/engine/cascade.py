@@ -76,12 +76,11 @@ def points_of(steps: list[Step]) -> int:
 
 def after_fall(cells: Iterable[Cell], step: Step) -> list[Cell]:
     """Where the gems in these cells lie after a step, less those that it cleared."""
-    gaps = step.cleared.keys() - step.forged.keys()
-    return [
-        cell + SIZE * len(gaps.intersection(CELLS[cell::SIZE]))
-        for cell in cells
-        if cell not in step.cleared
-    ]
+    falls = [0] * len(CELLS)
+    for gap in step.cleared.keys() - step.forged.keys():
+        for above in range(gap % SIZE, gap, SIZE):
+            falls[above] += SIZE
+    return [cell + falls[cell] for cell in cells if cell not in step.cleared]
 
 
 def _first_step(board: Gems, source: Cell, target: Cell) -> Clearing:

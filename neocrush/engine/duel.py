@@ -59,8 +59,9 @@ class Side:
 
     def frozen_at(self, at_ms: int) -> Ice:
         """The cells that cannot be swapped."""
-        soft = self.soft if at_ms < self.soft_until_ms else ()
-        return tuple(cell for cell in self.ice if cell not in soft)
+        if not self.soft or at_ms >= self.soft_until_ms:
+            return self.ice
+        return tuple(cell for cell in self.ice if cell not in self.soft)
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,9 +84,11 @@ class Duel:
     @property
     def next_landing(self) -> tuple[int, int] | None:
         """Its time and its target's place. What the clock overtakes never lands."""
-        due = [(s.incoming[0].lands_ms, place) for place, s in enumerate(self.sides) if s.incoming]
-        first = min(due, default=None)
-        return first if first and first[0] < self.length_ms and not self.is_knockout else None
+        first, at_ms = None, self.length_ms
+        for place, side in enumerate(self.sides):
+            if side.incoming and side.incoming[0].lands_ms < at_ms:
+                first = (at_ms := side.incoming[0].lands_ms), place
+        return None if first and self.is_knockout else first
 
     def lands_by(self, at_ms: int) -> bool:
         return (due := self.next_landing) is not None and due[0] <= at_ms
@@ -103,7 +106,9 @@ class Duel:
 class Charge(NamedTuple):
     """What a swap does on its player's own side."""
 
-    side: Side
+    ice: Ice
+    heat: int
+    shards: int
     shattered: list[Ice]
     """For each step."""
     size: int
@@ -137,13 +142,12 @@ class Stance(NamedTuple):
             thrown, shards = divmod(shards, SHARDS_AN_ICE)
             size = force * self.pressure + thrown
             heat = side.heat if self.is_rushed else min(side.heat + 1, MAX_HEAT)
-        side = replace(side, ice=ice, heat=heat, shards=shards, ready_ms=self.at_ms + WIND_UP_MS)
-        return Charge(side, shattered, size * self.wound_up_ms // WIND_UP_MS)
+        return Charge(ice, heat, shards, shattered, size * self.wound_up_ms // WIND_UP_MS)
 
     def worth(self, steps: list[Step]) -> int:
         """The ice that a swap would send, cancel and break. Bots and the coach go by it."""
         charge = self.charge(steps)
-        return charge.size + len(self.side.ice) - len(charge.side.ice)
+        return charge.size + len(self.side.ice) - len(charge.ice)
 
 
 class Strike(NamedTuple):
@@ -172,13 +176,16 @@ def is_big(steps: list[Step]) -> bool:
 def strike(duel: Duel, place: int, outcome: engine.Outcome) -> tuple[Duel, Strike]:
     """Count a swap that a player has made. Whatever was due by then must have landed."""
     stance, rival = duel.stance(place, outcome.player.last_swap_ms), duel.sides[1 - place]
-    side, shattered, size = stance.charge(outcome.steps)
+    side, (ice, heat, shards, shattered, size) = stance.side, stance.charge(outcome.steps)
     incoming, sent = _cancel(side.incoming, size)
-    side = replace(
-        side,
-        ice=leaving_a_swap(side.ice, outcome.player.board),
+    side = Side(
+        leaving_a_swap(ice, outcome.player.board),
+        incoming,
+        heat,
+        shards,
+        ready_ms=stance.at_ms + WIND_UP_MS,
         soft=() if outcome.legal else side.soft,
-        incoming=incoming,
+        soft_until_ms=side.soft_until_ms,
         sent=side.sent + sent,
         cancelled=side.cancelled + size - sent,
     )
@@ -205,9 +212,9 @@ class Landing(NamedTuple):
 
 
 def land_next(duel: Duel, boards: Sequence[Board]) -> Landing:
-    if not duel.next_landing:
+    if not (due := duel.next_landing):
         raise ValueError("No attack is left to land.")
-    at_ms, place = duel.next_landing
+    at_ms, place = due
     side = duel.sides[place]
     attack, *later = side.incoming
     fresh = next_to_freeze(side.ice, attack.amount)
@@ -219,7 +226,7 @@ def land_next(duel: Duel, boards: Sequence[Board]) -> Landing:
         side,
         ice=ice,
         incoming=tuple(later),
-        soft=tuple(cell for cell in ice if cell not in hard),
+        soft=tuple(sorted(set(ice).difference(hard))),
         soft_until_ms=at_ms + SOFT_MS,
     )
     return Landing(duel.after(at_ms, place, side, duel.sides[1 - place]), place, attack)

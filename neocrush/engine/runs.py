@@ -82,5 +82,8 @@ def legal_swaps(board: Board, locked: Collection[Cell] = ()) -> list[Pair]:
     return sorted(pair for pair in pairs if pair[0] not in locked and pair[1] not in locked)
 
 
-def has_legal_swap(board: Board) -> bool:
-    return any(bitboard.swaps(bitboard.of(board))) or bool(_synergies(board))
+def has_legal_swap(board: Board, locked: Collection[Cell] = ()) -> bool:
+    swaps = bitboard.swaps(bitboard.of(board))
+    if any(bitboard.clear_of(locked, *swaps) if locked else swaps):
+        return True
+    return any(one not in locked and other not in locked for one, other in _synergies(board))

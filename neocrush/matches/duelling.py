@@ -40,9 +40,9 @@ def _boards(game: Match) -> list[Board]:
 
 def landing_is_due(game: Match, grace: timedelta) -> datetime | None:
     """A knockout waits a little, for an answer that arrived in time to be stored."""
-    if not ((duel := game.duel) and duel.next_landing):
+    if not ((duel := game.duel) and (due := duel.next_landing)):
         return None
-    at_ms, place = duel.next_landing
+    at_ms, place = due
     side = duel.sides[place]
     is_fatal = len(side.ice) + side.incoming[0].amount >= rules.KNOCKOUT_ICE
     return game.moment_at(at_ms) + grace * is_fatal

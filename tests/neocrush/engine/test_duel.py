@@ -42,14 +42,14 @@ def charge(steps, at_ms=5000, pressure=1, **side):
 )
 def test_what_a_move_sends(steps, options, size, heat):
     charged = charge(steps, **options)
-    assert (charged.size, charged.side.heat) == (size, heat)
+    assert (charged.size, charged.heat) == (size, heat)
 
 
 def test_a_match_breaks_the_ice_beside_it_unless_it_is_rushed():
     beside = [step([40, 41, 42])]
     charged = charge(beside, ice=BOTTOM_ROWS)
-    assert (charged.shattered, charged.side.shards) == ([(48, 49, 50)], 3)
-    assert charge(beside, ice=BOTTOM_ROWS, ready_ms=5001).side.ice == BOTTOM_ROWS
+    assert (charged.shattered, charged.shards) == ([(48, 49, 50)], 3)
+    assert charge(beside, ice=BOTTOM_ROWS, ready_ms=5001).ice == BOTTOM_ROWS
 
 
 def test_ice_falls_with_its_gem():

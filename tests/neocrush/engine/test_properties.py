@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from neocrush.engine import chance
 from neocrush.engine.board import CELLS, SIZE, swapped
 from neocrush.engine.player import Setup, Swap, begin, play, replay
-from neocrush.engine.runs import legal_swaps
+from neocrush.engine.runs import has_legal_swap, legal_swaps
 
 seeds = st.binary(min_size=32, max_size=32).map(bytes.hex)
 EDGES = [(c, c + 1) for c in CELLS if c % SIZE < 7] + [(c, c + SIZE) for c in CELLS[:-SIZE]]
@@ -67,7 +67,12 @@ def check_each_board_at_rest(game):
         assert len(board) == 64
         assert all(GEM.fullmatch(gem) for gem in board)
         assert not has_run(board)
-        assert legal_swaps(board) == swaps_by_trial(board) != []
+        assert (swaps := legal_swaps(board)) == swaps_by_trial(board) != []
+        for end in (0, 1):
+            locked = {swap[end] for swap in swaps}
+            assert not has_legal_swap(board, locked)
+            locked -= set(swaps[0])
+            assert has_legal_swap(board, locked)
 
 
 def check_the_replay(game):
