@@ -13,11 +13,11 @@ REST_FOR_EACH_SECOND = 1000
 def collect_seldom() -> None:
     """What is loaded by now is left out for good, and full collections are left to the schedule.
 
-    A young collection visits all that is new since the last, which is a part of every game in play.
-    Play alone never adds this many objects at once, so it sets none off.
+    Young collections are kept small. With five times the threshold, many took over 30 ms among an
+    arena's pages.
     """
     gc.freeze()
-    gc.set_threshold(10_000, 1, 10_000)
+    gc.set_threshold(2_000, 1, 100_000)
 
 
 def collect_all() -> datetime:
