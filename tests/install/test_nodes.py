@@ -102,6 +102,8 @@ class Member:
 
     def compete(self, path):
         while (arena := self.call("GET", path))["status"] == "active":
+            # Whoever has made no move in a game is paused, and would be waited for in vain.
+            assert not any(each["withdrawn"] for each in arena["players"]), arena
             if (game_id := arena["you"]["gameId"]) and game_id not in self.answered:
                 self.browser.get(f"/neo-crush/games/{game_id}").raise_for_status()
                 self._play(game_id, self.answered.setdefault(game_id, []))
