@@ -52,6 +52,7 @@ def main() -> None:
             for part in asked.only:
                 Console(stderr=True).log(f"Measuring: {part}")
                 for *cells, is_met in PARTS[part](running):
+                    Console(stderr=True).print(*cells, sep=" | ", soft_wrap=True)
                     table.add_row(*cells, VERDICTS[is_met])
         finally:
             Console(width=200).print(table)

@@ -19,6 +19,9 @@ from tests.processes import Server, Site, eventually, free_port, is_listening
 
 Seats = list[tuple[str, str]]
 INTERVAL, LONG_GAME, LONGEST_DUEL = 1.5, 1800, 300
+# Half a minute has none of a server's rare pauses, or far more than its share of one. But in longer
+# duels, knockouts would thin the crowd.
+BATTLE_SECONDS, SHORT_SECONDS = 120, 30
 STORED_MOVES = 20_000_000
 TEXTBOOK = """
 import django, sys, uvicorn
@@ -101,7 +104,7 @@ def _of_all(servers: list[Server], measure: Callable[[int], float]) -> float:
     return sum(measure(server.process.pid) for server in servers)
 
 
-async def _crowd(servers: list[Server], seats: Seats, who: str) -> list[Row]:
+async def _crowd(servers: list[Server], seats: Seats, who: str, seconds: int) -> list[Row]:
     site = servers[0].site
     stored = int(fill(site, "stored_moves"))
     _close(await _seat_in_turn(servers, seats[:50]))
@@ -110,7 +113,8 @@ async def _crowd(servers: list[Server], seats: Seats, who: str) -> list[Row]:
     # The client's own pauses would count as the server's.
     gc.disable()
     warming = await sockets.play(players, 4 * INTERVAL, 4 * INTERVAL)
-    cpu, sent = _of_all(servers, cpu_seconds), await sockets.play(players, INTERVAL, 30)
+    cpu = _of_all(servers, cpu_seconds)
+    sent = await sockets.play(players, INTERVAL, seconds)
     gc.enable()
     cpu = (_of_all(servers, cpu_seconds) - cpu) / sent
     each = (_of_all(servers, resident_bytes) - empty) / len(players) / 1000
@@ -118,7 +122,8 @@ async def _crowd(servers: list[Server], seats: Seats, who: str) -> list[Row]:
     lost = max(sent - len(times), sent + warming - (int(fill(site, "stored_moves")) - stored))
     _close(players)
     median, p99 = percentile(times, 50), percentile(times, 99)
-    measured = f"{ms(p99)} (median {ms(median)}), {lost} of {sent:,} lost"
+    measured = f"{ms(p99)} (median {ms(median)}, longest {ms(max(times))})"
+    measured += f", {lost} of {sent:,} lost"
     work = f"p99 to the answer, {len(players):,} {who}"
     return [
         Row(work, measured, "", "≤ 50 ms, none lost", p99 <= 0.05 and not lost),
@@ -130,12 +135,13 @@ async def _crowd(servers: list[Server], seats: Seats, who: str) -> list[Row]:
 def crowd(services: Services) -> Iterator[Row]:
     site = _site(services)
     with site.serve() as server:
-        yield from uvloop.run(_crowd([server], _battles(site, 2000, 2), "players in twos"))
+        seats = _battles(site, 2000, 2)
+        yield from uvloop.run(_crowd([server], seats, "players in twos", BATTLE_SECONDS))
     with site.serve() as server:
-        yield from uvloop.run(_crowd([server], _duels(site, 2000), "duellists"))
+        yield from uvloop.run(_crowd([server], _duels(site, 2000), "duellists", SHORT_SECONDS))
     with site.serve() as one, site.serve() as other:
         who = "players on two processes, each apart from their rival"
-        rows = uvloop.run(_crowd([one, other], _battles(site, 2000, 2), who))
+        rows = uvloop.run(_crowd([one, other], _battles(site, 2000, 2), who, SHORT_SECONDS))
     yield from (Row(row.work, row.measured) for row in rows[:2])
 
 
@@ -143,7 +149,7 @@ def history(services: Services) -> Iterator[Row]:
     site = services.site("history", "history", STORED_MOVES)
     with site.serve() as server:
         who = f"players beside {STORED_MOVES:,} stored moves"
-        yield from uvloop.run(_crowd([server], _battles(site, 2000, 2), who))[:2]
+        yield from uvloop.run(_crowd([server], _battles(site, 2000, 2), who, BATTLE_SECONDS))[:2]
     figures = json.loads(fill(site, "history_figures"))
     yield Row("… reading one old seat's 80 moves, p95", ms(percentile(figures["times"], 95)))
     yield Row("… the disk that a move takes, with its indexes", f"{figures['bytes']:.0f} bytes")
