@@ -67,7 +67,8 @@ def check_each_board_at_rest(game):
         assert len(board) == 64
         assert all(GEM.fullmatch(gem) for gem in board)
         assert not has_run(board)
-        assert (swaps := legal_swaps(board)) == swaps_by_trial(board) != []
+        swaps = legal_swaps(board)
+        assert swaps == swaps_by_trial(board) != []
         for end in (0, 1):
             locked = {swap[end] for swap in swaps}
             assert not has_legal_swap(board, locked)
