@@ -40,7 +40,9 @@ def games(told: Told) -> Iterator[str]:
     for game in Match.objects.with_seats().exclude(starts_at=None):
         if game.status not in OVER or game.needs_settling:
             yield f"Not ended and settled: {game.pk}"
-        yield from discrepancies(game)
+        # An outage may cancel a game during its countdown, when it has no board to replay.
+        if game.status == Status.COMPLETED or any(seat.board for seat in game.seated):
+            yield from discrepancies(game)
     seats = Seat.objects.filter(game__status=Status.COMPLETED).values_list("user")
     played = seats.annotate(Count("pk"), score=Sum("running_score") + Sum("perfect_bonus"))
     if set(played) != set(PlayerStats.objects.values_list("user", "total_games", "total_score")):
