@@ -22,7 +22,8 @@ def collect_seldom() -> None:
 
 def collect_all() -> datetime:
     """Ended games and closed sockets would otherwise stay for hours. Return when to do it again."""
-    began = time.monotonic()
+    # Not by the wall clock, or a busy machine would put it off while garbage piles up.
+    began = time.thread_time()
     gc.collect()
-    rest = max(REST_FOR_EACH_SECOND * (time.monotonic() - began), SHORTEST_REST_SECONDS)
+    rest = max(REST_FOR_EACH_SECOND * (time.thread_time() - began), SHORTEST_REST_SECONDS)
     return timezone.now() + timedelta(seconds=rest)
