@@ -4,7 +4,10 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
+import boto3
+from botocore import UNSIGNED
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
 from urllib3.exceptions import HTTPError
@@ -28,6 +31,7 @@ CLIENT = Config(
 )
 # For sending a part of many megabytes, or joining thousands. Only staff and commands do.
 PATIENT_CLIENT = CLIENT.merge(Config(read_timeout=30))
+SLOW_CALLS = ("upload_part", "complete_multipart_upload")
 # A body that breaks off can raise urllib3's own errors.
 NO_ANSWER = (BotoCoreError, HTTPError)
 # The answer to a HEAD has no body, and so only a number.
@@ -80,3 +84,30 @@ class Breaker:
     def _failed(self, reason: str) -> BucketError:
         self._failure = time.monotonic(), reason
         return BucketError(reason)
+
+
+class Line:
+    """A process's clients. django-storages would make one for each thread, of many megabytes."""
+
+    def __init__(self, address: str, region: str, key: str, secret: str) -> None:
+        session = boto3.Session(key, secret, region_name=region)
+        self.resource = session.resource("s3", endpoint_url=address, config=CLIENT)
+        self._client = self.resource.meta.client
+        self._patient = session.client("s3", endpoint_url=address, config=PATIENT_CLIENT)
+        unsigned = CLIENT.merge(Config(signature_version=UNSIGNED))
+        self.stranger = session.client("s3", endpoint_url=address, config=unsigned)
+        self.breaker = Breaker()
+
+    def call(self, action: str, **arguments: Any) -> Any:
+        client = self._patient if action in SLOW_CALLS else self._client
+        with self.breaker.asking():
+            return getattr(client, action)(**arguments)
+
+    def listing(self, action: str, field: str, **arguments: Any) -> Iterator[dict[str, Any]]:
+        pages = iter(self._client.get_paginator(action).paginate(**arguments))
+        while True:
+            with self.breaker.asking():
+                page = next(pages, None)
+            if page is None:
+                return
+            yield from page.get(field, [])
