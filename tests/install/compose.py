@@ -65,7 +65,11 @@ def caddy(folder, url, *, pages, sockets, data=None):
         eventually(lambda: list(folder.glob("caddy/certificates/**/localhost.crt")))
         eventually(lambda: is_listening(httpx.URL(url).port))
         root = folder / "caddy/pki/authorities/local/root.crt"
-        yield Proxy(url, ssl.create_default_context(cafile=root))
+        trust = ssl.create_default_context(cafile=root)
+        # websockets' client reads on one thread while it writes on another. With TLS 1.3, that
+        # hangs about one connection in 200, whatever is behind Caddy.
+        trust.maximum_version = ssl.TLSVersion.TLSv1_2
+        yield Proxy(url, trust)
 
 
 def post(browser, address, files=None, **fields):
