@@ -1,6 +1,5 @@
 """Frame times in Chromium through a duel with the hard bot, while both boards and attacks move."""
 
-import shutil
 import statistics
 import tempfile
 from pathlib import Path
@@ -11,7 +10,7 @@ from rich.console import Console
 from benchmarks.feel import DESKTOP, PHONE
 from tests import boards
 from tests.browser.seats import start
-from tests.processes import Site
+from tests.processes import CHROMIUM, Site
 
 MOVES = 20
 RECORDER = """() => {
@@ -47,8 +46,7 @@ def main() -> None:
         site.serve() as server,
         sync_playwright() as playwright,
     ):
-        path = shutil.which("chromium") or shutil.which("chromium-headless-shell")
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
         for name, device in {"Desktop": DESKTOP, "Phone": PHONE}.items():
             times = frame_times(browser, server.port, device)
             smooth, p95 = (

@@ -1,7 +1,6 @@
 """How a game feels in Chromium: frame times, the answer to a touch, and play over a slow line."""
 
 import asyncio
-import shutil
 import statistics
 import tempfile
 import threading
@@ -13,7 +12,7 @@ from rich.table import Table
 
 from tests import boards
 from tests.browser.seats import Seat, start
-from tests.processes import Site, free_port
+from tests.processes import CHROMIUM, Site, free_port
 
 MOVES = 40
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
@@ -89,7 +88,7 @@ def main() -> None:
     ):
         delayed = slow_line(server.port, round_trip_ms=150)
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = playwright.chromium.launch(executable_path=CHROMIUM)
             table.add_row("Desktop", *play(browser, server.port, DESKTOP))
             table.add_row("Phone", *play(browser, server.port, PHONE))
             table.add_row("Phone, 150 ms added", *play(browser, delayed, PHONE))

@@ -1,6 +1,7 @@
 """Real `crosshoc` processes on loopback, each site with a data folder and database of its own."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -16,6 +17,10 @@ from tests.databases import own_database
 from tests.shell import Shell
 
 CROSSHOC = [sys.executable, "-m", "crosshoc_site"]
+# The headless shell has no windows to draw, and takes half the time.
+BROWSERS = ["chromium-headless-shell"]
+BROWSERS += ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
+CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
 
 
 def free_port():

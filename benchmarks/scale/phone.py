@@ -1,12 +1,12 @@
 """What a phone downloads for its first view of the catalog, and how far the page shifts."""
 
-import shutil
 from collections.abc import Iterator
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.scale.results import Row
 from benchmarks.scale.services import Services
+from tests.processes import CHROMIUM
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "device_scale_factor": 3, "is_mobile": True}
 SLOW_4G = {
@@ -30,9 +30,7 @@ def first_view(services: Services) -> Iterator[Row]:
         services.site("demo", "credentials", 1).serve("--demo") as server,
         sync_playwright() as playwright,
     ):
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(
-            **PHONE
-        )
+        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page(**PHONE)
         page.context.new_cdp_session(page).send("Network.emulateNetworkConditions", SLOW_4G)
         page.goto(server.url, wait_until="networkidle")
         script, everything, shift = page.evaluate(MEASURE)

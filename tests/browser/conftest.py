@@ -1,4 +1,3 @@
-import shutil
 from contextlib import contextmanager
 from uuid import uuid4
 
@@ -6,12 +5,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests import PASSWORD
-from tests.processes import eventually
+from tests.processes import CHROMIUM, eventually
 from tests.servers import demo, shared_server
 
-# The headless shell has no windows to draw, and takes half the time.
-BROWSERS = ["chromium-headless-shell"]
-BROWSERS += ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
 DESKTOP = {"viewport": {"width": 1440, "height": 900}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
@@ -49,13 +45,13 @@ expect.set_options(timeout=20_000)
 # For this package only: while Playwright runs, Django refuses queries from the same thread.
 @pytest.fixture(scope="package")
 def browser():
-    if not (path := next(filter(None, map(shutil.which, BROWSERS)), None)):
+    if not CHROMIUM:
         pytest.skip(
             "the browser tests need Chromium or Chrome on PATH. On Debian: apt install chromium; "
             "elsewhere, see https://www.chromium.org/getting-involved/download-chromium/"
         )
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        launched = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         yield launched
         launched.close()
 
