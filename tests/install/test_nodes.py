@@ -204,6 +204,19 @@ def wait_for_a_new_round(players, evenings):
     eventually(has_begun, 300)
 
 
+def restart_mid_game(node, players, evenings):
+    """Return how many players reconnected. Caddy may give a round's six games all to one node."""
+    before = sum(player.restarts_met for player in players)
+    for _ in range(3):
+        wait_for_a_new_round(players, evenings)
+        node.stop()
+        node.start()
+        node.server.wait_until_ready()
+        if met := sum(player.restarts_met for player in players) - before:
+            return met
+    return 0
+
+
 def sql(cluster, query):
     with psycopg.connect(cluster.nodes[0].site.environment["DATABASE_URL"]) as connection:
         return connection.execute(query).fetchall()
@@ -214,7 +227,7 @@ def end_the_arena(cluster):
 
 
 def test_nodes_restart_in_turn_during_an_arena_and_no_move_is_lost_and_no_page_fails(cluster):
-    is_over, reconnections = threading.Event(), []
+    is_over = threading.Event()
     with cluster.proxy() as proxy, ExitStack() as stack:
         host, *members = (
             Member(proxy, stack.enter_context(proxy.visitor()))
@@ -232,12 +245,7 @@ def test_nodes_restart_in_turn_during_an_arena_and_no_move_is_lost_and_no_page_f
         stack.callback(end_the_arena, cluster)
         visits = [threads.submit(visit, visitor, is_over) for visitor in visitors]
         evenings = [threads.submit(player.compete, path) for player in players]
-        for node in cluster.nodes:
-            wait_for_a_new_round(players, evenings)
-            node.stop()
-            node.start()
-            node.server.wait_until_ready()
-            reconnections.append(sum(player.restarts_met for player in players))
+        reconnections = [restart_mid_game(node, players, evenings) for node in cluster.nodes]
         wait_for_a_new_round(players, evenings)
         end_the_arena(cluster)
         for evening in evenings:
@@ -257,5 +265,5 @@ def test_nodes_restart_in_turn_during_an_arena_and_no_move_is_lost_and_no_page_f
     assert arena["status"] == "completed"
     assert not any(each["withdrawn"] for each in arena["players"])
     assert sum(len(player.answered) for player in players) == 2 * len(arena["pairings"])
-    assert 0 < reconnections[0] < reconnections[1]
+    assert all(reconnections)
     assert sql(cluster, "SELECT * FROM live_outage") == []
