@@ -1,4 +1,6 @@
 import asyncio
+import gc
+import weakref
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -52,6 +54,33 @@ def test_a_reader_that_falls_too_far_behind_is_closed():
         return await closed
 
     assert run(closing_message())["code"] == 1013
+
+
+def test_a_closed_socket_is_freed_without_a_garbage_collection():
+    class Greeter(TopicConsumer):
+        async def connect(self):
+            await self.open_with({})
+
+    async def what_is_left():
+        inbox, consumer = asyncio.Queue(), Greeter()
+
+        async def peer(message):
+            if "text" in message:
+                inbox.put_nowait({"type": "websocket.disconnect", "code": 1000})
+
+        inbox.put_nowait({"type": "websocket.connect"})
+        await consumer({}, inbox.get, peer)
+        left = weakref.ref(consumer)
+        del consumer
+        # The sender takes a turn of the loop to end.
+        await asyncio.sleep(0)
+        return left()
+
+    gc.disable()
+    try:
+        assert run(what_is_left()) is None
+    finally:
+        gc.enable()
 
 
 def test_a_crowd_hears_every_moment_and_the_last_version_but_not_every_version():

@@ -13,11 +13,11 @@ REST_FOR_EACH_SECOND = 1000
 def collect_seldom() -> None:
     """What is loaded by now is left out for good, and full collections are left to the schedule.
 
-    Young collections are kept small. With five times the threshold, many took over 30 ms among an
-    arena's pages.
+    Young collections are kept rare. In a crowd each one visits every player's newest state, which
+    takes about 50 ms for 2,000 players, however low the threshold is.
     """
     gc.freeze()
-    gc.set_threshold(2_000, 1, 100_000)
+    gc.set_threshold(10_000, 1, 100_000)
 
 
 def collect_all() -> datetime:

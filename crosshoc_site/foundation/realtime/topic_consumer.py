@@ -46,6 +46,8 @@ class TopicConsumer(AsyncWebsocketConsumer):
         finally:
             if self._sender:
                 self._sender.cancel()
+                # Its traceback leads back here, and that cycle would wait for a full collection.
+                self._sender = None
             for topic in self._topics:
                 hub.unsubscribe(topic, self.on_event)
 
