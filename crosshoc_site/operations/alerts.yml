@@ -117,3 +117,11 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A member has paid, and the order waits for staff.
+
+      # Only the machine that made a backup knows of it, unless the site has a bucket.
+      - alert: CrosshocBackupOld
+        expr: min by (job) (crosshoc_backup_age_seconds) > 2 * 86400
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: No backup has finished for two days. Run `crosshoc backup FILE` every day.

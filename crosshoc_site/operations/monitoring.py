@@ -6,6 +6,7 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from datetime import timedelta
+from math import inf
 
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
@@ -29,6 +30,7 @@ from crosshoc_site.foundation.database.faults import Fault, diagnose, recent_wri
 from crosshoc_site.foundation.files.storage import site_bucket
 from crosshoc_site.foundation.realtime.models import Attendance, Process
 from crosshoc_site.foundation.web.shared_cache import is_redis_down
+from crosshoc_site.operations.backups import latest
 from deck.models import Order, OrderStatus
 from neocrush.matches.choices import Status
 from neocrush.matches.models import Match
@@ -135,6 +137,17 @@ class ServerFigures(Collector):
         yield GaugeMetricFamily(
             "crosshoc_bucket_down", "1 if it does not answer", _is_bucket_down()
         )
+        if not _is_bucket_down():
+            yield GaugeMetricFamily("crosshoc_backup_age_seconds", "Of the last", _backup_age())
+
+
+def _backup_age() -> float:
+    """Infinite if none is known, which is as bad as an old one."""
+    try:
+        last = latest.read()
+    except (OSError, ValueError):
+        return inf
+    return (timezone.now() - last.at).total_seconds() if last else inf
 
 
 class SiteFigures(Collector):

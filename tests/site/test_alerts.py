@@ -3,15 +3,18 @@
 import re
 import subprocess
 from datetime import timedelta
+from math import inf
 
 import pytest
 import yaml
 from django.db import OperationalError, connection
 from django.test import Client
+from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from crosshoc_site.environment import PACKAGE_DIR
 from crosshoc_site.operations import monitoring
+from crosshoc_site.operations.backups import latest
 from neocrush.matches.deadlines import advance_due_games
 from neocrush.matches.models import Match
 from neocrush.play.settle import settle_finished_games
@@ -115,6 +118,13 @@ CASES = {
         [site_wide("tasks_failed", "0x9")],
     ),
     "OrdersHeld": (SITE, 1, site_wide("orders_held", "1x200"), [site_wide("orders_held", "0x9")]),
+    "BackupOld": (
+        SITE,
+        16,
+        site_wide("backup_age_seconds", "180000x200"),
+        # Only one of the machines made it.
+        [site_wide("backup_age_seconds", "Inf " * 200) | own("backup_age_seconds", "90000x200")],
+    ),
 }
 
 
@@ -210,3 +220,15 @@ def test_a_game_is_overdue_until_it_is_ended_and_counted(scrape, api, clock):
     assert overdue() == 1
     settle_finished_games()
     assert overdue() == 0
+
+
+def test_a_backups_age_is_infinite_until_one_is_known(scrape, settings, tmp_path):
+    def age():
+        return next(each.value for each in scrape() if each.name == "crosshoc_backup_age_seconds")
+
+    settings.DATA_DIR = tmp_path
+    assert age() == inf
+    latest.note(tmp_path / "site.zip", (timezone.now() - timedelta(days=3)).isoformat())
+    assert age() // 86400 == 3
+    latest.marker().write_text("{")
+    assert age() == inf
