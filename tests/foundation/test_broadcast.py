@@ -1,8 +1,8 @@
 import asyncio
 import gc
-import weakref
 import socket
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
