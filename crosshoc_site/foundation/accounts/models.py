@@ -61,7 +61,10 @@ class User(AbstractUser):
                 violation_error_message="That username is taken.",
             ),
         ]
-        indexes = [models.Index(Lower("email"), name="user_by_email")]
+        indexes = [
+            models.Index(Lower("email"), name="user_by_email"),
+            models.Index(fields=["id"], condition=models.Q(is_banned=True), name="banned_users"),
+        ]
 
     @property
     def name(self) -> str:

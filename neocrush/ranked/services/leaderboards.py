@@ -45,7 +45,9 @@ class LeaderboardRow:
 
 def _standings(board: str, timeframe: Timeframe, club: Club | None) -> QuerySet[Standing]:
     period = period_of(timeframe, timezone.now())
-    everyone = Standing.objects.filter(board=board, period=period, user__is_banned=False)
+    # Not a join, which would look up every player on the way down to a rank.
+    banned = User.objects.filter(is_banned=True)
+    everyone = Standing.objects.filter(board=board, period=period).exclude(user__in=banned)
     return everyone.filter(user__in=club.members.values("user")) if club else everyone
 
 

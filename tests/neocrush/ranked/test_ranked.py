@@ -3,6 +3,7 @@ import pytest
 from crosshoc_site.foundation.realtime import presence
 from neocrush.matches.models import Seat
 from neocrush.ranked.models import PlayerStats
+from neocrush.ranked.services import leaderboards
 from tests.factories import Api, make_user
 
 QUEUE = "/neo-crush/queue"
@@ -29,6 +30,17 @@ def test_a_win_moves_both_ratings_and_enters_the_rating_board(win_ranked, member
     board = api.get("/neo-crush/leaderboard?by=rating&limit=1")
     assert [entry["name"] for entry in board["entries"]] == [board["you"]["name"]] == ["member"]
     assert Api(friend).get("/neo-crush/leaderboard?by=rating&limit=1")["you"]["rank"] == 2
+
+
+@pytest.mark.both_databases
+def test_a_banned_player_takes_no_place_on_a_board(member, friend, stranger, api):
+    stranger.is_banned = True
+    stranger.save()
+    for user, rating in [(stranger, 1300), (friend, 1200), (member, 1100)]:
+        leaderboards.enter_rating(user.pk, rating)
+    board = api.get("/neo-crush/leaderboard?by=rating&limit=1")
+    assert [(entry["name"], entry["rank"]) for entry in board["entries"]] == [("friend", 1)]
+    assert board["you"]["rank"] == 2
 
 
 def test_a_rating_is_provisional_for_ten_games(win_ranked, member):
