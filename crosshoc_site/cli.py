@@ -1,5 +1,6 @@
 """The `crosshoc` command, which is also `manage.py`."""
 
+import atexit
 import gc
 import io
 import os
@@ -52,6 +53,8 @@ def main() -> None:
     # Starting, migrating and importing build many lasting objects, which the collector would
     # otherwise keep going over.
     gc.set_threshold(50_000)
+    # Taking them apart again as the process ends would be a quarter of a short command's time.
+    atexit.register(gc.freeze)
     try:
         django.setup()
         _prepare_database(command, arguments)

@@ -11,8 +11,6 @@ from typing import Any
 
 import nh3
 from django.core.exceptions import ValidationError
-from ftfy import fix_encoding
-from ftfy.fixes import remove_terminal_escapes
 
 from catalog.importing.report import BadCell
 from catalog.models.games import MAX_IMPORTED_POPULARITY, MAX_URL_LENGTH, https_only
@@ -78,9 +76,12 @@ _MULTIPLES = {"k": 10**3, "m": 10**6, "b": 10**9}
 def _visible(cell: str) -> str:
     if cell.isascii() and cell.isprintable():
         return cell
+    # It is slow to load, and the admin brings this module into every process.
+    import ftfy.fixes
+
     if not cell.isascii():
-        cell = unicodedata.normalize("NFC", fix_encoding(cell))
-    return _INVISIBLE.sub("", remove_terminal_escapes(cell))
+        cell = unicodedata.normalize("NFC", ftfy.fix_encoding(cell))
+    return _INVISIBLE.sub("", ftfy.fixes.remove_terminal_escapes(cell))
 
 
 def line(cell: str) -> str:
