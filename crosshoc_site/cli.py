@@ -16,6 +16,7 @@ from django.core.management import (
     load_command_class,
 )
 
+from crosshoc_site.foundation.background.call_stack import on_a_large_stack
 from crosshoc_site.foundation.database.faults import Fault, diagnose, first_cause
 from crosshoc_site.server import options
 
@@ -39,6 +40,7 @@ ADVICE = {
 }
 
 
+@on_a_large_stack
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "crosshoc_site.settings")
     if isinstance(sys.stdout, io.TextIOWrapper):

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
-from tests.databases import HAS_SERVICES
+from crosshoc_site.foundation.background.call_stack import on_a_large_stack
+from tests.databases import HAS_SERVICES, URL
 from tests.servers import remove_templates
 
 hypothesis_settings.register_profile(
@@ -30,10 +31,21 @@ def soak(pytestconfig):
     return lambda whole, part: whole if pytestconfig.getoption("soak") else part
 
 
+@pytest.fixture(scope="session")
+def share(soak):
+    """All cases in `make test-all`. Otherwise CI's two databases each take every other one."""
+    return lambda cases: soak(list(cases), list(cases)[bool(URL) :: 2])
+
+
 def pytest_report_header():
     if HAS_SERVICES:
         return "running on PostgreSQL and Redis"
     return "tests of several server processes are deselected: they need DATABASE_URL and REDIS_URL"
+
+
+def pytest_itemcollected(item):
+    """As a server runs each request."""
+    item.setup, item.runtest = on_a_large_stack(item.setup), on_a_large_stack(item.runtest)
 
 
 @pytest.hookimpl(trylast=True)

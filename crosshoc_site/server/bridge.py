@@ -9,6 +9,7 @@ from typing import IO, Any
 from a2wsgi import WSGIMiddleware
 from django.conf import settings
 
+from crosshoc_site.foundation.background.call_stack import on_a_large_stack
 from crosshoc_site.foundation.background.right_of_way import RightOfWay, moves
 from crosshoc_site.foundation.database.faults import refusal_for
 from crosshoc_site.foundation.realtime import backlog
@@ -46,6 +47,7 @@ class PageBridge:
     def __init__(self, wsgi_application: Any) -> None:
         shop = RightOfWay()
 
+        @on_a_large_stack
         def in_its_turn(environ: Any, start_response: Any) -> Any:
             backlog.leave((scope := environ["asgi.scope"])[PLACE_IN_LINE])
             with moves.giving(), shop.giving() if _is_crowded(scope) else shop.taking():

@@ -14,6 +14,7 @@ from django.db import close_old_connections, connection, transaction
 from django.utils import timezone
 
 from crosshoc_site.foundation.background import right_of_way
+from crosshoc_site.foundation.background.call_stack import on_a_large_stack
 from crosshoc_site.foundation.background.jobs import Job, Pool
 from crosshoc_site.foundation.background.models import JobRun
 
@@ -60,6 +61,7 @@ class _Agenda:
         self._idle = set(pool.jobs)
         self._changed = threading.Condition()
 
+    @on_a_large_stack
     def work(self) -> None:
         with nullcontext() if self.pool.is_urgent else right_of_way.moves.giving():
             while job := self._take():
