@@ -2,12 +2,13 @@ import json
 from io import BytesIO
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
 from django.test import Client
 from PIL import Image
 
 from catalog import services
 from catalog.labels import find_or_create
-from catalog.models import Developer, Game, Genre, Platform, Tag
+from catalog.models import Game, Genre
 from crosshoc_site.foundation.accounts import tokens
 from crosshoc_site.foundation.accounts.models import User
 from deck import checkout, settlement
@@ -26,15 +27,30 @@ def make_user(name, **fields):
     return User.objects.create_user(name, f"{name}@example.org", PASSWORD, **fields)
 
 
-def make_game(title="Quest", genres=(), platforms=(), developers=(), tags=(), **fields):
+def raw_game(title="Quest", genres=(), platforms=(), developers=(), tags=(), **fields):
+    """It is not listed until `refreshed`, which costs about the same for one game as for many."""
     game = Game.objects.create(title=title, **fields)
     for position, name in enumerate(genres):
         game.genre_links.create(genre=Genre.objects.get(name=name), position=position)
-    game.platforms.set(find_or_create(Platform, platforms).values())
-    game.developers.set(find_or_create(Developer, developers).values())
-    game.tags.set(find_or_create(Tag, tags).values())
-    services.refresh_game(game.pk)
-    return Game.objects.get(pk=game.pk)
+    for labels, names in [
+        (game.platforms, platforms),
+        (game.developers, developers),
+        (game.tags, tags),
+    ]:
+        if names:
+            labels.add(*find_or_create(labels.model, names).values())
+    return game.pk
+
+
+@transaction.atomic
+def refreshed(game_ids):
+    games = Game.objects.filter(pk__in=list(game_ids)).order_by("pk")
+    services.refresh_games(list(games.locked()))
+    return list(games)
+
+
+def make_game(*values, **fields):
+    return refreshed([raw_game(*values, **fields)])[0]
 
 
 def add_reviews(game, *ratings, **fields):

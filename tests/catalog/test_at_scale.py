@@ -20,7 +20,7 @@ from catalog.models import CountedGame, Developer, Game, Genre, Tag
 from crosshoc_site.foundation.web.caches import ObjectCache
 from reviews.services import delete_review, write_review
 from tests.catalog.test_filters import counts
-from tests.factories import Api, add_reviews, buy, make_game
+from tests.factories import Api, add_reviews, buy, make_game, raw_game, refreshed
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
@@ -52,8 +52,8 @@ def games(db, clock):
     def some(*names):
         return dice.sample(names, dice.randint(1, 2))
 
-    for number in range(60):
-        make_game(
+    refreshed(
+        raw_game(
             f"Game {number % 20}",
             some("RPG", "Action", "Puzzle"),
             some("PC", "Wii"),
@@ -64,6 +64,8 @@ def games(db, clock):
             is_adult=number % 13 == 0,
             status="draft" if number % 17 == 0 else "published",
         )
+        for number in range(60)
+    )
 
 
 def ids_of(query):

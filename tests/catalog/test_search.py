@@ -7,7 +7,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.models import Developer, Game
 from catalog.search import candidates
-from tests.factories import Api, make_game
+from tests.factories import Api, make_game, raw_game, refreshed
 
 pytestmark = [pytest.mark.both_databases, pytest.mark.usefixtures("db", "clock")]
 
@@ -101,9 +101,10 @@ def found(query, api=None, **parameters):
 
 @pytest.fixture
 def catalog():
-    for line in CATALOG.strip().splitlines():
-        title, studio, popularity = line.split("|")
-        make_game(title, developers=[studio], imported_popularity=int(popularity))
+    refreshed(
+        raw_game(title, developers=[studio], imported_popularity=int(popularity))
+        for title, studio, popularity in (line.split("|") for line in CATALOG.strip().splitlines())
+    )
 
 
 def test_the_game_meant_comes_first(catalog):

@@ -110,7 +110,7 @@ def schema(world):
 
 @pytest.mark.both_databases
 @pytest.mark.slow
-def test_schemathesis_finds_no_server_error(schema, world, soak):
+def test_schemathesis_finds_no_server_error(schema, world, soak, share):
     token = {"Authorization": f"Bearer {tokens.issue(world.member)}"}
     rows = {"level_id": world.draft_id, "tournament_id": world.cup_id, "room": "lobby"}
     rows |= {"review_id": world.friends_review.pk, "user_id": world.friend.pk}
@@ -135,5 +135,5 @@ def test_schemathesis_finds_no_server_error(schema, world, soak):
 
         check()
 
-    for operation in operations:
+    for operation in share(operations):
         try_operation(operation)

@@ -3,7 +3,6 @@ from itertools import cycle, islice
 from urllib.parse import urlencode, urlsplit
 
 import pytest
-from django.db import connection
 from django.urls import resolve
 
 from tests.guards.conftest import filled
@@ -33,25 +32,21 @@ def test_stored_markup_stays_text_and_no_page_has_inline_script(pages):
 
 @pytest.mark.both_databases
 @pytest.mark.slow
-def test_odd_text_in_any_field_of_any_form_is_kept_or_refused(pages, send, soak):
+def test_odd_text_in_any_field_of_any_form_is_kept_or_refused(pages, send, soak, share):
     forms = {}
     for role, address, page in pages:
         for method, action, fields in Forms(address, page.text).found:
             forms[method, resolve(action).route, *sorted(fields)] = role, method, action, fields
     assert len(forms) > 60
-    # In a slice the texts take turns, and CI's two databases each take half of the forms.
+    # In a slice the texts take turns.
     faults, odds, per_field = [], cycle(ODD), soak(len(ODD), 1)
-    for role, method, action, fields in soak(forms.values(), _half_of(forms.values())):
+    for role, method, action, fields in share(forms.values()):
         for name, odd in ((n, o) for n in _worth_trying(fields) for o in islice(odds, per_field)):
             sent = urlencode(fields | {name: odd})
             request = (f"{action}?{sent}",) if method == "GET" else (action, sent)
             if faults_of(send(role, method, *request)):
                 faults.append((method, action, name, odd[:12]))
     assert not faults, "\n".join(map(str, faults))
-
-
-def _half_of(cases):
-    return list(cases)[connection.vendor == "sqlite" :: 2]
 
 
 def _worth_trying(fields):
@@ -61,9 +56,9 @@ def _worth_trying(fields):
 
 @pytest.mark.both_databases
 @pytest.mark.slow
-def test_odd_text_in_an_address_is_refused_or_ignored(world, send, soak):
+def test_odd_text_in_an_address_is_refused_or_ignored(world, send, soak, share):
     faults, odds = [], cycle(ODD)
-    for line, who in soak(ROUTES.items(), _half_of(ROUTES.items())):
+    for line, who in share(ROUTES.items()):
         method, address, body = filled(line, world)
         role, path = "member" if "member" in who else "staff", urlsplit(address).path
         texts = islice(odds, soak(len(ODD), 2))

@@ -22,7 +22,7 @@ def test_a_new_site_takes_a_superuser_and_has_no_demo_to_remove(tmp_path):
 
 
 def test_a_first_start_says_how_to_get_in(tmp_path):
-    """Starting with no tables is tried on SQLite in test_packages, and else in test_compose."""
+    """Starting with no tables is tried in test_compose, and with old ones in tests/promises/."""
     with new_site(tmp_path) as site, site.serve("--no-tasks") as server:
         assert "createsuperuser" in server.output
         assert server.get("/api/games").json()["total"] == 0

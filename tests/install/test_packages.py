@@ -13,10 +13,15 @@ from zipfile import ZipFile
 import pytest
 
 from tests.processes import Site, http_client
+from tests.servers import demo, new_site
 
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
+FOLDERS = ["crosshoc_site", "catalog", "deck", "reviews", "neocrush"]
+FOLDERS += ["templates", "static", "fixtures"]
+STRANGERS_SETTINGS = {"DJANGO_SETTINGS_MODULE": "crosshoc_site.settings"}
+STRANGERS_SETTINGS |= {"REDIS_URL": "", "PYTHONPATH": ""}
 
 
 def run(*command, **options):
@@ -41,8 +46,7 @@ def repository(folder):
     return f"git+{copy.as_uri()}"
 
 
-def assert_serves_the_demo(program, folder):
-    site = Site(folder, {"DATABASE_URL": "", "REDIS_URL": "", "PYTHONPATH": ""})
+def assert_serves_the_demo(program, site):
     site.program = program
     with site.serve("--demo") as server, http_client(base_url=server.url) as http:
         assert http.get("/api/games").json()["total"] > 70
@@ -52,14 +56,20 @@ def assert_serves_the_demo(program, folder):
             assert [file for file in set(files) if not http.get(file).is_success] == []
 
 
-def test_the_wheel_holds_all_that_the_demo_needs(tmp_path):
-    """It borrows this environment's libraries, and cannot see the checkout."""
+def test_the_wheel_holds_every_file_of_the_site_and_serves_the_demo(tmp_path):
+    """It borrows this environment's libraries and the run's demo, and cannot see the checkout."""
     run(sys.executable, "-m", "venv", "--without-pip", environment := tmp_path / "environment")
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": environment}))
     (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
     with ZipFile(wheel(tmp_path)) as files:
         files.extractall(packages)
-    assert_serves_the_demo([environment / "bin/python", "-m", "crosshoc_site"], tmp_path)
+        packed = {name.removeprefix("crosshoc_site/_bundled/") for name in files.namelist()}
+    found = (path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.is_file())
+    needed = {str(path.relative_to(ROOT)) for path in found if path.suffix != ".pyc"}
+    assert {name for name in needed - packed if "/." not in name} == set()
+    with new_site(tmp_path, demo) as copy:
+        site = Site(tmp_path, copy.environment | STRANGERS_SETTINGS)
+        assert_serves_the_demo([environment / "bin/python", "-m", "crosshoc_site"], site)
 
 
 @pytest.mark.soak
@@ -70,4 +80,5 @@ def test_pip_installs_a_copy_that_serves_the_demo(package, tmp_path):
     pinned = dict.fromkeys(["PIP_CONSTRAINT", "PIP_BUILD_CONSTRAINT"], str(versions))
     run(sys.executable, "-m", "venv", environment := tmp_path / "environment")
     run(environment / "bin/pip", "install", package(tmp_path), env=os.environ | pinned)
-    assert_serves_the_demo([environment / "bin/crosshoc"], tmp_path)
+    site = Site(tmp_path, STRANGERS_SETTINGS | {"DATABASE_URL": ""})
+    assert_serves_the_demo([environment / "bin/crosshoc"], site)

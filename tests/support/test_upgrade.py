@@ -1,4 +1,7 @@
-"""Feedback and refund requests in every state, through the migrations that make threads of them."""
+"""Feedback and refund requests in every state, through the migrations that make threads of them.
+
+tests/promises/ runs the same migrations on both databases, with the released site's own rows.
+"""
 
 import json
 
@@ -7,7 +10,7 @@ import pytest
 from tests.promises import release
 from tests.servers import empty_site
 
-pytestmark = [pytest.mark.both_databases, pytest.mark.slow]
+pytestmark = pytest.mark.slow
 
 UPGRADE = """
 import json
@@ -24,7 +27,7 @@ for key, kind, answer in [("a", "asked", "No."), ("b", "asked", ""), ("c", "fail
     type(asked).objects.create(key=key, kind=kind, details=key, answer=answer, **same)
 group = old("auth", "Group").objects.create(name="Till")
 group.permissions.set(old("auth", "Permission").objects.filter(codename="change_concern"))
-call_command("migrate", verbosity=0)
+call_command("migrate", "support", verbosity=0)
 
 from django.contrib.auth.models import Permission
 from crosshoc_site.support.models import Thread
