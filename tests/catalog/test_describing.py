@@ -350,5 +350,5 @@ def test_a_group_that_is_found_by_meaning_has_one_card(folder, client):
     assert found("lawyer", "sort=name") == ["Gavel: Case One", "Objection"]
     assert found("lawyer", "platform=wii") == ["Objection HD"]
     assertNotContains(client.get("/search/suggestions?q=lawyer"), "Objection HD")
-    similar = Api().get(f"/games/{game.pk}")["similar"]
-    assert "Objection HD" not in [each["title"] for each in similar]
+    make_game("Verdict", ["Puzzle"])
+    assert [each["title"] for each in Api().get(f"/games/{game.pk}")["similar"]] == ["Verdict"]

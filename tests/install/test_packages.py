@@ -66,7 +66,8 @@ def test_the_wheel_holds_every_file_of_the_site_and_serves_the_demo(tmp_path):
         packed = {name.removeprefix("crosshoc_site/_bundled/") for name in files.namelist()}
     found = (path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.is_file())
     needed = {str(path.relative_to(ROOT)) for path in found if path.suffix != ".pyc"}
-    assert {name for name in needed - packed if "/." not in name} == set()
+    assert "templates/base.html" in needed
+    assert [name for name in needed if name not in packed and "/." not in name] == []
     with new_site(tmp_path, demo) as copy:
         site = Site(tmp_path, copy.environment | STRANGERS_SETTINGS)
         assert_serves_the_demo([environment / "bin/python", "-m", "crosshoc_site"], site)

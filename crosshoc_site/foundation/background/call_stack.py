@@ -18,9 +18,8 @@ SLOTS = 2**14
 
 
 def on_a_large_stack(function: Callable[P, T]) -> Callable[P, T]:
-    @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
         return function(*args, **kwargs)
 
     call.__code__ = call.__code__.replace(co_stacksize=SLOTS)
-    return call
+    return wraps(function)(call)
