@@ -15,6 +15,7 @@ from django.core.management import (
     get_commands,
     load_command_class,
 )
+from django.db import connections
 
 from crosshoc_site.foundation.background.call_stack import on_a_large_stack
 from crosshoc_site.foundation.database.faults import Fault, diagnose, first_cause
@@ -55,10 +56,12 @@ def main() -> None:
     # Starting, migrating and importing build many lasting objects, which the collector would
     # otherwise keep going over.
     gc.set_threshold(50_000)
-    # Taking them apart again as the process ends would be a quarter of a short command's time.
-    atexit.register(gc.freeze)
     try:
         django.setup()
+        # Taking all this apart as the process ends would be much of a short command's time.
+        gc.freeze()
+        # Nothing else would close a frozen one, and SQLite joins its files when the last closes.
+        atexit.register(connections.close_all)
         _prepare_database(command, arguments)
         execute_from_command_line(["crosshoc", *sys.argv[1:]])
     except ImproperlyConfigured as error:

@@ -8,6 +8,7 @@ import tempfile
 
 # As `crosshoc` itself does.
 gc.set_threshold(50_000)
+# Spares each worker seconds of taking its objects apart at the end.
 atexit.register(gc.freeze)
 for name in list(os.environ):
     # Without bytecode, each process that a test starts would compile the project again.

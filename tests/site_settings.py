@@ -1,6 +1,5 @@
 """The real settings for the processes that tests start, less what is slow or left to luck."""
 
-import atexit
 import gc
 import os
 import time
@@ -13,7 +12,6 @@ from crosshoc_site.settings import BUCKET, CACHES, DATA_DIR, INSTALLED_APPS
 
 # For those that `crosshoc` does not start, which sets the same.
 gc.set_threshold(50_000)
-atexit.register(gc.freeze)
 INSTALLED_APPS.append("tests.same_boards.SameBoardsConfig")
 INSTALLED_APPS.append("tests.long_countdowns.LongCountdownsConfig")
 PASSWORD_HASHERS = [
