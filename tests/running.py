@@ -63,6 +63,8 @@ def pytest_collection_modifyitems(config, items):
     # the slowest too, and starting with them leaves quick tests to even out the workers' ends.
     first = {"browser": 0, "live": 1, "install": 2, "promises": 2, "guards": 2}
     items.sort(key=lambda item: first.get(item.path.parent.name, 3))
+    # This alone needs no new site, so it has a core while the others wait for theirs.
+    items.sort(key=lambda item: item.path.name != "test_stored_site.py")
 
 
 @pytest.hookimpl(wrapper=True)
