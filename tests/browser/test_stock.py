@@ -53,7 +53,7 @@ def stock_the_shop(owner, installer):
 def lease_and_open(page):
     page.get_by_role("button", name="Add to My Deck").click()
     page.get_by_role("button", name="as a test").click()
-    page.get_by_role("link", name="Play").last.click()
+    page.get_by_role("main").get_by_role("link", name="Play", exact=True).click()
 
 
 def test_the_last_copy_is_leased_reclaimed_and_passed_to_the_next(person, server, tmp_path):
