@@ -17,6 +17,13 @@ from tests.databases import own_database
 from tests.shell import Shell
 
 CROSSHOC = [sys.executable, "-m", "crosshoc_site"]
+RUNNING = """
+import django, gc, sys
+from crosshoc_site.foundation.background.call_stack import on_a_large_stack
+django.setup()
+gc.freeze()
+on_a_large_stack(exec)(sys.argv[1], {})
+"""
 # The headless shell has no windows to draw, and takes half the time.
 BROWSERS = ["chromium-headless-shell"]
 BROWSERS += ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"]
@@ -81,7 +88,7 @@ class Site:
 
     def python(self, code):
         """Run code with Django set up, but without the upgrade that every command begins with."""
-        return self._run([sys.executable, "-c", f"import django; django.setup()\n{code}"], {})
+        return self._run([sys.executable, "-c", RUNNING, code], {})
 
     def _run(self, command, environment):
         return subprocess.run(

@@ -12,10 +12,11 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 from crosshoc_site.foundation.accounts.models import User
+from crosshoc_site.foundation.background.call_stack import on_a_large_stack
 from neocrush.matches.models import Match
 for line in sys.stdin:
     answer = None
-    exec(json.loads(line))
+    on_a_large_stack(exec)(json.loads(line), globals())
     print(json.dumps(answer, default=str), flush=True)
 """
 

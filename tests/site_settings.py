@@ -13,7 +13,7 @@ from crosshoc_site.settings import BUCKET, CACHES, DATA_DIR, INSTALLED_APPS
 # For those that `crosshoc` does not start, which sets the same.
 gc.set_threshold(50_000)
 INSTALLED_APPS.append("tests.same_boards.SameBoardsConfig")
-INSTALLED_APPS.append("tests.long_countdowns.LongCountdownsConfig")
+INSTALLED_APPS.append("tests.countdowns.CountdownsConfig")
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",
     "django.contrib.auth.hashers.PBKDF2PasswordHasher",

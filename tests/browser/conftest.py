@@ -22,8 +22,9 @@ VOICE_FLAGS = [
 UNUSED = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"]
 UNUSED += ["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"]
 UNUSED += ["HttpsUpgrades", "OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch"]
-UNUSED += ["AimEnabled", "LensOverlay", "MediaRouter"]
+UNUSED += ["AimEnabled", "LensOverlay", "MediaRouter", "RenderDocument"]
 FLAGS = [*VOICE_FLAGS, "--disable-gpu", f"--disable-features={','.join(UNUSED)}"]
+FLAGS += ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
 
 GLIMPSING = """([selector, text]) => {
     window.wasGlimpsed = false;
@@ -33,8 +34,9 @@ GLIMPSING = """([selector, text]) => {
     }).observe(document.body, {subtree: true, childList: true, attributes: true});
 }"""
 
-# Without a graphics card, painting is much of a page's cost. A clear page is laid out, animated
-# and clicked like any other. test_walk.py looks at every page as it is painted.
+# Without a graphics card, pictures and painting are much of a page's cost. A clear page is laid
+# out, animated and clicked like any other. test_walk.py looks at every page as it is painted.
+NO_PICTURES = "--blink-settings=imagesEnabled=false"
 UNPAINTED = """const clear = new CSSStyleSheet();
 clear.replaceSync(":root, :popover-open, :modal, ::backdrop {opacity: 0}");
 document.adoptedStyleSheets = [clear];"""
@@ -51,9 +53,16 @@ def browser():
             "elsewhere, see https://www.chromium.org/getting-involved/download-chromium/"
         )
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        launched = playwright.chromium.launch(executable_path=CHROMIUM, args=[*FLAGS, NO_PICTURES])
         yield launched
         launched.close()
+
+
+@pytest.fixture(scope="package")
+def painting_browser(browser):
+    launched = browser.browser_type.launch(executable_path=CHROMIUM, args=FLAGS)
+    yield launched
+    launched.close()
 
 
 @pytest.fixture(scope="package")
@@ -65,12 +74,13 @@ def server(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def new_page(browser, server):
+def new_page(browser, painting_browser, server):
     """Each page is another person's browser. Any error in its console fails the test."""
     contexts, errors = [], []
 
     def new_page(device=DESKTOP, is_painted=False, **options):
-        contexts.append(browser.new_context(base_url=server.url, **device, **options))
+        chosen = painting_browser if is_painted else browser
+        contexts.append(chosen.new_context(base_url=server.url, **device, **options))
         if not is_painted:
             contexts[-1].add_init_script(UNPAINTED)
         page = contexts[-1].new_page()

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from tests import boards
-from tests.browser.conftest import glimpsing
+from tests.browser.conftest import csrf_token
+from tests.countdowns import countdowns_held, end_countdown
 from tests.live.clients import run_out
 from tests.processes import eventually
 
@@ -91,6 +92,12 @@ class Seat:
         how(self, swap["from"], swap["to"])
         return self.at_rest(before["seq"] + 1)
 
+    def send(self, you):
+        """Make a swap through the API, with no wait for the page."""
+        swap = {"seq": you["seq"] + 1, **boards.legal_swap(you["board"])}
+        proof = {"X-CSRFToken": csrf_token(self.page)}
+        assert self.page.request.post(f"{self.path}/moves", data=swap, headers=proof).ok
+
     def follow(self, swaps):
         for pair in swaps:
             self.swap(Seat.click_twice, lambda _, pair=pair: boards.written(pair))
@@ -104,8 +111,7 @@ class Seat:
 
     def at_rest(self, seq):
         """Wait for the animation, and check that the page agrees with the server."""
-        eventually(lambda: self.you["seq"] >= seq)
-        you = self.you
+        you = eventually(lambda: (you := self.you)["seq"] >= seq and you)
         assert you["seq"] == seq
         expect(self.page.locator("#score")).to_have_text(f"{you['score']:,}")
         assert eventually(lambda: self.page.evaluate(DRAWN) == you["board"])
@@ -127,12 +133,12 @@ def practise(page):
 
 
 @contextmanager
-def counting_down(page):
-    """The room's page must be listening first, or it could load when the countdown is over."""
-    expect(page.locator("#room-status")).to_be_visible()
-    expect(page.locator("#connection")).to_have_text("Live")
-    with glimpsing(page, "[data-phase=countdown] .label", "Get ready"):
+def counting_down(page, server):
+    """Expect the block to bring this page to a countdown, and then end it."""
+    with countdowns_held(server):
         yield
+        expect(page.locator("[data-phase=countdown] .label")).to_have_text("Get ready")
+    end_countdown(server, page.url.rpartition("/")[2])
 
 
 def expect_verdict(page, text):

@@ -7,7 +7,8 @@ from tests.browser.conftest import DESKTOP, PHONE, become_member, wait_for_scrip
 from tests.processes import eventually
 
 
-def test_suggestions_are_chosen_by_keyboard(page):
+def test_suggestions_are_chosen_by_keyboard(new_page):
+    page = new_page(is_painted=True)
     page.goto("/support")
     page.keyboard.press("/")
     page.keyboard.type("wintr wake")

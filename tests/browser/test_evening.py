@@ -3,10 +3,9 @@ from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE, sign_up
 from tests.browser.seats import Seat
+from tests.countdowns import end_countdown
 
 pytestmark = pytest.mark.slow
-
-HURRYING = "Match.objects.filter(pk='{}').update(starts_at=timezone.now(), due_at=timezone.now())"
 
 
 def test_from_a_code_to_a_podium_and_into_the_club(person, found_club, new_page, server):
@@ -33,7 +32,7 @@ def test_from_a_code_to_a_podium_and_into_the_club(person, found_club, new_page,
     sam.wait_for_url("**/games/*")
     first = sam.url
     for is_last in (False, True):
-        server.site.shell.run(HURRYING.format(sam.url.rpartition("/")[2]))
+        end_countdown(server, sam.url.rpartition("/")[2])
         seats = [Seat(phone) for phone in phones.values()]
         for seat in [*seats, seats[0], seats[0]]:
             seat.swap(Seat.tap_twice)

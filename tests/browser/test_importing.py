@@ -48,7 +48,8 @@ def test_staff_import_a_file_in_the_background_and_see_a_price_preview(page):
     expect(page.get_by_text("Removed: Peat Bog (2020)")).to_be_visible()
 
 
-def test_imported_games_show_up_on_the_running_site(page, server):
+def test_imported_games_show_up_on_the_running_site(new_page, server):
+    page = new_page(is_painted=True)
     long_title = (
         "The Extraordinarily Long-Winded Chronicles of Somewhere: Definitive Anniversary Edition"
     )

@@ -22,7 +22,7 @@ def test_two_people_play_a_battle_and_see_each_others_scores_move(new_page, serv
     guest_name = sign_up(guest)
     guest.get_by_role("button", name="Join the game").tap()
     expect(guest.locator("#room-status")).to_contain_text("2 of 4 seats")
-    with counting_down(guest):
+    with counting_down(guest, server):
         host.get_by_role("button", name="Start the game").click()
     mine, theirs = Seat(host), Seat(guest)
 
@@ -61,12 +61,9 @@ def test_practice_by_mouse_and_keyboard_through_a_miss_a_reload_and_a_pause(page
     page.get_by_role("button", name="Resign").click()
     expect(page.locator("#result-title")).to_have_text("You resigned")
     page.reload()
-    page.get_by_role("button", name="Play again").click()
-    again = Seat(page)
-    assert again.id != seat.id
-    # From the record, since the countdown may be over before a slow page has loaded.
-    asking = "answer = (game.starts_at - game.created_at).total_seconds()"
-    assert server.site.shell.run(f"game = Match.objects.get(pk='{again.id}'); {asking}") >= 3
+    with counting_down(page, server):
+        page.get_by_role("button", name="Play again").click()
+    assert Seat(page).id != seat.id
 
 
 @pytest.mark.slow

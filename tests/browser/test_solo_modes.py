@@ -9,7 +9,7 @@ from neocrush.solo import content
 from tests import boards
 from tests.browser.conftest import DESKTOP, PHONE, become_member, sign_up, wait_for_scripts
 from tests.browser.seats import DRAWN, Seat, centre, expect_verdict, start
-from tests.long_countdowns import long_countdowns
+from tests.countdowns import countdowns_held
 from tests.processes import eventually
 
 pytestmark = pytest.mark.slow
@@ -83,7 +83,7 @@ def test_free_play_goes_on_from_another_device_and_has_a_replay_and_a_coach(page
 def test_the_daily_outlasts_a_reload_and_back_and_ends_on_its_leaderboard_unseen(page, server):
     name = become_member(page)
     page.goto("/neo-crush/daily")
-    with long_countdowns(server):
+    with countdowns_held(server):
         page.get_by_role("button", name="Play today's board").click()
         expect(page.locator("[data-phase=countdown]")).to_be_visible()
         before = page.url

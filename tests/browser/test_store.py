@@ -193,9 +193,9 @@ def test_images_never_shift_the_layout(new_page):
             "cards => cards.map(c => c.getBoundingClientRect().toJSON())"
         )
 
-    without_images, refused = new_page(), []
+    without_images, refused = new_page(is_painted=True), []
     without_images.route("**/*.webp", lambda route: refused.append(route.abort()))
-    usual = boxes(new_page())
+    usual = boxes(new_page(is_painted=True))
     assert boxes(without_images) == usual
     assert usual
     assert refused

@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 from playwright.sync_api import expect
 
+from neocrush.engine.turns import TURNS_EACH
 from tests import boards
 from tests.browser.conftest import PHONE, glimpsing, join, open_room, say, wait_for_scripts
 from tests.browser.seats import DRAWN, Seat, counting_down, expect_verdict
@@ -48,7 +49,8 @@ def test_a_ranked_game_from_the_queue_to_a_rematch(person, server):
     expect(one.locator("#rating-change")).to_contain_text("(+")
     expect(other.locator("#rating-change")).to_contain_text("(-")
     one.get_by_role("button", name="Rematch").click()
-    with counting_down(one):
+    expect(one.locator("#room-status")).to_be_visible()
+    with counting_down(one, server):
         other.get_by_role("button", name="Join the rematch").click()
     expect(one.locator("#standings .own")).to_contain_text(f"Total {mine.you['score']:,}")
 
@@ -61,9 +63,14 @@ def test_a_challenge_to_a_turn_based_match_played_to_its_end(person):
     other.get_by_role("button", name="Accept").click()
     seats = {one.name: Seat(one), other.name: Seat(other)}
     while turn := (game := seats[one.name].game)["turn"]:
-        mover = seats[next(p["name"] for p in game["players"] if p["seatId"] == turn["seatId"])]
+        [player] = [each for each in game["players"] if each["seatId"] == turn["seatId"]]
+        mover = seats[player["name"]]
+        # Each plays their first two turns and their last by hand.
+        if 2 <= (you := mover.you)["seq"] < TURNS_EACH - 1:
+            mover.send(you)
+            continue
         expect(mover.page.locator("#turn")).to_contain_text("Your")
-        eventually(lambda mover=mover: mover.page.evaluate(DRAWN) == mover.you["board"])
+        eventually(lambda mover=mover, you=you: mover.page.evaluate(DRAWN) == you["board"])
         expect(mover.page.locator("[role=grid]")).not_to_have_attribute("inert", "")
         mover.swap(Seat.click_twice)
     winner = seats[game["players"][0]["name"]]

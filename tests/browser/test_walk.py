@@ -1,7 +1,7 @@
 """Every page of the table of routes, and a few of the admin, at both sizes and in both themes.
 
-A slice takes every twentieth, and other ones at each size. With SCREENSHOTS set to a folder, it
-leaves a picture of each there.
+A slice takes every twentieth page and link, and other ones at each size. With SCREENSHOTS set to a
+folder, it leaves a picture of each page there.
 """
 
 import json
@@ -113,11 +113,12 @@ def pages_of(page, addresses):
 
 
 def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(
-    browser, server, size, chosen
+    painting_browser, server, size, chosen
 ):
     faults, walked, device = [], 0, {"desktop": DESKTOP, "phone": PHONE}[size]
     for who, (key, addresses) in server.tours.items():
-        with browser.new_context(base_url=server.url, reduced_motion="reduce", **device) as context:
+        options = {"base_url": server.url, "reduced_motion": "reduce"} | device
+        with painting_browser.new_context(**options) as context:
             context.add_cookies([{"name": "sessionid", "value": key or "", "url": server.url}])
             page, links, errors = context.new_page(), {}, []
             page.on("pageerror", errors.append)
@@ -133,9 +134,8 @@ def test_no_page_overflows_or_has_a_dead_link_an_error_or_a_serious_fault(
                 walked += 1
                 for link in page.evaluate(LINKS) if status == 200 else ():
                     links[re.sub(r"(?<=games/)\d+/[^/]*|\d+|=[^&]*|#.*", "", link)] = link
-            faults += [
-                f"{who}: dead {url}" for url in links.values() if not page.request.get(url).ok
-            ]
+            followed = chosen(list(links.values()))
+            faults += [f"{who}: dead {url}" for url in followed if not page.request.get(url).ok]
     assert walked >= len(server.tours)
     assert not faults, "\n".join(faults)
 

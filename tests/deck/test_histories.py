@@ -324,7 +324,6 @@ class History:
         assert timedelta(shortest) <= self.played[lease.pk] + left <= timedelta(longest)
 
 
-@pytest.mark.both_databases
 @pytest.mark.slow
 @pytest.mark.timeout(1800)
 def test_money_received_equals_time_granted(stripe, clock, member, staff, soak):

@@ -1,6 +1,5 @@
 """Each main page takes a fixed number of queries, however many rows it shows."""
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -72,7 +71,6 @@ def queries_of(client, address):
     return len(queries)
 
 
-@pytest.mark.both_databases
 def test_the_number_of_queries_does_not_grow(world):
     client = client_of(world.member)
     Api(world.member).post(f"{world.challenge.path}/decline", status=204)

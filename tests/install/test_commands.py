@@ -24,7 +24,7 @@ def test_a_new_site_takes_a_superuser_and_has_no_demo_to_remove(tmp_path):
 
 @pytest.mark.both_databases
 def test_a_first_start_says_how_to_get_in_and_ctrl_c_leaves_sqlite_in_one_file(tmp_path):
-    """Starting with no tables is tried in test_compose, and with old ones in tests/promises/."""
+    """Starting with no tables is tried in test_compose."""
     with new_site(tmp_path) as site, site.serve("--no-tasks") as server:
         assert "createsuperuser" in server.output
         assert server.get("/api/games").json()["total"] == 0

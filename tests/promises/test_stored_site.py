@@ -33,7 +33,7 @@ for arguments in {!r}:
 
 @pytest.fixture(
     scope="module",
-    params=[release.in_place, pytest.param(release.restored, marks=pytest.mark.slow)],
+    params=[release.upgraded, pytest.param(release.restored, marks=pytest.mark.slow)],
 )
 def server(request, tmp_path_factory):
     settings = {"CROSSHOC_SITE_URL": SITE_URL, "CROSSHOC_TEST_PAYMENTS": "on"}
