@@ -29,13 +29,14 @@ class Site(processes.Site):
         super().__init__(folder, {"DJANGO_SETTINGS_MODULE": "tests.site_settings"} | environment)
 
     def start(self, *flags, port=None):
-        self.share_static_files()
+        share_static_files(self)
         return super().start(*flags, port=port)
 
-    def share_static_files(self):
-        if not (static := self.data / "static").exists():
-            self.data.mkdir(exist_ok=True)
-            static.symlink_to(made_once(_static_files) / "data/static")
+
+def share_static_files(site):
+    if not (static := site.data / "static").exists():
+        site.data.mkdir(exist_ok=True)
+        static.symlink_to(made_once(_static_files) / "data/static")
 
 
 def made_once(fill):

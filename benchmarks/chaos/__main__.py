@@ -67,16 +67,17 @@ def _break_things(stage: Stage, kills: int) -> None:
         say(f"{done + 1} of {len(faults)}: {fault(stage)}")
 
 
-def run(kills: int) -> list[str]:
-    with set_up(servers=2) as stage:
-        work = stage.move_in()
-        stage.start_servers()
-        return stage.live_through(work, partial(_break_things, stage, kills))
+def run(stage: Stage, kills: int) -> list[str]:
+    work = stage.move_in()
+    stage.start_servers()
+    return stage.live_through(work, partial(_break_things, stage, kills))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="make chaos")
     parser.add_argument("--kills", type=int, default=50)
-    if found := run(parser.parse_args().kills):
-        sys.exit("\n".join(found))
+    kills = parser.parse_args().kills
+    with set_up(servers=2) as stage:
+        if found := run(stage, kills):
+            sys.exit("\n".join(found))
     say("Nothing was lost or counted twice, no key was with two, and every tournament ended")

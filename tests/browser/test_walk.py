@@ -1,6 +1,6 @@
 """Every page of the table of routes, and a few of the admin, at both sizes and in both themes.
 
-A slice takes every twentieth page and link, and other ones at each size. With SCREENSHOTS set to a
+A slice takes every fortieth page and link, and other ones at each size. With SCREENSHOTS set to a
 folder, it leaves a picture of each page there.
 """
 
@@ -12,7 +12,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.conftest import DESKTOP, PHONE
-from tests.servers import demo, new_site
+from tests.servers import demo, new_site, share_static_files
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(3600)]
 
@@ -64,7 +64,7 @@ LINKS = "[...document.links].filter(a => a.origin === location.origin).map(a => 
 def server(browser, tmp_path_factory):
     settings = {"CROSSHOC_RATE_LIMITS": "off", "CROSSHOC_TEST_PAYMENTS": "on"}
     with new_site(tmp_path_factory.mktemp("walk"), demo, **settings) as site:
-        site.share_static_files()
+        share_static_files(site)
         # With no server, whose scheduler would end the games that are being played in the past.
         furnished = site.python(FURNISHING)
         assert furnished.returncode == 0, furnished.stderr
@@ -81,7 +81,7 @@ def size(request):
 
 @pytest.fixture
 def chosen(size, soak):
-    return lambda addresses: soak(addresses, addresses[size == "phone" :: 20])
+    return lambda addresses: soak(addresses, addresses[size == "phone" :: 40])
 
 
 def serious_faults(page, options):

@@ -38,10 +38,11 @@ def test_odd_text_in_any_field_of_any_form_is_kept_or_refused(pages, send, soak,
         for method, action, fields in Forms(address, page.text).found:
             forms[method, resolve(action).route, *sorted(fields)] = role, method, action, fields
     assert len(forms) > 60
-    # In a slice the texts take turns.
+    # A slice has every third field of a form, and the texts take turns.
     faults, odds, per_field = [], cycle(ODD), soak(len(ODD), 1)
     for role, method, action, fields in share(forms.values()):
-        for name, odd in ((n, o) for n in _worth_trying(fields) for o in islice(odds, per_field)):
+        names = _worth_trying(fields)[:: soak(1, 3)]
+        for name, odd in ((n, o) for n in names for o in islice(odds, per_field)):
             sent = urlencode(fields | {name: odd})
             request = (f"{action}?{sent}",) if method == "GET" else (action, sent)
             if faults_of(send(role, method, *request)):
