@@ -25,6 +25,11 @@ def pytest_addoption(parser):
     parser.addoption("--soak", action="store_true", help="as --slow, with every soak run whole")
 
 
+def pytest_configure(config):
+    if config.getoption("soak"):
+        os.environ["TEST_HALTING_PAGES"] = "on"
+
+
 @pytest.fixture(scope="session")
 def soak(pytestconfig):
     """Chooses between the whole of something long, for `make test-all`, and a slice of it."""

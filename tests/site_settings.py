@@ -8,12 +8,14 @@ from datetime import UTC
 import time_machine
 
 from crosshoc_site.settings import *  # noqa: F403
-from crosshoc_site.settings import BUCKET, CACHES, DATA_DIR, INSTALLED_APPS
+from crosshoc_site.settings import BUCKET, CACHES, DATA_DIR, INSTALLED_APPS, MIDDLEWARE
 
 # For those that `crosshoc` does not start, which sets the same.
 gc.set_threshold(50_000)
 INSTALLED_APPS.append("tests.same_boards.SameBoardsConfig")
 INSTALLED_APPS.append("tests.countdowns.CountdownsConfig")
+if os.environ.get("TEST_HALTING_PAGES"):
+    MIDDLEWARE.insert(0, "tests.halting_pages.halt_before_the_content")
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",
     "django.contrib.auth.hashers.PBKDF2PasswordHasher",
