@@ -22,9 +22,8 @@ VOICE_FLAGS = [
 UNUSED = ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "SpareRendererForSitePerProcess"]
 UNUSED += ["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "PaintHolding"]
 UNUSED += ["HttpsUpgrades", "OptimizationHints", "NetworkTimeServiceQuerying", "PreconnectToSearch"]
-UNUSED += ["AimEnabled", "LensOverlay", "MediaRouter", "RenderDocument"]
+UNUSED += ["AimEnabled", "LensOverlay", "MediaRouter"]
 FLAGS = [*VOICE_FLAGS, "--disable-gpu", f"--disable-features={','.join(UNUSED)}"]
-FLAGS += ["--in-process-gpu", "--enable-features=NetworkServiceInProcess2"]
 
 GLIMPSING = """([selector, text]) => {
     window.wasGlimpsed = false;

@@ -195,9 +195,10 @@ def test_leaving_the_lobby_leaves_the_queue(person, server):
     page = person()
     page.get_by_role("button", name="Find a ranked game").click()
     expect(page.get_by_role("button", name="Stop looking")).to_be_visible()
-    # A ticket also lapses by itself, and this one must not.
-    page.route("**/queue/keep*", lambda route: route.fulfill(status=204))
+    # A ticket also lapses by itself, and this one must not, so the page stops renewing it. Not with
+    # `page.route`, which would also hold up what the page sends as it goes, and may lose that.
     wait_for_scripts(page)
+    page.locator(".seeking").evaluate("renewing => renewing.remove()")
     server.site.shell.run(KEEPING_A_TICKET.format(page.name))
     assert "Stop looking" in page.request.get("/neo-crush/lobby").text()
     page.goto("/support")
