@@ -4,6 +4,7 @@ from io import BytesIO
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
+from openpyxl import Workbook
 from PIL import Image
 
 from catalog import services
@@ -114,3 +115,16 @@ def attach(game, data, name="setup.exe"):
     download = downloads.begin(game, name, len(data), 0, "")
     downloads.receive(download, 0, len(data), BytesIO(data))
     return download
+
+
+def workbook(formats=None, **sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    for cell, number_format in (formats or {}).items():
+        sheet[cell].number_format = number_format
+    book.save(data := BytesIO())
+    return data.getvalue()

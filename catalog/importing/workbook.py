@@ -125,8 +125,21 @@ def _text(cell: Any) -> str:
     if isinstance(value, date):
         return _date_as_shown(value, cell.number_format)
     if isinstance(value, int | float):
-        return f"{value * 100:.12g}%" if "%" in cell.number_format else f"{value:.15g}"
+        return _number_as_shown(value, cell.number_format)
     return str(value)
+
+
+def _number_as_shown(number: float, number_format: str) -> str:
+    """A barcode's leading zeros and a key's hyphens are only in the format, such as 000-000."""
+    if "%" in number_format:
+        return f"{number * 100:.12g}%"
+    text, mask = f"{number:.15g}", re.sub(r'["\\]', "", number_format.partition(";")[0])
+    if not (text.isdigit() and re.fullmatch("0[0 -]*", mask)):
+        return text
+    digits = list(text.zfill(mask.count("0")))
+    # Places are filled from the right, and the first takes what is left.
+    rest = [digits.pop() if place == "0" else place for place in reversed(mask[1:])]
+    return "".join([*digits, *reversed(rest)])
 
 
 def _date_as_shown(day: date, number_format: str) -> str:

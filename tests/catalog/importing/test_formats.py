@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from catalog.importing import storing
 from catalog.importing.report import Refused
 from catalog.models import Game
-from tests.factories import Api
+from tests.factories import Api, workbook
 
 GAMES = [
     {"name": "Café {Sail}", "released": "2021-03-04", "genres": [{"id": 4, "name": "Action"}]},
@@ -91,19 +91,6 @@ def test_a_page_of_nested_objects_is_read_whole(load):
         9.0, ["PC"], ["RPG"], [], "https://example.org/moss.jpg", ["https://example.org/1.jpg"]
     ]  # fmt: skip
     assert report.warnings == ["'developers' holds another site's ids, not names, so is unused."]
-
-
-def workbook(formats=None, **sheets):
-    book = Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    for cell, number_format in (formats or {}).items():
-        sheet[cell].number_format = number_format
-    book.save(data := BytesIO())
-    return data.getvalue()
 
 
 def test_a_workbook_is_read_as_it_is_shown(load):

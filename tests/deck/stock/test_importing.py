@@ -1,6 +1,6 @@
 import json
 from datetime import date
-from io import BytesIO, StringIO
+from io import StringIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -9,11 +9,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains, assertNotContains
 
-from crosshoc_site.foundation.files.spreadsheets import write_xlsx
 from deck.models import Offer, Unit
 from deck.stock import units
 from deck.stock.importing import import_stock
-from tests.factories import make_game, stock
+from tests.factories import make_game, stock, workbook
 
 pytestmark = pytest.mark.usefixtures("db", "clock", "games")
 
@@ -34,11 +33,6 @@ def stored():
     return [(str(u.offer.game), u.offer.platform, u.offer.kind, u.text) for u in each]
 
 
-def workbook(rows):
-    write_xlsx(file := BytesIO(), rows, "Keys")
-    return file.getvalue()
-
-
 def problems_in(text):
     return {each.line: each.reason for each in import_stock(text.encode()).problems}
 
@@ -49,7 +43,7 @@ def problems_in(text):
     [
         CSV.encode(),
         "\r\n".join(["Our keys", "", *map(";".join, ROWS), ";;"]).encode("utf-16"),
-        workbook(ROWS),
+        workbook(Keys=ROWS),
         json.dumps([dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]).encode(),
     ],
     ids=["csv", "utf-16 with a heading", "xlsx", "json"],
@@ -76,6 +70,23 @@ def test_a_row_that_cannot_be_placed_is_reported_with_its_line_and_never_its_key
     }
     assert stored() == [("Okami™", "PC", "key", "S3CRET6")]
     assert "s3cret" not in str(problems).lower()
+
+
+@pytest.mark.parametrize(
+    ("number", "number_format", "shown"),
+    [
+        (45496590420, "000000000000", "045496590420"),
+        (45496590420, r"0\ 00000\ 00000\ 0", "0 45496 59042 0"),
+        (1234, '000"-"000;@', "001-234"),
+        (1234567, "00-000", "1234-567"),
+        (45496590420, "General", "45496590420"),
+    ],
+)
+def test_a_barcode_in_a_workbook_keeps_the_zeros_that_it_shows(number, number_format, shown):
+    rows = [["title", "barcode"], ["Okami", number], ["Okami", 1234567890123450]]
+    report = import_stock(workbook({"B2": number_format, "B3": number_format}, Stock=rows))
+    assert stored() == [("Okami™", "PC", "copy", shown)]
+    assert [(each.line, "rounded" in each.reason) for each in report.problems] == [(3, True)]
 
 
 def test_namesakes_are_told_apart_by_year_or_platform():
