@@ -2,7 +2,7 @@ from pathlib import Path
 
 from tests.promises.breaks import unannounced
 
-# No upgrade step excuses a test of stored data.
+# No upgrade step takes a test of stored data out of the run.
 OF_PROGRAMS = [
     Path(__file__).with_name(f"test_{x}.py") for x in ("commands", "settings", "sockets")
 ]

@@ -7,6 +7,7 @@ import pytest
 from django.urls import get_resolver
 
 from crosshoc_site.foundation.web.schemas import Input, Output
+from tests.factories import add_reviews, make_game
 from tests.promises.breaks import assert_announced
 from tests.promises.openapi import breaks_between
 from tests.promises.release import SEEN, unpacked
@@ -40,6 +41,20 @@ def test_the_same_routes_are_open_to_visitors(client, db):
         for request, needed in SEEN["needs_sign_in"].items()
         if needs_sign_in(request) != needed
     )
+
+
+def test_an_archived_game_is_not_on_offer(api):
+    order = {"gameId": make_game(status="archived").pk, "leasePeriod": 1, "copies": 1}
+    assert api.post("/deck", order, 409)["code"] == "not_on_offer"
+
+
+@pytest.mark.parametrize("reason", ["spoilers", "abuse", "spam", "off-topic"])
+def test_a_review_is_reported_as_the_docs_said(api, reason):
+    """The released document gave this route the fields of another."""
+    add_reviews(game := make_game(), 5)
+    review = game.reviews.get()
+    api.post(f"/games/{game.pk}/reviews/{review.pk}/report", {"reason": reason, "note": "Why"}, 204)
+    assert list(review.reports.values_list("reason", "note")) == [(reason, "Why")]
 
 
 GONE = object()

@@ -2,6 +2,7 @@ import pytest
 
 from tests.promises.answers import differences
 from tests.promises.breaks import unannounced
+from tests.promises.rows import losses
 
 BREAKS = ["GET /api/deck 200.leases[].orderId is gone", "GET /api/deck/credit is gone"]
 MARKER = "<!-- breaks: GET /api/deck *[].orderId * -->"
@@ -30,3 +31,10 @@ def test_an_answer_may_gain_fields_and_achievements():
 @pytest.mark.parametrize("new", [{}, {"a": []}, {"a": [1, 1]}, {"a": [2]}, {"a": [True]}, None])
 def test_an_answer_may_change_in_no_other_way(new):
     assert len(list(differences({"a": [1]}, new))) == 1
+
+
+@pytest.mark.parametrize("rows", [[], [{"id": 2, "a": None}], [{"id": 1}], [{"id": 1, "a": ""}]])
+def test_a_table_may_gain_rows_and_columns_and_lose_nothing(rows):
+    released = {"deck_seat": [{"id": 1, "a": None}]}
+    assert not list(losses(released, {"deck_leaseseat": [{"id": 1, "a": None, "b": 1}, {"id": 2}]}))
+    assert len(list(losses(released, {"deck_leaseseat": rows}))) == 1

@@ -179,6 +179,7 @@ def test_stripes_key_address_and_webhook(other):
 
 
 def test_stun_and_turn_servers_are_sent_to_players(public):
+    """An upgrade step replaces CROSSHOC_TURN_USERNAME and _PASSWORD with CROSSHOC_TURN_SECRET."""
     with open_socket(public, f"neo-crush/games/{SEEN['battle']}", "ada") as socket:
         socket.send("voice", signal="join", channel="game")
         assert socket.next("voice", signal="ready")["iceServers"] == [

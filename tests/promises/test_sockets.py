@@ -115,7 +115,8 @@ def test_a_room_tells_of_who_joins_and_of_its_end(server, sit):
     assert socket.next("finished")["game"]["status"] == "cancelled"
 
 
-def test_a_contests_watcher_gets_its_boards_late(server):
+def test_a_contests_watcher_gets_its_boards_in_a_message_of_their_own(server):
+    """How late they are is tested in neocrush/play/test_watching.py."""
     assert [(each["seq"], len(each["board"])) for each in server.late_boards] == [(2, 8), (2, 8)]
 
 

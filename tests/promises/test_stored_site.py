@@ -17,6 +17,7 @@ from tests.promises.answers import differences
 from tests.promises.breaks import assert_announced
 from tests.promises.release import PASSWORD, SEEN, browser_of, call, links_on, said, token_of
 from tests.promises.released.example_bot import find_swap
+from tests.promises.rows import losses, tables_in
 
 pytestmark = pytest.mark.both_databases
 
@@ -39,6 +40,7 @@ def server(request, tmp_path_factory):
     settings = {"CROSSHOC_SITE_URL": SITE_URL, "CROSSHOC_TEST_PAYMENTS": "on"}
     folder = tmp_path_factory.mktemp("stored")
     with mail_server() as box, request.param(folder, EMAIL_URL=box.url, **settings) as site:
+        said(site.run("backup", "upgraded.zip"))
         with site.serve() as server:
             server.box = box
             _look_before_any_test_writes(server)
@@ -61,6 +63,13 @@ def _changes(was, response):
     if response.status_code != was["status"]:
         return [f"answers {response.status_code}"]
     return differences(was["body"], response.json())
+
+
+def test_every_stored_value_is_still_there(server):
+    """No upgrade step excuses this one."""
+    released, today = map(tables_in, [release.BACKUP, server.site.folder / "upgraded.zip"])
+    assert sum(map(len, released.values())) == 1430
+    assert list(losses(released, today)) == []
 
 
 def test_old_tokens_get_the_same_answers_and_the_same_replays(server):
@@ -149,6 +158,10 @@ def test_feedback_and_a_refund_request_are_conversations(server):
         page = staff.get(asked["Refund of Moss Lantern"]).text
         assert ("One copy too many." in page, "decline the refund" in page) == (True, True)
         assert "0 orders to review" in staff.get("/admin/deck/orderproblem/").text
+
+
+def test_a_notification_still_names_who_sent_it(server):
+    assert "ada challenges you: Ranked game." in _open(server, "ben", "/notifications").text
 
 
 def test_the_queued_mail_is_delivered_and_its_link_works(server):
