@@ -110,8 +110,9 @@ def test_a_member_reviews_votes_reports_edits_and_deletes(new_page, device, scri
     page.get_by_label("What should other players know?").fill("The whale did it.")
     page.get_by_label("It has spoilers").check()
     page.get_by_role("button", name="Publish the review").click()
+    expect(warning := page.locator(".own summary")).to_be_visible()
     expect(page.get_by_text("The whale did it.")).to_be_hidden()
-    page.locator(".own summary").click()
+    warning.click()
     expect(page.get_by_text("The whale did it.")).to_be_visible()
 
     page.get_by_role("button", name="Helpful").first.click()

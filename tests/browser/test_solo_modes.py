@@ -163,8 +163,10 @@ def test_a_level_is_refused_mended_beaten_published_and_liked(page, new_page):
     page.locator("[name=board]").fill(dealt)
     page.get_by_role("button", name="Save the level").click()
 
+    expect(play := page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    wait_for_scripts(page)
     expect(page.get_by_role("button", name="Publish")).to_have_count(0)
-    page.get_by_role("button", name="Play", exact=True).click()
+    play.click()
     Seat(page).swap(Seat.drag)
     page.get_by_role("button", name="Publish").click()
     expect(page.get_by_text("Your level is published")).to_be_visible()

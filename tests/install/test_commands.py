@@ -71,9 +71,10 @@ def test_a_wrong_start_stops_with_one_line(tmp_path, flags, environment, advice)
     assert advice in server.output
 
 
-def test_a_taken_port_stops_the_start(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        result = Site(tmp_path, {}).run("serve", "--port", taken.getsockname()[1])
+def test_a_port_that_is_taken_on_the_given_host_stops_the_start(tmp_path):
+    with socket.create_server(("127.0.0.2", 0)) as taken:
+        host, port = taken.getsockname()
+        result = Site(tmp_path, {}).run("serve", "--host", host, "--port", port)
     assert (result.returncode, "Choose another --port" in result.stderr) == (1, True)
 
 
