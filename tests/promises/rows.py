@@ -18,6 +18,7 @@ RENAMED = {
 REWRITTEN = {
     "auth_permission.codename": "follows its model's name",
     "auth_permission.name": "follows its model's name",
+    "catalog_catalogstate.keys_version": "names the code that last worked out the search keys",
     "catalog_game.monthly_price": "is price_cents, which the API's answers show",
     "competition_playerstats.high_score": "no longer counts a resigned game",
     "deck_cartline.shown_monthly_price": "has two decimal places",
