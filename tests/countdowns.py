@@ -21,8 +21,9 @@ def countdowns_held(server):
 
 
 def end_countdown(server, game_id):
+    """A game that has begun meanwhile is left alone, since falling due would end it."""
     now = "starts_at=timezone.now(), due_at=timezone.now(), version=F('version') + 1"
-    server.site.shell.run(f"Match.objects.filter(pk='{game_id}').update({now})")
+    server.site.shell.run(f"Match.objects.filter(pk='{game_id}', status='waiting').update({now})")
 
 
 def _count_down(usual, game, lasting=timedelta(0)):

@@ -137,7 +137,7 @@ def counting_down(page, server):
     """Expect the block to bring this page to a countdown, and then end it."""
     with countdowns_held(server):
         yield
-        expect(page.locator("[data-phase=countdown] .label")).to_have_text("Get ready")
+        expect(page.get_by_text("Get ready")).to_be_visible()
     end_countdown(server, page.url.rpartition("/")[2])
 
 

@@ -75,7 +75,8 @@ from neocrush.tournaments.arena import director
 with transaction.atomic():
     director.advance("{0}")
     now = timezone.now()
-    Match.objects.filter(pairing__tournament="{0}").update(starts_at=now, due_at=now)
+    waiting = Match.objects.filter(pairing__tournament="{0}", status="waiting")
+    waiting.update(starts_at=now, due_at=now)
 """
 
 
