@@ -13,6 +13,7 @@ import pytest
 
 from tests.promises import release
 from tests.promises.release import BACKUP, said
+from tests.promises.rows import tables_in
 from tests.servers import Site, empty_site, new_site
 
 pytestmark = pytest.mark.slow
@@ -56,10 +57,8 @@ def contents_of(backup):
     """Parsed, since neither a table's columns nor the keys in a JSON column have one order."""
     with ZipFile(backup) as archive:
         tables = json.loads(archive.read("manifest.json"))["tables"]
-        for name, facts in tables.items():
-            columns, *rows = map(json.loads, archive.read(f"tables/{name}.jsonl").splitlines())
-            named = (dict(zip(columns, row, strict=True)) for row in rows)
-            facts["rows"] = sorted(json.dumps(row, sort_keys=True) for row in named)
+        for name, rows in tables_in(backup).items():
+            tables[name]["rows"] = sorted(json.dumps(row, sort_keys=True) for row in rows)
         return tables, sorted(archive.namelist())
 
 
